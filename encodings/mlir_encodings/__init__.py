@@ -1,0 +1,1 @@
+"""What MLIR programs mean: terms, values, and one module per dialect."""

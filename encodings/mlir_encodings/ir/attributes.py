@@ -1,0 +1,89 @@
+"""MLIR's attributes, as plain Python values where one fits.
+
+| MLIR                                 | here                                    |
+| ------------------------------------ | --------------------------------------- |
+| integer                              | `int`, as printed; `true`/`false`: bool |
+| unit                                 | `True`                                  |
+| string                               | `str`                                   |
+| `[...]`, `array<i64: ...>`           | `tuple`                                 |
+| `{...}`                              | `Dictionary`                            |
+| a type                               | that `Type`                             |
+| `#dialect.name<body>`, anything else | `DialectAttribute`                      |
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir_encodings.ir.affine import AffineMap, AffineSet
+from mlir_encodings.ir.types import ShapedType, StridedLayout, Type
+
+DYNAMIC = -(2**63)
+"""Marks an entry of `static_sizes` and its kin that an operand supplies."""
+
+
+@dataclass(frozen=True, slots=True)
+class FloatBits:
+    """A float constant as its bit pattern, which keeps `-0.0` apart from `0.0`."""
+
+    bits: int
+    type: Type
+
+
+@dataclass(frozen=True, slots=True)
+class Elements:
+    """A `dense`, `sparse` or `dense_resource` constant.
+
+    `values` is row-major, or a single value for a splat. Each is the unsigned bit pattern of
+    its element, for floats too. `exceptions` holds (flat position, value) pairs that override
+    a splat, which is how a sparse constant stays small.
+    """
+
+    type: ShapedType
+    values: tuple[int, ...]
+    exceptions: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SymbolRef:
+    """`@a::@b` is `("a", "b")`."""
+
+    path: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return "::".join(f"@{name}" for name in self.path)
+
+
+@dataclass(frozen=True, slots=True)
+class DialectAttribute:
+    """`#arith.overflow<nsw, nuw>` has the name `arith.overflow` and the body `nsw, nuw`.
+
+    `#vector<kind add>` is read as `#vector.kind<add>`.
+    """
+
+    name: str
+    body: str = ""
+
+    def __str__(self) -> str:
+        return f"#{self.name}<{self.body}>" if self.body else f"#{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Dictionary:
+    entries: tuple[tuple[str, Attribute], ...]
+
+
+Attribute = (
+    int
+    | str
+    | tuple["Attribute", ...]
+    | FloatBits
+    | Elements
+    | SymbolRef
+    | DialectAttribute
+    | Dictionary
+    | AffineMap
+    | AffineSet
+    | StridedLayout
+    | Type
+)

@@ -1,0 +1,133 @@
+"""MLIR's builtin types."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from mlir_encodings.ir.attributes import Attribute
+
+
+@dataclass(frozen=True, slots=True)
+class IntegerType:
+    """`i32`, `si32`, `ui32`, or `index`, which is 64 bits wide."""
+
+    width: int
+    prefix: Literal["i", "si", "ui", "index"] = "i"
+
+    @property
+    def minimum(self) -> int:
+        """The least value when read as signed."""
+        return -(1 << self.width - 1)
+
+    @property
+    def maximum(self) -> int:
+        """The greatest value when read as signed."""
+        return (1 << self.width - 1) - 1
+
+    def __str__(self) -> str:
+        return "index" if self.prefix == "index" else f"{self.prefix}{self.width}"
+
+
+@dataclass(frozen=True, slots=True)
+class FloatType:
+    """An IEEE 754 binary format. `precision` counts the hidden bit."""
+
+    name: str
+    exponent_bits: int
+    precision: int
+
+    @property
+    def width(self) -> int:
+        return self.exponent_bits + self.precision
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class OpaqueType:
+    """Any type without a class here, as MLIR prints it: `!d.t<4>`, `tensor<*xf32>`, `f8E5M2`."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Shape = tuple[int | None, ...]
+"""Static extents, with None for `?`."""
+
+
+def _shaped(shape: Shape, element: Type) -> str:
+    return "".join(f"{'?' if size is None else size}x" for size in shape) + str(element)
+
+
+@dataclass(frozen=True, slots=True)
+class TensorType:
+    shape: Shape
+    element: Type
+    encoding: Attribute | None = None
+
+    def __str__(self) -> str:
+        encoding = "" if self.encoding is None else f", {self.encoding}"
+        return f"tensor<{_shaped(self.shape, self.element)}{encoding}>"
+
+
+@dataclass(frozen=True, slots=True)
+class VectorType:
+    """A fixed-length vector. Scalable ones are read as `OpaqueType`."""
+
+    shape: tuple[int, ...]
+    element: Type
+
+    def __str__(self) -> str:
+        return f"vector<{_shaped(self.shape, self.element)}>"
+
+
+@dataclass(frozen=True, slots=True)
+class StridedLayout:
+    strides: Shape
+    offset: int | None = 0
+
+    def __str__(self) -> str:
+        strides = ", ".join("?" if stride is None else str(stride) for stride in self.strides)
+        offset = f", offset: {'?' if self.offset is None else self.offset}"
+        return f"strided<[{strides}]{'' if self.offset == 0 else offset}>"
+
+
+@dataclass(frozen=True, slots=True)
+class MemRefType:
+    """`layout` is None for the identity, else a `StridedLayout` or an `AffineMap`."""
+
+    shape: Shape
+    element: Type
+    layout: Attribute | None = None
+    space: Attribute | None = None
+
+    def __str__(self) -> str:
+        extras = "".join(f", {extra}" for extra in (self.layout, self.space) if extra is not None)
+        return f"memref<{_shaped(self.shape, self.element)}{extras}>"
+
+
+@dataclass(frozen=True, slots=True)
+class FunctionType:
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+    def __str__(self) -> str:
+        return f"({', '.join(map(str, self.inputs))}) -> ({', '.join(map(str, self.results))})"
+
+
+ScalarType = IntegerType | FloatType
+ShapedType = TensorType | VectorType | MemRefType
+Type = ScalarType | ShapedType | FunctionType | OpaqueType
+
+I1 = IntegerType(1)
+INDEX = IntegerType(64, "index")
+F16 = FloatType("f16", 5, 11)
+BF16 = FloatType("bf16", 8, 8)
+F32 = FloatType("f32", 8, 24)
+F64 = FloatType("f64", 11, 53)
+FLOAT_TYPES = {float_type.name: float_type for float_type in (F16, BF16, F32, F64)}

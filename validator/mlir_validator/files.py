@@ -1,0 +1,26 @@
+"""Writing files so that a reader, or a kill, never leaves half of one."""
+
+import os
+import secrets
+from pathlib import Path
+
+from mlir_encodings.errors import InvalidInput, Location
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` with `content` in one step, making its folder if need be."""
+    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    try:
+        if path.exists() and not path.is_file() and not path.is_dir():
+            path.write_bytes(data)  # A device or a pipe, such as /dev/stdout, must not be replaced.
+            return
+        destination = path.resolve()
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        scratch = destination.with_name(f".{secrets.token_hex(8)}.tmp")
+        try:
+            scratch.write_bytes(data)
+            os.replace(scratch, destination)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InvalidInput(f"cannot write: {error.strerror}", Location(str(path))) from error
