@@ -1,0 +1,1 @@
+"""KTDP, the tile dialects of torch-spyre, as a plug-in of mlir-validator."""

@@ -1,0 +1,1 @@
+"""What the `mlir_validator.dialects` entry points of KTDP refer to."""
