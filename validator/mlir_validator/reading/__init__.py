@@ -1,0 +1,29 @@
+"""Turns the user's MLIR into our IR: through an mlir-opt if there is one, else on its own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mlir_validator.reading.programs import Program, read_program, read_programs
+from mlir_validator.reading.texts import Text, load_text, split_chunks
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+__all__ = [
+    "Program", "Text", "load_text", "parse_xdsl", "read_program", "read_programs",
+    "split_chunks", "text_of_xdsl_module",
+]  # fmt: skip
+
+
+def parse_xdsl(text: Text) -> ModuleOp:
+    """`text` in xDSL's own dialects, for its passes. Transform schedules are left out."""
+    from mlir_validator.reading.xdsl_host.modules import parse_module
+
+    return parse_module(text)
+
+
+def text_of_xdsl_module(module: ModuleOp, name: str = "<xdsl>") -> Text:
+    from mlir_validator.reading.xdsl_host.modules import print_module
+
+    return Text(name, print_module(module))

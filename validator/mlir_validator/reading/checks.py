@@ -1,0 +1,2 @@
+def check(module):
+    pass

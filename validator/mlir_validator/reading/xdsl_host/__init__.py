@@ -1,0 +1,1 @@
+"""All that drives xDSL's parser, or works around it."""
