@@ -1,0 +1,1 @@
+"""The xDSL dialects that read, check and print KTDP programs."""

@@ -1,0 +1,32 @@
+"""Which op, type and attribute belongs to which dialect."""
+
+from xdsl.ir import Dialect
+
+from mlir_ktdp.dialects import attributes, direct, indirect, ktdf, spyreop, unmodelled, views
+
+DIALECTS = [
+    Dialect(
+        "ktdp",
+        [
+            views.MemoryViewOp,
+            direct.AccessTileOp,
+            direct.LoadOp,
+            direct.StoreOp,
+            direct.ComputeTileIdOp,
+            indirect.IndirectTileOp,
+            indirect.RegionTerminatorOp,
+            unmodelled.DistributedViewOp,
+            unmodelled.RuntimeArgExtractOp,
+        ],
+        [
+            attributes.AccessTileType,
+            attributes.MemorySpaceAttr,
+            attributes.SpyreMemorySpaceAttr,
+            unmodelled.RuntimeArgType,
+        ],
+    ),
+    Dialect("ktdp_lowering", [views.LoweredViewOp, indirect.LoweredTileOp]),
+    Dialect("spyreop", [spyreop.IndexToAddressOp]),
+    Dialect("ktdf", [], [ktdf.LoopTypeAttr]),
+    Dialect("ktdf_arch", [ktdf.DeviceOp]),
+]
