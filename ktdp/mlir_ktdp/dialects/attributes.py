@@ -60,7 +60,7 @@ class MemorySpace(ParametrizedAttribute):
     def parse_parameters(cls, parser: AttrParser) -> Sequence[Attribute]:
         with parser.in_angle_brackets():
             start = parser.pos
-            kind = parser.parse_identifier(" for the kind of memory space")
+            kind = parser.parse_identifier()
             if kind not in cls.KINDS:
                 parser.raise_error(f"expected one of {', '.join(cls.KINDS)}, not {kind}", start)
             if not parser.parse_optional_punctuation(","):

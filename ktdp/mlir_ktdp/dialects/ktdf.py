@@ -17,7 +17,7 @@ class LoopTypeAttr(Data[str]):
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> str:
         with parser.in_angle_brackets():
-            return parser.parse_identifier(" for the loop type")
+            return parser.parse_identifier()
 
     def print_parameter(self, printer: Printer) -> None:
         printer.print_string(f"<{self.data}>")

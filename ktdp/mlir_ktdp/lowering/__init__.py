@@ -1,0 +1,1 @@
+"""The reference lowering of indirect access tiles, as xDSL passes."""
