@@ -1,0 +1,68 @@
+"""Turning what a failed compiler printed into a short message about the user's own files."""
+
+import re
+import signal
+from collections.abc import Mapping
+
+from mlir_validator.compilers.interface import CompilerFailure
+from mlir_validator.processes import Finished
+
+_MOST_LINES = 12
+_MOST_COLUMNS = 300
+_STACK_DUMP = re.compile(r"^(PLEASE submit a bug report|Stack dump|Please report issues)", re.M)
+_WHOLE_OP = re.compile(r"^[^\n]*note: see current operation:.*?(?=^\S+:\d+:\d+: |\Z)", re.M | re.S)
+_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*", re.M)
+_PYTHON_REFUSALS = re.compile(r"xdsl\.utils\.\w+\.\w+|Unrecognized passes")
+_SIGNAL_IN_SHELL = 128
+
+
+def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> CompilerFailure:
+    """`names` maps the names that the compiler saw to the user's."""
+    said = finished.stderr.strip() or finished.stdout.strip()
+    for seen, own in names.items():
+        said = said.replace(seen, own)
+    code = finished.returncode
+    dump, tracebacks = _STACK_DUMP.search(said), list(_TRACEBACK.finditer(said))
+    if tracebacks:
+        said = said[tracebacks[-1].end() :]
+    elif dump:
+        said = said[: dump.start()]
+    if name := _signal_name(-code if code < 0 else code - _SIGNAL_IN_SHELL):
+        return CompilerFailure(quoted(f"{tool} crashed with {name}", said), kind="crashed")
+    if dump or (tracebacks and not _PYTHON_REFUSALS.search(said)):
+        return CompilerFailure(quoted(f"{tool} crashed", said), kind="crashed")
+    if code == 0:
+        return CompilerFailure(quoted(f"{tool} printed no program", said))
+    if not said:
+        return CompilerFailure(f"{tool} failed with exit code {code}, and gave no reason")
+    return refusal(tool, _WHOLE_OP.sub("", said))
+
+
+def refusal(tool: str, said: str) -> CompilerFailure:
+    return CompilerFailure(quoted(f"{tool} refused the transform", said))
+
+
+def hang(tool: str, timeout: float) -> CompilerFailure:
+    return CompilerFailure(f"{tool} did not finish within {timeout:g} s", kind="hung")
+
+
+def with_advice(failure: CompilerFailure, advice: str) -> CompilerFailure:
+    return CompilerFailure(f"{failure.message}\n{advice}", failure.location, failure.kind)
+
+
+def quoted(headline: str, said: str) -> str:
+    lines = [line.rstrip() for line in said.splitlines() if line.strip()]
+    shown = [
+        line if len(line) <= _MOST_COLUMNS else line[:_MOST_COLUMNS] + "..."
+        for line in lines[:_MOST_LINES]
+    ]
+    if len(lines) > _MOST_LINES:
+        shown.append(f"({len(lines) - _MOST_LINES} more lines)")
+    return "\n  ".join([f"{headline}:", *shown]) if shown else headline
+
+
+def _signal_name(number: int) -> str | None:
+    try:
+        return signal.Signals(number).name
+    except ValueError:
+        return None

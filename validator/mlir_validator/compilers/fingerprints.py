@@ -1,0 +1,118 @@
+"""Hashes of all that a compiler is made of, so that its cached output is never stale."""
+
+import hashlib
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.processes import run_process
+
+_SYSTEM_LIBRARY = re.compile(r"(ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+))[-.]")
+_NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_LOCATE = """
+import importlib.util, sys
+sys.path[0] = sys.argv[1]
+for spec in filter(None, map(importlib.util.find_spec, sys.argv[2:])):
+    print(*(spec.submodule_search_locations or [spec.origin]), sep="\\n")
+"""
+_Stamp = tuple[int, int, int, int]
+
+
+def hash_files(files: Iterable[Path], *facts: str) -> str:
+    """It depends on contents alone, so a copy of a compiler has the same hash."""
+    digests = [_digest(file, _stamp(file)) for file in files if file.is_file()]
+    return hashlib.sha256("\0".join([*sorted(digests), *facts]).encode()).hexdigest()
+
+
+def package_files(*roots: Path) -> Iterator[Path]:
+    for root in roots:
+        if root.is_file():
+            yield root
+        for folder, folders, names in os.walk(root):
+            folders[:] = [name for name in folders if name != "__pycache__"]
+            yield from (Path(folder, name) for name in names)
+
+
+def command_files(argv: Sequence[str]) -> set[Path]:
+    """The program, the files that its options name, and what those load or start in turn."""
+    words = [part for word in argv[1:] for part in word.split("=")]
+    program = shutil.which(argv[0])
+    pending = [Path(program)] if program else []
+    pending += _programs_among(words) + [Path(word) for word in words if os.path.isfile(word)]
+    if program and "-m" in argv[1:-1]:
+        pending += package_files(*_locate(program, "", [argv[argv.index("-m") + 1]]))
+    python = program if program and Path(program).name.startswith("python") else None
+    found: set[Path] = set()
+    while pending:
+        file = pending.pop().resolve()
+        if file not in found:
+            found.add(file)
+            programs, data = _needs(file, _stamp(file), python)
+            pending += programs
+            found.update(package_files(*data))
+    return found
+
+
+def is_native(file: str | Path) -> bool:
+    return _head(Path(file), 4) in _NATIVE_MAGIC
+
+
+def _stamp(file: Path) -> _Stamp:
+    status = file.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _head(file: Path, length: int) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(length)
+    except OSError:
+        return b""
+
+
+@cache
+def _digest(file: Path, stamp: _Stamp) -> str:
+    try:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return repr(stamp)
+
+
+@cache
+def _needs(file: Path, stamp: _Stamp, python: str | None) -> tuple[list[Path], list[Path]]:
+    """The programs that `file` may start, and the libraries or packages that it loads."""
+    if is_native(file):
+        paths = map(Path, re.findall(r"=> (/.*) \(0x", _output(["ldd", str(file)])))
+        return [], [path.resolve() for path in paths if not _SYSTEM_LIBRARY.match(path.name)]
+    script = _head(file, 1 << 16).decode(errors="replace")
+    if not script.startswith("#!") and file.suffix not in (".py", ".sh"):
+        return [], []
+    programs = _programs_among(re.findall(r"[\w./+-]+", script))
+    interpreter = re.search(r"""[^\s!"']*python[\d.]*""", "\n".join(script.split("\n")[:2]))
+    python = python or (interpreter[0] if interpreter else None)
+    modules = re.findall(r"^\s*(?:from|import) (\w+)", script, re.MULTILINE)
+    return programs, _locate(python, str(file.parent), modules) if python else []
+
+
+def _programs_among(words: Iterable[str]) -> list[Path]:
+    found = (shutil.which(word) for word in set(words) if "opt" in os.path.basename(word))
+    return [Path(path) for path in found if path]
+
+
+def _locate(python: str, folder: str, modules: Iterable[str]) -> list[Path]:
+    names = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names
+    lines = _output([python, "-c", _LOCATE, folder, *sorted(names)]).splitlines()
+    return [Path(line) for line in lines if line]
+
+
+def _output(argv: list[str]) -> str:
+    try:
+        return run_process(argv, None, 30).stdout
+    except InvalidInput:
+        return ""
