@@ -6,9 +6,8 @@ from math import prod
 from typing import NamedTuple
 
 from xdsl.builder import Builder
-from xdsl.dialects import arith, func, tensor
+from xdsl.dialects import arith, func
 from xdsl.dialects.builtin import (
-    AffineMapAttr,
     ArrayAttr,
     IndexType,
     IntegerAttr,
@@ -17,10 +16,8 @@ from xdsl.dialects.builtin import (
     TensorType,
     i32,
 )
-from xdsl.dialects.linalg.attrs import IteratorTypeAttr
 from xdsl.dialects.linalg.ops import GenericOp, YieldOp
-from xdsl.ir import Block, Operation, Region, SSAValue
-from xdsl.ir.affine import AffineMap
+from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from mlir_ktdp.dialects.direct import ComputeTileIdOp, LoadOp, StoreOp, shape_of
@@ -72,7 +69,7 @@ def _orchestrating_calls(parameters: Sequence[SSAValue], tile: Operation) -> lis
     """The calls to the tile's function from the unnamed module, if the work may precede them."""
     kernel, root = program.function_of(tile), program.root_of(tile)
     name, home = kernel.sym_name.data, next(program.ancestors(kernel))
-    calls = [call for call in ops_of(func.CallOp, root) if call.callee.string_value() == name]
+    calls = [call for call in ops_of(func.CallOp, root) if call.callee.root_reference.data == name]
     callers = {next(program.ancestors(program.function_of(call))) for call in calls}
     if len(callers) != 1 or program.definitions(name, root) != [kernel]:
         return []
@@ -144,23 +141,14 @@ def _scale(builder: Builder, indices: SSAValue, offset: SSAValue, stride: SSAVal
     base = emit(inner, arith.IndexCastOp(offset, i32), "base")
     step = emit(inner, arith.IndexCastOp(stride, i32), "stride")
     inner.insert(YieldOp(emit(inner, IndexToAddressOp(body.args[0], base, step), "address")))
-    rank = len(shape_of(indices))
-    generic = GenericOp(
-        [indices],
-        [emit(builder, tensor.EmptyOp([], indices.type))],
-        Region(body),
-        [AffineMapAttr(AffineMap.identity(rank))] * 2,
-        [IteratorTypeAttr.parallel()] * rank,
-        [indices.type],
-    )
-    return emit(builder, generic, "addresses")
+    return building.map_elements(builder, indices, shape_of(indices), body)
 
 
 def is_address_call(op: Operation) -> bool:
     """Whether `op` calls a function whose only writes are addresses that it computed."""
     if not isinstance(op, func.CallOp):
         return False
-    callees = program.definitions(op.callee.string_value(), program.root_of(op))
+    callees = program.definitions(op.callee.root_reference.data, program.root_of(op))
     body = [each for callee in callees for each in callee.body.ops]
     writes = [e for e in body if program.may_write(e) and not isinstance(e, func.ReturnOp)]
     return bool(writes) and all(_scaling_behind(write) for write in writes)

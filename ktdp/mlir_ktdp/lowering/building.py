@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xdsl.builder import Builder
 from xdsl.dialects import tensor
 from xdsl.dialects.builtin import (
+    AffineMapAttr,
     ArrayAttr,
     IndexType,
     IntegerAttr,
@@ -14,7 +15,9 @@ from xdsl.dialects.builtin import (
     i32,
     i64,
 )
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.dialects.linalg.attrs import IteratorTypeAttr
+from xdsl.dialects.linalg.ops import GenericOp, YieldOp
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineExpr, AffineMap
 
 from mlir_ktdp.dialects.attributes import GLOBAL, AccessTileType
@@ -62,6 +65,21 @@ def tensor_like(value: SSAValue, shape: Sequence[int]) -> TensorType[Attribute]:
     return TensorType(value.type.element_type, shape, value.type.encoding)
 
 
+def map_elements(builder: Builder, source: SSAValue, shape: Sequence[int], body: Block) -> SSAValue:
+    """Applies `body` to each element of `source`, which is repeated along missing first axes."""
+    type, rank = tensor_like(source, shape), len(shape)
+    maps = AffineMap.minor_identity(rank, len(shape_of(source))), AffineMap.identity(rank)
+    generic = GenericOp(
+        [source],
+        [emit(builder, tensor.EmptyOp([], type))],
+        Region(body),
+        [AffineMapAttr(map) for map in maps],
+        [IteratorTypeAttr.parallel()] * rank,
+        [type],
+    )
+    return emit(builder, generic)
+
+
 def unit_groups(wide: Sequence[int], narrow: Sequence[int]) -> list[list[int]] | None:
     """The reassociation that collapses `wide` to `narrow` by dropping unit axes, if one does."""
     groups: list[list[int]] = []
@@ -90,6 +108,11 @@ def reshape(builder: Builder, value: SSAValue, shape: Sequence[int]) -> SSAValue
             continue
         reassociation = ArrayAttr(ArrayAttr(IntegerAttr(d, i64) for d in group) for group in groups)
         type = tensor_like(source, shape)
+        if not shape_of(source):
+            # xDSL's verifier rejects an expand_shape from rank 0.
+            body = Block(arg_types=[type.element_type] * 2)
+            body.add_op(YieldOp(body.args[0]))
+            return map_elements(builder, source, shape, body)
         if len(shape) == len(wide):
             return emit(builder, tensor.ExpandShapeOp(source, [], reassociation, shape, type))
         collapse = tensor.CollapseShapeOp(

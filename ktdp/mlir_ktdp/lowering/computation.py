@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from xdsl.dialects import arith, tensor
+from xdsl.dialects import arith
 from xdsl.dialects.builtin import DYNAMIC_INDEX, TensorType
 from xdsl.dialects.linalg.attrs import IteratorTypeAttr
 from xdsl.dialects.linalg.ops import GenericOp
@@ -12,7 +12,7 @@ from xdsl.ir.affine import AffineDimExpr
 
 from mlir_ktdp.dialects.attributes import AccessTileType
 from mlir_ktdp.dialects.direct import AccessTileOp, LoadOp, StoreOp, shape_of
-from mlir_ktdp.dialects.indirect import LoweredTileOp
+from mlir_ktdp.dialects.indirect import IndirectTileOp, LoweredTileOp
 from mlir_ktdp.lowering.building import Reshape, unit_groups
 from mlir_ktdp.lowering.program import may_write, reads_memory, refuse
 
@@ -42,7 +42,7 @@ def follow_axis(tile: LoweredTileOp, axis: int) -> list[Step]:
             if step.axes[slot] != axis:
                 refuse(f"{op.name} mixes the looped axis with another")
             for other, its_axis in zip([*op.operands, *op.results], step.axes, strict=True):
-                if its_axis is None or is_rebuilt_per_use(other):
+                if its_axis is None or _is_sliced_per_use(other, tile):
                     continue
                 if other not in axes:
                     pending.append((other, its_axis))
@@ -53,9 +53,15 @@ def follow_axis(tile: LoweredTileOp, axis: int) -> list[Step]:
     return [steps[op] for op in tile.parent.ops if op in steps]
 
 
-def is_rebuilt_per_use(value: SSAValue) -> bool:
-    """Such values are only descriptions, so each use may slice them its own way."""
-    return isinstance(value.owner, AccessTileOp | tensor.EmptyOp | arith.ConstantOp)
+def _is_sliced_per_use(value: SSAValue, tile: LoweredTileOp) -> bool:
+    """Whether the definition of `value` stays outside the loop, and each use cuts its own slice."""
+    op = value.owner
+    if isinstance(value.type, AccessTileType):
+        return isinstance(op, AccessTileOp)
+    if not isinstance(op, Operation) or op.parent is not tile.parent:
+        return True
+    moves = isinstance(op, LoadOp | GenericOp | Reshape) or _is_elementwise(op)
+    return isinstance(op, arith.ConstantOp) or not moves
 
 
 def _neighbours(value: SSAValue, tile: LoweredTileOp) -> Iterator[tuple[Operation, int]]:
@@ -63,7 +69,7 @@ def _neighbours(value: SSAValue, tile: LoweredTileOp) -> Iterator[tuple[Operatio
     yield from ((use.operation, use.index) for use in value.uses)
     op = value.owner
     if not isinstance(op, Operation):
-        refuse(f"a block argument of type {value.type} can't be computed a slice at a time")
+        refuse("a tile that is a block argument can't be sliced")
     if op is not tile:
         yield op, len(op.operands) + list[SSAValue](op.results).index(value)
 
@@ -76,7 +82,7 @@ def _axes(op: Operation, slot: int, axis: int) -> tuple[int | None, ...]:
         return _reshape_axes(op, slot, axis)
     if isinstance(op, LoadOp | StoreOp) or _is_elementwise(op):
         return tuple(axis if _is_array(value) else None for value in values)
-    if isinstance(values[slot].type, AccessTileType) and slot >= len(op.operands):
+    if isinstance(op, LoweredTileOp | IndirectTileOp):
         refuse("a computation may use only one indirect tile, because there is one IAB")
     refuse(f"{op.name} can't be computed a slice at a time")
 

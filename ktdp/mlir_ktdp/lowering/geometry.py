@@ -148,8 +148,9 @@ class Axis(NamedTuple):
 def axis_of_dim(points: AffineSet, order: AffineMap, shape: Sequence[int], dim: int) -> Axis:
     """Point `p` goes to `order(p)`, so the axis is the result that mentions `dim`."""
     forms = [linear(result) for result in order.results]
+    alone: list[dict[AffineExpr, int]] = [{AffineDimExpr(dim): sign} for sign in (1, -1)]
     axes = [axis for axis, form in enumerate(forms) if form.mentions(dim)]
-    if len(axes) != 1 or forms[axes[0]].terms not in ({AffineDimExpr(dim): s} for s in (1, -1)):
+    if len(axes) != 1 or forms[axes[0]].terms not in alone:
         refuse(f"the order map {order} doesn't give d{dim} a tile axis of its own")
     (axis,) = axes
     sign, shift = forms[axis].terms[AffineDimExpr(dim)], forms[axis].constant

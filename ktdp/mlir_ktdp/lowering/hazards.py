@@ -34,7 +34,7 @@ def require_movable(steps: Sequence[Step], tile: LoweredTileOp, fill: StoreOp) -
 
 
 def require_independent(steps: Sequence[Step], base_offset: int | None) -> None:
-    """Views at different run-time offsets are assumed to be disjoint.
+    """Views whose addresses are only known at run time are assumed to be disjoint.
 
     `base_offset` is what the IAB entries add to the indirect base's own offset, if that is known.
     """
@@ -63,7 +63,7 @@ def _may_meet(first: Step, second: Step, base_offset: int | None) -> bool:
     for tile, view in zip(tiles, views, strict=True):
         offset = constant_of(view.offset)
         added = base_offset if isinstance(tile, LoweredTileOp) else 0
-        if offset is not None and added is not None:
+        if offset is not None and added is not None and footprint.elements_of(view, offset):
             spans.append(footprint.bytes_of(view, offset + added))
     if len(spans) == 2:
         return spans[0].overlaps(spans[1])

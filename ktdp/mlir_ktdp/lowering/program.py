@@ -7,6 +7,7 @@ from typing import NoReturn, TypeVar
 from xdsl.dialects import arith, func
 from xdsl.dialects.builtin import IndexType, IntegerAttr, MemRefType
 from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
 from xdsl.utils.exceptions import PassFailedException
 
 from mlir_ktdp.dialects.direct import LoadOp, StoreOp
@@ -55,17 +56,21 @@ def view_of(value: SSAValue, role: str) -> ViewOp:
 
 
 def constant_of(value: Size) -> int | None:
-    if isinstance(value, int):
-        return value
+    return value if isinstance(value, int) else _fold(value, {})
+
+
+def _fold(value: SSAValue, known: dict[SSAValue, int | None]) -> int | None:
     op = value.owner
     if isinstance(op, arith.ConstantOp) and isinstance(op.value, IntegerAttr):
         return op.value.value.data
-    if isinstance(op, Operation) and op.name in _FOLDED:
-        lhs = constant_of(op.operands[0])
-        if lhs is not None and (rhs := constant_of(op.operands[1])) is not None:
-            folded: int = _FOLDED[op.name](lhs, rhs)
-            return folded if abs(folded) < 2**63 else None
-    return None
+    if value not in known:
+        known[value] = None
+        if isinstance(op, Operation) and op.name in _FOLDED:
+            lhs, rhs = (_fold(operand, known) for operand in op.operands)
+            if lhs is not None and rhs is not None:
+                folded = _FOLDED[op.name](lhs, rhs)
+                known[value] = folded if abs(folded) < 2**63 else None
+    return known[value]
 
 
 def index_constant(function: func.FuncOp, number: int) -> SSAValue:
@@ -77,7 +82,7 @@ def index_constant(function: func.FuncOp, number: int) -> SSAValue:
         op = arith.ConstantOp(wanted)
         op.result.name_hint = f"c{number}"
     else:
-        op.detach()
+        block.detach_op(op)
     if block.first_op is None:
         block.add_op(op)
     else:
@@ -104,8 +109,7 @@ def _writes_nothing(op: Operation) -> bool:
 def erase(op: Operation) -> None:
     """Erases `op`, and with it whatever only served to compute its operands."""
     owners = [operand.owner for operand in op.operands]
-    op.detach()
-    op.erase()
+    Rewriter.erase_op(op)
     for owner in dict.fromkeys(owners):
         if isinstance(owner, Operation):
             erase_if_unused(owner)

@@ -4,6 +4,7 @@ Tensors and the indirect tile lose the axis. Direct tiles keep it with extent 1.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import prod
 
 from xdsl.builder import Builder
@@ -13,13 +14,16 @@ from xdsl.dialects.builtin import (
     AffineMapAttr,
     ArrayAttr,
     BytesAttr,
+    DenseArrayBase,
     DenseIntOrFPElementsAttr,
+    IndexType,
     IntegerAttr,
     i64,
 )
 from xdsl.dialects.linalg.ops import GenericOp, IndexOp
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import SSAValue
 from xdsl.ir.affine import AffineDimExpr, AffineExpr, AffineMap
+from xdsl.rewriter import Rewriter
 
 from mlir_ktdp.dialects.attributes import AccessTileType
 from mlir_ktdp.dialects.direct import AccessTileOp, LoadOp, StoreOp, shape_of
@@ -27,7 +31,7 @@ from mlir_ktdp.dialects.indirect import LoweredTileOp, VariableSpace
 from mlir_ktdp.dialects.subscripts import Use, substitute
 from mlir_ktdp.lowering import geometry
 from mlir_ktdp.lowering.building import Reshape, emit, reshape, tensor_like
-from mlir_ktdp.lowering.computation import Step, is_rebuilt_per_use
+from mlir_ktdp.lowering.computation import Step
 from mlir_ktdp.lowering.geometry import Axis, replaced, without
 from mlir_ktdp.lowering.program import ancestors, ops_of, refuse
 
@@ -81,7 +85,6 @@ class Slicer:
         self._builder = builder
         self._along = along
         self._counter = counter
-        self._position = along.position(Use(counter))
         self.slices: dict[SSAValue, SSAValue] = {}
 
     def emit(self, step: Step) -> None:
@@ -123,19 +126,28 @@ class Slicer:
         return builder.insert(copy).results
 
     def _slice(self, value: SSAValue, axis: int) -> SSAValue:
-        if not is_rebuilt_per_use(value):
+        if value in self.slices:
             return self.slices[value]
         if DYNAMIC_INDEX in shape_of(value):
             refuse(f"a loop can't be cut out of the dynamic shape {value.type}")
         op, shape = value.owner, without(shape_of(value), axis)
-        sliced: Operation
         if isinstance(op, AccessTileOp):
-            sliced = slice_direct_tile(op, axis, self._position)
-        elif isinstance(op, arith.ConstantOp):
-            sliced = _slice_splat(op, shape)
-        else:
-            sliced = tensor.EmptyOp([], tensor_like(value, shape))
-        return emit(self._builder, sliced, value.name_hint)
+            tile = slice_direct_tile(op, axis, self._along.position(Use(self._counter)))
+            return emit(self._builder, tile, value.name_hint)
+        if isinstance(op, tensor.EmptyOp):
+            return emit(self._builder, tensor.EmptyOp([], tensor_like(value, shape)))
+        if splat := _slice_splat(value, shape):
+            return emit(self._builder, splat, value.name_hint)
+        extracted = emit(self._builder, _extract(value, axis, self._position))
+        return reshape(self._builder, extracted, shape)
+
+    @cached_property
+    def _position(self) -> SSAValue:
+        if (self._along.sign, self._along.shift) == (1, 0):
+            return self._counter
+        shift = emit(self._builder, arith.ConstantOp(IntegerAttr(self._along.shift, IndexType())))
+        combine = arith.AddiOp if self._along.sign > 0 else arith.SubiOp
+        return emit(self._builder, combine(shift, self._counter), "position")
 
     def _drop_iterator(self, generic: GenericOp, axes: Sequence[int | None]) -> None:
         maps = [map.data for map in generic.indexing_maps]
@@ -154,22 +166,32 @@ class Slicer:
         if dim > dropped:
             index.dim = IntegerAttr(dim - 1, i64)
         elif dim == dropped:
-            if self._position != Use(self._counter):
-                refuse("linalg.index reads a looped axis that the order map shifts or reverses")
-            index.result.replace_all_uses_with(self._counter)
-            index.detach()
-            index.erase()
+            index.result.replace_all_uses_with(self._position)
+            Rewriter.erase_op(index)
 
 
-def _slice_splat(op: arith.ConstantOp, shape: Sequence[int]) -> arith.ConstantOp:
-    dense = op.value
-    if isinstance(dense, DenseIntOrFPElementsAttr):
-        # Bytes, not numbers, so that NaNs and signed zeros stay as they are.
-        data = dense.data.data
-        element = data[: dense.get_element_type().compile_time_size]
-        if data == element * (len(data) // len(element)):
-            type = tensor_like(op.result, shape)
-            return arith.ConstantOp(
-                DenseIntOrFPElementsAttr.new([type, BytesAttr(element * prod(shape))])
-            )
-    refuse("a constant that varies along the looped axis can't be sliced")
+def _extract(value: SSAValue, axis: int, position: SSAValue) -> tensor.ExtractSliceOp:
+    sizes = replaced(shape_of(value), axis, 1)
+    lists = {
+        "static_offsets": replaced([0] * len(sizes), axis, DYNAMIC_INDEX),
+        "static_sizes": sizes,
+        "static_strides": [1] * len(sizes),
+    }
+    return tensor.ExtractSliceOp.build(
+        operands=[value, [position], [], []],
+        result_types=[tensor_like(value, sizes)],
+        properties={name: DenseArrayBase.from_list(i64, each) for name, each in lists.items()},
+    )
+
+
+def _slice_splat(value: SSAValue, shape: Sequence[int]) -> arith.ConstantOp | None:
+    dense = value.owner.value if isinstance(value.owner, arith.ConstantOp) else None
+    if not isinstance(dense, DenseIntOrFPElementsAttr):
+        return None
+    # Bytes, not numbers, so that NaNs and signed zeros stay as they are.
+    data = dense.data.data
+    element = data[: dense.get_element_type().compile_time_size]
+    if data != element * (len(data) // len(element)):
+        return None
+    sliced = [tensor_like(value, shape), BytesAttr(element * prod(shape))]
+    return arith.ConstantOp(DenseIntOrFPElementsAttr.new(sliced))

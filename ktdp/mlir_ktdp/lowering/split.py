@@ -39,7 +39,7 @@ def split_module(module: ModuleOp, unit: int, scratch_start: int | None) -> None
     sites = [_site(tile) for tile in ops_of(IndirectTileOp, module)]
     if not sites:
         return
-    if ops_of(LoweredViewOp, module) or ops_of(LoweredTileOp, module):
+    if any(isinstance(op, LoweredViewOp | LoweredTileOp) for op in module.walk()):
         refuse("the program is partly lowered already, so the IAB may be in use")
     size = sum(prod(site.shape) for site in sites)
     scratch = footprint.place_scratch(footprint.live_entries(module), size, scratch_start)
