@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
+from mlir_validator.compilers.arguments import split_pipeline
 from mlir_validator.compilers.builtin import validator_command
 from mlir_validator.compilers.diagnostics import with_advice
 from mlir_validator.compilers.external import INTERPRETER, ExternalTool
 from mlir_validator.compilers.fingerprints import hash_files, package_files
 from mlir_validator.compilers.in_process import package_folder, run_in_process, xdsl_version
 from mlir_validator.compilers.interface import CompilerFailure, Transform
-from mlir_validator.compilers.arguments import split_pipeline
 from mlir_validator.compilers.schedule_text import has_schedule
 from mlir_validator.reading import Text
 

@@ -5,33 +5,29 @@ from mlir_validator.compilers.embedded.interpreter import (
     marking_rewrites,
     tiling_rewrites,
 )
+from mlir_validator.compilers.embedded.parsing import parsed
 from mlir_validator.compilers.embedded.passes import passes_named
 from mlir_validator.compilers.embedded.printing import printed
 from mlir_validator.compilers.embedded.schedule import read_schedule
 from mlir_validator.compilers.interface import Transform
 from mlir_validator.compilers.schedule_text import has_schedule
-from mlir_validator.reading import Text, parse_xdsl, text_of_xdsl_module
-from mlir_validator.reading.dialects import plugin_dialects
-from mlir_validator.reading.source import Source
-from mlir_validator.reading.xdsl_host.mended import context_with
+from mlir_validator.reading import Text, text_of_xdsl_module
 
 
 def transformed(text: Text, transform: Transform, overflow_flags: str) -> str:
     passes = passes_named(transform.arguments, overflow_flags)
     scheduled = transform.schedule or has_schedule(text.content)
     schedule = read_schedule(transform.schedule or text) if scheduled else None
-    module = parse_xdsl(text)
+    context, module = parsed(text)
     if schedule:
         interpret(schedule, module, tiling_rewrites(overflow_flags))
-    if passes:
-        context = context_with(plugin_dialects(Source(text)))
-        for each in passes:
-            each.apply(context, module)
+    for each in passes:
+        each.apply(context, module)
     return printed(module)
 
 
 def marked_for_xdsl_opt(text: Text, schedule: Text | None) -> str:
     """The program, with the schedule's tile sizes on the ops that it would tile."""
-    module = parse_xdsl(text)
+    _, module = parsed(text)
     interpret(read_schedule(schedule or text), module, marking_rewrites())
     return text_of_xdsl_module(module).content

@@ -28,6 +28,8 @@ def passes_named(arguments: Sequence[str], overflow_flags: str) -> list[ModulePa
         ]
     except ArgSpecParseError as error:
         raise InvalidInput(f"the pass pipeline is malformed: {error.msg}") from None
+    except StopIteration:
+        raise InvalidInput("the pass pipeline is malformed: it ends too early") from None
     except ValueError as error:
         raise InvalidInput(str(error)) from None
 

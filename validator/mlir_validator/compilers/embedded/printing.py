@@ -3,8 +3,9 @@
 from io import StringIO
 
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.dialects.linalg.ops import GenericOp, ReduceOp
+from xdsl.dialects.linalg.ops import ReduceOp
 from xdsl.ir import Operation
+from xdsl.irdl import IRDLOperation
 from xdsl.printer import Printer
 
 _ARITH = """addf addi andi cmpi constant divf maximumf maxnumf maxsi maxui minimumf minnumf minsi
@@ -32,11 +33,7 @@ def printed(module: ModuleOp) -> str:
 
 
 def _is_faithful(op: Operation) -> bool:
-    from xdsl.irdl import IRDLOperation
-
     if op.name not in _FAITHFUL or op.attributes or not isinstance(op, IRDLOperation):
         return False
     known = {"operandSegmentSizes", *op.get_irdl_definition().properties}
-    if isinstance(op, ReduceOp):
-        return len(op.operands) == 2
-    return op.properties.keys() <= known and not (isinstance(op, GenericOp) and not op.outputs)
+    return op.properties.keys() <= known and (op.name != ReduceOp.name or len(op.operands) == 2)

@@ -139,7 +139,13 @@ def _fill(nest: LoopNest, output: SSAValue, combiner: Combiner, lanes: list[int]
     neutral = nest.add(combiner.neutral()).result
     neutral.name_hint = "neutral"
     empty = nest.add(tensor.EmptyOp(dynamic, TensorType(neutral.type, shape))).tensor
-    return nest.add(FillOp([neutral], [empty], [empty.type]))
+    # xDSL's constructor refuses `index` elements.
+    block = Block(arg_types=[neutral.type] * 2)
+    block.add_op(YieldOp(block.args[0]))
+    fill = FillOp.build(
+        operands=[[neutral], [empty]], result_types=[[empty.type]], regions=[Region(block)]
+    )
+    return nest.add(fill)
 
 
 def _partial_op(
