@@ -41,6 +41,8 @@ class Op:
     regions: tuple[Region, ...] = ()
     successors: tuple[Block, ...] = ()
     location: Location = field(default_factory=Location)
+    discardable: frozenset[str] = frozenset()
+    """The attributes known not to be properties. MLIR lets any pass drop them."""
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.location}>"

@@ -1,0 +1,13 @@
+"""What a verdict may take for granted. A report lists those that it used, in these words."""
+
+SMALL_SIZES = "each dimension, stride, offset and element count of an argument is below 2^48"
+NO_AFFINE_OVERFLOW = "no affine subexpression overflows in the source"
+NO_INDUCTION_OVERFLOW = "no induction variable of the source overflows when it steps"
+WINDOW_NOT_EMPTY = "a dynamic convolution or pooling window is not empty"
+NO_ALIASING = "memref arguments overlap neither each other nor themselves"
+NO_SELF_ALIASING = "no memref argument overlaps itself"
+ANY_ORDER = "a structured op of the source may visit its points in any order"
+REGROUPING = "the terms of a float reduction may be regrouped, with 0 or 1 as the neutral element"
+SHARED_CONTENTS = "corresponding allocations of both programs start with the same contents"
+
+SIZE_LIMIT = 2**48

@@ -1,0 +1,22 @@
+"""`linalg.generic`, and the ops that its body may use."""
+
+from collections.abc import Sequence
+
+from mlir_encodings.dialects.linalg.structured import Structured
+from mlir_encodings.ir import AffineMap, Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.values import Data, Scalar
+
+terminators("linalg.yield")
+
+
+@encodes("linalg.generic", attributes={"indexing_maps", "iterator_types", "doc", "library_call"})
+def generic(m: Machine, op: Op, *operands: Data) -> Sequence[Data]:
+    inputs, outputs = op.segments(operands, 2)
+    return Structured(m, inputs, outputs, op.array("indexing_maps", AffineMap), op.body()).run()
+
+
+@encodes("linalg.index", attributes={"dim"})
+def index(m: Machine, op: Op) -> Scalar:
+    return Scalar.index(m.points[-1][op.attribute("dim", int)])

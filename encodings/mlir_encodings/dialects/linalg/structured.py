@@ -1,0 +1,185 @@
+"""The meaning that all structured ops share: a body, run over a box, behind indexing maps."""
+
+from collections.abc import Sequence
+
+from mlir_encodings.affine_maps import apply_map
+from mlir_encodings.dialects.linalg.extents import bare_dim, loop_extents
+from mlir_encodings.ir import AffineMap, Block, MemRefType, Op, Value
+from mlir_encodings.machine import Machine, Order, Range
+from mlir_encodings.terms import ZERO, fresh_variable
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.windows import Index, same_index
+
+_READ_ONLY = ("memref.load", "memref.dim", "memref.get_global", "affine.load")
+_PURE_DIALECTS = ("affine", "arith", "index", "linalg", "math", "scf", "tensor", "ub", "vector")
+
+
+def _has_effects(op: Op) -> bool:
+    if op.name in _READ_ONLY or op.name == "cf.assert":
+        return False
+    touches_memory = any(isinstance(value.type, MemRefType) for value in op.operands + op.results)
+    return touches_memory or op.name.partition(".")[0] not in _PURE_DIALECTS
+
+
+class Structured:
+    """One run of a structured op.
+
+    `maps` has one map for each input and each output. `body` takes one scalar for each, unless
+    it ignores the outputs and takes only the inputs.
+    """
+
+    def __init__(
+        self,
+        m: Machine,
+        inputs: Sequence[Data],
+        outputs: Sequence[Data],
+        maps: Sequence[AffineMap],
+        body: Block,
+    ) -> None:
+        self.m, self.body, self.maps = m, body, maps
+        self.inputs = [data for data in inputs if isinstance(data, Scalar | Tensor | MemRef)]
+        self.outputs = [data for data in outputs if isinstance(data, Tensor | MemRef)]
+        if len(self.inputs) + len(self.outputs) != len(maps):
+            raise m.op.invalid("needs one indexing map for each operand")
+        if any(map.symbols or map.dims != maps[0].dims for map in maps):
+            raise m.op.invalid("needs indexing maps over the same loops, without symbols")
+        self.output_maps = maps[len(self.inputs) :]
+        self.nested = [op for top in body.ops for op in top.walk()]
+        operands = [*self.inputs, *self.outputs]
+        shapes = [() if isinstance(data, Scalar) else data.shape for data in operands]
+        self.extents = loop_extents(m, maps, shapes) if maps else ()
+
+    def run(self) -> list[Tensor]:
+        """Run the op, and give its tensor results."""
+        groups: dict[AffineMap, list[int]] = {}
+        for position, map in enumerate(self.output_maps):
+            groups.setdefault(map, []).append(position)
+        slices = self._slices(list(groups.values()))
+        if not groups or slices is None or any(self._interferences()):
+            return self._run_as_loops()
+        results: dict[int, Tensor] = {}
+        for positions, ops in zip(groups.values(), slices, strict=True):
+            results.update(zip(positions, self._compute(positions, ops), strict=True))
+        for position, output in enumerate(self.outputs):
+            if isinstance(output, MemRef):
+                self.m.write(output, results[position])
+        return [results[at] for at, data in enumerate(self.outputs) if isinstance(data, Tensor)]
+
+    def _slices(self, groups: list[list[int]]) -> list[list[Op]] | None:
+        """The body's ops that each group of outputs runs. None if one group reads another."""
+        if len(groups) == 1:
+            return [self.body.ops[:-1]]
+        accumulators = self.body.arguments[len(self.inputs) :]
+        group_of = {position: at for at, group in enumerate(groups) for position in group}
+        owners: dict[Value, set[int]] = {
+            value: {group_of[position]} for position, value in enumerate(accumulators)
+        }
+        slices: list[list[Op]] = [[] for _ in groups]
+        for op in self.body.ops[:-1]:
+            uses = [value for nested in op.walk() for value in nested.operands]
+            owner = {group for value in uses for group in owners.get(value, ())}
+            if len(owner) > 1:
+                return None
+            owners.update(dict.fromkeys(op.results, owner))
+            for group in owner or range(len(groups)):
+                slices[group].append(op)
+        yielded = enumerate(self.body.ops[-1].operands)
+        separate = all(owners.get(value, set()) <= {group_of[at]} for at, value in yielded)
+        return slices if separate else None
+
+    def _interferences(self) -> list[bool]:
+        """Each way in which one point might see what another has done, outside a reduction."""
+        found = [_has_effects(op) for op in self.nested]
+        loads = any(op.name in _READ_ONLY for op in self.nested)
+        operands = list(zip([*self.inputs, *self.outputs], self.maps, strict=True))
+        for position, (output, map) in list(enumerate(operands))[len(self.inputs) :]:
+            if isinstance(output, MemRef):
+                found.append(loads or any(not place.window.backward for place in output.places))
+                written = {place.buffer for place in output.places}
+                found += [
+                    at >= len(self.inputs) or not self._in_place(output, map, other, other_map)
+                    for at, (other, other_map) in enumerate(operands)
+                    if at != position and isinstance(other, MemRef)
+                    if any(place.buffer in written for place in other.places)
+                ]
+        return found
+
+    def _in_place(self, output: MemRef, map: AffineMap, input: MemRef, by: AffineMap) -> bool:
+        """Whether each point reads from `input` just the element that it alone writes."""
+        loops = [bare_dim(expression) for expression in map.results]
+        if map != by or set(loops) != set(range(map.dims)):
+            return False
+        index = tuple(fresh_variable("i", 0, size.high - 1) for size in output.shape)
+        places = (*output.places, *input.places)
+        return len(places) == 2 and len({place.window.forward(index) for place in places}) == 1
+
+    def _visit(self, point: Index, held: dict[int, Scalar], ops: Sequence[Op]) -> list[Scalar]:
+        """Run `ops` at one point, and give the new values of the outputs in `held`."""
+        m = self.m
+        scalars = [
+            data if isinstance(data, Scalar) else m.element(data, apply_map(m, map, point))
+            for data, map in zip(self.inputs, self.maps, strict=False)
+        ]
+        if len(self.body.arguments) != len(scalars):
+            scalars += [
+                held.get(position) or Scalar.poisoned(output.element_type)
+                for position, output in enumerate(self.outputs)
+            ]
+        m.bind(self.body.arguments, scalars)
+        m.points.append(point)
+        try:
+            for op in ops:
+                m.run_op(op)
+        finally:
+            m.points.pop()
+        ending = self.body.ops[-1]
+        if ending.name != "linalg.yield" or len(ending.operands) != len(self.outputs):
+            raise m.op.invalid("must yield one value for each output")
+        yielded = [m.values[ending.operands[position]] for position in held]
+        types = [self.outputs[position].element_type for position in held]
+        results = [value for value in yielded if isinstance(value, Scalar)]
+        if [result.type for result in results] != types:
+            raise m.op.invalid("must yield the element types of its outputs")
+        return results
+
+    def _compute(self, positions: list[int], ops: Sequence[Op]) -> list[Tensor]:
+        """The new contents of outputs that share a map: each element is a fold of its own."""
+        m, map = self.m, self.output_maps[positions[0]]
+        outputs = [self.outputs[position] for position in positions]
+        for output in outputs[1:]:
+            if output.shape != outputs[0].shape and None in (bare_dim(e) for e in map.results):
+                raise m.op.unsupported("with outputs of different shapes behind one compound map")
+        kept = [bare_dim(expression) for expression in map.results]
+        projects = None not in kept and len(set(kept)) == len(kept)
+        reduced = [loop for loop in range(map.dims) if not projects or loop not in kept]
+
+        def element(index: Index) -> Sequence[Scalar]:
+            def step(rest: Index, held: Sequence[Scalar]) -> list[Scalar]:
+                parts = dict(zip(kept, index, strict=True)) | dict(zip(reduced, rest, strict=True))
+                point = tuple([parts[loop] for loop in range(map.dims)])
+                return self._visit(point, dict(zip(positions, held, strict=True)), ops)
+
+            initial = [m.element(output, index) for output in outputs]
+            if projects and not reduced:
+                return step((), initial)
+            mask = None if projects else lambda point: same_index(apply_map(m, map, point), index)
+            return m.reduce([self.extents[loop] for loop in reduced], initial, step, mask=mask)
+
+        return m.tabulate_many(outputs[0].shape, [data.element_type for data in outputs], element)
+
+    def _run_as_loops(self) -> list[Tensor]:
+        m = self.m
+        buffers = [m.allocate(data) if isinstance(data, Tensor) else data for data in self.outputs]
+
+        def visit(point: Index, _: Sequence[Data]) -> Sequence[Data]:
+            indices = [apply_map(m, map, point) for map in self.output_maps]
+            held = dict(enumerate(map(m.element, buffers, indices)))
+            results = self._visit(point, held, self.body.ops[:-1])
+            for buffer, index, result in zip(buffers, indices, results, strict=True):
+                m.store(buffer, index, result)
+            return ()
+
+        order = Order.ANY if m.rules.any_order else Order.SEQUENTIAL
+        m.loop([Range(ZERO, extent) for extent in self.extents], (), visit, order)
+        pairs = zip(buffers, self.outputs, strict=True)
+        return [m.read(buffer) for buffer, output in pairs if isinstance(output, Tensor)]

@@ -1,0 +1,211 @@
+"""The second layer of the machine: buffers, and the control flow that has to merge them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.ir import Op, ScalarType
+from mlir_encodings.machine.paths import Mask, Paths, Rules
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
+from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor, choose
+from mlir_encodings.windows import Index, Window, row_major_strides, single, whole, within
+
+
+@dataclass(frozen=True)
+class BufferState:
+    contents: Tensor
+    live: Term = TRUE
+
+
+@dataclass(frozen=True)
+class Access:
+    """A read or a write of one element, kept while a loop is watched for races."""
+
+    buffer: Buffer
+    index: Index
+    guard: Term
+    writes: bool
+    variables: tuple[Term, ...]
+
+
+Heap = dict[Buffer, BufferState]
+Branch = Callable[[], Sequence[Data]]
+UNSPECIFIED = "unspecified"
+"""Starts the names of the arrays that fill fresh allocations."""
+
+
+def view_of(buffer: Buffer) -> MemRef:
+    """The whole of `buffer`, in row-major layout."""
+    shape = buffer.initial.shape
+    place = Place(buffer, whole(shape))
+    return MemRef(shape, buffer.initial.element_type, (place,), ZERO, row_major_strides(shape))
+
+
+class Memory(Paths):
+    def __init__(self, inputs: Inputs, rules: Rules, is_source: bool, module: Op) -> None:
+        super().__init__(inputs, rules, is_source, module)
+        self.module = module
+        self.heap: Heap = {}
+        """The buffers whose state differs from `entry_state`."""
+        self.externals: dict[str, Buffer] = {}
+        self.accesses: list[Access] | None = None
+        self.loop_depth = 0
+        self.allocation_sites: dict[str, Op] = {}
+        self._allocations: Counter[Op] = Counter()
+        self._ordinals: dict[Op, int] = {}
+
+    def unspecified(self, type: ScalarType, shape: Sequence[Term]) -> Tensor:
+        """Arbitrary but fixed contents, different each time that the op runs."""
+        if not self._ordinals:
+            self._ordinals = {op: ordinal for ordinal, op in enumerate(self.module.walk())}
+        side = "source" if self.is_source else "target"
+        name = f"{UNSPECIFIED} {side} {self._ordinals.get(self.op, 0)}"
+        self.allocation_sites[name] = self.op
+        self._allocations[self.op] += 1
+        occurrence = integer(self._allocations[self.op] - 1)
+        return self.inputs.tensor(name, type, shape, (occurrence, *self.variables))
+
+    def allocate(self, contents: Tensor, writable: bool = True, freeable: bool = False) -> MemRef:
+        """A new buffer that the caller cannot see, unless it is returned."""
+        name = f"the buffer from line {self.op.location.line}"
+        return view_of(Buffer(name, contents, None, writable, freeable, self.loop_depth))
+
+    def external(self, name: str, make: Callable[[], Buffer]) -> Buffer:
+        """A buffer that outlives the run, made on first use. Both programs must name it alike."""
+        if name not in self.externals:
+            self.externals[name] = make()
+        return self.externals[name]
+
+    def entry_state(self, buffer: Buffer) -> BufferState:
+        return BufferState(buffer.initial)
+
+    def state(self, buffer: Buffer) -> BufferState:
+        return self.heap.get(buffer) or self.entry_state(buffer)
+
+    def free(self, memref: MemRef) -> None:
+        self.require_effects_allowed()
+        for place in memref.places:
+            state = self.state(place.buffer)
+            self.require(place.guard.implies(state.live), "the buffer is freed twice")
+            if not place.buffer.freeable:
+                self.require(~place.guard, "{} is not this function's to free", place.buffer.name)
+            self.heap[place.buffer] = replace(state, live=state.live & ~place.guard)
+
+    def _enter(self, place: Place, window: Window, mask: Mask | None, writes: bool) -> Tensor:
+        """Check and log an access to `window` of a buffer, and give the buffer's contents."""
+        state = self.state(place.buffer)
+        forbidden = writes and not place.buffer.writable
+        if state.live is TRUE and not forbidden and self.accesses is None:
+            return state.contents
+
+        def touch(point: Index) -> None:
+            with self.under(place.guard & (mask(point) if mask else TRUE)):
+                self.require(state.live, "{} is used after it was freed", place.buffer.name)
+                if forbidden:
+                    self.require(FALSE, "{} is read-only", place.buffer.name)
+                if self.accesses is not None and self.path is not FALSE:
+                    index = window.forward(point)
+                    access = Access(place.buffer, index, self.path, writes, self.variables)
+                    self.accesses.append(access)
+
+        self.for_each(window.shape, touch) if window.shape else touch(())
+        return state.contents
+
+    def read(self, memref: MemRef, window: Window | None = None) -> Tensor:
+        """The present contents of `memref`, or of a window that the caller has checked."""
+        result: Tensor | None = None
+        for place in memref.places:
+            part = place.window if window is None else window.inside(place.window)
+            contents = self._enter(place, part, None, writes=False).through(part)
+            result = contents if result is None else choose(place.guard, contents, result)
+        shape = memref.shape if window is None else window.shape
+        if result is None:
+            return Tensor.splat(shape, Scalar.poisoned(memref.element_type))
+        return result.with_shape(shape)
+
+    def write(
+        self, memref: MemRef, source: Tensor, window: Window | None = None, mask: Mask | None = None
+    ) -> None:
+        """Put `source` in `memref`, or in a window of it. The caller checks shapes and bounds."""
+        self.require_effects_allowed()
+        for place in memref.places:
+            part = place.window if window is None else window.inside(place.window)
+            old = self._enter(place, part, mask, writes=True)
+            new = choose(place.guard, self.overwrite(old, part, source, mask), old)
+            if new is not old:
+                self.heap[place.buffer] = BufferState(new, self.state(place.buffer).live)
+
+    def require_in_bounds(self, index: Sequence[Term], shape: Sequence[Term]) -> None:
+        self.require(within(index, shape), "the index {} is outside the shape {}", index, shape)
+
+    def element(self, source: Tensor | MemRef, index: Sequence[Term]) -> Scalar:
+        """One element of a tensor or a memref, at an index that the caller has checked."""
+        if isinstance(source, Tensor):
+            return source.at(index)
+        if len(source.places) == 1 and self.accesses is None:
+            state = self.state(source.places[0].buffer)
+            if state.live is TRUE:
+                return state.contents.at(source.places[0].window.forward(tuple(index)))
+        return self.read(source, single(index)).at(())
+
+    def load(self, source: Tensor | MemRef, index: Sequence[Term]) -> Scalar:
+        """One element of a tensor or a memref. Out of bounds is UB."""
+        self.require_in_bounds(index, source.shape)
+        return self.element(source, index)
+
+    def store(self, memref: MemRef, index: Sequence[Term], value: Scalar) -> None:
+        self.require_in_bounds(index, memref.shape)
+        self.write(memref, Tensor.splat((), value), single(index))
+
+    def branch(self, condition: Term, then: Branch, otherwise: Branch = tuple) -> list[Data]:
+        """Run one side if `condition` is a literal. Else run both, and merge values and memory."""
+        if (self.path & condition) is FALSE or (self.path & ~condition) is FALSE:
+            return list(otherwise() if (self.path & condition) is FALSE else then())
+        before = dict(self.heap)
+        with self.under(condition):
+            then_values = then()
+        then_heap, self.heap = self.heap, before
+        with self.under(~condition):
+            else_values = otherwise()
+        for buffer in [*then_heap, *(key for key in self.heap if key not in then_heap)]:
+            first, second = then_heap.get(buffer) or self.entry_state(buffer), self.state(buffer)
+            if first is not second:
+                contents = choose(condition, first.contents, second.contents)
+                self.heap[buffer] = BufferState(contents, ite(condition, first.live, second.live))
+        return [choose(condition, a, b) for a, b in zip(then_values, else_values, strict=True)]
+
+    def snapshot(self, values: Sequence[Data]) -> Hashable:
+        """Equal snapshots mean equal states: a loop that meets one twice never ends."""
+        keys = tuple(value.element if isinstance(value, Scalar) else value for value in values)
+        return keys, tuple(self.heap.items())
+
+    def while_loop(
+        self,
+        carried: Sequence[Data],
+        test: Callable[[Sequence[Data]], tuple[Term, Sequence[Data]]],
+        body: Callable[[Sequence[Data]], Sequence[Data]],
+        undecided_trips: int = 0,
+    ) -> list[Data]:
+        """`test` gives a condition and values. They go to `body` if it holds, else are the result."""
+        seen: set[Hashable] = set()
+        while True:
+            self.spend()
+            snapshot = self.snapshot(carried)
+            condition, values = test(carried)
+            if snapshot in seen:
+                self.require(FALSE, "the loop never ends")
+                return list(values)
+            if condition is not TRUE:
+                break
+            seen.add(snapshot)
+            carried = body(values)
+
+        def again() -> Sequence[Data]:
+            if not self.may_repeat(undecided_trips):
+                return values
+            return self.while_loop(body(values), test, body, undecided_trips + 1)
+
+        return self.branch(condition, again, lambda: values)

@@ -1,0 +1,59 @@
+"""Refusing, before anything runs, what has no encoding. Nothing unknown is ever skipped."""
+
+from collections.abc import Iterable
+
+from mlir_encodings.errors import Unsupported
+from mlir_encodings.ir import (
+    AffineMap,
+    FunctionType,
+    MemRefType,
+    Op,
+    OpaqueType,
+    ShapedType,
+    StridedLayout,
+    TensorType,
+    Type,
+)
+from mlir_encodings.registry import encoding_of, is_declared_type
+
+
+def _unsupported_part(type: Type) -> str | None:
+    if isinstance(type, OpaqueType):
+        return None if is_declared_type(type.text) else type.text
+    if isinstance(type, FunctionType):
+        return "function values"
+    if isinstance(type, TensorType) and type.encoding is not None:
+        return "tensor encodings"
+    if isinstance(type, MemRefType) and not isinstance(
+        type.layout, StridedLayout | AffineMap | None
+    ):
+        return "memref layouts"
+    if isinstance(type, ShapedType) and isinstance(type.element, ShapedType | OpaqueType):
+        return f"elements of type {type.element}"
+    return None
+
+
+def check_supported(ops: Iterable[Op]) -> None:
+    """Raise `Unsupported` for the first op, attribute or type of `ops` that is not modelled."""
+    for op in ops:
+        if op.name != "func.func":
+            _check_op(op)
+        arguments = [
+            value for region in op.regions for block in region for value in block.arguments
+        ]
+        for value in (*op.results, *arguments):
+            if (part := _unsupported_part(value.type)) is not None:
+                message = f"the type {value.type} of {value.name} is not supported"
+                raise Unsupported(message, op.location, part)
+
+
+def _check_op(op: Op) -> None:
+    encoding = encoding_of(op.name)
+    if encoding is None:
+        raise Unsupported(f"the op '{op.name}' is not supported", op.location, op.name)
+    if encoding.attributes is None:
+        return
+    for name in op.attributes:
+        # MLIR requires a dialect prefix on nothing, but an op's own attributes never have one.
+        if name not in encoding.attributes and name not in op.discardable and "." not in name:
+            raise op.unsupported(f"with the attribute '{name}'")

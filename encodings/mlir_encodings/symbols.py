@@ -1,0 +1,86 @@
+"""Finding functions and globals by name, through nested modules."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mlir_encodings.ir import Op, SymbolRef
+
+
+def members(module: Op) -> list[Op]:
+    return [op for region in module.regions for block in region for op in block.ops]
+
+
+def name_of(op: Op) -> str:
+    return op.attribute("sym_name", str, "")
+
+
+def has_body(function: Op) -> bool:
+    return any(function.regions)
+
+
+def is_private(op: Op) -> bool:
+    return op.attribute("sym_visibility", str, "public") == "private"
+
+
+def definitions(module: Op, prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Op]]:
+    """Every named op with its path. A module without a name adds nothing to the path."""
+    for op in members(module):
+        path = (*prefix, name_of(op)) if name_of(op) else prefix
+        if op.name == "builtin.module":
+            yield from definitions(op, path)
+        elif name_of(op):
+            yield path, op
+
+
+class SymbolTable:
+    def __init__(self, module: Op) -> None:
+        self._parents: dict[Op, Op] = {}
+        self._members: dict[tuple[Op, str], Op] = {}
+        self._bodies: dict[str, list[Op]] = {}
+        pending = [module]
+        while pending:
+            parent = pending.pop()
+            for op in members(parent):
+                self._parents[op] = parent
+                self._members[parent, name_of(op)] = op
+                if op.name == "builtin.module":
+                    pending.append(op)
+                elif op.name == "func.func" and has_body(op) and not is_private(op):
+                    self._bodies.setdefault(name_of(op), []).append(op)
+
+    def resolve(self, reference: SymbolRef, user: Op) -> Op | None:
+        """What `reference` names inside the function `user`.
+
+        A declaration stands for the one public function of its name in another module, as a
+        linker would have it.
+        """
+        found = self._parents.get(user)
+        for name in reference.path:
+            found = None if found is None else self._members.get((found, name))
+        if found is not None and found.name == "func.func" and not has_body(found):
+            linked = self._bodies.get(name_of(found), [])
+            if len(linked) == 1 and linked[0].attributes.get("function_type") == (
+                found.attributes.get("function_type")
+            ):
+                return linked[0]
+        return found
+
+    def reachable(self, function: Op) -> list[Op]:
+        """`function` and every function that it may call, directly or not."""
+        found = {function: None}
+        pending = [function]
+        while pending:
+            user = pending.pop()
+            for op in user.walk():
+                for attribute in op.attributes.values():
+                    if isinstance(attribute, SymbolRef):
+                        callee = self.resolve(attribute, user)
+                        if callee and callee.name == "func.func" and callee not in found:
+                            found[callee] = None
+                            pending.append(callee)
+        return list(found)
+
+
+@lru_cache(maxsize=4)
+def symbol_table(module: Op) -> SymbolTable:
+    return SymbolTable(module)

@@ -1,0 +1,246 @@
+"""Hash-consed terms: two terms built alike are one object, so `is` compares them.
+
+Integers are mathematical, and each term knows an interval that holds its value. A machine
+integer is a term under `wrap`, which vanishes when the interval shows that nothing wraps. That
+is how index arithmetic becomes plain linear arithmetic without any assumption, and how the
+bit-vector lowering finds its widths.
+"""
+
+from __future__ import annotations
+
+import itertools
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from mlir_encodings.ir import FloatType, ScalarType
+
+
+@dataclass(frozen=True, slots=True)
+class ElementSort:
+    """A value of `type` together with its poison bit."""
+
+    type: ScalarType
+
+
+BOOL = "bool"
+INT = "int"
+COMPOUND = "compound"
+"""The sort of arrays and folds, which are only ever read from."""
+
+Sort = str | FloatType | ElementSort
+
+
+class Term:
+    """A node of the term graph. Build terms with operators and constructors, never directly.
+
+    Integer terms take `+ - * // %` and `< <= > >=`; Boolean ones take `& | ~`. Equality is
+    `.eq()`, since `==` has to stay identity for hashing.
+    """
+
+    __slots__ = ("args", "data", "free", "high", "kind", "low", "serial", "sort")
+
+    kind: str
+    sort: Sort
+    args: tuple[Term, ...]
+    data: Any
+    low: int
+    high: int
+    free: frozenset[Term]
+    """The variables, states and arrays that the term depends on."""
+    serial: int
+    """Orders the arguments of commutative operators."""
+
+    def __bool__(self) -> bool:
+        raise TypeError("a term has no truth value: compare it with `is TRUE` or `is FALSE`")
+
+    @property
+    def constant(self) -> int | None:
+        """The value of an integer literal, else None."""
+        return self.low if self.kind == "int" else None
+
+    @property
+    def is_literal(self) -> bool:
+        return self.kind in ("int", "bool", "float")
+
+    def __add__(self, other: Term | int) -> Term:
+        return integers.add(self, lift(other))
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Term | int) -> Term:
+        return integers.add(self, lift(other), -1)
+
+    def __rsub__(self, other: int) -> Term:
+        return integers.add(lift(other), self, -1)
+
+    def __neg__(self) -> Term:
+        return integers.add(ZERO, self, -1)
+
+    def __mul__(self, other: Term | int) -> Term:
+        return integers.multiply(self, lift(other))
+
+    __rmul__ = __mul__
+
+    def __floordiv__(self, other: Term | int) -> Term:
+        return division.floor_div(self, lift(other))
+
+    def __mod__(self, other: Term | int) -> Term:
+        return division.floor_mod(self, lift(other))
+
+    def __le__(self, other: Term | int) -> Term:
+        return comparisons.at_most_zero(self - other)
+
+    def __lt__(self, other: Term | int) -> Term:
+        return ~comparisons.at_most_zero(lift(other) - self)
+
+    def __ge__(self, other: Term | int) -> Term:
+        return comparisons.at_most_zero(lift(other) - self)
+
+    def __gt__(self, other: Term | int) -> Term:
+        return ~comparisons.at_most_zero(self - other)
+
+    def eq(self, other: Term | int) -> Term:
+        """Equality. Floats are compared bit for bit, with all NaNs alike."""
+        return comparisons.equal(self, lift(other))
+
+    def ne(self, other: Term | int) -> Term:
+        return ~self.eq(other)
+
+    def __and__(self, other: Term) -> Term:
+        return booleans.all_of((self, other))
+
+    def __or__(self, other: Term) -> Term:
+        return booleans.any_of((self, other))
+
+    def __invert__(self) -> Term:
+        return booleans.negate(self)
+
+    def implies(self, other: Term) -> Term:
+        return ~self | other
+
+    def __repr__(self) -> str:
+        from mlir_encodings.terms.printing import show
+
+        return show(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """What the generic passes need to know about one kind of node."""
+
+    rebuild: Callable[[Term, Sequence[Term]], Term]
+    """The node again over new arguments, simplified."""
+    evaluate: Callable[[Term, Sequence[Any]], Any]
+    """The node's value, given the Python values of its arguments."""
+
+
+KINDS: dict[str, Kind] = {}
+SYMBOL_KINDS = frozenset({"variable", "state", "array"})
+_NOTHING: frozenset[Term] = frozenset()
+
+
+class _Table:
+    terms: dict[Hashable, Term] = {}  # noqa: RUF012
+    serials = itertools.count()
+    lock = threading.RLock()
+
+
+def make(
+    kind: str,
+    sort: Sort,
+    args: tuple[Term, ...] = (),
+    data: Any = None,
+    low: int = 0,
+    high: int = 0,
+    binds: frozenset[Term] = _NOTHING,
+) -> Term:
+    """The one node with this kind, sort, arguments and data. It does not simplify."""
+    key = (kind, sort, args, data)
+    term = _Table.terms.get(key)
+    if term is not None:
+        return term
+    term = _Table.terms[key] = Term()
+    term.kind, term.sort, term.args, term.data = kind, sort, args, data
+    term.low, term.high, term.serial = low, high, next(_Table.serials)
+    free = frozenset((term,)) if kind in SYMBOL_KINDS else _NOTHING
+    for argument in args:
+        if not argument.free <= free:
+            free = argument.free if free <= argument.free else free | argument.free
+    term.free = free - binds if binds else free
+    return term
+
+
+def remembered(compute: Callable[[Term], Term], argument: Term) -> Term:
+    """`compute(argument)`, worked out once for as long as the terms live."""
+    found = _Table.terms.get((compute, argument))
+    if found is None:
+        found = _Table.terms[compute, argument] = compute(argument)
+    return found
+
+
+@contextmanager
+def term_scope() -> Iterator[None]:
+    """Forget the terms made inside, which frees them and keeps one check from steering the next."""
+    with _Table.lock:
+        outer, first = _Table.terms, next(_Table.serials)
+        _Table.terms = dict(outer)
+        try:
+            yield
+        finally:
+            _Table.terms, _Table.serials = outer, itertools.count(first)
+
+
+def term_count() -> int:
+    """How many terms are alive: a measure of work that does not depend on the clock."""
+    return len(_Table.terms)
+
+
+def integer(value: int) -> Term:
+    term = _Table.terms.get(("int", INT, (), value))
+    return make("int", INT, (), int(value), int(value), int(value)) if term is None else term
+
+
+def lift(value: Term | int) -> Term:
+    return value if isinstance(value, Term) else integer(value)
+
+
+def boolean(value: bool) -> Term:
+    return TRUE if value else FALSE
+
+
+def variable(name: str, low: int, high: int) -> Term:
+    """The integer called `name`, which lies in `low..high`, ends included."""
+    if low >= high:
+        return integer(low)
+    return make("variable", INT, (), (name, low, high), low, high)
+
+
+def fresh_name(hint: str) -> str:
+    return f"{hint}!{next(_Table.serials)}"
+
+
+def fresh_variable(hint: str, low: int, high: int) -> Term:
+    return variable(fresh_name(hint), low, high)
+
+
+def name_of(symbol: Term) -> str:
+    """The name of a variable, state or array."""
+    name: str = symbol.data[0]
+    return name
+
+
+def in_order(terms: Iterable[Term]) -> tuple[Term, ...]:
+    """`terms` in their canonical order. Sets of terms must pass through this to be iterated."""
+    return tuple(sorted(terms, key=lambda term: term.serial))
+
+
+TRUE = make("bool", BOOL, (), True)
+FALSE = make("bool", BOOL, (), False)
+ZERO = integer(0)
+ONE = integer(1)
+
+# The operators above need the simplifiers, which need `Term`.
+from mlir_encodings.terms import booleans, comparisons, division, integers  # noqa: E402

@@ -1,0 +1,146 @@
+"""Windows: how the indices of a slice, transpose or reshape relate to those of its whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, product, total
+
+Index = tuple[Term, ...]
+
+
+def within(index: Sequence[Term], shape: Sequence[Term]) -> Term:
+    return all_of([(part >= 0) & (part < size) for part, size in zip(index, shape, strict=True)])
+
+
+def same_index(first: Sequence[Term], second: Sequence[Term]) -> Term:
+    return all_of([left.eq(right) for left, right in zip(first, second, strict=True)])
+
+
+def row_major_strides(shape: Sequence[Term]) -> Index:
+    return tuple(product(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def linearize(index: Sequence[Term], shape: Sequence[Term]) -> Term:
+    return total(a * b for a, b in zip(index, row_major_strides(shape), strict=True))
+
+
+def delinearize(position: Term, shape: Sequence[Term]) -> Index:
+    """The inverse of `linearize`. The first part is not reduced, so it shows an overrun."""
+    if not shape:
+        return ()
+    parts = []
+    for size in reversed(shape[1:]):
+        parts.append(position % size)
+        position = position // size
+    return (position, *reversed(parts))
+
+
+@dataclass(frozen=True)
+class Window:
+    shape: Index
+    forward: Callable[[Index], Index]
+    """The index in the whole of a point of the window."""
+    backward: Callable[[Index], tuple[Term, Index]] | None
+    """Whether an index of the whole is in the window, and at which point.
+
+    It is None if two points may share an index, or the inverse has no closed form.
+    """
+
+    def inside(self, outer: Window) -> Window:
+        """This window, taken of `outer`, as a window of what `outer` is taken of."""
+        first, second = outer.backward, self.backward
+
+        def backward(index: Index) -> tuple[Term, Index]:
+            assert first is not None and second is not None
+            in_outer, middle = first(index)
+            in_inner, point = second(middle)
+            return in_outer & in_inner, point
+
+        return Window(
+            self.shape,
+            lambda point: outer.forward(self.forward(point)),
+            backward if first and second else None,
+        )
+
+
+def whole(shape: Sequence[Term]) -> Window:
+    return Window(tuple(shape), lambda point: point, lambda index: (TRUE, index))
+
+
+def single(position: Sequence[Term]) -> Window:
+    """The rank-0 window that holds one element."""
+    return Window((), lambda _: tuple(position), lambda index: (same_index(index, position), ()))
+
+
+def sliced(
+    offsets: Sequence[Term],
+    sizes: Sequence[Term],
+    strides: Sequence[Term],
+    dropped: Collection[int] = (),
+) -> Window:
+    """A strided slice. The `dropped` axes have size 1, and the window lacks them."""
+    kept = [axis for axis in range(len(sizes)) if axis not in dropped]
+
+    def forward(point: Index) -> Index:
+        index = list(offsets)
+        for axis, part in zip(kept, point, strict=True):
+            index[axis] += part * strides[axis]
+        return tuple(index)
+
+    def backward(index: Index) -> tuple[Term, Index]:
+        distances = [part - offset for part, offset in zip(index, offsets, strict=True)]
+        steps = [ONE if size is ONE else step for size, step in zip(sizes, strides, strict=True)]
+        point = [distance // step for distance, step in zip(distances, steps, strict=True)]
+        aligned = all_of((a % step).eq(0) for a, step in zip(distances, steps, strict=True))
+        parts = tuple(ZERO if sizes[axis] is ONE else point[axis] for axis in kept)
+        return aligned & within(point, sizes), parts
+
+    return Window(tuple(sizes[axis] for axis in kept), forward, backward)
+
+
+def permuted(shape: Sequence[Term], permutation: Sequence[int]) -> Window:
+    """Axis `i` of the window is axis `permutation[i]` of a whole that has `shape`."""
+    if sorted(permutation) != list(range(len(shape))):
+        raise ValueError("not a permutation of the axes")
+    return Window(
+        tuple(shape[axis] for axis in permutation),
+        lambda point: tuple(point[permutation.index(axis)] for axis in range(len(shape))),
+        lambda index: (TRUE, tuple(index[axis] for axis in permutation)),
+    )
+
+
+def _merge(index: Index, shape: Sequence[Term], groups: Sequence[Sequence[int]]) -> Index:
+    return tuple(linearize([index[a] for a in axes], [shape[a] for a in axes]) for axes in groups)
+
+
+def _split(index: Index, shape: Sequence[Term], groups: Sequence[Sequence[int]]) -> Index:
+    parts = [ZERO] * len(shape)
+    for position, axes in zip(index, groups, strict=True):
+        for axis, part in zip(axes, delinearize(position, [shape[a] for a in axes]), strict=True):
+            parts[axis] = ZERO if shape[axis] is ONE else part
+    return tuple(parts)
+
+
+def collapsed(shape: Sequence[Term], groups: Sequence[Sequence[int]]) -> Window:
+    """Each axis of the window merges one group of the axes of a whole that has `shape`."""
+    return Window(
+        tuple(product(shape[axis] for axis in axes) for axes in groups),
+        lambda point: _split(point, shape, groups),
+        lambda index: (TRUE, _merge(index, shape, groups)),
+    )
+
+
+def expanded(shape: Sequence[Term], groups: Sequence[Sequence[int]]) -> Window:
+    """The window has `shape`, and each group of its axes splits one axis of the whole."""
+    return Window(
+        tuple(shape),
+        lambda point: _merge(point, shape, groups),
+        lambda index: (TRUE, _split(index, shape, groups)),
+    )
+
+
+def reshaped(old: Sequence[Term], new: Sequence[Term]) -> Window:
+    """The same elements in row-major order, under the shape `new`."""
+    return expanded(new, [range(len(new))]).inside(collapsed(old, [range(len(old))]))

@@ -1,0 +1,1 @@
+"""Programs, an interpreter and planted bugs for the tests of KTDP."""

@@ -1,0 +1,80 @@
+"""Running one function on concrete arguments, to test what ops mean."""
+
+import itertools
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from mlir_encodings.inputs import Contents, Inputs, Special
+from mlir_encodings.machine import Rules
+from mlir_encodings.support import check_supported
+from mlir_encodings.symbols import definitions
+from mlir_encodings.terms import TRUE, integer
+from mlir_encodings.terms.core import term_scope
+from mlir_encodings.terms.floats import literal_value
+from mlir_validator.engines.arguments import size_name
+from mlir_validator.engines.budget import Budget, Deadline
+from mlir_validator.engines.problem import Function, Problem
+from mlir_validator.engines.runs import run
+from mlir_validator.engines.unrolling import UnrollingMachine
+from mlir_validator.reading import Text, read_program
+
+POISON = "poison"
+
+
+class _ExactMachine(UnrollingMachine):
+    def relaxed(self, exact, flags, operands):
+        return exact
+
+
+@dataclass
+class Outcome:
+    """Values are Python numbers or POISON, in nested lists. Integers are read as signed."""
+
+    results: list | None
+    """None after UB."""
+    memory: dict
+    """The final contents of each buffer that the caller sees, by name: `%a`, `@global`."""
+    ub: str | None
+
+
+@cache
+def _module(text):
+    return read_program(Text("test.mlir", text)).module
+
+
+def _listed(tensor):
+    shape = [size.constant for size in tensor.shape]
+    cells = np.empty(shape, dtype=object)
+    for position in itertools.product(*map(range, shape)):
+        scalar = tensor.at([integer(part) for part in position])
+        cells[position] = POISON if scalar.poison is TRUE else literal_value(scalar.value)
+    return cells.tolist()
+
+
+def execute(text, *arguments, function="f", as_source=False):
+    """Run @function sequentially. Arguments are numbers, POISON, nested lists or arrays."""
+    module = _module(text)
+    callee = Function(module, dict(definitions(module))[(function,)])
+    problem = Problem(callee, callee, Rules(any_order=False, strict_float=True))
+    check_supported(callee.ops)
+    inputs = Inputs(concrete=True)
+    for parameter, argument in zip(problem.parameters, arguments, strict=True):
+        cells = np.array(argument, dtype=object)
+        inputs.sizes |= {size_name(parameter.name, at): n for at, n in enumerate(cells.shape)}
+        entries = {at: Special.POISON if x == POISON else x for at, x in np.ndenumerate(cells)}
+        inputs.contents[parameter.name] = Contents(0, entries)
+    with term_scope():
+        budget = Budget(Deadline.after(60), 10**7)
+        machine = _ExactMachine(inputs, problem.rules, as_source, module, budget)
+        results = run(machine, problem).results
+        if results is None:
+            hazard = machine.hazards[-1]
+            return Outcome(None, {}, hazard.reason.format(*hazard.details))
+        memory = {
+            name: _listed(machine.state(buffer).contents)
+            for name, buffer in machine.externals.items()
+            if buffer.observed
+        }
+        return Outcome([_listed(result) for result in results], memory, None)

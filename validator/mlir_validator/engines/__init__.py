@@ -1,0 +1,1 @@
+"""The ways to an answer: running, unrolling, and proving for all sizes."""

@@ -1,0 +1,113 @@
+"""The arguments of a run, built from its inputs."""
+
+from dataclasses import replace
+
+from mlir_encodings import assumptions
+from mlir_encodings.errors import Unsupported
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.ir import MemRefType, ScalarType, ShapedType, StridedLayout, Type
+from mlir_encodings.machine import Machine
+from mlir_encodings.machine.memory import view_of
+from mlir_encodings.terms import TRUE, Term, integer, product, total
+from mlir_encodings.typing_rules import scalar_type
+from mlir_encodings.values import Buffer, Data, MemRef, Place
+from mlir_encodings.windows import Index, Window, delinearize, same_index
+from mlir_validator.engines.problem import Parameter, Problem
+
+_ADDRESSES = 2**62
+
+
+def size_name(name: str, axis: int) -> str:
+    return f"{name}.dim{axis}"
+
+
+def argument_shape(inputs: Inputs, name: str, type: Type) -> Index:
+    return tuple(
+        inputs.size(size_name(name, axis)) if size is None else integer(size)
+        for axis, size in enumerate(type.shape if isinstance(type, ShapedType) else ())
+    )
+
+
+def pool_name(type: ScalarType) -> str:
+    """Names the memory that arguments of one element type share when they may alias."""
+    return f"{type} memory"
+
+
+def is_pooled(problem: Problem, parameter: Parameter) -> bool:
+    types = (parameter.source_type, parameter.target_type)
+    return problem.may_alias and all(isinstance(type, MemRefType) for type in types)
+
+
+def bind_arguments(m: Machine, problem: Problem) -> list[Data]:
+    pooled = {scalar_type(p.source_type) for p in problem.parameters if is_pooled(problem, p)}
+    if len(pooled) > 1:
+        message = "--may-alias is not supported for memrefs of different element types"
+        raise Unsupported(message, problem.source.op.location, "--may-alias")
+    return [_argument(m, problem, parameter) for parameter in problem.parameters]
+
+
+def _argument(m: Machine, problem: Problem, parameter: Parameter) -> Data:
+    name, type = parameter.name, parameter.source_type if m.is_source else parameter.target_type
+    if not isinstance(type, ShapedType):
+        return m.inputs.element(name, scalar_type(type), ())
+    shape = argument_shape(m.inputs, name, type)
+    if None in type.shape:
+        m.assumptions.add(assumptions.SMALL_SIZES)
+        m.assume(product(shape) < assumptions.SIZE_LIMIT, assumptions.SMALL_SIZES)
+    contents = m.inputs.tensor(name, scalar_type(type), shape)
+    if not isinstance(type, MemRefType):
+        return contents
+    # A tensor that bufferization made a memref is the function's to overwrite.
+    seen = isinstance(parameter.source_type, MemRefType)
+    buffer = Buffer(name, contents, (lambda _: TRUE) if seen else None, freeable=True)
+    if not is_pooled(problem, parameter):
+        m.assumptions.add(assumptions.NO_ALIASING)
+        return _with_layout(m, view_of(m.external(name, lambda: buffer)), name, type)
+    m.assumptions.add(assumptions.NO_SELF_ALIASING)
+    return _in_pool(m, _with_layout(m, view_of(buffer), name, type), name, type)
+
+
+def _with_layout(m: Machine, memref: MemRef, name: str, type: MemRefType) -> MemRef:
+    if type.layout is None:
+        return memref
+    if not isinstance(type.layout, StridedLayout):
+        raise Unsupported(f"the layout of {type} is not supported", m.op.location, "memref layouts")
+
+    def part(static: int | None, what: str, default: int) -> Term:
+        if static is not None:
+            return integer(static)
+        m.assumptions.add(assumptions.SMALL_SIZES)
+        if m.inputs.concrete and f"{name}.{what}" not in m.inputs.sizes:
+            return integer(default)
+        return m.inputs.size(f"{name}.{what}")
+
+    strides = tuple(
+        part(stride, f"stride{axis}", memref.strides[axis].low)
+        for axis, stride in enumerate(type.layout.strides)
+    )
+    return replace(memref, offset=part(type.layout.offset, "offset", 0), strides=strides)
+
+
+def _in_pool(m: Machine, memref: MemRef, name: str, type: MemRefType) -> MemRef:
+    """`memref`, moved to an unknown address of the memory that it may share."""
+    shared = pool_name(memref.element_type)
+    contents = m.inputs.tensor(shared, memref.element_type, (integer(_ADDRESSES),))
+    pool = m.external(shared, lambda: Buffer(shared, contents, lambda _: TRUE))
+    start, shape = m.inputs.size(f"{name}.address"), memref.shape
+
+    def forward(point: Index) -> Index:
+        return (start + total(a * b for a, b in zip(point, memref.strides, strict=True)),)
+
+    def backward(index: Index) -> tuple[Term, Index]:
+        position = index[0] - start
+        return (position >= 0) & (position < product(shape)), delinearize(position, shape)
+
+    def apart(points: Index) -> None:
+        first, second = points[: len(shape)], points[len(shape) :]
+        distinct = same_index(forward(first), forward(second)).implies(same_index(first, second))
+        m.assume(distinct & (forward(first)[0] >= 0), assumptions.NO_SELF_ALIASING)
+
+    if type.layout is not None:
+        m.for_each(shape + shape, apart)
+    window = Window(shape, forward, backward if type.layout is None else None)
+    return replace(memref, places=(Place(pool, window),))

@@ -1,0 +1,130 @@
+"""Running one side of a problem on a machine, and pairing up what the two sides leave behind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from mlir_encodings.dialects.func import run_function
+from mlir_encodings.errors import Unsupported
+from mlir_encodings.machine import CertainUB, Machine
+from mlir_encodings.terms import FALSE, TRUE, Term
+from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
+from mlir_encodings.windows import Index
+from mlir_validator.engines.arguments import bind_arguments
+from mlir_validator.engines.problem import Problem
+
+M = TypeVar("M", bound=Machine, covariant=True)
+
+
+@dataclass(frozen=True)
+class Run(Generic[M]):
+    machine: M
+    results: list[Tensor] | None
+    """Scalars have rank 0, and memrefs give their contents. None if the run ended in UB."""
+
+
+def _as_tensor(m: Machine, value: Data) -> Tensor:
+    if isinstance(value, Scalar):
+        return Tensor.splat((), value)
+    if isinstance(value, MemRef):
+        return m.read(value)
+    if isinstance(value, Tensor):
+        return value
+    raise Unsupported("a result of a dialect's own type is not supported", m.op.location)
+
+
+def run(m: M, problem: Problem) -> Run[M]:
+    m.op = problem.function(m.is_source).op
+    try:
+        results = run_function(m, m.op, bind_arguments(m, problem))
+        return Run(m, [_as_tensor(m, value) for value in results])
+    except CertainUB:
+        return Run(m, None)
+
+
+@dataclass(frozen=True)
+class Output:
+    """One thing that the caller sees of both programs."""
+
+    name: str
+    source: Tensor
+    target: Tensor
+    compared: Callable[[Index], Term] = lambda _: TRUE
+    """Where the target's elements must refine the source's."""
+    happens: Term = TRUE
+    """When the two are compared at all, shapes included."""
+    before: tuple[Tensor, Tensor] | None = None
+    """For a buffer, what each side held on entry."""
+
+
+@dataclass(frozen=True)
+class Demand:
+    """A condition on both runs that is not about elements."""
+
+    condition: Term
+    broken: str
+
+
+def _buffers(source: Machine, target: Machine) -> Iterator[tuple[Buffer, Buffer]]:
+    for name in source.externals | target.externals:
+        first = source.externals.get(name) or target.externals[name]
+        second = target.externals.get(name) or first
+        if first.observed is not None and second.observed is not None:
+            yield first, second
+
+
+def outputs(source: Run[Machine], target: Run[Machine]) -> list[Output]:
+    first, second = source.machine, target.machine
+    results = enumerate(zip(source.results or (), target.results or (), strict=True))
+    found = [Output(f"result {position}", *pair) for position, pair in results]
+    for ours, theirs in _buffers(first, second):
+        old, new = first.state(ours), second.state(theirs)
+        if old.contents is not ours.initial or new.contents is not theirs.initial:
+            assert ours.observed is not None
+            before = (ours.initial, theirs.initial)
+            found.append(
+                Output(ours.name, old.contents, new.contents, ours.observed, old.live, before)
+            )
+    for effect in first.effects:
+        for other in second.effects:
+            same = effect.guard & other.guard & effect.number.eq(other.number)
+            if same is not FALSE and effect.name == other.name:
+                pairs = enumerate(zip(effect.operands, other.operands, strict=True))
+                found += [
+                    Output(
+                        f"operand {position} of {effect.name} (effect {effect.number})",
+                        _as_tensor(first, ours_),
+                        _as_tensor(second, theirs_),
+                        happens=same,
+                    )
+                    for position, (ours_, theirs_) in pairs
+                ]
+    return found
+
+
+def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
+    first, second = source.machine, target.machine
+    found = [
+        Demand(
+            first.state(ours).live.implies(second.state(theirs).live),
+            f"the target frees {ours.name}, and the source does not",
+        )
+        for ours, theirs in _buffers(first, second)
+    ]
+    found += [
+        Demand(
+            ~(effect.guard & other.guard & effect.number.eq(other.number)),
+            f"the source performs {effect.name} (line {effect.op.location.line}) where the "
+            f"target performs {other.name} (line {other.op.location.line})",
+        )
+        for effect in first.effects
+        for other in second.effects
+        if effect.name != other.name
+    ]
+    counts = f"the source has {first.effect_count}, and the target {second.effect_count}"
+    found.append(
+        Demand(first.effect_count.eq(second.effect_count), f"of calls and opaque ops, {counts}")
+    )
+    return [demand for demand in found if demand.condition is not TRUE]

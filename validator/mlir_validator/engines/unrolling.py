@@ -1,0 +1,265 @@
+"""The machine that runs every iteration. Sizes must be literals; values may stay symbolic."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.ir import FloatType, Op, ScalarType
+from mlir_encodings.machine import Machine, Order, OutOfReach, Range, Rules
+from mlir_encodings.machine.memory import Access
+from mlir_encodings.machine.paths import LoopBody, Mask, Step
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, elements, integer
+from mlir_encodings.terms.folds import independent_groups
+from mlir_encodings.values import Data, Scalar, Tensor, choose
+from mlir_encodings.windows import Index, Window, same_index
+from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.races import conflicts
+from mlir_validator.engines.visits import Visits
+
+MOST_UNDECIDED_TRIPS = 4
+"""How far the source follows a loop whose trip count depends on data."""
+_FEW_TRIPS = 16
+
+
+class NeedsValues(OutOfReach):
+    """Unrolling can go on once these sizes and scalar inputs are given values."""
+
+    def __init__(self, symbols: frozenset[Term]) -> None:
+        super().__init__("a size is not known")
+        self.symbols = symbols
+
+
+def _can_be_fixed(symbol: Term) -> bool:
+    if symbol.kind == "array":
+        return symbol.data[2] == 0 and not isinstance(symbol.data[1], FloatType)
+    return symbol.kind == "variable" and "!" not in symbol.data[0]
+
+
+class UnrollingMachine(Machine):
+    def __init__(
+        self, inputs: Inputs, rules: Rules, is_source: bool, module: Op, budget: Budget
+    ) -> None:
+        super().__init__(inputs, rules, is_source, module)
+        self.budget = budget
+        self.iterations: list[tuple[Op, Index]] = []
+        """The enclosing loops, and where each one is."""
+        self.order_sensitive: list[Op] = []
+        """Ops that may visit in any order, where that could matter but only one order was run."""
+
+    def spend(self, work: int = 1) -> None:
+        self.budget.spend(work)
+
+    def literal(self, term: Term) -> int:
+        if term.kind == "int":
+            return term.low
+        if term.free and all(map(_can_be_fixed, term.free)):
+            raise NeedsValues(term.free)
+        raise OutOfReach("a size depends on the data", self.op.location)
+
+    def box(self, shape: Sequence[Term]) -> Iterable[Index]:
+        sizes = [max(self.literal(size), 0) for size in shape]
+        self.spend(math.prod(sizes))
+        if 0 in sizes:
+            return ()
+        return itertools.product(*([integer(part) for part in range(size)] for size in sizes))
+
+    def tabulate_many(
+        self,
+        shape: Sequence[Term],
+        types: Sequence[ScalarType],
+        compute: Callable[[Index], Sequence[Scalar]],
+    ) -> list[Tensor]:
+        with self.without_effects():
+            rows = {point: compute(point) for point in self.box(shape)}
+        return [
+            Tensor.listing(shape, type, {point: row[position] for point, row in rows.items()})
+            for position, type in enumerate(types)
+        ]
+
+    def overwrite(
+        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
+    ) -> Tensor:
+        cells: dict[Index, Scalar] = {}
+        for point in self.box(window.shape):
+            kept = TRUE if mask is None else mask(point)
+            if kept is FALSE:
+                continue
+            index, value = window.forward(point), source.at(point)
+            if any(part.kind != "int" for part in index):
+                destination = destination.patched(cells) if cells else destination
+                destination, cells = _with_element(destination, index, kept, value), {}
+            elif kept is TRUE:
+                cells[index] = value
+            else:
+                cells[index] = choose(kept, value, cells.get(index) or destination.at(index))
+        return destination.patched(cells) if cells else destination
+
+    def may_repeat(self, undecided_trips: int) -> bool:
+        # The target gets more room, since it may need more trips for the same work.
+        if undecided_trips < MOST_UNDECIDED_TRIPS * (1 if self.is_source else 3):
+            return True
+        self.faithful_if(FALSE, "a loop whose trip count depends on the data runs on")
+        return False
+
+    def visit_order(self, points: list[Index]) -> list[Index]:
+        """The order to run a loop in, when the op leaves that open."""
+        return points
+
+    def loop(
+        self,
+        ranges: Sequence[Range],
+        carried: Sequence[Data],
+        body: LoopBody,
+        order: Order = Order.SEQUENTIAL,
+    ) -> list[Data]:
+        op, outer_accesses = self.op, self.accesses
+        logs: list[list[Access]] = []
+
+        def visit(point: Index, values: Sequence[Data]) -> Sequence[Data]:
+            if order is not Order.SEQUENTIAL:
+                self.accesses = []
+                logs.append(self.accesses)
+            self.iterations.append((op, point))
+            try:
+                return body(point, values)
+            finally:
+                self.iterations.pop()
+                self.accesses = outer_accesses
+
+        if order is Order.ANY:
+            for point in self.visit_order(list(self.box([span.stop for span in ranges]))):
+                visit(point, ())
+        else:
+            carried = self._nest(ranges, (), carried, visit)
+        for access, collides in conflicts(logs, self.spend):
+            if order is Order.ANY:
+                self.order_sensitive.append(op)
+                break
+            reason = "two iterations race on element {} of {}"
+            self.require(~collides, reason, access.index, access.buffer.name)
+        if outer_accesses is not None:
+            outer_accesses.extend(itertools.chain(*logs))
+        return list(carried)
+
+    def _nest(
+        self, ranges: Sequence[Range], point: Index, values: Sequence[Data], visit: LoopBody
+    ) -> Sequence[Data]:
+        if not ranges:
+            return visit(point, values)
+        span = ranges[0]
+
+        def inner(position: Term, values: Sequence[Data]) -> Sequence[Data]:
+            return self._nest(ranges[1:], (*point, position), values, visit)
+
+        length = span.stop - span.start
+        if span.step.low > 0 and length.high <= _FEW_TRIPS * span.step.low:
+            trips = -(-length.high // span.step.low)
+        elif all(map(_can_be_fixed, length.free | span.step.free)):
+            trips = -(-self.literal(length) // max(self.literal(span.step), 1))
+        else:
+            trips = None
+        for trip in itertools.count() if trips is None else range(trips):
+            self.spend()
+            position = span.start + span.step * trip
+            runs = position < span.stop
+            if runs is TRUE:
+                values = inner(position, values)
+                continue
+            with self.under(runs):
+                if self.path is FALSE or (trips is None and not self.may_repeat(trip)):
+                    break
+            before = values
+            values = self.branch(runs, lambda: inner(position, before), lambda: before)  # noqa: B023
+        return values
+
+    def reduce(
+        self,
+        extents: Sequence[Term],
+        initial: Sequence[Scalar],
+        step: Step,
+        ordered: bool = False,
+        mask: Mask | None = None,
+    ) -> list[Scalar]:
+        guards = {point: TRUE if mask is None else mask(point) for point in self.box(extents)}
+        points = [point for point, guard in guards.items() if guard is not FALSE]
+
+        def guarded(point: Index, held: Sequence[Scalar]) -> Sequence[Scalar]:
+            guard = guards.get(point, FALSE)
+            if guard is TRUE:
+                return step(point, held)
+            with self.under(guard):
+                new = step(point, held)
+            return new if guard is FALSE else list(map(choose, [guard] * len(new), new, held))
+
+        any_order = self.rules.any_order and not ordered
+        regroups = self.is_source and not self.rules.strict_float
+        regroups = regroups and any(isinstance(held.type, FloatType) for held in initial)
+        with self.without_effects():
+            if regroups or (any_order and len(points) > 1):
+                empty = [] if points else [(ZERO,) * len(extents)]
+                return self.open_reduction(points, empty, initial, guarded, any_order)
+            return run_in_order(points, initial, guarded)
+
+    def open_reduction(
+        self,
+        points: list[Index],
+        unvisited: list[Index],
+        initial: Sequence[Scalar],
+        step: Step,
+        any_order: bool,
+    ) -> list[Scalar]:
+        """A reduction whose order or grouping is left open.
+
+        `unvisited` holds a point when there is no other, since even an empty sum gets a neutral
+        element from regrouping, and which one depends on the step.
+        """
+        parts = self.probe(points + unvisited, initial, step, any_order)
+        if parts is None:
+            self.order_sensitive.append(self.op)
+            return run_in_order(points, initial, step)
+        results: dict[int, Scalar] = {}
+        for positions, visits in parts:
+            results.update(zip(positions, self.settle(visits.without(len(unvisited))), strict=True))
+        return [results[position] for position in range(len(initial))]
+
+    def probe(
+        self, points: list[Index], initial: Sequence[Scalar], step: Step, any_order: bool
+    ) -> list[tuple[list[int], Visits]] | None:
+        """Each point's step over unknown accumulators. None if UB depends on those."""
+        states = tuple(elements.state(held.type) for held in initial)
+        unknown, mark = [Scalar.of(state) for state in states], len(self.hazards)
+        steps = [[new.element for new in step(point, unknown)] for point in points]
+        if any(not hazard.condition.free.isdisjoint(states) for hazard in self.hazards[mark:]):
+            del self.hazards[mark:]
+            return None
+        return [
+            (
+                group,
+                Visits(
+                    tuple(states[at] for at in group),
+                    tuple(initial[at].element for at in group),
+                    tuple(tuple(step[at] for at in group) for step in steps),
+                    any_order,
+                    self.op,
+                ),
+            )
+            for group in independent_groups(states, steps)
+        ]
+
+    def settle(self, visits: Visits) -> Sequence[Scalar]:
+        """The result of a reduction whose order or grouping is left open."""
+        return [Scalar.of(element) for element in visits.closed_form() or visits.as_fold()]
+
+
+def run_in_order(points: Iterable[Index], initial: Sequence[Scalar], step: Step) -> list[Scalar]:
+    for point in points:
+        initial = step(point, initial)
+    return list(initial)
+
+
+def _with_element(tensor: Tensor, position: Index, kept: Term, value: Scalar) -> Tensor:
+    def at(index: Index) -> Scalar:
+        return choose(kept & same_index(index, position), value, tensor.at(index))
+
+    return Tensor(tensor.shape, tensor.element_type, at)
