@@ -189,7 +189,7 @@ class Memory(Paths):
         body: Callable[[Sequence[Data]], Sequence[Data]],
         undecided_trips: int = 0,
     ) -> list[Data]:
-        """`test` gives a condition and values. They go to `body` if it holds, else are the result."""
+        """`test` gives a condition and values. If it holds they go to `body`, else are returned."""
         seen: set[Hashable] = set()
         while True:
             self.spend()

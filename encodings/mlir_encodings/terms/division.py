@@ -18,7 +18,7 @@ def _magnitude(term: Term) -> int:
 
 
 def _split(dividend: Term, divisor: int) -> tuple[Term, Term]:
-    """(whole, rest) with `dividend == whole * divisor + rest`, and as little in rest as is plain."""
+    """(whole, rest) with `dividend == whole * divisor + rest`, and `rest` kept small."""
     constant, coefficients = linear_parts(dividend)
     whole = {atom: n // divisor for atom, n in coefficients.items() if n % divisor == 0}
     rest = linear(constant % divisor, {a: n for a, n in coefficients.items() if a not in whole})

@@ -174,7 +174,7 @@ def float_to_integer(operand: Term, low: int, high: int) -> Term:
 
 
 def float_bits(operand: Term) -> Term:
-    """The bit pattern, read as signed. A NaN gives the positive quiet one, or the bits it came from."""
+    """The bit pattern, read as signed. Which pattern a NaN gives is left open."""
     if operand.kind == "from_bits":
         return operand.args[0]
     return _node("to_bits", INT, (operand,), None, *value_range(format_of(operand).width))
