@@ -61,7 +61,9 @@ class _Reading:
                 self._maps.restore(module, printed[1].text if printed[1:] else None)
                 self.outcome = module
         elif isinstance(refusal := answers[0], Refusal):
-            error = InvalidInput(refusal.message, Location(self._name, refusal.line, refusal.column))
+            error = InvalidInput(
+                refusal.message, Location(self._name, refusal.line, refusal.column)
+            )
             if refusal.final:
                 self.outcome = error
             elif refusal.line and not (self._refusal and _line(self._refusal) >= refusal.line):

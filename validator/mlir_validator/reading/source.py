@@ -15,7 +15,9 @@ STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _LOOSE_STRING = STRING + "?"
 _STRING_OR_COMMENT = re.compile(rf"{_LOOSE_STRING}|//[^\n]*")
 _BRACKET = re.compile(rf"{_LOOSE_STRING}|([(\[{{])|([)\]}}])")
-_LOCATION = re.compile(rf"{_LOOSE_STRING}|(#[\w$.-]++\s*+=\s*+loc\s*+\(|(?<![\w$.%@^#!-])loc\s*+\()")
+_LOCATION = re.compile(
+    rf"{_LOOSE_STRING}|(#[\w$.-]++\s*+=\s*+loc\s*+\(|(?<![\w$.%@^#!-])loc\s*+\()"
+)
 _SCHEDULE = re.compile(
     rf"{_LOOSE_STRING}|((?<![\w$.%@])(?:builtin\.)?module\s*+(?:@[\w$.]++\s*+)?attributes\s*+"
     r"\{[^{}]*?transform\.with_named_sequence[^{}]*+\}\s*+\{)"
@@ -34,7 +36,9 @@ class Source:
     def __init__(self, text: Text) -> None:
         self.name = text.name
         if len(text.content) > limits.FILE_BYTES:
-            raise InvalidInput(f"the text exceeds {limits.FILE_BYTES >> 20} MiB", Location(self.name))
+            raise InvalidInput(
+                f"the text exceeds {limits.FILE_BYTES >> 20} MiB", Location(self.name)
+            )
         content = text.content.removeprefix("\ufeff").replace("\r\n", "\n")
         self.content = _STRING_OR_COMMENT.sub(_plain, content)
         self._check_characters()
@@ -123,7 +127,9 @@ def _schedules(content: str) -> Iterator[tuple[int, int]]:
         if match[1]:
             position = _closing(content, match.end() - 1)
             # A module that holds the payload too loses only its sequences.
-            if position and "func.func" in content[match.end() : position].replace('"func.func"', ""):
+            if position and "func.func" in content[match.end() : position].replace(
+                '"func.func"', ""
+            ):
                 position = match.end()
                 continue
         elif match[2]:

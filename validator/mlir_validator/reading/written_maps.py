@@ -114,7 +114,9 @@ class WrittenMaps:
         syntax = AttributeSyntax(printed_probe, lambda _: self._source.location(0))
         syntax.position = printed_probe.find("[")
         self._normal = {written: written for written in self._spellings}
-        for written, normal in zip(self._probed(), syntax.listed("[]", syntax.attribute), strict=True):
+        for written, normal in zip(
+            self._probed(), syntax.listed("[]", syntax.attribute), strict=True
+        ):
             assert isinstance(normal, Affine)
             self._normal[written] = normal
         for written, normal in self._normal.items():

@@ -40,7 +40,9 @@ _INTEGER_TYPE = re.compile(r"([su]?i)([0-9]+)")
 _OTHER_TYPE = re.compile(r"none|tf32|f80|f128|f[468]E[0-9]M[0-9]\w*")
 _EXTENT = re.compile(r"(\?|\*|[0-9]{1,19}|\[[0-9]{1,19}\])\s*x")
 _ENUM_START = re.compile(r"\s*([A-Za-z_]\w*)(.*)", re.DOTALL)
-_SHORT_TYPE = re.compile(r"\w++(?:<[^<>]{0,200}+(?:<[^<>]{0,200}+>[^<>]{0,200}+)?>|(?![\w$.]|\s*<))")
+_SHORT_TYPE = re.compile(
+    r"\w++(?:<[^<>]{0,200}+(?:<[^<>]{0,200}+>[^<>]{0,200}+)?>|(?![\w$.]|\s*<))"
+)
 
 
 class Alias(NamedTuple):

@@ -125,7 +125,9 @@ class _NormalisedConversion(Conversion):
 
 def read_normalised(printed: str, source: Source, first_line: int) -> ir.Op:
     """The module that a normaliser printed for `source`, which began at its `first_line`."""
-    parser = GenericParser(Context(), printed, _locator(printed, source, first_line), source.resources())
+    parser = GenericParser(
+        Context(), printed, _locator(printed, source, first_line), source.resources()
+    )
     return _NormalisedConversion(parser, source, first_line).module()
 
 

@@ -113,7 +113,9 @@ class GenericParser(MendedParser):
                 else:
                     ops.append(self._operation())
         for name in self.forward_ssa_references:
-            raise syntax.invalid(f"use of the undefined value '%{name}'", self._first_uses.get(name))
+            raise syntax.invalid(
+                f"use of the undefined value '%{name}'", self._first_uses.get(name)
+            )
         if self.forward_block_references:
             raise syntax.invalid("reference to an undefined block")
         return ops
@@ -227,5 +229,3 @@ class GenericParser(MendedParser):
         """The name and attributes of an op that this parser read."""
         assert isinstance(op, DraftedOp)
         return op.draft
-
-

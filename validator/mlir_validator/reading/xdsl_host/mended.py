@@ -46,7 +46,9 @@ def first_line(error: Exception) -> str:
 
 
 @contextmanager
-def located_errors(locate: Callable[[int], Location], position: Callable[[], int]) -> Iterator[None]:
+def located_errors(
+    locate: Callable[[int], Location], position: Callable[[], int]
+) -> Iterator[None]:
     """xDSL meets bad input with assertions and errors of every kind, not just `ParseError`."""
     try:
         yield
@@ -103,7 +105,9 @@ class MendedParser(Parser):
         found = self._map_or_set()
         if not isinstance(found, ir.AffineSet):
             self.raise_error("expected an affine set")
-        return affine.AffineSet(found.dims, found.symbols, tuple(map(_constraint, found.constraints)))
+        return affine.AffineSet(
+            found.dims, found.symbols, tuple(map(_constraint, found.constraints))
+        )
 
     def parse_affine_map_of_ssa_ids(self) -> tuple[affine.AffineMap, Sequence[SSAValue[IndexType]]]:
         self._scanner.position = self.pos
@@ -135,5 +139,7 @@ def _expression(tree: ir.AffineExpr) -> affine.AffineExpr:
             negated = -right if isinstance(right, int) else ir.AffineBinary("*", right, -1)
             return _expression(ir.AffineBinary("+", left, negated))
         case ir.AffineBinary(operator, left, right):
-            return affine.AffineBinaryOpExpr(_KINDS[operator], _expression(left), _expression(right))
+            return affine.AffineBinaryOpExpr(
+                _KINDS[operator], _expression(left), _expression(right)
+            )
     return affine.AffineConstantExpr(tree)
