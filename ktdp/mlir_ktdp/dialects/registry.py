@@ -17,6 +17,7 @@ DIALECTS = [
             indirect.RegionTerminatorOp,
             unmodelled.DistributedViewOp,
             unmodelled.RuntimeArgExtractOp,
+            *unmodelled.unreadable_ops("ktdp", "inter_tile_produce", "inter_tile_reduce"),
         ],
         [
             attributes.AccessTileType,
@@ -25,7 +26,14 @@ DIALECTS = [
             unmodelled.RuntimeArgType,
         ],
     ),
-    Dialect("ktdp_lowering", [views.LoweredViewOp, indirect.LoweredTileOp]),
+    Dialect(
+        "ktdp_lowering",
+        [
+            views.LoweredViewOp,
+            indirect.LoweredTileOp,
+            *unmodelled.unreadable_ops("ktdp_lowering", "load", "store", "ind_load", "ind_store"),
+        ],
+    ),
     Dialect("spyreop", [spyreop.IndexToAddressOp]),
     Dialect("ktdf", [], [ktdf.LoopTypeAttr]),
     Dialect("ktdf_arch", [ktdf.DeviceOp]),

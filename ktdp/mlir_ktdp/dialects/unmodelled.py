@@ -1,13 +1,14 @@
 """KTDP ops and types that have no encoding.
 
-They are read and verified all the same, so that only the functions that use them are unsupported.
+Where their syntax is known, they are read and verified all the same,
+so that only the functions that use them are unsupported.
 """
 
 from collections.abc import Sequence
 from typing import Self
 
 from xdsl.dialects.builtin import IndexType, IntAttr, MemRefType, NoneAttr, StringAttr
-from xdsl.ir import Attribute, ParametrizedAttribute, TypeAttribute
+from xdsl.ir import Attribute, Operation, ParametrizedAttribute, TypeAttribute
 from xdsl.irdl import (
     IRDLOperation,
     irdl_attr_definition,
@@ -15,11 +16,13 @@ from xdsl.irdl import (
     operand_def,
     prop_def,
     result_def,
+    traits_def,
     var_operand_def,
 )
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
 
+from mlir_encodings.errors import Location, Unsupported
 from mlir_ktdp.dialects import syntax
 from mlir_ktdp.dialects.attributes import require
 
@@ -125,3 +128,19 @@ class DistributedViewOp(IRDLOperation):
                 view.type.get_num_dims() == self.result.type.get_num_dims(),
                 "all input memrefs must have the same rank as the result",
             )
+
+
+class _UnreadableOp(Operation):
+    """Any generic form is accepted. The custom form is unknown, so reading has to stop there."""
+
+    traits = traits_def()
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        text = parser.lexer.input.content
+        line = text.count("\n", 0, text.rfind(cls.name, 0, parser.pos)) + 1
+        raise Unsupported(f"'{cls.name}' is not supported", Location(line=line), cls.name)
+
+
+def unreadable_ops(dialect: str, *names: str) -> list[type[Operation]]:
+    return [type(name, (_UnreadableOp,), {"name": f"{dialect}.{name}"}) for name in names]

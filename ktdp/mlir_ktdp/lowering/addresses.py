@@ -20,10 +20,11 @@ from xdsl.dialects.linalg.ops import GenericOp, YieldOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from mlir_ktdp.dialects.attributes import GLOBAL
 from mlir_ktdp.dialects.direct import ComputeTileIdOp, LoadOp, StoreOp, shape_of
 from mlir_ktdp.dialects.spyreop import IndexToAddressOp
 from mlir_ktdp.dialects.views import Size, ViewOp
-from mlir_ktdp.lowering import building, program
+from mlir_ktdp.lowering import building, footprint, program
 from mlir_ktdp.lowering.building import emit
 from mlir_ktdp.lowering.program import constant_of, index_constant, ops_of, refuse
 
@@ -46,7 +47,7 @@ class Addresses(NamedTuple):
 def compute_addresses(addresses: Addresses, tile: Operation) -> None:
     """Has the address buffer written by the time that `tile` runs."""
     kernel = program.function_of(tile)
-    _require_same_on_all_cores(addresses.parameters, kernel)
+    _require_same_on_all_cores(addresses, kernel)
     function = _address_function(addresses, kernel)
     name = function.sym_name.data
     calls = _orchestrating_calls(addresses.parameters, tile)
@@ -69,7 +70,7 @@ def _orchestrating_calls(parameters: Sequence[SSAValue], tile: Operation) -> lis
     """The calls to the tile's function from the unnamed module, if the work may precede them."""
     kernel, root = program.function_of(tile), program.root_of(tile)
     name, home = kernel.sym_name.data, next(program.ancestors(kernel))
-    calls = [call for call in ops_of(func.CallOp, root) if call.callee.root_reference.data == name]
+    calls = program.calls_to(kernel)
     callers = {next(program.ancestors(program.function_of(call))) for call in calls}
     if len(callers) != 1 or program.definitions(name, root) != [kernel]:
         return []
@@ -83,12 +84,15 @@ def _orchestrating_calls(parameters: Sequence[SSAValue], tile: Operation) -> lis
     return [] if any(map(program.may_write, earlier)) else calls
 
 
-def _require_same_on_all_cores(parameters: Sequence[SSAValue], kernel: func.FuncOp) -> None:
+def _require_same_on_all_cores(addresses: Addresses, kernel: func.FuncOp) -> None:
     grid = kernel.attributes.get("grid")
     extents = grid.data if isinstance(grid, ArrayAttr) else ()
     if prod(n.value.data for n in extents if isinstance(n, IntegerAttr)) == 1:
         return
-    pending, seen = list(parameters), set[SSAValue](kernel.args)
+    reason = "the addresses may differ between cores, which share one address buffer"
+    if footprint.space_of(addresses.indices) != GLOBAL:
+        refuse(reason)
+    pending, seen = addresses.parameters, set[SSAValue](kernel.args)
     while pending:
         value = pending.pop()
         if value in seen:
@@ -96,7 +100,7 @@ def _require_same_on_all_cores(parameters: Sequence[SSAValue], kernel: func.Func
         seen.add(value)
         op = value.owner
         if isinstance(op, Block | ComputeTileIdOp | LoadOp | func.CallOp) or op.regions:
-            refuse("the addresses may differ between cores, which share one address buffer")
+            refuse(reason)
         pending.extend(op.operands)
 
 

@@ -8,7 +8,7 @@ from xdsl.ir import Attribute, Operation
 
 from mlir_ktdp.dialects.attributes import GLOBAL, MemorySpace
 from mlir_ktdp.dialects.views import ViewOp
-from mlir_ktdp.lowering.program import constant_of, ops_of, refuse
+from mlir_ktdp.lowering.program import constant_of, ops_of, passed_constants, refuse
 
 SCRATCH = "ktdp.scratch"
 IAB_UNIT = "ktdp.iab_unit"
@@ -79,7 +79,8 @@ def live_entries(module: Operation) -> list[Span]:
     spans = (
         bytes_of(view, offset)
         for view in ops_of(ViewOp, module)
-        if space_of(view) == GLOBAL and (offset := constant_of(view.offset)) is not None
+        if space_of(view) == GLOBAL
+        for offset in passed_constants(view.offset)
     )
     return [Span(start // _ENTRY_BYTES, -(-end // _ENTRY_BYTES)) for start, end in spans]
 

@@ -6,7 +6,7 @@ from typing import NoReturn, TypeVar
 
 from xdsl.dialects import arith, func
 from xdsl.dialects.builtin import IndexType, IntegerAttr, MemRefType
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import BlockArgument, Operation, SSAValue
 from xdsl.rewriter import Rewriter
 from xdsl.utils.exceptions import PassFailedException
 
@@ -49,6 +49,11 @@ def definitions(name: str, root: Operation) -> list[func.FuncOp]:
     return [each for each in functions if each.sym_name.data == name and not each.is_declaration]
 
 
+def calls_to(function: func.FuncOp) -> list[func.CallOp]:
+    calls = ops_of(func.CallOp, root_of(function))
+    return [call for call in calls if call.callee.root_reference == function.sym_name]
+
+
 def view_of(value: SSAValue, role: str) -> ViewOp:
     if not isinstance(value.owner, ViewOp):
         refuse(f"{role} must come straight from a construct_memory_view")
@@ -71,6 +76,22 @@ def _fold(value: SSAValue, known: dict[SSAValue, int | None]) -> int | None:
                 folded = _FOLDED[op.name](lhs, rhs)
                 known[value] = folded if abs(folded) < 2**63 else None
     return known[value]
+
+
+def passed_constants(value: SSAValue) -> list[int]:
+    """The constant that `value` is, or for an argument, those that callers pass for it."""
+    found, pending, seen = [], [value], {value}
+    while pending:
+        value = pending.pop()
+        if (number := constant_of(value)) is not None:
+            found.append(number)
+        elif isinstance(value, BlockArgument):
+            function = value.block.parent_op()
+            calls = calls_to(function) if isinstance(function, func.FuncOp) else []
+            passed = {each for call in calls for each in call.arguments[value.index :][:1]}
+            pending.extend(passed - seen)
+            seen |= passed
+    return found
 
 
 def index_constant(function: func.FuncOp, number: int) -> SSAValue:

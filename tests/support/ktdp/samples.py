@@ -27,12 +27,11 @@ def printed(module, generic=False):
 
 def stages(source, unit=1, scratch=None, capacity=None):
     """The program after each of the three passes, read back from its text."""
+    module = parse(source)
     for stage in (SplitIndirect(unit, scratch), WindowLoops(capacity), EntryLoop()):
-        module = parse(source)
         stage.apply(Context(), module)
-        module.verify()
-        source = printed(module)
-        yield parse(source)
+        module = parse(printed(module))
+        yield module.clone()
 
 
 def shaped(shape, element):
