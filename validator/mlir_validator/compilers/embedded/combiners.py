@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import AnyFloat, FloatAttr, IndexType, IntegerAttr, IntegerType
+from xdsl.dialects.utils import FastMathFlag
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 from xdsl.utils.exceptions import PassFailedException
 
@@ -71,7 +72,7 @@ class Combiner:
         element = self.op.results[0].type
         if isinstance(element, AnyFloat):
             value = _FLOAT_NEUTRALS[self.op.name]
-            if math.isinf(value) and arith.FastMathFlag.NO_INFS in self._fastmath():
+            if math.isinf(value) and FastMathFlag.NO_INFS in self._fastmath():
                 value = math.copysign(_LARGEST_FINITE.get(str(element), math.inf), value)
             return arith.ConstantOp(FloatAttr(value, element))
         assert isinstance(element, IntegerType | IndexType)
@@ -90,7 +91,7 @@ class Combiner:
             )
         if flags := self._fastmath():
             # A partial may reach an infinity or a NaN that the whole never does, or start as one.
-            broken = {arith.FastMathFlag.NO_NANS, arith.FastMathFlag.NO_INFS}
+            broken = {FastMathFlag.NO_NANS, FastMathFlag.NO_INFS}
             properties["fastmath"] = arith.FastMathFlagsAttr(list(flags - broken))
 
     def merge(self, block: Block) -> Operation:
@@ -102,6 +103,6 @@ class Combiner:
             attributes=dict(self.op.attributes),
         )
 
-    def _fastmath(self) -> set[arith.FastMathFlag]:
+    def _fastmath(self) -> set[FastMathFlag]:
         flags = self.op.properties.get("fastmath")
         return set(flags.data) if isinstance(flags, arith.FastMathFlagsAttr) else set()

@@ -31,7 +31,7 @@ _NOT_STRUCTURED = {"linalg.index", "linalg.yield", *_TILEABLE}
 def tiling_rewrites(overflow_flags: str) -> dict[str, Rewrite]:
     def plain(step: Step, op: Operation) -> Handles:
         tiled, loops = tile(op, step.tile_sizes, step.interchange)
-        return [[tiled], *([loop] for loop in loops)]
+        return [[each] for each in (tiled, *loops)]
 
     def partial(step: Step, op: Operation) -> Handles:
         made = tile_reduction(op, step.tile_sizes, overflow_flags, step.reduction_dims)

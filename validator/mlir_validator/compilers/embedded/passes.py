@@ -27,9 +27,7 @@ def passes_named(arguments: Sequence[str], overflow_flags: str) -> list[ModulePa
             if spec.name not in _IMPLIED or spec.parameters
         ]
     except ArgSpecParseError as error:
-        raise InvalidInput(f"the pass pipeline is malformed: {error.msg}") from None
-    except StopIteration:
-        raise InvalidInput("the pass pipeline is malformed: it ends too early") from None
+        raise InvalidInput(f"the pass pipeline is malformed:\n{error}") from None
     except ValueError as error:
         raise InvalidInput(str(error)) from None
 
