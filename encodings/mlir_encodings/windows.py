@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, product, total
+from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, ite, product, total
 
 Index = tuple[Term, ...]
 
@@ -92,7 +92,11 @@ def sliced(
     def backward(index: Index) -> tuple[Term, Index]:
         distances = [part - offset for part, offset in zip(index, offsets, strict=True)]
         steps = [ONE if size is ONE else step for size, step in zip(sizes, strides, strict=True)]
-        point = [distance // step for distance, step in zip(distances, steps, strict=True)]
+        # Under a stride of 0 all points share an index, and the last one to write it wins.
+        point = [
+            ite(step.eq(0), size - 1, distance // step)
+            for distance, size, step in zip(distances, sizes, steps, strict=True)
+        ]
         aligned = all_of((a % step).eq(0) for a, step in zip(distances, steps, strict=True))
         parts = tuple(ZERO if sizes[axis] is ONE else point[axis] for axis in kept)
         return aligned & within(point, sizes), parts

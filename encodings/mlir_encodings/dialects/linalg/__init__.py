@@ -1,5 +1,5 @@
 """The `linalg` dialect."""
 
-from mlir_encodings.dialects.linalg import generic
+from mlir_encodings.dialects.linalg import generic, named
 
-__all__ = ["generic"]
+__all__ = ["generic", "named"]

@@ -1,0 +1,63 @@
+"""The sizes, elements and slices of a tensor."""
+
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.slices import SLICE_ATTRIBUTES, slice_of
+from mlir_encodings.terms import ZERO, all_of, integer, ite
+from mlir_encodings.typing_rules import result_type, shape_of, shaped_type
+from mlir_encodings.values import Data, Scalar, Tensor
+from mlir_encodings.windows import same_index, single
+
+
+@encodes("tensor.empty")
+def empty(m: Machine, op: Op, *sizes: Scalar) -> Tensor:
+    shape = shape_of(op.results[0].type, m.indices(sizes, "a size"))
+    m.require(all_of(size >= 0 for size in shape), "the shape {} has a negative size", shape)
+    return m.unspecified(result_type(op), shape)
+
+
+@encodes("tensor.dim")
+def dim(m: Machine, op: Op, source: Tensor, position: Scalar) -> Scalar:
+    axis = m.index(position)
+    m.require((axis >= 0) & (axis < source.rank), "there is no axis {}", axis)
+    found = ZERO
+    for candidate, size in enumerate(source.shape):
+        found = ite(axis.eq(candidate), size, found)
+    return Scalar.index(found)
+
+
+@encodes("tensor.cast")
+def cast(m: Machine, op: Op, source: Tensor) -> Tensor:
+    sizes = zip(shaped_type(op.results[0].type).shape, source.shape, strict=True)
+    shape = [size if static is None else integer(static) for static, size in sizes]
+    m.require(same_index(shape, source.shape), "the shape {} is cast to {}", source.shape, shape)
+    return source.with_shape(shape)
+
+
+@encodes("tensor.extract")
+def extract(m: Machine, op: Op, source: Tensor, *index: Scalar) -> Scalar:
+    return m.load(source, m.indices(index))
+
+
+@encodes("tensor.insert")
+def insert(m: Machine, op: Op, value: Scalar, destination: Tensor, *index: Scalar) -> Tensor:
+    position = m.indices(index)
+    m.require_in_bounds(position, destination.shape)
+    return m.overwrite(destination, single(position), Tensor.splat((), value))
+
+
+@encodes("tensor.extract_slice", attributes=SLICE_ATTRIBUTES)
+def extract_slice(m: Machine, op: Op, source: Tensor, *rest: Data) -> Tensor:
+    _, offsets, sizes, strides = op.segments((source, *rest), 4)
+    part = slice_of(m, op, source.shape, offsets, sizes, strides, op.results[0].type)
+    return source.through(part.window)
+
+
+@encodes("tensor.insert_slice", attributes=SLICE_ATTRIBUTES)
+def insert_slice(m: Machine, op: Op, source: Tensor, destination: Tensor, *rest: Data) -> Tensor:
+    _, _, offsets, sizes, strides = op.segments((source, destination, *rest), 5)
+    window = slice_of(m, op, destination.shape, offsets, sizes, strides, op.operands[0].type).window
+    reason = "a tensor of shape {} is inserted into a slice of shape {}"
+    m.require(same_index(source.shape, window.shape), reason, source.shape, window.shape)
+    return m.overwrite(destination, window, source)
