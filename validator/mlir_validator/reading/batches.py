@@ -12,9 +12,10 @@ from mlir_encodings.ir import Op
 from mlir_validator.reading import limits
 from mlir_validator.reading.dialects import plugin_dialects
 from mlir_validator.reading.normaliser import Printed, Refusal, normalise
+from mlir_validator.reading.reduction_kinds import renumber
 from mlir_validator.reading.source import Source
 from mlir_validator.reading.texts import Text
-from mlir_validator.reading.tools import normalisers
+from mlir_validator.reading.tools import HOW_TO_GET_A_READER, normalisers
 from mlir_validator.reading.upgrades import upgrade
 from mlir_validator.reading.written_maps import WrittenMaps
 
@@ -49,7 +50,7 @@ class _Reading:
         probe = self._maps.probe()
         return [self._source.without_schedules(), *([probe] if probe else [])]
 
-    def take(self, answers: Sequence[Printed | Refusal]) -> None:
+    def take(self, tool: Sequence[str], answers: Sequence[Printed | Refusal]) -> None:
         """Uses what a normaliser made of `chunks()`."""
         from mlir_validator.reading.xdsl_host.conversion import read_normalised
 
@@ -58,6 +59,7 @@ class _Reading:
             with self._recording_errors():
                 module = read_normalised(printed[0].text, self._source, printed[0].first_line)
                 upgrade(module)
+                renumber(module, tool)
                 self._maps.restore(module, printed[1].text if printed[1:] else None)
                 self.outcome = module
         elif isinstance(refusal := answers[0], Refusal):
@@ -79,8 +81,16 @@ class _Reading:
             failure = self.outcome
             if isinstance(failure, InvalidInput) and self._refusal:
                 return failure if _line(failure) > _line(self._refusal) else self._refusal
+            if isinstance(failure, InvalidInput) and _may_be_valid(failure) and not self.dialects:
+                advice = f"if this is valid MLIR, {HOW_TO_GET_A_READER}"
+                return InvalidInput(f"{failure.message}; {advice}", failure.location)
         assert self.outcome is not None
         return self.outcome
+
+
+def _may_be_valid(error: InvalidInput) -> bool:
+    """Whether the error could be a variant of an op's syntax that our forms lack."""
+    return error.message.startswith("expected") and HOW_TO_GET_A_READER not in error.message
 
 
 def _line(error: LocatedError) -> int:
@@ -108,7 +118,7 @@ def _normalise_all(tool: Sequence[str], readings: Sequence[_Reading]) -> None:
             reading.outcome = error
         return
     for reading, own in zip(readings, chunks, strict=True):
-        reading.take([next(answers) for _ in own])
+        reading.take(tool, [next(answers) for _ in own])
 
 
 @contextmanager

@@ -1,6 +1,7 @@
-"""Brings what custom forms, older releases and xDSL leave out or spell otherwise to MLIR 22's form."""
+"""Brings what custom forms, older releases and xDSL leave out or respell to MLIR 22's form."""
 
 from mlir_encodings.ir import (
+    DYNAMIC,
     AffineMap,
     Attribute,
     DialectAttribute,
@@ -11,10 +12,11 @@ from mlir_encodings.ir import (
 from mlir_validator.reading import op_names as names
 from mlir_validator.reading.op_names import names_in
 
-_FLAGS = {
+_FAST = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
+_FLAGS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "overflowFlags": ("arith.overflow", ", ", ("nsw", "nuw")),
-    "fastmath": ("arith.fastmath", ",", ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")),
-}  # fmt: skip
+    "fastmath": ("arith.fastmath", ",", _FAST),
+}
 
 
 def _maps(dims: int, *operands: tuple[int, ...]) -> dict[str, Attribute]:
@@ -54,6 +56,8 @@ def upgrade(module: Op) -> None:
             attributes.setdefault("operandSegmentSizes", attributes.pop("operand_segment_sizes"))
         if op.name == "linalg.map":
             _add_output_argument(op)
+        elif op.name == "affine.delinearize_index":
+            attributes.setdefault("static_basis", (DYNAMIC,) * (len(op.operands) - 1))
         elif op.name in ("vector.transfer_read", "vector.transfer_write"):
             rank = len(op.attribute("permutation_map", AffineMap).results)
             attributes.setdefault("in_bounds", (False,) * rank)

@@ -32,11 +32,14 @@ from mlir_validator.reading.syntax.scanner import VALUE
 Affine = AffineMap | AffineSet
 
 _MENTION = re.compile(
-    rf"{STRING}?|(?<![\w$.%@])(affine_(?:map|set))\s*+(?=<)|(?<!\w)([#!][A-Za-z_$][\w$-]*+)(?![.<])"
+    rf"{STRING}?|(?<![\w$.%@])(affine_(?:map|set))\s*+(?=<)|(?<!\w)([#!][\w$-]++)(?![.<])"
     r"(\s*+=(?!=))?"
 )
 _SUBSCRIPTED = {"affine.load", "affine.store", "affine.vector_load", "affine.vector_store",
                 "affine.prefetch"}  # fmt: skip
+_INLINE = {*_SUBSCRIPTED, "affine.parallel"}
+_LITERAL = re.compile(r"<[^<>]{0,1000}+>[^<>]{0,1000}+>")
+_BEFORE_LAYOUT = re.compile(r"memref<[^<>,]*+(?:<[^<>]*+>)?\s*+,\s*+")
 
 
 class WrittenMaps:
@@ -97,6 +100,8 @@ class WrittenMaps:
             raise self._unreadable
         self._learn(printed_probe or "[]")
         changed = any(written != normal for written, normal in self._normal.items())
+        if changed:
+            self._check_layouts()
         ops = [(op, self._offset(op)) for op in module.walk()]
         starts = sorted({offset for _, offset in ops if offset is not None})
         starts.append(len(self._source.content))
@@ -106,6 +111,14 @@ class WrittenMaps:
                 self._restore_attributes(op, offset or 0, end)
             if op.name.startswith("affine.") and offset is not None:
                 self._restore_inline(op, offset)
+
+    def _check_layouts(self) -> None:
+        """A layout that simplifies to the identity vanishes from its type without a trace."""
+        for layout in _BEFORE_LAYOUT.finditer(self._source.content):
+            for written in self._written_between(layout.end(), layout.end() + 1):
+                if _is_plain(self._normal[written]) and not _is_linear(written):
+                    self._syntax.position = layout.end()
+                    raise self._syntax.unsupported("a layout that mlir-opt simplifies away")
 
     def _offset(self, op: Op) -> int | None:
         return self._source.offset(op.location.line, op.location.column)
@@ -151,7 +164,7 @@ class WrittenMaps:
                 found.remove(normal)
                 return queue.pop(0)
             # A custom form makes up maps of its own, such as the `0` of `affine.for %i = 0`.
-            if is_custom and not queue and (_is_plain(normal) or op.name.startswith("affine.")):
+            if is_custom and not queue and (_is_plain(normal) or op.name in _INLINE):
                 return normal
             return self._only_meaning(op, normal, queue or self._origins.get(normal, []))
 
@@ -190,9 +203,6 @@ class WrittenMaps:
                 inline = InlineMap(syntax)
                 inline.bounds(combiner)
                 _replace_map(op, f"{name}BoundsMap", inline.map)
-
-
-_LITERAL = re.compile(r"<[^<>]{0,1000}+>[^<>]{0,1000}+>")
 
 
 def _replace_map(op: Op, name: str, written: AffineMap) -> None:

@@ -6,13 +6,11 @@ from mlir_encodings.ir import INDEX, AffineMap, AffineSet, Elements, IntegerType
 from mlir_validator.reading.forms.control import branches, carried, induction_variables, loop_body
 from mlir_validator.reading.forms.registry import form, shaped
 from mlir_validator.reading.forms.templates import declare
+from mlir_validator.reading.reduction_kinds import KINDS
 from mlir_validator.reading.syntax.affine import InlineMap
 from mlir_validator.reading.syntax.operations import Draft, OpSyntax
 
 A = TypeVar("A", AffineMap, AffineSet)
-
-_REDUCTIONS = ("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf",
-               "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori")  # fmt: skip
 
 declare("affine.delinearize_index", "%a into (%b/static_basis) {} : T*", "a:index b:index -> T")
 declare(
@@ -103,9 +101,9 @@ def _access(syntax: OpSyntax, op: Draft) -> None:
 def _parallel(syntax: OpSyntax, op: Draft) -> None:
     def reduction() -> int:
         kind = syntax.string()
-        if kind not in _REDUCTIONS:
+        if kind not in KINDS:
             raise syntax.invalid(f"'{kind}' is not a kind of reduction")
-        return _REDUCTIONS.index(kind)
+        return KINDS.index(kind)
 
     variables = induction_variables(syntax)
     for token, name, combiner in ("=", "lower", "max"), ("to", "upper", "min"):

@@ -183,9 +183,15 @@ BODIES: dict[str, Callable[[_Body], Value]] = {
         "pooling_nhwc_max pooling_nchw_max pooling_nwc_max pooling_ncw_max pooling_ndhwc_max",
         partial(_pooling, "max_signed"),
     ),
-    **_family("pooling_nhwc_min pooling_nwc_min pooling_ndhwc_min", partial(_pooling, "min_signed")),
-    **_family("pooling_nhwc_max_unsigned pooling_nwc_max_unsigned", partial(_pooling, "max_unsigned")),
-    **_family("pooling_nhwc_min_unsigned pooling_nwc_min_unsigned", partial(_pooling, "min_unsigned")),
+    **_family(
+        "pooling_nhwc_min pooling_nwc_min pooling_ndhwc_min", partial(_pooling, "min_signed")
+    ),
+    **_family(
+        "pooling_nhwc_max_unsigned pooling_nwc_max_unsigned", partial(_pooling, "max_unsigned")
+    ),
+    **_family(
+        "pooling_nhwc_min_unsigned pooling_nwc_min_unsigned", partial(_pooling, "min_unsigned")
+    ),
 }  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""Affine maps and sets as plain trees. MLIR's and xDSL's parsers both simplify, at times wrongly."""
+"""Affine maps and sets as plain trees. MLIR's and xDSL's parsers simplify, at times wrongly."""
 
 from collections.abc import Callable
 from typing import NamedTuple, cast

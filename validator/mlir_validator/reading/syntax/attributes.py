@@ -35,7 +35,7 @@ from mlir_validator.reading.syntax.scanner import SUFFIX, WORD, Scanner
 T = TypeVar("T")
 
 PREFIXED = re.compile(rf"[#!]{SUFFIX}")
-ALIAS_USE = re.compile(rf"{STRING}?|([#!][A-Za-z_$][\w$-]*+)(?![.<])")
+ALIAS_USE = re.compile(rf"{STRING}?|([#!][\w$-]++)(?![.<])")
 _INTEGER_TYPE = re.compile(r"([su]?i)([0-9]+)")
 _OTHER_TYPE = re.compile(r"none|tf32|f80|f128|f[468]E[0-9]M[0-9]\w*")
 _EXTENT = re.compile(r"(\?|\*|[0-9]{1,19}|\[[0-9]{1,19}\])\s*x")

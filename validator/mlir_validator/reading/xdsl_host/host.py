@@ -1,4 +1,4 @@
-"""xDSL's parser as the host: it keeps scopes and blocks, and reads the ops that we have no form for."""
+"""xDSL's parser as the host of our syntax: it keeps the scopes, blocks and regions."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
