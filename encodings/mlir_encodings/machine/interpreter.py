@@ -96,12 +96,12 @@ class Machine(Memory):
         scalars = [operand for operand in operands if isinstance(operand, Scalar)]
         if len(scalars) == len(operands):
             return self.apply_to_scalars(op, encoding, scalars)
-        return self._pointwise(op, encoding, operands)
+        return self.apply_pointwise(op, encoding, operands)
 
-    def _pointwise(self, op: Op, encoding: Encoding, operands: Sequence[Data]) -> list[Tensor]:
+    def apply_pointwise(self, op: Op, encoding: Encoding, operands: Sequence[Data]) -> list[Tensor]:
         parts = [operand for operand in operands if isinstance(operand, Scalar | Tensor)]
         if len(parts) != len(operands):
-            raise TypeError("expected scalars, vectors or tensors")
+            raise op.unsupported("on anything but scalars, vectors and tensors")
         shape, *others = [part.shape for part in parts if isinstance(part, Tensor)]
         for other in others:
             self.require(same_index(shape, other), "the shapes {} and {} differ", shape, other)

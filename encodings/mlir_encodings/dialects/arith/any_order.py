@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from mlir_encodings.dialects.arith.integers import reading
 from mlir_encodings.registry import ANY_ORDER, AnyOrder
 from mlir_encodings.terms import (
     FALSE,
@@ -24,14 +25,10 @@ Once one of them leaves the type's range, it only has to stay outside.
 """
 
 
-def _reading(scalar: Scalar, signed: bool) -> Term:
-    return scalar.signed if signed else scalar.unsigned
-
-
 def _sum_extremes(
     sign: int, signed: bool, initial: Scalar, terms: Sequence[Scalar]
 ) -> tuple[Term, Term]:
-    start, changes = _reading(initial, signed), [_reading(term, signed) * sign for term in terms]
+    start, changes = reading(initial, signed), [reading(term, signed) * sign for term in terms]
     decreases, increases = (total(pick(x, 0) for x in changes) for pick in (minimum, maximum))
     return start + decreases, start + increases
 
@@ -39,10 +36,10 @@ def _sum_extremes(
 def _product_extremes(signed: bool, initial: Scalar, terms: Sequence[Scalar]) -> tuple[Term, Term]:
     # Each term may be left out, so it takes the range [least, most] to the hull of itself and
     # its multiple. Clamping just outside the type keeps the numbers, and the solver's, narrow.
-    least = most = _reading(initial, signed)
+    least = most = reading(initial, signed)
     limit = 1 << initial.width
     for term in terms:
-        factor = _reading(term, signed)
+        factor = reading(term, signed)
         if factor is ONE:
             continue
         if signed:
@@ -84,7 +81,9 @@ def _flagged(extremes: Extremes, commutes: bool = True) -> AnyOrder:
 ANY_ORDER["arith.addi"] = _flagged(partial(_sum_extremes, 1))
 ANY_ORDER["arith.subi"] = _flagged(partial(_sum_extremes, -1), commutes=False)
 ANY_ORDER["arith.muli"] = _flagged(_product_extremes)
-for _name in ("andi", "ori", "xori", "minsi", "maxsi", "minui", "maxui", "minimumf", "maximumf"):
+for _name in ("andi", "ori", "xori", "minsi", "maxsi", "minui", "maxui"):
+    ANY_ORDER[f"arith.{_name}"] = AnyOrder()
+for _name in ("minimumf", "maximumf", "minnumf", "maxnumf"):
     ANY_ORDER[f"arith.{_name}"] = AnyOrder()
 ANY_ORDER["arith.addf"] = ANY_ORDER["arith.mulf"] = AnyOrder(exact=False)
 ANY_ORDER["arith.subf"] = AnyOrder(exact=False, commutes=False)

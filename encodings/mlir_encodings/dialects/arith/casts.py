@@ -1,0 +1,108 @@
+"""Conversions between widths, and between integers and floats."""
+
+from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
+from mlir_encodings.dialects.arith.integers import overflow_flags, reading
+from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes_elementwise
+from mlir_encodings.terms import Term, fits, floats, ite, wrap
+from mlir_encodings.terms.integers import value_range
+from mlir_encodings.typing_rules import result_type
+from mlir_encodings.values import Scalar
+
+_TO_NEAREST_EVEN, _DOWNWARD, _UPWARD, _TOWARD_ZERO, _TO_NEAREST_AWAY = range(5)
+
+
+def _result_format(op: Op) -> FloatType:
+    type = result_type(op)
+    if not isinstance(type, FloatType):
+        raise op.invalid("must give a float")
+    return type
+
+
+@encodes_elementwise("arith.extsi", "arith.index_cast")
+def resize_signed(m: Machine, op: Op, a: Scalar) -> Scalar:
+    return Scalar.wrapping(result_type(op), a.signed, a.poison)
+
+
+@encodes_elementwise("arith.extui", "arith.index_castui")
+def resize_unsigned(m: Machine, op: Op, a: Scalar) -> Scalar:
+    return Scalar.wrapping(result_type(op), a.unsigned, a.poison)
+
+
+@encodes_elementwise("arith.trunci", attributes={"overflowFlags"})
+def trunci(m: Machine, op: Op, a: Scalar) -> Scalar:
+    type, poison = result_type(op), a.poison
+    for flag, signed in overflow_flags(op):
+        value, reason = reading(a, signed), "{} does not fit {}: {} broken, wraps to {}"
+        story = (value, type, flag, wrap(value, type.width, signed))
+        poison |= m.poisons(~fits(value, type.width, signed), reason, *story)
+    return Scalar.wrapping(type, a.signed, poison)
+
+
+@encodes_elementwise("arith.sitofp", "arith.uitofp")
+def integer_to_float(m: Machine, op: Op, a: Scalar) -> Scalar:
+    format, value = _result_format(op), reading(a, signed=op.name == "arith.sitofp")
+    return Scalar(format, floats.integer_to_float(value, format), a.poison)
+
+
+@encodes_elementwise("arith.fptosi", "arith.fptoui")
+def float_to_integer(m: Machine, op: Op, a: Scalar) -> Scalar:
+    type = result_type(op)
+    low, high = value_range(type.width, signed=op.name == "arith.fptosi")
+    whole = floats.float_to_integer(a.value, low, high)
+    outside = m.poisons(whole > high, "{} does not round into {}..{}", a.value, low, high)
+    return Scalar.wrapping(type, whole, a.poison | outside)
+
+
+@encodes_elementwise("arith.extf", attributes=FASTMATH)
+def extf(m: Machine, op: Op, a: Scalar) -> Scalar:
+    return float_result(m, op, floats.fconvert(a.value, _result_format(op)), a)
+
+
+def _rounded(op: Op, value: Term, format: FloatType, mode: int) -> Term:
+    """`value` in a narrower format: the nearest float, or its neighbour on the other side."""
+    nearest = floats.fconvert(value, format)
+    if mode == _TO_NEAREST_EVEN:
+        return nearest
+
+    def size(term: Term) -> Term:
+        return floats.fabs(floats.fconvert(term, floats.format_of(value)))
+
+    smaller, larger = (
+        floats.float_from_bits(floats.float_bits(nearest) + n, format) for n in (-1, 1)
+    )
+    inward = ite(floats.fless(size(value), size(nearest)), smaller, nearest)
+    outward = ite(floats.fless(size(nearest), size(value)), larger, nearest)
+    if mode == _TOWARD_ZERO:
+        return inward
+    if mode in (_DOWNWARD, _UPWARD):
+        negative = floats.is_negative(value)
+        return ite(negative if mode == _DOWNWARD else ~negative, outward, inward)
+    if mode == _TO_NEAREST_AWAY:
+        below, above = (
+            floats.fsub(size(value), size(nearest)),
+            floats.fsub(size(larger), size(value)),
+        )
+        return ite(floats.fequal(below, above), outward, nearest)
+    raise op.invalid(f"has no rounding mode {mode}")
+
+
+@encodes_elementwise("arith.truncf", attributes={"roundingmode", *FASTMATH})
+def truncf(m: Machine, op: Op, a: Scalar) -> Scalar:
+    mode = op.attribute("roundingmode", int, _TO_NEAREST_EVEN)
+    return float_result(m, op, _rounded(op, a.value, _result_format(op), mode), a)
+
+
+@encodes_elementwise("arith.bitcast")
+def bitcast(m: Machine, op: Op, a: Scalar) -> Scalar:
+    type, bits = result_type(op), a.value
+    if type.width != a.width:
+        raise op.invalid("must keep the width")
+    if type == a.type:
+        return a
+    if isinstance(a.type, FloatType):
+        m.unreliable_if(floats.is_nan(a.value), "the bits of a NaN are not fixed")
+        bits = floats.float_bits(a.value)
+    value = floats.float_from_bits(bits, type) if isinstance(type, FloatType) else bits
+    return Scalar(type, value, a.poison)

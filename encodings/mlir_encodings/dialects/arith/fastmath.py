@@ -1,0 +1,38 @@
+"""What `fastmath` flags do to a float op."""
+
+from collections.abc import Sequence
+
+from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.terms import Term, any_of, floats
+from mlir_encodings.values import Scalar
+
+FASTMATH = frozenset({"fastmath"})
+_PERMISSIONS = frozenset({"reassoc", "nsz", "arcp", "contract", "afn"})
+_PROMISES = {"nnan": floats.is_nan, "ninf": floats.is_infinite}
+
+
+def _flags(op: Op) -> frozenset[str]:
+    flags, known = op.flags("fastmath"), _PERMISSIONS.union(_PROMISES)
+    if unknown := flags - known - {"fast"}:
+        raise op.unsupported(f"with the flag '{min(unknown)}'")
+    return known if "fast" in flags else flags
+
+
+def float_poison(m: Machine, op: Op, operands: Sequence[Scalar], *results: Term) -> Term:
+    """Whether an operand is poison, or an operand or result is what a flag says it is not."""
+    values = [("an operand", x.value) for x in operands if isinstance(x.type, FloatType)]
+    values += [("the result", result) for result in results]
+    broken = [
+        m.poisons(_PROMISES[flag](value), "{} is {}: {} broken", role, value, flag)
+        for flag in sorted(_flags(op) - _PERMISSIONS)
+        for role, value in values
+    ]
+    return any_of([*(operand.poison for operand in operands), *broken])
+
+
+def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar) -> Scalar:
+    """The result of a float op whose IEEE value is `exact`."""
+    permissions = _flags(op) & _PERMISSIONS
+    value = m.relaxed(exact, permissions, [x.value for x in operands]) if permissions else exact
+    return Scalar(floats.format_of(exact), value, float_poison(m, op, operands, exact))
