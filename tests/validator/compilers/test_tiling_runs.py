@@ -138,6 +138,15 @@ KERNELS = {
     "split k, transposed": Kernel(
         named("linalg.matmul", 2, TRANSPOSED), [[5, 3], [5, 4], [3, 4]], [tile_reduction([0, 0, 2])]
     ),
+    "batch": Kernel(
+        named("linalg.batch_matmul"), [[2, 3, 5], [2, 5, 2], [2, 3, 2]],
+        [tile_reduction([0, 0, 0, 2])]
+    ),
+    "pooling": Kernel(
+        named("linalg.pooling_nwc_max", 2, "{strides = dense<2> : tensor<1xi64>}"),
+        [[1, 7, 2], [3], [1, 3, 2]],
+        [tile([0, 2]), tile_reduction([0, 0, 0, 2], "%tiled")],
+    ),
     "plain": Kernel(MATMUL, MATRICES, [tile([2, 2, 2])]),
     "plain, some dynamic": Kernel(MATMUL, DYNAMIC, [tile([2, 0, 2])]),
     "plain window": Kernel(WINDOW, [[-10], [-5], [-3]], [tile([2, 2])]),

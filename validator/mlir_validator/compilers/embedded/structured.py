@@ -24,6 +24,8 @@ from xdsl.ir.affine import (
 from xdsl.utils.exceptions import PassFailedException
 from xdsl.utils.hints import isa
 
+from mlir_validator.compilers.embedded.named_ops import named_maps
+
 
 @dataclass(frozen=True)
 class Structured:
@@ -41,7 +43,8 @@ class Structured:
 
     @staticmethod
     def describes(op: Operation) -> bool:
-        return Structured.is_xdsls(op) or name_of(op) == "linalg.reduce"
+        name = name_of(op)
+        return Structured.is_xdsls(op) or name == "linalg.reduce" or bool(named_maps(name, op))
 
     @staticmethod
     def of(op: Operation) -> "Structured":
@@ -49,9 +52,14 @@ class Structured:
             maps = tuple(each.data for each in op.get_indexing_maps())
             kinds = tuple(each.data == IteratorType.REDUCTION for each in op.get_iterator_types())
             return Structured(op, tuple(op.inputs), tuple(op.outputs), maps, kinds, op.body)
+        if named := named_maps(name_of(op), op):
+            written = {dim for result in named[-1].results for dim in result.used_dims()}
+            kinds = tuple(dim not in written for dim in range(named[-1].num_dims))
+            *inputs, output = op.operands
+            return Structured(op, tuple(inputs), (output,), named, kinds, op.regions[0])
         dimensions = (op.attributes | op.properties).get("dimensions")
         if name_of(op) != "linalg.reduce" or not isa(dimensions, DenseArrayBase[IntegerType]):
-            raise PassFailedException("without an mlir-opt, only structured linalg ops are tiled")
+            raise PassFailedException("tiling this op needs an mlir-opt")
         count, rank = len(op.operands) // 2, len(shape_of(op.operands[0]))
         kinds = tuple(dim in dimensions.get_values() for dim in range(rank))
         kept = tuple(AffineDimExpr(dim) for dim in range(rank) if not kinds[dim])
