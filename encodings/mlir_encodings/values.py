@@ -164,6 +164,8 @@ class Buffer:
     freeable: bool = False
     depth: int = 0
     """How many summarised loops were open when it was allocated."""
+    alignment: int = 1
+    """In bytes, as far as the program itself has asked for one."""
 
 
 @dataclass(frozen=True)
@@ -173,6 +175,10 @@ class Place:
     buffer: Buffer
     window: Window
     guard: Term = TRUE
+    base: MemRef | None = None
+    """The allocation or argument that this is a view of. None if it is that itself."""
+    is_part: bool = False
+    """Whether a subview led here, which bars freeing the buffer through it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,8 +200,15 @@ class MemRef:
         return len(self.shape)
 
     def through(self, window: Window, offset: Term, strides: Sequence[Term]) -> MemRef:
-        places = tuple(replace(place, window=window.inside(place.window)) for place in self.places)
+        places = tuple(
+            replace(place, window=window.inside(place.window), base=self.base_at(place))
+            for place in self.places
+        )
         return MemRef(window.shape, self.element_type, places, offset, tuple(strides))
+
+    def base_at(self, place: Place) -> MemRef:
+        """The allocation or argument behind one of the places, with its own layout."""
+        return place.base or replace(self, places=(replace(place, guard=TRUE),))
 
 
 class Opaque(ABC):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from mlir_encodings.machine.paths import Rules
 from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of
 from mlir_encodings.terms import ZERO, Term, elements, ite
 from mlir_encodings.typing_rules import has_type, result_type
-from mlir_encodings.values import Data, Scalar, Tensor
+from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index
 
 
@@ -27,6 +27,18 @@ class Effect:
     guard: Term
     number: Term
     operands: tuple[Scalar | Tensor, ...]
+
+
+@dataclass(frozen=True)
+class Escape:
+    """A memref that the outside has known since effect `number`, wherever `guard` holds."""
+
+    memref: MemRef
+    guard: Term
+    number: Term
+    role: str
+    known: tuple[Tensor, ...]
+    """What its buffers held when the outside last saw them."""
 
 
 def _listed(results: Data | Sequence[Data] | None) -> Sequence[Data]:
@@ -45,6 +57,13 @@ class Machine(Memory):
         """The current points of the enclosing structured ops."""
         self.effects: list[Effect] = []
         self.effect_count = ZERO
+        self.escapes: list[Escape] = []
+        self.stack: list[Buffer] = []
+        """The stack allocations of the open scopes, oldest first."""
+
+    def snapshot(self, values: Sequence[Data]) -> Hashable:
+        # The outside may answer differently each time, so a loop with effects never repeats.
+        return super().snapshot(values), self.effect_count
 
     def operands(self, op: Op) -> list[Data]:
         try:

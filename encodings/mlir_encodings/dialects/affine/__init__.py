@@ -1,0 +1,5 @@
+"""The affine dialect."""
+
+from mlir_encodings.dialects.affine import indices
+
+__all__ = ["indices"]

@@ -1,0 +1,41 @@
+"""Where buffers come from, and where they end."""
+
+from mlir_encodings.buffers import in_stack_scope, new_buffer, release, uninitialised
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
+
+terminators("memref.alloca_scope.return")
+
+
+@encodes("memref.alloc", "memref.alloca", attributes={"alignment"})
+def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
+    sizes, symbols = op.segments(operands, 2)
+    if symbols:
+        raise op.unsupported("with a dynamic layout")
+    on_heap = op.name == "memref.alloc"
+    memref = new_buffer(m, uninitialised(m, op.results[0].type, sizes), freeable=on_heap)
+    if not on_heap:
+        m.stack.append(memref.places[0].buffer)
+    return memref
+
+
+@encodes("memref.alloca_scope")
+def alloca_scope(m: Machine, op: Op) -> list[Data]:
+    return in_stack_scope(m, lambda: m.run_block(op.body()))
+
+
+@encodes("memref.dealloc")
+def dealloc(m: Machine, op: Op, memref: MemRef) -> None:
+    release(m, memref)
+
+
+@encodes("memref.realloc", attributes={"alignment"})
+def realloc(m: Machine, op: Op, source: MemRef, *size: Scalar) -> MemRef:
+    old, new = m.read(source), uninitialised(m, op.results[0].type, size)
+    release(m, source)
+    contents = Tensor(
+        new.shape, new.element_type, lambda at: choose(at[0] < old.shape[0], old.at(at), new.at(at))
+    )
+    return new_buffer(m, contents)

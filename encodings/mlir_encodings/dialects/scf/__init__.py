@@ -1,0 +1,5 @@
+"""Structured control flow."""
+
+from mlir_encodings.dialects.scf import sequential
+
+__all__ = ["sequential"]

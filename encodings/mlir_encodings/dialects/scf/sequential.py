@@ -1,0 +1,58 @@
+"""Choices, and loops whose iterations run in order."""
+
+from collections.abc import Sequence
+
+from mlir_encodings.counted_loops import sequential_loop
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import Machine, Range
+from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.terms import Term, wrap
+from mlir_encodings.values import Data, Scalar
+
+terminators("scf.yield", "scf.condition")
+
+
+@encodes("scf.for", attributes={"unsignedCmp"})
+def for_(
+    m: Machine, op: Op, lower: Scalar, upper: Scalar, step: Scalar, *carried: Data
+) -> list[Data]:
+    signed = not op.attributes.get("unsignedCmp")
+    bounds = m.indices((lower, upper, step), "a loop bound")
+    if not signed:
+        m.unreliable_if(step.signed < 0, "the step of an unsigned loop has its sign bit set")
+    span = Range(*(wrap(bound, lower.width, signed) for bound in bounds))
+    return sequential_loop(m, span, op.body(), carried, lower.type, signed)
+
+
+@encodes("scf.if")
+def if_(m: Machine, op: Op, condition: Scalar) -> list[Data]:
+    return m.branch(
+        m.condition(condition),
+        lambda: m.run_block(op.body(0)),
+        lambda: m.run_block(op.body(1)) if op.regions[1] else (),
+    )
+
+
+@encodes("scf.index_switch", attributes={"cases"})
+def index_switch(m: Machine, op: Op, selector: Scalar) -> list[Data]:
+    value, cases = m.index(selector, "a branch condition"), op.integers("cases")
+
+    def from_case(position: int) -> list[Data]:
+        if position == len(cases):
+            return m.run_block(op.body(0))
+        return m.branch(
+            value.eq(cases[position]),
+            lambda: m.run_block(op.body(position + 1)),
+            lambda: from_case(position + 1),
+        )
+
+    return from_case(0)
+
+
+@encodes("scf.while")
+def while_(m: Machine, op: Op, *carried: Data) -> list[Data]:
+    def test(values: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+        condition, *forwarded = m.run_block(op.body(0), values)
+        return m.condition(condition), forwarded
+
+    return m.while_loop(carried, test, lambda values: m.run_block(op.body(1), values))
