@@ -1,5 +1,5 @@
 """The `linalg` dialect."""
 
-from mlir_encodings.dialects.linalg import generic, named
+from mlir_encodings.dialects.linalg import generic, named, packing, softmax
 
-__all__ = ["generic", "named"]
+__all__ = ["generic", "named", "packing", "softmax"]

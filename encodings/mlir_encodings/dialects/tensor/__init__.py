@@ -1,5 +1,6 @@
 """The `tensor` dialect."""
 
-from mlir_encodings.dialects.tensor import access
+from mlir_encodings.dialects.linalg import packing
+from mlir_encodings.dialects.tensor import access, building, indirect, reshaping
 
-__all__ = ["access"]
+__all__ = ["access", "building", "indirect", "packing", "reshaping"]

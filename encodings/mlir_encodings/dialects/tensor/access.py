@@ -4,17 +4,14 @@ from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.slices import SLICE_ATTRIBUTES, slice_of
-from mlir_encodings.terms import ZERO, all_of, integer, ite
-from mlir_encodings.typing_rules import result_type, shape_of, shaped_type
+from mlir_encodings.terms import ZERO, ite
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import same_index, single
 
 
-@encodes("tensor.empty")
-def empty(m: Machine, op: Op, *sizes: Scalar) -> Tensor:
-    shape = shape_of(op.results[0].type, m.indices(sizes, "a size"))
-    m.require(all_of(size >= 0 for size in shape), "the shape {} has a negative size", shape)
-    return m.unspecified(result_type(op), shape)
+@encodes("tensor.rank")
+def rank(m: Machine, op: Op, source: Tensor) -> Scalar:
+    return Scalar.index(source.rank)
 
 
 @encodes("tensor.dim")
@@ -25,14 +22,6 @@ def dim(m: Machine, op: Op, source: Tensor, position: Scalar) -> Scalar:
     for candidate, size in enumerate(source.shape):
         found = ite(axis.eq(candidate), size, found)
     return Scalar.index(found)
-
-
-@encodes("tensor.cast")
-def cast(m: Machine, op: Op, source: Tensor) -> Tensor:
-    sizes = zip(shaped_type(op.results[0].type).shape, source.shape, strict=True)
-    shape = [size if static is None else integer(static) for static, size in sizes]
-    m.require(same_index(shape, source.shape), "the shape {} is cast to {}", source.shape, shape)
-    return source.with_shape(shape)
 
 
 @encodes("tensor.extract")

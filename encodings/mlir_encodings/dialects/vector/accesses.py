@@ -1,0 +1,46 @@
+"""Reading and writing some lanes of a window. A lane that is off touches nothing."""
+
+from collections.abc import Callable
+
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.machine.paths import Mask
+from mlir_encodings.values import MemRef, Scalar, Tensor, choose
+from mlir_encodings.windows import Index, Window
+
+Base = Tensor | MemRef
+
+
+def read_lanes(
+    m: Machine, base: Base, window: Window, on: Mask | None, fallback: Callable[[Index], Scalar]
+) -> Tensor:
+    if on is None:
+        return base.through(window) if isinstance(base, Tensor) else m.read(base, window)
+    if isinstance(base, Tensor):
+        return Tensor(
+            window.shape,
+            base.element_type,
+            lambda lane: choose(on(lane), base.at(window.forward(lane)), fallback(lane)),
+        )
+
+    def read(lane: Index) -> Scalar:
+        with m.under(on(lane)):
+            return choose(on(lane), m.element(base, window.forward(lane)), fallback(lane))
+
+    return m.tabulate(window.shape, base.element_type, read)
+
+
+def write_lanes(
+    m: Machine, base: Base, window: Window, on: Mask | None, value: Tensor
+) -> Tensor | None:
+    """The new tensor, or None for a memref."""
+    if isinstance(base, Tensor):
+        return m.overwrite(base, window, value, on)
+    m.write(base, value, window, on)
+    return None
+
+
+def refuse_wide_alignment(op: Op, base: Base) -> None:
+    """Addresses are not modelled, so only the alignment that every element has is known to hold."""
+    if op.attribute("alignment", int, 1) > max(base.element_type.width // 8, 1):
+        raise op.unsupported("with an alignment beyond that of its elements")

@@ -1,0 +1,97 @@
+"""Making masks, and running an op under one."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from mlir_encodings.ir import I1, Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.terms import FALSE, ZERO, Term, all_of, any_of, integer
+from mlir_encodings.typing_rules import shape_of
+from mlir_encodings.values import Data, Scalar, Tensor, choose
+from mlir_encodings.windows import Index
+
+terminators("vector.yield")
+
+
+@dataclass(frozen=True)
+class Lanes:
+    """The lanes that all of `masks` leave on."""
+
+    masks: tuple[Tensor, ...] = ()
+
+    def narrowed(self, m: Machine, *masks: Data) -> "Lanes":
+        """These lanes under further masks. A mask steers like a branch, so poison in it is UB."""
+        lanes = self
+        for mask in masks:
+            if not isinstance(mask, Tensor):
+                raise TypeError("expected a vector as the mask")
+            _require_defined(m, mask)
+            lanes = Lanes((*lanes.masks, mask))
+        return lanes
+
+    def on(self, lane: Index) -> Term:
+        # A transfer that only broadcasts has no axis to mask, and takes a `vector<1xi1>`.
+        return all_of(mask.at(lane or (ZERO,) * mask.rank).truth for mask in self.masks)
+
+
+def _require_defined(m: Machine, mask: Tensor) -> None:
+    m.for_each(mask.shape, lambda at: m.require(~mask.at(at).poison, "poison is used as a mask"))
+
+
+Maskable = Callable[..., Data | None]
+Function = TypeVar("Function", bound=Maskable)
+_MASKABLE: dict[str, Maskable] = {}
+
+
+def encodes_maskable(name: str, attributes: Collection[str]) -> Callable[[Function], Function]:
+    """As `encodes`, for `function(machine, op, lanes, *operands)`."""
+
+    def register(function: Function) -> Function:
+        _MASKABLE[name] = function
+        encodes(name, attributes=attributes)(lambda m, op, *rest: function(m, op, Lanes(), *rest))
+        return function
+
+    return register
+
+
+@encodes("vector.mask")
+def masked(m: Machine, op: Op, mask: Tensor, passthru: Tensor | None = None) -> Sequence[Data]:
+    lanes = Lanes().narrowed(m, mask)
+    *inside, ending = op.body().ops
+    for inner in inside:
+        if inner.name not in _MASKABLE:
+            raise op.unsupported(f"around '{inner.name}'")
+        if passthru is not None and inner.name != "vector.gather":
+            raise op.unsupported(f"with a passthru around '{inner.name}'")
+        result = _MASKABLE[inner.name](m, inner, lanes, *m.operands(inner))
+        m.bind(inner.results, [] if result is None else [result])
+    if passthru is None:
+        return m.operands(ending)
+    [value] = m.operands(ending)
+    if not isinstance(value, Tensor):
+        raise TypeError("expected a vector to go with the passthru")
+
+    def element(at: Index) -> Scalar:
+        return choose(lanes.on(at), value.at(at), passthru.at(at))
+
+    return [Tensor(value.shape, value.element_type, element)]
+
+
+def _corner(op: Op, bounds: Sequence[Term], poison: Term) -> Tensor:
+    def element(at: Index) -> Scalar:
+        inside = all_of(part < bound for part, bound in zip(at or (ZERO,), bounds, strict=True))
+        return Scalar.boolean(inside, poison)
+
+    return Tensor(shape_of(op.results[0].type), I1, element)
+
+
+@encodes("vector.create_mask")
+def create_mask(m: Machine, op: Op, *bounds: Scalar) -> Tensor:
+    return _corner(op, [bound.signed for bound in bounds], any_of(bound.poison for bound in bounds))
+
+
+@encodes("vector.constant_mask", attributes={"mask_dim_sizes"})
+def constant_mask(m: Machine, op: Op) -> Tensor:
+    return _corner(op, [integer(bound) for bound in op.integers("mask_dim_sizes")], FALSE)

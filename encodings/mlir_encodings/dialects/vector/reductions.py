@@ -1,0 +1,154 @@
+"""Reductions and products. They visit in row-major order, as their lowerings do."""
+
+from collections.abc import Callable, Sequence
+
+from mlir_encodings.composing import scalar_op
+from mlir_encodings.dialects.vector.kinds import Kind
+from mlir_encodings.dialects.vector.lanes import as_vector
+from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
+from mlir_encodings.ir import AffineMap, Dim, FloatType, Op, ScalarType
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes, encodes_elementwise
+from mlir_encodings.terms import ZERO
+from mlir_encodings.typing_rules import result_type, shape_of
+from mlir_encodings.values import Scalar, Tensor, choose
+from mlir_encodings.windows import Index
+
+
+def _fold(
+    m: Machine,
+    kind: Kind,
+    extents: Index,
+    kept: Sequence[int],
+    initial: Scalar | Tensor,
+    term: Callable[[Index], Scalar],
+    lanes: Lanes,
+) -> Scalar | Tensor:
+    """Fold the terms at all points of a box into `initial`, whose axes are the loops `kept`."""
+    loops = range(len(extents))
+    reduced = [loop for loop in loops if loop not in kept]
+
+    def element(index: Index) -> Scalar:
+        def point(rest: Index) -> Index:
+            parts = dict(zip([*kept, *reduced], index + rest, strict=True))
+            return tuple([parts[loop] for loop in loops])
+
+        [result] = m.reduce(
+            [extents[loop] for loop in reduced],
+            [as_vector(initial).at(index)],
+            lambda rest, held: [kind(held[0], term(point(rest)))],
+            ordered=True,
+            mask=(lambda rest: lanes.on(point(rest))) if lanes.masks else None,
+        )
+        return result
+
+    if isinstance(initial, Scalar):
+        return element(())
+    return m.tabulate(initial.shape, initial.element_type, element)
+
+
+@encodes_maskable("vector.reduction", {"kind", "fastmath"})
+def reduction(
+    m: Machine, op: Op, lanes: Lanes, source: Tensor, initial: Scalar | None = None
+) -> Scalar | Tensor:
+    kind = Kind(m, op, source.element_type)
+    # These flags make poison of the neutral NaN or infinity, which is not one of the op's terms.
+    if initial is None and op.flags("fastmath") and kind.name.startswith(("min", "max")):
+        if lanes.masks:
+            raise op.unsupported("with fastmath and a mask, but no accumulator,")
+        initial = source.at([size - 1 for size in source.shape])
+    return _fold(m, kind, source.shape, (), initial or kind.neutral, source.at, lanes)
+
+
+@encodes_maskable("vector.multi_reduction", {"kind", "reduction_dims"})
+def multi_reduction(
+    m: Machine, op: Op, lanes: Lanes, source: Tensor, initial: Scalar | Tensor
+) -> Scalar | Tensor:
+    kept = [axis for axis in range(source.rank) if axis not in op.integers("reduction_dims")]
+    return _fold(m, Kind(m, op, source.element_type), source.shape, kept, initial, source.at, lanes)
+
+
+def _promoted(m: Machine, value: Scalar, type: ScalarType) -> Scalar:
+    if value.type == type:
+        return value
+    is_float = isinstance(type, FloatType)
+    if isinstance(value.type, FloatType) != is_float or value.width >= type.width:
+        raise m.op.unsupported(f"from {value.type} to {type}")
+    return scalar_op(m, "arith.extf" if is_float else "arith.extsi", value, type=type)
+
+
+def _loops(op: Op, map: AffineMap) -> list[int]:
+    loops = [axis.position for axis in map.results if isinstance(axis, Dim)]
+    if len(set(loops)) != len(map.results):
+        raise op.invalid("needs projected permutations as its maps")
+    return loops
+
+
+@encodes_maskable("vector.contract", {"indexing_maps", "iterator_types", "kind"})
+def contract(
+    m: Machine, op: Op, lanes: Lanes, left: Tensor, right: Tensor, initial: Scalar | Tensor
+) -> Scalar | Tensor:
+    maps, type = op.array("indexing_maps", AffineMap), result_type(op)
+    left_loops, right_loops, kept = (_loops(op, map) for map in maps)
+    sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
+    times = Kind(m, op, type, "mul")
+
+    def term(point: Index) -> Scalar:
+        a, b = (
+            left.at([point[at] for at in left_loops]),
+            right.at([point[at] for at in right_loops]),
+        )
+        return times(_promoted(m, a, type), _promoted(m, b, type))
+
+    extents = tuple(sizes[loop] for loop in range(maps[0].dims))
+    return _fold(m, Kind(m, op, type), extents, kept, initial, term, lanes)
+
+
+@encodes_maskable("vector.outerproduct", {"kind"})
+def outerproduct(
+    m: Machine,
+    op: Op,
+    lanes: Lanes,
+    left: Tensor,
+    right: Scalar | Tensor,
+    initial: Tensor | None = None,
+) -> Tensor:
+    type = result_type(op)
+    kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
+
+    def element(at: Index) -> Scalar:
+        a, b = left.at(at[:1]), as_vector(right).at(at[1:])
+        if initial is None:
+            return times(a, b)
+        held = initial.at(at)
+        new = fma(m, op, a, b, held) if kind.name == "addf" else kind(held, times(a, b))
+        return choose(lanes.on(at), new, held)
+
+    return m.tabulate(shape_of(op.results[0].type), type, element)
+
+
+@encodes_elementwise("vector.fma")
+def fma(m: Machine, op: Op, a: Scalar, b: Scalar, c: Scalar) -> Scalar:
+    return scalar_op(m, "math.fma", a, b, c)
+
+
+@encodes("vector.scan", attributes={"kind", "reduction_dim", "inclusive"})
+def scan(m: Machine, op: Op, source: Tensor, initial: Tensor) -> list[Tensor]:
+    """As MLIR lowers it: an inclusive scan ignores `initial`, and the second result is the last."""
+    axis, inclusive = op.attribute("reduction_dim", int), op.attribute("inclusive", bool)
+    kind = Kind(m, op, source.element_type)
+
+    def element(at: Index) -> Scalar:
+        before, after = at[:axis], at[axis + 1 :]
+
+        def step(point: Index, held: Sequence[Scalar]) -> list[Scalar]:
+            return [kind(held[0], source.at((*before, point[0] + int(inclusive), *after)))]
+
+        start = source.at((*before, ZERO, *after)) if inclusive else initial.at(before + after)
+        return m.reduce([at[axis]], [start], step, ordered=True)[0]
+
+    def last(at: Index) -> Scalar:
+        return result.at((*at[:axis], source.shape[axis] - 1, *at[axis:]))
+
+    result = m.tabulate(source.shape, source.element_type, element)
+    return [result, Tensor(initial.shape, source.element_type, last)]

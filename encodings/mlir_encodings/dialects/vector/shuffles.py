@@ -1,0 +1,111 @@
+"""Ops that rearrange whole vectors."""
+
+from mlir_encodings.composing import scalar_op
+from mlir_encodings.dialects.vector.lanes import as_vector
+from mlir_encodings.ir import IntegerType, Op, ScalarType
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.terms import ONE, ZERO, any_of, integer, total
+from mlir_encodings.typing_rules import result_type, shape_of
+from mlir_encodings.values import Scalar, Tensor, choose
+from mlir_encodings.windows import Index, permuted, reshaped
+
+
+@encodes("vector.broadcast", "vector.splat")
+def broadcast(m: Machine, op: Op, value: Scalar | Tensor) -> Tensor:
+    source, shape = as_vector(value), shape_of(op.results[0].type)
+
+    def element(at: Index) -> Scalar:
+        axes = zip(at[len(shape) - source.rank :], source.shape, strict=True)
+        return source.at([ZERO if size is ONE else part for part, size in axes])
+
+    return Tensor(shape, source.element_type, element)
+
+
+@encodes("vector.transpose", attributes={"permutation"})
+def transpose(m: Machine, op: Op, source: Tensor) -> Tensor:
+    return source.through(permuted(source.shape, op.integers("permutation")))
+
+
+@encodes("vector.shape_cast")
+def shape_cast(m: Machine, op: Op, source: Tensor) -> Tensor:
+    shape = shape_of(op.results[0].type)
+    return source if shape == source.shape else source.through(reshaped(source.shape, shape))
+
+
+def _with_an_axis(vector: Tensor) -> Tensor:
+    return vector if vector.rank else Tensor.splat((ONE,), vector.at(()))
+
+
+@encodes("vector.shuffle", attributes={"mask"})
+def shuffle(m: Machine, op: Op, first: Tensor, second: Tensor) -> Tensor:
+    first, second = _with_an_axis(first), _with_an_axis(second)
+    picks, poison = op.integers("mask"), Scalar.poisoned(first.element_type)
+
+    def picked(pick: int, rest: Index) -> Scalar:
+        beyond = integer(pick) - first.shape[0]
+        if pick < 0:
+            return poison
+        return first.at((integer(pick), *rest)) if beyond.low < 0 else second.at((beyond, *rest))
+
+    def element(at: Index) -> Scalar:
+        found = poison
+        for row in range(max(at[0].low, 0), min(at[0].high + 1, len(picks))):
+            found = choose(at[0].eq(row), picked(picks[row], at[1:]), found)
+        return found
+
+    return Tensor(shape_of(op.results[0].type), first.element_type, element)
+
+
+@encodes("vector.interleave")
+def interleave(m: Machine, op: Op, even: Tensor, odd: Tensor) -> Tensor:
+    even, odd = _with_an_axis(even), _with_an_axis(odd)
+
+    def element(at: Index) -> Scalar:
+        index = (*at[:-1], at[-1] // 2)
+        return choose((at[-1] % 2).eq(0), even.at(index), odd.at(index))
+
+    return Tensor(shape_of(op.results[0].type), even.element_type, element)
+
+
+@encodes("vector.deinterleave")
+def deinterleave(m: Machine, op: Op, source: Tensor) -> list[Tensor]:
+    def half(parity: int) -> Tensor:
+        shape, type = shape_of(op.results[parity].type), source.element_type
+        return Tensor(shape, type, lambda at: source.at((*at[:-1], at[-1] * 2 + parity)))
+
+    return [half(0), half(1)]
+
+
+def _recast(m: Machine, value: Scalar, type: ScalarType) -> Scalar:
+    return value if value.type == type else scalar_op(m, "arith.bitcast", value, type=type)
+
+
+@encodes("vector.bitcast")
+def bitcast(m: Machine, op: Op, source: Tensor) -> Tensor:
+    """Lower lanes are the less significant bits, as on a little-endian target."""
+    type = result_type(op)
+    old, new = source.element_type.width, type.width
+    if old % new and new % old:
+        raise op.unsupported("between widths of which neither divides the other")
+
+    def bits(at: Index) -> Scalar:
+        return _recast(m, source.at(at), IntegerType(old))
+
+    def element(at: Index) -> Scalar:
+        if old == new:
+            return _recast(m, source.at(at), type)
+        *row, lane = at
+        if old < new:
+            parts = [bits((*row, lane * (new // old) + part)) for part in range(new // old)]
+            exact = total(part.unsigned * (1 << old * n) for n, part in enumerate(parts))
+            joined = Scalar.wrapping(IntegerType(new), exact, any_of(part.poison for part in parts))
+            return _recast(m, joined, type)
+        wide = bits((*row, lane // (old // new)))
+        found = Scalar.wrapping(IntegerType(new), wide.signed, wide.poison)
+        for part in range(1, old // new):
+            piece = Scalar.wrapping(found.type, wide.signed // (1 << new * part), wide.poison)
+            found = choose((lane % (old // new)).eq(part), piece, found)
+        return _recast(m, found, type)
+
+    return m.tabulate(shape_of(op.results[0].type), type, element)

@@ -1,0 +1,135 @@
+"""Moving a box of elements between a vector and a tensor or a memref."""
+
+from collections.abc import Sequence
+
+from mlir_encodings.dialects.vector.accesses import (
+    Base,
+    read_lanes,
+    refuse_wide_alignment,
+    write_lanes,
+)
+from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
+from mlir_encodings.ir import AffineExpr, AffineMap, Dim, Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.terms import ONE, ZERO, Term, all_of
+from mlir_encodings.typing_rules import shape_of
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.windows import Index, permuted, sliced
+
+_TRANSFER = ("permutation_map", "in_bounds")
+_LOAD = ("alignment", "nontemporal")
+_OUTSIDE = "the vector reaches the index {}, outside the shape {}"
+
+
+class _Box:
+    """The part of `base` that a vector covers. Its lanes, like a mask's, are in memory order.
+
+    `along` gives the axis of `base` that each axis of the vector runs along, or 0 to broadcast.
+    A lane is off if it is masked, or past the end of an axis that is not claimed `in_bounds`.
+    """
+
+    def __init__(
+        self,
+        m: Machine,
+        base: Base,
+        start: Sequence[Data],
+        shape: Index,
+        along: Sequence[AffineExpr],
+        in_bounds: Sequence[bool],
+        lanes: Lanes,
+    ) -> None:
+        if any(not isinstance(axis, Dim) and axis != 0 for axis in along):
+            raise m.op.invalid("needs a projected permutation as its map")
+        self.m, self.base, self.shape, self.lanes = m, base, shape, lanes
+        runs = {axis.position: at for at, axis in enumerate(along) if isinstance(axis, Dim)}
+        self.vector_axes = [runs[axis] for axis in sorted(runs)]
+        self.clipped = [axis for axis, at in runs.items() if not in_bounds[at]]
+        axes = range(base.rank)
+        sizes = [shape[runs[axis]] if axis in runs else ONE for axis in axes]
+        self.window = sliced(m.indices(start), sizes, [ONE] * base.rank, set(axes) - set(runs))
+        self.mask = self._on if lanes.masks or self.clipped else None
+        if lanes.masks:
+            m.for_each(self.window.shape, self._check)
+        else:
+            self._check((ZERO,) * len(runs))
+            self._check(tuple([size - 1 for size in self.window.shape]))
+
+    def _check(self, lane: Index) -> None:
+        index, shape = self.window.forward(lane), self.base.shape
+        ends = [index[axis] < size for axis, size in enumerate(shape) if axis not in self.clipped]
+        inside = all_of([*ends, *(part >= 0 for part in index)])
+        self.m.require(self.lanes.on(lane).implies(inside), _OUTSIDE, index, shape)
+
+    def _on(self, lane: Index) -> Term:
+        index, shape = self.window.forward(lane), self.base.shape
+        return self.lanes.on(lane) & all_of(index[axis] < shape[axis] for axis in self.clipped)
+
+    def read(self, fallback: Tensor) -> Tensor:
+        """The vector. `fallback` gives the lanes that are off."""
+        box = read_lanes(self.m, self.base, self.window, self.mask, fallback.at)
+        return Tensor(
+            self.shape, box.element_type, lambda at: box.at([at[axis] for axis in self.vector_axes])
+        )
+
+    def write(self, value: Tensor) -> Tensor | None:
+        in_memory_order = value.through(permuted(value.shape, self.vector_axes))
+        return write_lanes(self.m, self.base, self.window, self.mask, in_memory_order)
+
+
+def _transferred(
+    m: Machine, op: Op, base: Base, start: Sequence[Data], shape: Index, lanes: Lanes
+) -> _Box:
+    along = op.attribute("permutation_map", AffineMap).results
+    return _Box(
+        m, base, start, shape, along, op.array("in_bounds", bool, [False] * len(shape)), lanes
+    )
+
+
+@encodes_maskable("vector.transfer_read", _TRANSFER)
+def transfer_read(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Data) -> Tensor:
+    _, start, [padding], mask = op.segments((base, *rest), 4)
+    if not isinstance(padding, Scalar):
+        raise TypeError("expected a scalar as the padding")
+    box = _transferred(m, op, base, start, shape_of(op.results[0].type), lanes.narrowed(m, *mask))
+    return box.read(Tensor.splat(box.window.shape, padding))
+
+
+@encodes_maskable("vector.transfer_write", _TRANSFER)
+def transfer_write(
+    m: Machine, op: Op, lanes: Lanes, value: Tensor, base: Base, *rest: Data
+) -> Tensor | None:
+    _, _, start, mask = op.segments((value, base, *rest), 4)
+    return _transferred(m, op, base, start, value.shape, lanes.narrowed(m, *mask)).write(value)
+
+
+def _innermost(
+    m: Machine, op: Op, base: MemRef, start: Sequence[Data], shape: Index, *mask: Data
+) -> _Box:
+    refuse_wide_alignment(op, base)
+    if len(shape) > base.rank:
+        raise op.unsupported("with a vector of a higher rank than its memref")
+    along = [Dim(axis) for axis in range(base.rank - len(shape), base.rank)]
+    return _Box(m, base, start, shape, along, [True] * len(shape), Lanes().narrowed(m, *mask))
+
+
+@encodes("vector.load", attributes=_LOAD)
+def load(m: Machine, op: Op, base: MemRef, *start: Data) -> Tensor:
+    return m.read(base, _innermost(m, op, base, start, shape_of(op.results[0].type)).window)
+
+
+@encodes("vector.store", attributes=_LOAD)
+def store(m: Machine, op: Op, value: Tensor, base: MemRef, *start: Data) -> None:
+    _innermost(m, op, base, start, value.shape).write(value)
+
+
+@encodes("vector.maskedload", attributes={"alignment"})
+def maskedload(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> Tensor:
+    *start, mask, passthru = rest
+    return _innermost(m, op, base, start, passthru.shape, mask).read(passthru)
+
+
+@encodes("vector.maskedstore", attributes={"alignment"})
+def maskedstore(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> None:
+    *start, mask, value = rest
+    _innermost(m, op, base, start, value.shape, mask).write(value)
