@@ -16,7 +16,7 @@ def as_text(text):
 
 
 def structure(module):
-    """A row for each op, with values and blocks numbered, so that equal modules give equal rows."""
+    """A row for each op, with values and blocks numbered: equal modules give equal rows."""
     numbers = {}
 
     def numbered(things):

@@ -16,6 +16,10 @@ from mlir_encodings.errors import InvalidInput
 _VERSIONED = re.compile(r"mlir-opt-([0-9]+)")
 
 
+class ToolTimeout(InvalidInput):
+    """The tool ran past its time, and was killed."""
+
+
 @dataclass(frozen=True, slots=True)
 class Finished:
     """`returncode` is the negated signal number if a signal ended the process."""
@@ -32,7 +36,7 @@ def run_process(argv: Sequence[str], stdin: str | bytes | None, timeout: float) 
         try:
             output, errors = process.communicate(data or b"", timeout)
         except subprocess.TimeoutExpired:
-            raise InvalidInput(f"'{argv[0]}' did not finish within {timeout:g} s") from None
+            raise ToolTimeout(f"'{argv[0]}' did not finish within {timeout:g} s") from None
         finally:
             # The whole group, since a wrapper script's children outlive the script.
             with suppress(ProcessLookupError, PermissionError):

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from mlir_validator.processes import run_process
+from mlir_validator.processes import ToolTimeout, run_process
 from mlir_validator.reading import limits
 
 _FLAGS = (
     "--allow-unregistered-dialect",
+    "--disable-symbolication",
     "--split-input-file",
     "--mlir-disable-threading",
     "--mlir-print-op-generic",
@@ -48,7 +49,12 @@ class Refusal:
 
 
 def normalise(tool: Sequence[str], texts: Sequence[str]) -> list[Printed | Refusal]:
-    finished = run_process([*tool, *_FLAGS], _MARKER.join(texts), limits.NORMALISER_SECONDS)
+    batch = _MARKER.join(texts)
+    seconds = limits.NORMALISER_SECONDS + len(batch) / limits.NORMALISER_BYTES_PER_SECOND
+    try:
+        finished = run_process([*tool, *_FLAGS], batch, seconds)
+    except ToolTimeout as error:
+        return _in_halves(tool, texts) if len(texts) > 1 else [Refusal(error.message)]
     first_lines = list(accumulate((text.count("\n") + 2 for text in texts[:-1]), initial=1))
     outputs = _OUTPUT_MARKER.split(finished.stdout)
     refusals = _refusals(finished.stderr, first_lines)
@@ -62,7 +68,11 @@ def normalise(tool: Sequence[str], texts: Sequence[str]) -> list[Printed | Refus
     crashed = finished.returncode not in (0, 1, 2)
     if len(texts) == 1 or not (crashed or refusals or finished.stdout):
         return [refusals.get(0, unexplained)] * len(texts)
-    # One text took the whole batch down: find it by halving.
+    return _in_halves(tool, texts)
+
+
+def _in_halves(tool: Sequence[str], texts: Sequence[str]) -> list[Printed | Refusal]:
+    """Finds the text that took the whole batch down."""
     half = len(texts) // 2
     return normalise(tool, texts[:half]) + normalise(tool, texts[half:])
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.errors import InvalidInput, Location, Unsupported
 from mlir_validator.reading import limits
 from mlir_validator.reading.texts import Text
 
@@ -14,6 +14,7 @@ STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 # An unclosed string runs to the end of its line, so that no search starts inside it again.
 _LOOSE_STRING = STRING + "?"
 _STRING_OR_COMMENT = re.compile(rf"{_LOOSE_STRING}|//[^\n]*")
+_UP_TO_BAD_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9a-fA-F]{2})*+")*+')
 _BRACKET = re.compile(rf"{_LOOSE_STRING}|([(\[{{])|([)\]}}])")
 _LOCATION = re.compile(
     rf"{_LOOSE_STRING}|(#[\w$.-]++\s*+=\s*+loc\s*+\(|(?<![\w$.%@^#!-])loc\s*+\()"
@@ -26,6 +27,11 @@ _SCHEDULE = re.compile(
 _BODY_START = re.compile(r"\{\s*+(?:[%^}]|transform\.[\w.]++(?!\s*+[,}=])|yield)")
 _PREFIX = re.compile(r"(?<![\w$.%@^-])([A-Za-z_]\w*+)\.[A-Za-z_]")
 _RESOURCE = re.compile(rf'({STRING}|(?<![\w$.-])[\w$.-]++)\s*+:\s*+"0x([0-9a-fA-F]*+)"')
+_LARGE = re.compile(
+    rf"{STRING}|dense<(?P<list>\[[^>]*+)|i(?P<width>[0-9]{{4,}}+)\b"
+    rf"|[0-9](?P<digits>(?<!\w.)x?[0-9a-fA-F]{{{limits.INTEGER_BITS // 3}}})"
+)
+_NAMED = re.compile(r"[%@^#!][\w$.-]*\Z")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 _DEPTH_CHANGE = {bracket: 1 if bracket in b"([{" else -1 for bracket in b"()[]{}"}
 
@@ -42,7 +48,9 @@ class Source:
         content = text.content.removeprefix("\ufeff").replace("\r\n", "\n")
         self.content = _STRING_OR_COMMENT.sub(_plain, content)
         self._check_characters()
+        self._check_strings()
         self._check_nesting()
+        self._check_sizes()
         if "loc" in self.content:
             self.content = _blank(self.content, _locations(self.content))
 
@@ -78,6 +86,27 @@ class Source:
             stray = re.search(r"[^\x01-\x7f]", self.content)
             assert stray
             raise InvalidInput(f"unexpected character {stray[0]!a}", self.location(stray.start()))
+
+    def _check_strings(self) -> None:
+        """xDSL's lexer takes exponential time on a string that is not well formed."""
+        valid = _UP_TO_BAD_STRING.match(self.content)
+        if valid and valid.end() < len(self.content):
+            problem = "this string is not closed, or holds an unknown escape"
+            raise InvalidInput(problem, self.location(valid.end()))
+
+    def _check_sizes(self) -> None:
+        """Before any mlir-opt sees the text, since it would take minutes over these."""
+        for match in _LARGE.finditer(self.content):
+            start, what = match.start(), ""
+            if match["width"] and not _NAMED.search(self.content, max(start - 64, 0), start):
+                is_wide = len(match["width"]) > 9 or int(match["width"]) > limits.INTEGER_BITS
+                what = f"an integer type wider than {limits.INTEGER_BITS} bits" if is_wide else ""
+            elif match["digits"]:
+                what = f"an integer of more than {limits.INTEGER_BITS} bits"
+            elif (match["list"] or "").count(",") >= limits.CONSTANT_ELEMENTS:
+                what = f"a constant of more than {limits.CONSTANT_ELEMENTS:,} elements"
+            if what:
+                raise Unsupported(f"{what} is not supported", self.location(start), what)
 
     def _check_nesting(self) -> None:
         brackets = _STRING_OR_COMMENT.sub("", self.content).encode().translate(None, _NOT_BRACKETS)

@@ -13,6 +13,7 @@ Use = tuple[str, int]
 """A value's name, and its position in the text."""
 Argument = tuple[Use, Type]
 
+_SIGNATURE = re.compile(r"\([^\n]{0,1000}?(?= loc\(|\n)")
 _PROPERTIES = re.compile(r"<\{[^\n]{0,4000}?\}>")
 
 
@@ -129,7 +130,7 @@ class OpSyntax(AttributeSyntax, ABC):
             op.regions = self.listed("()", self.region)
         self.attributes(op)
         self.expect(":")
-        signature = self.function_type()
+        signature = self.cached(_SIGNATURE, self.function_type)
         op.groups.append(self.pair(uses, signature.inputs))
         op.results = signature.results
         return op

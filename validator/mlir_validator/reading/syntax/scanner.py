@@ -14,6 +14,7 @@ WORD = re.compile(r"[A-Za-z_][\w$.]*+")
 SUFFIX = r"(?:[0-9]++|[A-Za-z_$.-][\w$.-]*+)"
 VALUE = re.compile(rf"%{SUFFIX}(?:#[0-9]{{1,9}})?")
 _SPACE = re.compile(r"(?:\s++|//[^\n]*+)*+")
+_BLANKS = frozenset(" \t\r\n\v\f/")
 _INTEGER = re.compile(r"0x[0-9a-fA-F]++|[0-9]++")
 _STRING = re.compile(STRING)
 _ESCAPE = re.compile(rb"\\([0-9a-fA-F]{2}|.)")
@@ -31,23 +32,32 @@ class Scanner:
         self.seek(0)
 
     def seek(self, position: int) -> None:
-        space = _SPACE.match(self.text, position)
-        self.position = space.end() if space else position
+        if self.text[position : position + 1] in _BLANKS and (
+            space := _SPACE.match(self.text, position)
+        ):
+            position = space.end()
+        self.position = position
 
     def invalid(self, problem: str, position: int | None = None) -> InvalidInput:
-        return InvalidInput(problem, self.locate(self.position if position is None else position))
+        return InvalidInput(problem, self.locate(self._blamed() if position is None else position))
+
+    def _blamed(self) -> int:
+        """The next token, or the end of the last one if that closes its line."""
+        before = self.text[max(self.position - 4096, 0) : self.position]
+        gap = before[len(before.rstrip()) :]
+        return self.position - len(gap) if "\n" in gap and gap != before else self.position
 
     def unsupported(self, what: str) -> Unsupported:
-        return Unsupported(f"{what} is not supported", self.locate(self.position), what)
+        return Unsupported(f"{what} is not supported", self.locate(self._blamed()), what)
 
     def sees(self, start: str | tuple[str, ...]) -> bool:
         return self.text.startswith(start, self.position)
 
     def accept(self, punctuation: str) -> bool:
-        found = self.text.startswith(punctuation, self.position)
-        if found:
-            self.seek(self.position + len(punctuation))
-        return found
+        if not self.text.startswith(punctuation, self.position):
+            return False
+        self.seek(self.position + len(punctuation))
+        return True
 
     def expect(self, *tokens: str) -> None:
         for token in tokens:

@@ -60,7 +60,7 @@ class _CustomParser(GenericParser):
             self.resume()
             return self._registered(self._parse_generic_operation(self._get_op_by_name(name)))
         if not syntax.next_word():
-            raise syntax.invalid("expected an operation")
+            raise syntax.invalid("expected an operation", start)
         word = syntax.word()
         for name in word, *(f"{dialect}.{word}" for dialect in _DEFAULT_DIALECTS):
             if name in FORMS:
