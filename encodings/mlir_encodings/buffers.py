@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from mlir_encodings.ir import Type
 from mlir_encodings.layouts import laid_out
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import FALSE, Term
 from mlir_encodings.typing_rules import scalar_type, shape_of
-from mlir_encodings.values import Data, MemRef, Tensor
-from mlir_encodings.windows import same_index
+from mlir_encodings.values import Data, MemRef, Place, Tensor
+from mlir_encodings.windows import Index, same_index
 
 RETURNED = "result"
 """Starts the role of a memref that an effect handed to the program."""
@@ -38,6 +39,33 @@ def new_buffer(
 def require_same_shape(m: Machine, source: Tensor | MemRef, target: Tensor | MemRef) -> None:
     same = same_index(source.shape, target.shape)
     m.require(same, "the shapes {} and {} differ", source.shape, target.shape)
+
+
+def _require_apart(m: Machine, source: Place, target: Place) -> None:
+    rank, locate = len(source.window.shape), target.window.backward
+
+    def check(points: Index) -> None:
+        read, index = points[:rank], source.window.forward(points[:rank])
+        if locate:
+            hit, written = locate(index)
+        else:
+            written = points[rank:]
+            hit = same_index(index, target.window.forward(written))
+        m.require(hit.implies(same_index(read, written)), "a copy overlaps its own source")
+
+    with m.under(source.guard & target.guard):
+        m.for_each(source.window.shape + (() if locate else target.window.shape), check)
+
+
+def copy_into(m: Machine, source: Tensor | MemRef, target: MemRef) -> None:
+    """As with `memcpy`, the two may be the same elements, but must not overlap otherwise."""
+    require_same_shape(m, source, target)
+    if isinstance(source, MemRef):
+        for first, second in product(source.places, target.places):
+            if first.buffer is second.buffer:
+                _require_apart(m, first, second)
+        source = m.read(source)
+    m.write(target, source)
 
 
 def release(m: Machine, memref: MemRef) -> None:

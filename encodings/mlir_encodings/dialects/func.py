@@ -2,14 +2,41 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.ir import Op
-from mlir_encodings.machine import Machine
-from mlir_encodings.registry import terminators
+from mlir_encodings.buffers import in_stack_scope
+from mlir_encodings.control_flow import placeholder, run_region
+from mlir_encodings.effects import perform
+from mlir_encodings.ir import FunctionType, Op, SymbolRef
+from mlir_encodings.machine import Machine, OutOfReach
+from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.symbols import has_body, name_of, symbol_table
+from mlir_encodings.terms import FALSE, TRUE
 from mlir_encodings.values import Data
 
 terminators("func.return")
+_DEEPEST_CALL = 40
+_TOO_DEEP = "calls or branches nest too deeply to follow"
 
 
 def run_function(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Data]:
-    with m.calling(function):
-        return m.run_block(function.body(), arguments)
+    types = function.attribute("function_type", FunctionType).results
+    try:
+        with m.calling(function):
+            return in_stack_scope(m, lambda: run_region(m, function.regions[0], arguments, types))
+    except RecursionError:
+        raise OutOfReach(_TOO_DEEP, function.location) from None
+
+
+@encodes("func.call", attributes={"callee", "arg_attrs", "res_attrs", "no_inline"})
+def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
+    reference = op.attribute("callee", SymbolRef)
+    callee = symbol_table(m.module).resolve(reference, m.calls[-1])
+    if callee is None or callee.name != "func.func":
+        raise op.invalid(f"calls {reference}, which is not a function")
+    if not has_body(callee):
+        return perform(m, op, f"a call of @{name_of(callee)}", arguments)
+    may_not_end = callee in m.calls and m.path is not TRUE
+    if m.path is FALSE or (may_not_end and not m.may_repeat(m.calls.count(callee) - 1)):
+        return [placeholder(result.type) for result in op.results]
+    if len(m.calls) >= _DEEPEST_CALL:
+        raise OutOfReach(_TOO_DEEP, op.location)
+    return run_function(m, callee, arguments)

@@ -1,5 +1,5 @@
 """The affine dialect."""
 
-from mlir_encodings.dialects.affine import indices
+from mlir_encodings.dialects.affine import accesses, control, indices
 
-__all__ = ["indices"]
+__all__ = ["accesses", "control", "indices"]

@@ -1,10 +1,16 @@
 """Reading and writing."""
 
+from collections.abc import Callable, Sequence
+
+from mlir_encodings.atomic_kinds import combine, kind_named
+from mlir_encodings.buffers import copy_into
 from mlir_encodings.ir import Op
-from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
+from mlir_encodings.machine import Machine, OutOfReach
+from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.terms import ZERO, ite
 from mlir_encodings.values import MemRef, Scalar
+
+terminators("memref.atomic_yield")
 
 
 @encodes("memref.dim")
@@ -16,11 +22,63 @@ def dim(m: Machine, op: Op, memref: MemRef, axis: Scalar) -> Scalar:
     return Scalar.index(size)
 
 
-@encodes("memref.load", attributes={"nontemporal"})
+@encodes("memref.rank")
+def rank(m: Machine, op: Op, memref: MemRef) -> Scalar:
+    return Scalar.index(memref.rank)
+
+
+def _require_natural_alignment(op: Op, memref: MemRef) -> None:
+    if op.attribute("alignment", int, 1) > max(memref.element_type.width // 8, 1):
+        raise op.unsupported("with an alignment above the size of its element")
+
+
+@encodes("memref.load", attributes={"nontemporal", "alignment"})
 def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar:
+    _require_natural_alignment(op, memref)
     return m.load(memref, m.indices(index))
 
 
-@encodes("memref.store", attributes={"nontemporal"})
+@encodes("memref.store", attributes={"nontemporal", "alignment"})
 def store(m: Machine, op: Op, value: Scalar, memref: MemRef, *index: Scalar) -> None:
+    _require_natural_alignment(op, memref)
     m.store(memref, m.indices(index), value)
+
+
+@encodes("memref.prefetch", attributes={"isWrite", "localityHint", "isDataCache"})
+def prefetch(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> None:
+    """Any address may be prefetched, and nothing comes of it."""
+
+
+@encodes("memref.copy")
+def copy(m: Machine, op: Op, source: MemRef, target: MemRef) -> None:
+    copy_into(m, source, target)
+
+
+def _update(
+    m: Machine, memref: MemRef, index: Sequence[Scalar], change: Callable[[Scalar], Scalar]
+) -> Scalar:
+    """Change one element atomically, and give what it held before."""
+    if m.accesses is not None:
+        # Atomic updates do not race, and their outcome depends on the schedule.
+        raise OutOfReach("an atomic update runs in a parallel loop", m.op.location)
+    position = m.indices(index)
+    old = m.load(memref, position)
+    m.store(memref, position, change(old))
+    return old
+
+
+@encodes("memref.atomic_rmw", attributes={"kind"})
+def atomic_rmw(m: Machine, op: Op, value: Scalar, memref: MemRef, *index: Scalar) -> Scalar:
+    kind = kind_named(op, op.attribute("kind", int), value.type)
+    return _update(m, memref, index, lambda held: combine(m, kind, held, value))
+
+
+@encodes("memref.generic_atomic_rmw")
+def generic_atomic_rmw(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar:
+    def change(held: Scalar) -> Scalar:
+        [new] = m.run_block(op.body(), [held])
+        if not isinstance(new, Scalar) or new.type != held.type:
+            raise op.invalid("must yield the element type of its memref")
+        return new
+
+    return _update(m, memref, index, change)

@@ -1,9 +1,11 @@
 """Where buffers come from, and where they end."""
 
 from mlir_encodings.buffers import in_stack_scope, new_buffer, release, uninitialised
-from mlir_encodings.ir import Op
+from mlir_encodings.global_buffers import global_memref
+from mlir_encodings.ir import Op, SymbolRef
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.symbols import symbol_table
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 
 terminators("memref.alloca_scope.return")
@@ -39,3 +41,12 @@ def realloc(m: Machine, op: Op, source: MemRef, *size: Scalar) -> MemRef:
         new.shape, new.element_type, lambda at: choose(at[0] < old.shape[0], old.at(at), new.at(at))
     )
     return new_buffer(m, contents)
+
+
+@encodes("memref.get_global", attributes={"name"})
+def get_global(m: Machine, op: Op) -> MemRef:
+    reference = op.attribute("name", SymbolRef)
+    declaration = symbol_table(m.module).resolve(reference, m.calls[-1])
+    if declaration is None or declaration.name != "memref.global":
+        raise op.invalid(f"names {reference}, which is not a global")
+    return global_memref(m, declaration)

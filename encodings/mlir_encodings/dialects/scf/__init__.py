@@ -1,5 +1,5 @@
 """Structured control flow."""
 
-from mlir_encodings.dialects.scf import sequential
+from mlir_encodings.dialects.scf import parallel, sequential
 
-__all__ = ["sequential"]
+__all__ = ["parallel", "sequential"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mlir_encodings.control_flow import run_either, run_region
 from mlir_encodings.counted_loops import sequential_loop
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine, Range
@@ -26,11 +27,7 @@ def for_(
 
 @encodes("scf.if")
 def if_(m: Machine, op: Op, condition: Scalar) -> list[Data]:
-    return m.branch(
-        m.condition(condition),
-        lambda: m.run_block(op.body(0)),
-        lambda: m.run_block(op.body(1)) if op.regions[1] else (),
-    )
+    return run_either(m, op, m.condition(condition))
 
 
 @encodes("scf.index_switch", attributes={"cases"})
@@ -56,3 +53,8 @@ def while_(m: Machine, op: Op, *carried: Data) -> list[Data]:
         return m.condition(condition), forwarded
 
     return m.while_loop(carried, test, lambda values: m.run_block(op.body(1), values))
+
+
+@encodes("scf.execute_region", attributes={"no_inline"})
+def execute_region(m: Machine, op: Op) -> list[Data]:
+    return run_region(m, op.regions[0], (), [result.type for result in op.results])

@@ -1,0 +1,54 @@
+"""Facts about a region of several blocks: where its branches meet, and what is still needed."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mlir_encodings.ir import Block, Region, Value
+
+
+def successors(block: Block) -> tuple[Block, ...]:
+    return block.ops[-1].successors if block.ops else ()
+
+
+def _definitions(block: Block) -> Iterator[Value]:
+    yield from block.arguments
+    for op in block.ops:
+        yield from op.results
+
+
+@lru_cache(maxsize=32)
+def live_values(region: Region) -> dict[Block, list[Value]]:
+    """For each block, its arguments and then the other values of the region that it may need."""
+    defined = {block: set(_definitions(block)) for block in region}
+    order = [value for block in region for value in _definitions(block)]
+    live = {
+        block: {value for top in block.ops for op in top.walk() for value in op.operands}
+        - defined[block]
+        for block in region
+    }
+    changed = True
+    while changed:
+        changed = False
+        for block in reversed(region):
+            needed = {value for each in successors(block) for value in live[each]} - defined[block]
+            changed |= not needed <= live[block]
+            live[block] |= needed
+    return {block: [*block.arguments, *filter(live[block].__contains__, order)] for block in region}
+
+
+@lru_cache(maxsize=32)
+def joins(region: Region) -> dict[Block, Block | None]:
+    """For each block, the first that every way from it to an exit passes, if there is one."""
+    after = {block: {block} for block in region if not successors(block)}
+    changed = True
+    while changed:
+        changed = False
+        for block in reversed(region):
+            if known := [after[each] for each in successors(block) if each in after]:
+                common = set.intersection(*known) | {block}
+                changed |= common != after.get(block)
+                after[block] = common
+    return {
+        block: max(after.get(block, set()) - {block}, key=lambda b: len(after[b]), default=None)
+        for block in region
+    }

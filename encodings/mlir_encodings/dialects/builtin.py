@@ -1,0 +1,19 @@
+"""The casts that an unfinished dialect conversion leaves behind."""
+
+from mlir_encodings.ir import IntegerType, Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.values import Data, Scalar
+
+
+@encodes("builtin.unrealized_conversion_cast")
+def unrealized_conversion_cast(m: Machine, op: Op, *operands: Data) -> list[Data]:
+    """It has a meaning only where the types stay, or are integers that have the same bits."""
+    types = [result.type for result in op.results]
+    if types == [operand.type for operand in op.operands]:
+        return list(operands)
+    match operands, types:
+        case [Scalar(type=IntegerType() as old) as value], [IntegerType() as new]:
+            if old.width == new.width:
+                return [Scalar(new, value.value, value.poison)]
+    raise op.unsupported("between types that differ in more than their name")

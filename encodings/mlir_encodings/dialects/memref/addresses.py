@@ -1,0 +1,213 @@
+"""Ops that speak of offsets, strides and addresses, which have to be turned back into indices."""
+
+from dataclasses import replace
+from itertools import combinations
+
+from mlir_encodings.buffers import require_sizes
+from mlir_encodings.ir import I1, Op
+from mlir_encodings.layouts import (
+    cast_to,
+    distance,
+    guess_index,
+    has_elements,
+    inverse,
+    spacing,
+)
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed
+from mlir_encodings.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    maximum,
+    minimum,
+    product,
+    total,
+    wrap,
+)
+from mlir_encodings.typing_rules import result_type, shape_of
+from mlir_encodings.uses import users
+from mlir_encodings.values import Data, MemRef, Scalar
+from mlir_encodings.windows import (
+    Index,
+    Window,
+    permuted,
+    reshaped,
+    row_major_strides,
+    single,
+    sliced,
+    within,
+)
+
+ALIGNED = "buffers have the alignment that the source assumes"
+_LEAVES = "a reinterpreted memref may reach outside the memref that it comes from"
+_POINTER_USERS = (
+    "bufferization.dealloc", "memref.dealloc", "memref.extract_strided_metadata",
+    "memref.reinterpret_cast",
+)  # fmt: skip
+
+
+def _unwrapped(term: Term) -> Term:
+    return term.args[0] if term.kind == "wrap" and term.data[0] == 64 else term
+
+
+def _ends(start: Term, shape: Index, steps: Index) -> tuple[Term, Term]:
+    """The least and the greatest of `start` plus an index of `shape` times `steps`."""
+    reaches = [(size - 1) * step for size, step in zip(shape, steps, strict=True)]
+    signs = list(zip(reaches, steps, strict=True))
+    low = total(ZERO if step.low >= 0 else minimum(reach, 0) for reach, step in signs)
+    high = total(reach if step.low >= 0 else maximum(reach, 0) for reach, step in signs)
+    return start + low, start + high
+
+
+def _linear_window(base: MemRef, gap: Term, shape: Index, strides: Index) -> tuple[Term, Window]:
+    """A window in which each axis takes even steps through `base`, and when it is the right one."""
+    origin, *moves = (guess_index(_unwrapped(x), base.shape, base.strides) for x in (gap, *strides))
+    moves = [(ZERO,) * base.rank if n is ONE else x for n, x in zip(shape, moves, strict=True)]
+    columns = [tuple(move[axis] for move in moves) for axis in range(base.rank)]
+
+    def lands(index: Index, wanted: Term) -> Term:
+        return wrap(distance(index, base.strides), 64).eq(wrap(wanted, 64))
+
+    right = lands(origin, gap) & all_of(
+        (size <= 1) | lands(move, stride)
+        for size, move, stride in zip(shape, moves, strides, strict=True)
+    )
+    for start, steps, size in zip(origin, columns, base.shape, strict=True):
+        right &= within(_ends(start, shape, steps), (size, size))
+
+    def forward(point: Index) -> Index:
+        return tuple(at + distance(point, steps) for at, steps in zip(origin, columns, strict=True))
+
+    return right, _as_slice(origin, shape, moves) or Window(shape, forward, None)
+
+
+def _as_slice(origin: Index, shape: Index, moves: list[Index]) -> Window | None:
+    """The same window with an inverse, if each of its axes runs along a different one."""
+    along = [[axis for axis, step in enumerate(move) if step is not ZERO] for move in moves]
+    idle = [axis for axis in range(len(origin)) if [axis] not in along]
+    for axes, size in zip(along, shape, strict=True):
+        if size is ONE and idle:
+            axes.append(idle.pop(0))
+    kept = [axes[0] for axes in along if len(axes) == 1]
+    if len(set(kept)) != len(shape):
+        return None
+    sizes, steps = [ONE] * len(origin), [ONE] * len(origin)
+    for axis, size, move in zip(kept, shape, moves, strict=True):
+        sizes[axis], steps[axis] = size, move[axis]
+        if size is not ONE and (move[axis] > 0) is not TRUE:
+            return None
+    part = sliced(origin, sizes, steps, idle)
+    return permuted(part.shape, [sorted(kept).index(axis) for axis in kept]).inside(part)
+
+
+def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index) -> Window:
+    """The elements that lie `gap`, and then multiples of `strides`, after the first of `base`."""
+    dense = base.strides == row_major_strides(base.shape)
+    same_span = gap is ZERO and product(shape) is product(base.shape)
+    if dense and same_span and strides == row_major_strides(shape) and shape != base.shape:
+        return reshaped(base.shape, shape)
+    right, window = _linear_window(base, gap, shape, strides)
+    locate, find = inverse(base.shape, base.strides), inverse(shape, strides)
+    if all(part.is_literal for part in (*base.shape, *base.strides)):
+        m.faithful_if(spacing(base.shape, base.strides), "the elements of a memref may overlap")
+    if right is TRUE and window.backward:
+        return window
+    if locate is None or not all(stride.is_literal for stride in base.strides):
+        m.faithful_if(right, _LEAVES)
+        return window
+    if dense:
+        count = product(base.shape)
+        m.faithful_if(within(_ends(gap, shape, strides), (count, count)), _LEAVES)
+    else:
+        m.for_each(shape, lambda at: m.faithful_if(locate(gap + distance(at, strides))[0], _LEAVES))
+    return Window(
+        shape,
+        lambda point: locate(gap + distance(point, strides))[1],
+        None if find is None else lambda index: find(distance(index, base.strides) - gap),
+    )
+
+
+def _reinterpreted(
+    m: Machine, source: MemRef, offset: Term, shape: Index, strides: Index
+) -> MemRef:
+    require_sizes(m, shape)
+    places = []
+    for place in source.places:
+        base = source.base_at(place)
+        with m.under(place.guard & has_elements(shape)):
+            window = _window_at(m, base, _unwrapped(offset) - base.offset, shape, strides)
+        window = window.inside(base.places[0].window)
+        places.append(replace(place, window=window, base=base, is_part=False))
+    view = MemRef(shape, source.element_type, tuple(places), offset, strides)
+    return cast_to(m, view, m.op.results[0].type)
+
+
+@encodes("memref.reinterpret_cast", attributes=SLICE_ATTRIBUTES)
+def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
+    [source], *dynamic = op.segments(operands, 4)
+    if not isinstance(source, MemRef):
+        raise op.invalid("needs a memref")
+    [offset], shape, strides = (
+        mixed(m, op.integers(name), values)
+        for name, values in zip(SLICE_ATTRIBUTES, dynamic, strict=True)
+    )
+    return _reinterpreted(m, source, offset, shape, strides)
+
+
+@encodes("memref.view")
+def view(m: Machine, op: Op, source: MemRef, shift: Scalar, *sizes: Scalar) -> MemRef:
+    if result_type(op) != source.element_type:
+        raise op.unsupported("with a change of the element type")
+    shape, start = shape_of(op.results[0].type, m.indices(sizes, "a size")), m.index(shift)
+    require_sizes(m, shape)
+    count = product(shape)
+    inside = count.eq(0) | within((start, start + count - 1), source.shape * 2)
+    m.require(inside, "a view of {} bytes at {} is outside {}", count, start, source.shape)
+    window = reshaped((count,), shape).inside(sliced((start,), (count,), (ONE,)))
+    # The view has a base pointer of its own, at which its offset is zero.
+    places = [replace(place, window=window.inside(place.window)) for place in source.places]
+    parts = tuple(replace(place, base=None, is_part=True) for place in places)
+    return MemRef(shape, source.element_type, parts, ZERO, row_major_strides(shape))
+
+
+@encodes("memref.extract_strided_metadata")
+def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
+    accessed = any(user.name not in _POINTER_USERS for user in users(m.calls[-1], op.results[0]))
+    places = []
+    for place in source.places:
+        base = source.base_at(place)
+        if accessed:
+            at_start = base.offset.eq(0) & has_elements(base.shape)
+            m.faithful_if(place.guard.implies(at_start), _LEAVES)
+        window = single((ZERO,) * base.rank).inside(base.places[0].window)
+        places.append(replace(place, window=window, base=base, is_part=False))
+    numbers = (source.offset, *source.shape, *source.strides)
+    return [MemRef((), source.element_type, tuple(places), ZERO, ()), *map(Scalar.index, numbers)]
+
+
+@encodes("memref.assume_alignment", attributes={"alignment"})
+def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
+    """The target may assume of a buffer only what the source does, or what it allocated."""
+    bits = op.attribute("alignment", int).bit_length() - 1
+    for place in memref.places:
+        name = place.buffer.name
+        unknown = range(place.buffer.alignment.bit_length() - 1, bits)
+        ones = [m.inputs.element(f"bit {bit} of the address of {name}", I1, ()) for bit in unknown]
+        aligned = place.guard.implies(all_of(~one.truth for one in ones))
+        if m.is_source:
+            m.assume(aligned, ALIGNED)
+        else:
+            m.faithful_if(aligned, "the target assumes an alignment that may not hold")
+    return [memref] * len(op.results)
+
+
+@encodes("memref.distinct_objects")
+def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
+    buffers = [{place.buffer for place in memref.places} for memref in memrefs]
+    if any(first & second for first, second in combinations(buffers, 2)):
+        raise op.unsupported("on memrefs that may share a buffer")
+    return list(memrefs)

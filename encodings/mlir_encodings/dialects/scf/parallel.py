@@ -1,0 +1,76 @@
+"""Loops whose iterations may run at the same time."""
+
+from collections.abc import Sequence
+
+from mlir_encodings.buffers import require_same_shape
+from mlir_encodings.counted_loops import Combine, parallel_loop
+from mlir_encodings.ir import Block, Op
+from mlir_encodings.machine import Machine, Range
+from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+
+terminators("scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
+terminators("tensor.parallel_insert_slice", attributes=SLICE_ATTRIBUTES)
+_BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
+
+
+def _combiner(m: Machine, block: Block) -> Combine:
+    def combine(accumulator: Scalar, term: Scalar) -> Scalar:
+        [result] = m.run_block(block, (accumulator, term))
+        if not isinstance(result, Scalar) or result.type != accumulator.type:
+            raise TypeError("a reduction gives the wrong type")
+        return result
+
+    return combine
+
+
+@encodes("scf.parallel", attributes={"mapping"})
+def parallel(m: Machine, op: Op, *operands: Data) -> list[Data]:
+    *bounds, initial = op.segments(operands, 4)
+    columns = [m.indices(each, "a loop bound") for each in bounds]
+    ending = op.body().ops[-1]
+    combiners = [_combiner(m, ending.body(position)) for position in range(len(ending.regions))]
+    return parallel_loop(
+        m,
+        [Range(*row) for row in zip(*columns, strict=True)],
+        lambda point: m.run_block(op.body(), point),
+        list(zip(initial, combiners, strict=True)),
+    )
+
+
+def _insert(m: Machine, op: Op, output: MemRef) -> None:
+    [source], _, offsets, sizes, strides = op.segments(m.operands(op), 5)
+    if not isinstance(source, Tensor):
+        raise op.invalid("must insert a tensor")
+    outer, m.op = m.op, op
+    try:
+        part = slice_of(m, op, output.shape, offsets, sizes, strides, op.operands[0].type)
+        require_same_shape(m, source, output.through(part.window, output.offset, ()))
+        m.write(output, source, part.window)
+    finally:
+        m.op = outer
+
+
+@encodes("scf.forall", attributes={*_BOUNDS, "mapping"})
+def forall(m: Machine, op: Op, *operands: Data) -> list[Tensor]:
+    """Each thread reads the shared outputs as they were before the loop."""
+    *bounds, shared = op.segments(operands, 4)
+    columns = [
+        mixed(m, op.integers(name), dynamic, "a loop bound")
+        for name, dynamic in zip(_BOUNDS, bounds, strict=True)
+    ]
+    ranges = [Range(*row) for row in zip(*columns, strict=True)]
+    buffers = [m.allocate(tensor) for tensor in shared if isinstance(tensor, Tensor)]
+    outputs = dict(zip(op.body().arguments[len(ranges) :], buffers, strict=True))
+
+    def thread(point: list[Scalar]) -> Sequence[Data]:
+        m.run_block(op.body(), [*point, *shared])
+        for insertion in op.body().ops[-1].body().ops:
+            if insertion.name != "tensor.parallel_insert_slice":
+                raise insertion.unsupported("in the terminator of 'scf.forall'")
+            _insert(m, insertion, outputs[insertion.operands[1]])
+        return ()
+
+    parallel_loop(m, ranges, thread)
+    return [m.read(buffer) for buffer in buffers]
