@@ -73,7 +73,7 @@ def test_hidden_bodies_are_the_ones_that_mlir_builds(monkeypatch):
         count = 4 if re.search("_q$|quantized", name) else 2
         if re.search("conv|pooling|mat|mmt|dot", name):
             pairs = [("i8", "i32"), ("i1", "i1"), ("f16", "f32"), ("i8", "f32"), ("f32", "i8")]
-            skipped = {"i1"} if count == 4 else {"f32"} if "unsigned" in name else set()
+            skipped = {"i1"} if count == 4 else {"f32", "i1"} if "unsigned" in name else set()
             texts += [named_op(name, [a] * count, b) for a, b in pairs if b not in skipped]
         elif re.search("add|sub|mul|div|max|min|powf", name):
             types = ["i8"] if "unsigned" in name else ["f32"] if "pow" in name else ["i8", "f32"]

@@ -126,6 +126,15 @@ def _indexed(op: Op) -> None:
         _same(op, "has the indices", indices, [INDEX] * len(base.shape))
 
 
+@_rule("affine.load store vector_load vector_store")
+def _subscripted(op: Op) -> None:
+    base, *_ = _types(op.operands[op.name.endswith("store") :]) or [INDEX]
+    if isinstance(base, ShapedType) and len(op.attribute("map", AffineMap).results) != len(
+        base.shape
+    ):
+        raise op.invalid(f"needs a subscript for each dimension of {base}")
+
+
 @_rule("tensor.empty")
 def _empty(op: Op) -> None:
     for type in _types(op.results):
@@ -170,6 +179,9 @@ def _structured(op: Op) -> None:
 def _fit_shapes(op: Op, maps: Sequence[AffineMap], types: Sequence[Type]) -> None:
     if len(maps) != len(types):
         raise op.invalid("needs an indexing map for each operand")
+    iterators = op.attributes.get("iterator_types")
+    if isinstance(iterators, tuple) and any(map.dims != len(iterators) for map in maps):
+        raise op.invalid("needs indexing maps with a dimension for each iterator")
     extents: dict[Dim, int] = {}
     for map, type in zip(maps, types, strict=True):
         shape = type.shape if isinstance(type, ShapedType) else ()

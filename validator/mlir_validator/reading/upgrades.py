@@ -56,6 +56,10 @@ def upgrade(module: Op) -> None:
             attributes.setdefault("operandSegmentSizes", attributes.pop("operand_segment_sizes"))
         if op.name == "linalg.map":
             _add_output_argument(op)
+        elif op.name == "linalg.unpack" and "operandSegmentSizes" in attributes:
+            # Later releases add a group of operands, which is empty in all that MLIR 22 can say.
+            if len(op.operands) == 2 + op.integers("static_inner_tiles").count(DYNAMIC):
+                del attributes["operandSegmentSizes"]
         elif op.name == "affine.delinearize_index":
             attributes.setdefault("static_basis", (DYNAMIC,) * (len(op.operands) - 1))
         elif op.name in ("vector.transfer_read", "vector.transfer_write"):

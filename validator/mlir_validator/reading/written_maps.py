@@ -56,7 +56,8 @@ class WrittenMaps:
         self._scan()
 
     def _scan(self) -> None:
-        syntax, sizes, total = self._syntax, {}, len(self._source.content)
+        syntax, total = self._syntax, len(self._source.content)
+        sizes: dict[str, int] = {}
         for match in _MENTION.finditer(syntax.text):
             if match[1]:
                 self._literal(match)
@@ -147,13 +148,11 @@ class WrittenMaps:
 
     def _restore_attributes(self, op: Op, start: int, end: int) -> None:
         is_custom = not self._source.content.startswith('"', start)
-        found: list[Affine] = []
-        for attribute in op.attributes.values():
-            _rewrite(attribute, lambda normal: (found.append(normal), normal)[1], lambda same: same)
+        held = [list(_maps_in(attribute)) for attribute in op.attributes.values()]
+        found = [normal for maps in held for normal in maps]
         written = list(self._written_between(start, end)) if found else []
         # An op's maps are printed in the order of their names, which for these is the text's.
-        holders = [name for name, value in op.attributes.items() if _holds_maps(value)]
-        ordered = len(holders) == 1 or (op.name == "affine.for" and is_custom)
+        ordered = sum(map(bool, held)) == 1 or (op.name == "affine.for" and is_custom)
         queues = {
             normal: [each for each in written if self._normal[each] == normal] for normal in found
         }
@@ -239,12 +238,14 @@ def _rewrite(
     return attribute
 
 
-def _holds_maps(attribute: Attribute) -> bool:
+def _maps_in(attribute: Attribute) -> Iterator[Affine]:
     if isinstance(attribute, Dictionary):
-        return any(_holds_maps(entry) for _, entry in attribute.entries)
+        attribute = tuple(entry for _, entry in attribute.entries)
     if isinstance(attribute, tuple):
-        return any(map(_holds_maps, attribute))
-    return isinstance(attribute, Affine)
+        for entry in attribute:
+            yield from _maps_in(entry)
+    elif isinstance(attribute, Affine):
+        yield attribute
 
 
 def _expressions(written: Affine) -> list[AffineExpr]:

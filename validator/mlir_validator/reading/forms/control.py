@@ -51,7 +51,8 @@ def _function(syntax: OpSyntax, op: Draft) -> None:
     if visibility := syntax.keyword("public", "private", "nested"):
         op.attributes["sym_visibility"] = visibility
     op.attributes["sym_name"] = syntax.symbol()
-    inputs, results = syntax.listed("()", parameter), []
+    inputs = syntax.listed("()", parameter)
+    results: list[tuple[Type, Attribute]] = []
     if syntax.accept("->"):
         is_list = syntax.sees("(")
         results = syntax.listed("()", decorated) if is_list else [(syntax.type(), Dictionary(()))]
