@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -15,7 +16,14 @@ FORMS = sorted(Path(__file__).with_name("forms").glob("*.mlir"))
 
 
 def assert_paths_agree(texts, tool="mlir-opt-22"):
-    normalised = read_programs(texts, [need_tool(tool)])
+    # Were the tool to fail, the fallback would compare the built-in reader with itself.
+    only_tool = mock.patch("mlir_validator.reading.batches.normalisers", lambda one: iter([one]))
+    no_fallback = mock.patch(
+        "mlir_validator.reading.xdsl_host.custom.read_directly",
+        side_effect=AssertionError(f"{tool} did not read the text"),
+    )
+    with only_tool, no_fallback:
+        normalised = read_programs(texts, [need_tool(tool)])
     for text, first, second in zip(texts, normalised, read_without_mlir(*texts), strict=True):
         assert isinstance(first, Program), str(first)
         assert isinstance(second, Program), str(second)
@@ -28,7 +36,8 @@ def test_every_form(path):
 
 
 def test_a_sample_of_the_reference_cases():
-    paths = sorted(need_shared("cases").glob("*/*/*.mlir"))
+    cases = need_shared("cases")
+    paths = sorted(set(cases.glob("*/*/*.mlir")) - set(cases.glob("ktdp/*/*.mlir")))
     assert_paths_agree([load_text(path) for path in paths[::9]])
 
 

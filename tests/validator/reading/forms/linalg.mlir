@@ -19,7 +19,7 @@ func.func @linalg(%a: !bytes, %c: !words, %v: tensor<4xi32>, %m: memref<4xi32>, 
       linalg.yield %j, %k : i32, i32
     }
   %9 = linalg.broadcast ins(%v : tensor<4xi32>) outs(%c : !words) dimensions = [0]
-  linalg.generic {indexing_maps = [affine_map<(i) -> (3 - i)>, affine_map<(i) -> (-i + 3)>, affine_map<(i) -> (i)>], iterator_types = [#linalg.iterator_type<parallel>], doc = "x"}
+  linalg.generic {indexing_maps = [affine_map<(i) -> (3 - i)>, affine_map<(i) -> (-i + 3)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"], doc = "x"}
       ins(%m, %m : memref<4xi32>, memref<4xi32>) outs(%m : memref<4xi32>) attrs = {test.note} {
   ^bb0(%i: i32, %j: i32, %o: i32):
     %k = linalg.index 0 : index
