@@ -17,25 +17,25 @@ def bitwise(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
 
 
 def _shift_factor(m: Machine, amount: Scalar) -> tuple[Term, Term]:
-    """`2 ** amount`, and whether the amount makes the result poison."""
+    """`2 ** amount`, and whether that shifts too far."""
     places, width = amount.unsigned, amount.width
     reason = "a shift by {} is not below the width of {}"
     too_far = m.poisons(places >= width, reason, places, amount.type)
-    return power_of_two(places, width - 1), amount.poison | too_far
+    return power_of_two(places, width - 1), too_far
 
 
 @encodes_elementwise("arith.shli", attributes={"overflowFlags"})
 def shli(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
-    factor, poison = _shift_factor(m, b)
-    shifted = flagged(m, op, a, "<<", b, lambda left, _: left * factor)
-    return Scalar(a.type, shifted.value, shifted.poison | poison)
+    factor, too_far = _shift_factor(m, b)
+    return flagged(m, op, a, "<<", b, lambda left, _: left * factor, too_far)
 
 
 @encodes_elementwise("arith.shrsi", "arith.shrui", attributes={"isExact"})
 def shift_right(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     value = reading(a, signed=op.name == "arith.shrsi")
-    factor, poison = _shift_factor(m, b)
+    factor, too_far = _shift_factor(m, b)
+    poison = a.poison | b.poison | too_far
     if is_exact(op):
         reason = "{} >> {} shifts out bits that are set: exact broken"
-        poison |= m.poisons((value % factor).ne(0), reason, value, b.unsigned)
-    return Scalar.wrapping(a.type, value // factor, a.poison | poison)
+        poison |= m.poisons(~too_far & (value % factor).ne(0), reason, value, b.unsigned)
+    return Scalar.wrapping(a.type, value // factor, poison)

@@ -7,7 +7,7 @@ from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
-from mlir_encodings.terms import Term, all_of, floats, ite
+from mlir_encodings.terms import TRUE, Term, all_of, floats, ite
 from mlir_encodings.values import Scalar
 
 _BINARY: dict[str, Callable[[Term, Term], Term]] = {
@@ -31,22 +31,26 @@ def negf(m: Machine, op: Op, a: Scalar) -> Scalar:
     return float_result(m, op, floats.fneg(a.value), a)
 
 
+def _neutral(greatest: bool, like: Term) -> Term:
+    return floats.floating(floats.format_of(like), -math.inf if greatest else math.inf)
+
+
 def _extreme_number(greatest: bool, values: Sequence[Term]) -> Term:
     """The greatest or least of the `values` that are not NaN. NaN if there is none."""
-    format = floats.format_of(values[0])
-    neutral = floats.floating(format, -math.inf if greatest else math.inf)
-    numbers = [ite(floats.is_nan(value), neutral, value) for value in values]
+    nan = floats.floating(floats.format_of(values[0]), math.nan)
+    numbers = [ite(floats.is_nan(value), _neutral(greatest, nan), value) for value in values]
     extreme = (floats.fmax if greatest else floats.fmin)(*numbers)
-    return ite(all_of(map(floats.is_nan, values)), floats.floating(format, math.nan), extreme)
+    return ite(all_of(map(floats.is_nan, values)), nan, extreme)
 
 
 def _candidates(greatest: bool, value: Term) -> Sequence[Term]:
-    """The values whose `_extreme_number` is `value`. Opening it up makes regrouping free."""
-    extreme = value.args[2] if value.kind == "ite" else value
-    if extreme.kind not in ("fmax", "fmin"):
-        return [value]
-    found = [part.args[2] if part.kind == "ite" else part for part in extreme.args]
-    return found if _extreme_number(greatest, found) is value else [value]
+    """Values whose `_extreme_number` is `value`. Opening it up makes regrouping free."""
+    may_be_nan = value.kind == "ite" and floats.is_nan(value.args[1]) is TRUE
+    extreme = value.args[2] if may_be_nan else value
+    parts = extreme.args if extreme.kind in ("fmax", "fmin") else (extreme,)
+    guess = [part.args[2] if part.kind == "ite" else part for part in parts]
+    guess += [] if may_be_nan else [_neutral(greatest, value)]
+    return guess if _extreme_number(greatest, guess) is value else [value]
 
 
 @encodes_elementwise("arith.maxnumf", "arith.minnumf", attributes=FASTMATH)

@@ -25,15 +25,24 @@ def overflow_flags(op: Op) -> list[tuple[str, bool]]:
 
 
 def flagged(
-    m: Machine, op: Op, a: Scalar, sign: str, b: Scalar, compute: Callable[[Term, Term], Term]
+    m: Machine,
+    op: Op,
+    a: Scalar,
+    sign: str,
+    b: Scalar,
+    compute: Callable[[Term, Term], Term],
+    void: Term = FALSE,
 ) -> Scalar:
-    """`a sign b`, wrapped, and poison if the exact result breaks a flag of `op`."""
-    broken = FALSE
+    """`a sign b`, wrapped, and poison if the exact result breaks a flag of `op`.
+
+    Where `void` holds there is no exact result to speak of, and that is poison too.
+    """
+    broken = void
     for flag, signed in overflow_flags(op):
         left, right = reading(a, signed), reading(b, signed)
         exact = compute(left, right)
         story = (left, sign, right, exact, a.type, flag, wrap(exact, a.width, signed))
-        broken |= m.poisons(~fits(exact, a.width, signed), _BROKEN, *story)
+        broken |= m.poisons(~void & ~fits(exact, a.width, signed), _BROKEN, *story)
     return Scalar.wrapping(a.type, compute(a.signed, b.signed), a.poison | b.poison | broken)
 
 

@@ -47,8 +47,8 @@ _POLES: dict[tuple[Callable[..., float], float], float] = {
     (math.atanh, 1): math.inf,
 }
 _AS_IN_C = (
-    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf", "erfc",
-    "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "sin", "sinh", "tan", "tanh",
+    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
+    "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "sin", "sinh", "tan", "tanh",
 )  # fmt: skip
 _ESTIMATES: dict[str, Callable[..., float]] = {
     **{f"math.{name}": partial(_total, getattr(math, name)) for name in _AS_IN_C},
