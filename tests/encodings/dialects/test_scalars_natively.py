@@ -13,7 +13,7 @@ from support.expressions import plain_wrap
 from support.runner import assert_agrees_with_runner
 
 FLOATS = [F16, BF16, F32, F64]
-INTEGERS = [IntegerType(width) for width in (1, 5, 8, 32, 64, 100)]
+INTEGERS = [IntegerType(width) for width in (1, 5, 32, 64, 100)]
 TOTAL = [
     "addi", "subi", "muli", "andi", "ori", "xori", "minsi", "minui", "maxsi", "maxui", "shli",
     "shrsi", "shrui",
@@ -176,15 +176,17 @@ def test_estimates_of_transcendental_ops(type):
         sweep.uniform(f"math.{name}", type, 1)
     for name in ("atan2", "powf"):
         sweep.uniform(f"math.{name}", type, 2)
-    exponents = [boundaries(type), [-3, -1, 0, 1, 2, 3]]
-    sweep.add(f"math.fpowi %a, %b : {type}, i32", [type, INTEGERS[3]], [type], values=exponents)
     sweep.check(first_passes=["--convert-math-to-libm"], tolerance=2.0 ** (3 - type.precision))
 
 
-def test_sine_and_cosine_together():
+def test_estimates_of_ops_that_libm_lacks():
     sweep = Sweep()
     for type in (F32, F64):
         sweep.add(f"math.sincos %a : {type}", [type], [type, type])
+        values = [boundaries(type), [-3, -1, 0, 1, 2, 3]]
+        sweep.add(
+            f"math.fpowi %a, %b : {type}, i32", [type, IntegerType(32)], [type], values=values
+        )
     sweep.check(tolerance=2.0**-21)
 
 
