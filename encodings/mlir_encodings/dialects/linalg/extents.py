@@ -16,14 +16,14 @@ Linear = dict[int, int]
 _OUTSIDE = "operand {} is indexed at {} on an axis of size {}"
 
 
-def _linear(expression: AffineExpr) -> Linear | None:
+def linear_form(expression: AffineExpr) -> Linear | None:
     if isinstance(expression, int):
         return {_CONSTANT: expression}
     if isinstance(expression, Dim):
         return {expression.position: 1}
     if not isinstance(expression, AffineBinary):
         return None
-    left, right = _linear(expression.left), _linear(expression.right)
+    left, right = linear_form(expression.left), linear_form(expression.right)
     if left is None or right is None:
         return None
     if expression.operator in ("+", "-"):
@@ -37,7 +37,7 @@ def _linear(expression: AffineExpr) -> Linear | None:
 
 def bare_dim(expression: AffineExpr) -> int | None:
     """The loop that `expression` is, if it is nothing more. MLIR reads `d0 * 1 + 0` as `d0`."""
-    parts = {key: factor for key, factor in (_linear(expression) or {}).items() if factor}
+    parts = {key: factor for key, factor in (linear_form(expression) or {}).items() if factor}
     return next(iter(parts)) if list(parts.values()) == [1] and _CONSTANT not in parts else None
 
 
@@ -76,7 +76,9 @@ def _assume_windows(m: Machine, maps: Sequence[AffineMap], extents: Index) -> No
     }
     kept = {bare_dim(expression) for expression in maps[-1].results}
     for expression in [expression for map in maps[:-1] for expression in map.results]:
-        loops = {key for key, factor in (_linear(expression) or {}).items() if factor} - {_CONSTANT}
+        loops = {key for key, factor in (linear_form(expression) or {}).items() if factor} - {
+            _CONSTANT
+        }
         for loop in sorted(loops - kept) if loops & kept else ():
             if loop not in static:
                 m.assume(extents[loop] > 0, WINDOW_NOT_EMPTY)
@@ -88,7 +90,7 @@ def _require_inside(
     def check(position: Term) -> None:
         m.require((position >= 0) & (position < size), _OUTSIDE, operand, position, size)
 
-    parts = _linear(expression)
+    parts = linear_form(expression)
     if parts is None:
         m.for_each(extents, lambda point: check(evaluate(m, expression, point)))
         return

@@ -1,12 +1,13 @@
 """The meaning that all structured ops share: a body, run over a box, behind indexing maps."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.dialects.linalg.extents import bare_dim, loop_extents
-from mlir_encodings.ir import AffineMap, Block, MemRefType, Op, Value
+from mlir_encodings.ir import AffineMap, Block, MemRefType, Op, Value, VectorType
 from mlir_encodings.machine import Machine, Order, Range
-from mlir_encodings.terms import ZERO, fresh_variable
+from mlir_encodings.terms import TRUE, ZERO, Term, all_of, fresh_variable
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index
 
@@ -37,6 +38,8 @@ class Structured:
         body: Block,
     ) -> None:
         self.m, self.body, self.maps = m, body, maps
+        if any(isinstance(operand.type, VectorType) for operand in m.op.operands):
+            raise m.op.unsupported("with a vector operand")
         self.inputs = [data for data in inputs if isinstance(data, Scalar | Tensor | MemRef)]
         self.outputs = [data for data in outputs if isinstance(data, Tensor | MemRef)]
         if len(self.inputs) + len(self.outputs) != len(maps):
@@ -109,7 +112,7 @@ class Structured:
         loops = [bare_dim(expression) for expression in map.results]
         if map != by or set(loops) != set(range(map.dims)):
             return False
-        index = tuple(fresh_variable("i", 0, size.high - 1) for size in output.shape)
+        index = tuple(fresh_variable("i", 0, max(size.high - 1, 0)) for size in output.shape)
         places = (*output.places, *input.places)
         return len(places) == 2 and len({place.window.forward(index) for place in places}) == 1
 
@@ -150,7 +153,8 @@ class Structured:
             if output.shape != outputs[0].shape and None in (bare_dim(e) for e in map.results):
                 raise m.op.unsupported("with outputs of different shapes behind one compound map")
         kept = [bare_dim(expression) for expression in map.results]
-        projects = None not in kept and len(set(kept)) == len(kept)
+        fixed = {axis: at for axis, at in enumerate(map.results) if isinstance(at, int)}
+        projects = len(set(kept) - {None}) + len(fixed) == len(kept)
         reduced = [loop for loop in range(map.dims) if not projects or loop not in kept]
 
         def element(index: Index) -> Sequence[Scalar]:
@@ -159,11 +163,20 @@ class Structured:
                 point = tuple([parts[loop] for loop in range(map.dims)])
                 return self._visit(point, dict(zip(positions, held, strict=True)), ops)
 
+            def reaches(point: Index) -> Term:
+                return same_index(apply_map(m, map, point), index)
+
+            def fold() -> list[Scalar]:
+                if projects and not reduced:
+                    return step((), initial)
+                extents = [self.extents[loop] for loop in reduced]
+                return m.reduce(extents, initial, step, mask=None if projects else reaches)
+
             initial = [m.element(output, index) for output in outputs]
-            if projects and not reduced:
-                return step((), initial)
-            mask = None if projects else lambda point: same_index(apply_map(m, map, point), index)
-            return m.reduce([self.extents[loop] for loop in reduced], initial, step, mask=mask)
+            written = all_of(index[axis].eq(at) for axis, at in fixed.items())
+            if written is TRUE:
+                return fold()
+            return cast(list[Scalar], m.branch(written, fold, lambda: initial))
 
         return m.tabulate_many(outputs[0].shape, [data.element_type for data in outputs], element)
 

@@ -18,7 +18,7 @@ def as_vector(value: Scalar | Tensor) -> Tensor:
 
 
 def _position(m: Machine, op: Op, vector: Tensor, dynamic: Sequence[Data]) -> tuple[Window, Term]:
-    """The part at the op's position, and whether that is in bounds. If not, the result is poison."""
+    """The part at the position, and whether that is in bounds. If not, the result is poison."""
     if op.name.endswith("element"):
         position = m.indices(dynamic)
     else:
