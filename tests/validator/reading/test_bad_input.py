@@ -82,12 +82,13 @@ ALIAS_BOMB = "#a0 = [1]\n" + "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in ra
     ("text", "kind", "message"),
     [
         ("module {" * 1000, InvalidInput, "nests"),
+        ("func.func private @f(" + "tuple<" * 1000 + ")", InvalidInput, "nests"),
         (ALIAS_BOMB, InvalidInput, "aliases expand"),
         ("func.func private @f(tensor<2xi4097>)", Unsupported, "wider than"),
         (f"%c = arith.constant {'9' * 10**5} : i8", Unsupported, "an integer of more"),
         (f"#m = affine_map<(d) -> ({'d + ' * 1000} d)>", Unsupported, "operators deep"),
     ],
-    ids=["nesting", "aliases", "width", "digits", "affine"],
+    ids=["regions", "types", "aliases", "width", "digits", "affine"],
 )
 def test_limits(read, text, kind, message):
     with pytest.raises(kind, match=message):

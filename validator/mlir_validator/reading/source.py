@@ -31,6 +31,7 @@ _LARGE = re.compile(
     rf"{STRING}|dense<(?P<list>\[[^>]*+)|i(?P<width>[0-9]{{4,}}+)\b"
     rf"|[0-9](?P<digits>(?<!\w.)x?[0-9a-fA-F]{{{limits.INTEGER_BITS // 3}}})"
 )
+_NESTED_TYPES = re.compile(rf"<(?:[^<>=\"]*+<){{{limits.NESTING}}}")
 _NAMED = re.compile(r"[%@^#!][\w$.-]*\Z")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 _DEPTH_CHANGE = {bracket: 1 if bracket in b"([{" else -1 for bracket in b"()[]{}"}
@@ -109,6 +110,8 @@ class Source:
                 raise Unsupported(f"{what} is not supported", self.location(start), what)
 
     def _check_nesting(self) -> None:
+        if types := _NESTED_TYPES.search(self.content):
+            raise InvalidInput(limits.TOO_DEEP, self.location(types.end()))
         brackets = _STRING_OR_COMMENT.sub("", self.content).encode().translate(None, _NOT_BRACKETS)
         if limits.NESTING + 1 not in accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)):
             return
