@@ -108,7 +108,8 @@ class _Walk:
         m.op = ending
         if ending.name not in BRANCHES:
             raise Unsupported(f"the branch '{ending.name}' is not supported", ending.location)
-        taken, path = [], m.path
+        taken: list[Edge] = []
+        path = m.path
         for edge in BRANCHES[ending.name](m, ending, operands):
             if edge.condition is TRUE or (path & ~edge.condition) is FALSE:
                 return [*taken, edge]

@@ -1,11 +1,13 @@
 """Loops that step an induction variable, whichever dialect spells them."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from mlir_encodings.assumptions import NO_INDUCTION_OVERFLOW
 from mlir_encodings.ir import INDEX, Block, ScalarType
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.terms import FALSE, TRUE, Term, ceil_div, fits, maximum, wrap
+from mlir_encodings.terms.integers import value_range
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import Index, single
 
@@ -57,6 +59,11 @@ def sequential_loop(
     if literal and not m.is_source:
         end = span.start + trip_count(span) * span.step
         if fits(end, type.width, signed) is not TRUE:
+            # A wrapping counter takes every value that is a multiple of `gap` from its first.
+            gap, top = math.gcd(span.step.low, 1 << type.width), value_range(type.width, signed)[1]
+            if top - (top - span.start.low) % gap < span.stop.low:
+                m.require(FALSE, "the loop never ends")
+                return list(carried)
             start = [Scalar.wrapping(type, span.start), *carried]
             return m.while_loop(
                 start, lambda values: (reading(values[0]) < span.stop, values), wrapping_trip

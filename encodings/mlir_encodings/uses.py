@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from mlir_encodings.ir import Op, Value
+from mlir_encodings.ir import Block, Op, Value
 
 
 @lru_cache(maxsize=16)
@@ -19,3 +19,10 @@ def _all_users(function: Op) -> dict[Value, list[Op]]:
 def users(function: Op, value: Value) -> Sequence[Op]:
     """The ops of `function` that have `value` as an operand, in the order of the text."""
     return _all_users(function).get(value, ())
+
+
+@lru_cache(maxsize=64)
+def block_of(function: Op, op: Op) -> Block:
+    """The block of `function` that holds `op`."""
+    regions = (region for each in function.walk() for region in each.regions)
+    return next(block for region in regions for block in region if op in block.ops)

@@ -13,7 +13,7 @@ from mlir_encodings.ir import Op, TensorType, Value
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, Term, any_of
-from mlir_encodings.uses import users
+from mlir_encodings.uses import block_of, users
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 
 LENT = "a buffer that the source lends to a writable tensor may hold anything afterwards"
@@ -86,9 +86,7 @@ def materialize_in_destination(
 @encodes("bufferization.dealloc_tensor")
 def dealloc_tensor(m: Machine, op: Op, tensor: Tensor) -> None:
     """Tensors are values, so this means nothing as long as it is plainly the last use."""
-    function, [freed] = m.calls[-1], op.operands
-    regions = (region for each in function.walk() for region in each.regions)
-    block = next(block for region in regions for block in region if op in block.ops)
+    block, [freed] = block_of(m.calls[-1], op), op.operands
     local = freed in block.arguments or any(freed in each.results for each in block.ops)
     later = [inner for each in block.ops[block.ops.index(op) + 1 :] for inner in each.walk()]
     if not local or block.ops[-1].successors or any(freed in each.operands for each in later):

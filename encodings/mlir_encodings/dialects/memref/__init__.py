@@ -1,5 +1,5 @@
 """Buffers, and views of them."""
 
-from mlir_encodings.dialects.memref import accesses, addresses, allocation, views
+from mlir_encodings.dialects.memref import accesses, addresses, allocation, byte_views, views
 
-__all__ = ["accesses", "addresses", "allocation", "views"]
+__all__ = ["accesses", "addresses", "allocation", "byte_views", "views"]

@@ -28,7 +28,6 @@ from mlir_encodings.terms import (
     total,
     wrap,
 )
-from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.uses import users
 from mlir_encodings.values import Data, MemRef, Scalar
 from mlir_encodings.windows import (
@@ -156,22 +155,6 @@ def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
         for name, values in zip(SLICE_ATTRIBUTES, dynamic, strict=True)
     )
     return _reinterpreted(m, source, offset, shape, strides)
-
-
-@encodes("memref.view")
-def view(m: Machine, op: Op, source: MemRef, shift: Scalar, *sizes: Scalar) -> MemRef:
-    if result_type(op) != source.element_type:
-        raise op.unsupported("with a change of the element type")
-    shape, start = shape_of(op.results[0].type, m.indices(sizes, "a size")), m.index(shift)
-    require_sizes(m, shape)
-    count = product(shape)
-    inside = count.eq(0) | within((start, start + count - 1), source.shape * 2)
-    m.require(inside, "a view of {} bytes at {} is outside {}", count, start, source.shape)
-    window = reshaped((count,), shape).inside(sliced((start,), (count,), (ONE,)))
-    # The view has a base pointer of its own, at which its offset is zero.
-    places = [replace(place, window=window.inside(place.window)) for place in source.places]
-    parts = tuple(replace(place, base=None, is_part=True) for place in places)
-    return MemRef(shape, source.element_type, parts, ZERO, row_major_strides(shape))
 
 
 @encodes("memref.extract_strided_metadata")
