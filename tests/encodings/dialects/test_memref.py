@@ -156,6 +156,7 @@ def test_agrees_with_the_runner():
         (("dense", ROWS, 1, 4), "offset 4"),
         (("dense", ROWS, 0, 3), "strides"),
         (("collapse", ROWS, 0, 3), "not contiguous"),
+        (("collapse", ROWS, 0, 1), "not contiguous"),
         (("expand", SIX, 2), "cannot be split"),
         (("reshape", ROWS, [5, 2]), "cannot be reshaped"),
         (("reshape", ROWS, [-3, -4]), "negative"),

@@ -1,7 +1,7 @@
 """Other ways to index the same elements."""
 
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations
 
 from mlir_encodings.buffers import require_sizes
 from mlir_encodings.ir import DYNAMIC, AffineMap, Dim, Op, Type
@@ -9,7 +9,7 @@ from mlir_encodings.layouts import cast_to, distance, has_elements, strided_layo
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
-from mlir_encodings.terms import ONE, Term, all_of, integer, ite, product
+from mlir_encodings.terms import ONE, Term, all_of, integer, product
 from mlir_encodings.typing_rules import shaped_type
 from mlir_encodings.values import Data, MemRef, Scalar
 from mlir_encodings.windows import collapsed, expanded, permuted, reshaped, row_major_strides
@@ -93,11 +93,9 @@ def expand_shape(m: Machine, op: Op, source: MemRef, *sizes: Scalar) -> MemRef:
 def _merged_stride(m: Machine, source: MemRef, axes: tuple[int, ...]) -> Term:
     """The stride of `axes` taken as one, which they must be contiguous for."""
     sizes, strides = source.shape, source.strides
-    if all(strides[outer] is strides[inner] * sizes[inner] for outer, inner in pairwise(axes)):
-        return strides[axes[-1]]
-    stride = strides[axes[0]]
-    for axis in axes[1:]:
-        stride = ite(sizes[axis].eq(1), stride, strides[axis])
+    # Lowering skips the axes that the type says have size 1, and takes the last of the others.
+    static = shaped_type(m.op.operands[0].type).shape
+    stride = strides[max((axis for axis in axes if static[axis] != 1), default=axes[0])]
     inner_counts = zip(axes, row_major_strides([sizes[axis] for axis in axes]), strict=True)
     contiguous = all_of(sizes[a].eq(1) | strides[a].eq(stride * n) for a, n in inner_counts)
     reason = "the collapsed dimensions of shape {} with strides {} are not contiguous"
