@@ -301,3 +301,31 @@ def test_an_operand_that_the_body_ignores_may_be_poison():
     pooling = named("pooling_nwc_max", ["T<1x2x1>", "T<2>", "T<1x1x1>"])
     assert run(*pooling, a=[[[1], [5]]], b=[POISON] * 2, o=[[[0]]]).results == [[[[5]]]]
     assert run(*named("fill", ["i32", "T<1>"]), a=3, o=[POISON]).results == [[3]]
+
+
+@pytest.mark.parametrize(
+    ("snippet", "given", "expected"),
+    [
+        (
+            relayout(
+                "pack", "1", "2x2", "inner_dims_pos = [0] inner_tiles = [2]", "padding_value($p)"
+            ),
+            {"a": [1], "p": 9},
+            [[1, 9], [9, 9]],
+        ),
+        (
+            named("matmul_transpose_a", ["T<2x1>", "T<2x1>", "T<1x1>"]),
+            {"a": [[1], [2]], "b": [[3], [4]], "o": [[5]]},
+            [[16]],
+        ),
+        (
+            named("elemwise_binary", ["T<2>", "i32", "T<2>"], "{fun = #linalg.binary_fn<sub>}"),
+            {"a": [5, 7], "b": 1},
+            [4, 6],
+        ),
+    ],
+)
+def test_ops_that_only_mlir_19_has(snippet, given, expected):
+    need_tool("mlir-opt-19")
+    signature, body = snippet
+    assert run(signature, body.replace("linalg.pack", "tensor.pack"), **given).results == [expected]

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from mlir_encodings.errors import Unsupported
+from support.needs import need_tool
 from support.running import POISON
 from support.snippets import assert_all_agree_with_runner, run
 
@@ -305,3 +306,11 @@ def test_an_alignment_that_could_fail_is_unsupported():
     assert run("a: M<4> -> V<2>", body.format(4)).ub is None
     with pytest.raises(Unsupported, match="alignment"):
         run("a: M<4> -> V<2>", body.format(16))
+
+
+def test_ops_that_only_mlir_19_has():
+    need_tool("mlir-opt-19")
+    body = """%e = vector.extractelement %a[%c1 : index] : @a
+        %s = vector.splat %v : @r
+        %r = vector.insertelement %e, %s[%c2 : index] : @r"""
+    assert run("a: V<2>; v: i32 -> V<3>", body, a=[1, 2], v=7).results == [[7, 7, 2]]
