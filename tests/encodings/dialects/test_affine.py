@@ -108,3 +108,11 @@ def test_undefined_behaviour(call, reason):
 )
 def test_poison(call, results):
     assert execute(PROGRAM, *call[1:], function=call[0]).results == results
+
+
+def test_no_term_of_a_linearized_index_overflows_in_the_source():
+    def as_source(*arguments):
+        return execute(PROGRAM, *arguments, function="merge", as_source=True)
+
+    assert "overflows" in as_source(2, -5, 2**62).ub
+    assert as_source(1, -5, 2**62).results == [2**62 - 5, POISON]

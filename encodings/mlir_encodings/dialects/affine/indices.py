@@ -8,9 +8,9 @@ from mlir_encodings.ir import AffineBinary, AffineExpr, AffineMap, Dim, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.slices import mixed
-from mlir_encodings.terms import FALSE, ONE, all_of, any_of, fits, maximum, minimum, product
+from mlir_encodings.terms import FALSE, ONE, all_of, any_of, fits, maximum, minimum, product, total
 from mlir_encodings.values import Scalar
-from mlir_encodings.windows import Index, delinearize, linearize, within
+from mlir_encodings.windows import Index, delinearize, row_major_strides, within
 
 
 def _divisors(map: AffineMap, expression: AffineExpr, divides: bool = False) -> Iterator[int]:
@@ -70,6 +70,9 @@ def linearize_index(m: Machine, op: Op, *operands: Scalar) -> Scalar:
         if bounded:
             apart &= (index[0] < basis[0]) & (basis[0] >= 0)
         broken = m.poisons(~apart, "the index {} is not disjoint in the basis {}", index, basis)
-    exact = linearize(index, basis)
-    m.assume(fits(exact, 64), NO_AFFINE_OVERFLOW)
-    return Scalar.index(exact, any_of(part.poison for part in parts) | broken)
+    strides = row_major_strides(basis)
+    terms = [part * stride for part, stride in zip(index, strides, strict=True)]
+    # Lowering may add the terms in any order.
+    extremes = [total(pick(term, 0) for term in terms) for pick in (minimum, maximum)]
+    m.assume(all_of(fits(step, 64) for step in (*strides, *terms, *extremes)), NO_AFFINE_OVERFLOW)
+    return Scalar.index(total(terms), any_of(part.poison for part in parts) | broken)
