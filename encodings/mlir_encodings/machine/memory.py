@@ -11,7 +11,15 @@ from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine.paths import Mask, Paths, Rules
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
 from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, Window, row_major_strides, single, whole, within
+from mlir_encodings.windows import (
+    Index,
+    Window,
+    row_major_strides,
+    same_index,
+    single,
+    whole,
+    within,
+)
 
 
 @dataclass(frozen=True)
@@ -127,16 +135,41 @@ class Memory(Paths):
         return result.with_shape(shape)
 
     def write(
-        self, memref: MemRef, source: Tensor, window: Window | None = None, mask: Mask | None = None
+        self,
+        memref: MemRef,
+        source: Tensor,
+        window: Window | None = None,
+        mask: Mask | None = None,
+        any_order: bool = False,
     ) -> None:
-        """Put `source` in `memref`, or in a window of it. The caller checks shapes and bounds."""
+        """Put `source` in `memref`, or in a window of it. The caller checks shapes and bounds.
+
+        Of points that share an element the last one wins, or with `any_order` any one.
+        """
         self.require_effects_allowed()
         for place in memref.places:
             part = place.window if window is None else window.inside(place.window)
             old = self._enter(place, part, mask, writes=True)
-            new = choose(place.guard, self.overwrite(old, part, source, mask), old)
+            put = self.scatter if any_order and part.backward is None else self.overwrite
+            new = choose(place.guard, put(old, part, source, mask), old)
             if new is not old:
                 self.heap[place.buffer] = BufferState(new, self.state(place.buffer).live)
+
+    def scatter(
+        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
+    ) -> Tensor:
+        """As `overwrite`, but points that share an index land in any order."""
+
+        def landed(index: Index) -> Scalar:
+            def hits(point: Index) -> Term:
+                return (mask(point) if mask else TRUE) & same_index(window.forward(point), index)
+
+            def step(point: Index, _: Sequence[Scalar]) -> list[Scalar]:
+                return [source.at(point)]
+
+            return self.reduce(window.shape, [destination.at(index)], step, mask=hits)[0]
+
+        return self.tabulate(destination.shape, destination.element_type, landed)
 
     def require_in_bounds(self, index: Sequence[Term], shape: Sequence[Term]) -> None:
         self.require(within(index, shape), "the index {} is outside the shape {}", index, shape)

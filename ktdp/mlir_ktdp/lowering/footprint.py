@@ -1,7 +1,6 @@
 """Which bytes a view covers, and the scratch memory that the lowering claims."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from xdsl.dialects.builtin import DenseArrayBase, FixedBitwidthType, IntegerAttr, i64
 from xdsl.ir import Attribute, Operation
@@ -9,22 +8,9 @@ from xdsl.ir import Attribute, Operation
 from mlir_ktdp.dialects.attributes import GLOBAL, MemorySpace
 from mlir_ktdp.dialects.views import ViewOp
 from mlir_ktdp.lowering.program import constant_of, ops_of, passed_constants, refuse
+from mlir_ktdp.records import ADDRESS_LIMIT, ENTRY_BYTES, IAB_UNIT, SCRATCH, Span
 
-SCRATCH = "ktdp.scratch"
-IAB_UNIT = "ktdp.iab_unit"
-ADDRESS_LIMIT = 2**31
-_ENTRY_BYTES = 4
 _UNBOUNDED = 2**80
-
-
-class Span(NamedTuple):
-    """The half-open range `[start, end)`."""
-
-    start: int
-    end: int
-
-    def overlaps(self, other: "Span") -> bool:
-        return max(self.start, other.start) < min(self.end, other.end)
 
 
 def space_of(view: ViewOp) -> Attribute | str:
@@ -82,7 +68,7 @@ def live_entries(module: Operation) -> list[Span]:
         if space_of(view) == GLOBAL
         for offset in passed_constants(view.offset)
     )
-    return [Span(start // _ENTRY_BYTES, -(-end // _ENTRY_BYTES)) for start, end in spans]
+    return [Span(start // ENTRY_BYTES, -(-end // ENTRY_BYTES)) for start, end in spans]
 
 
 def place_scratch(live: Sequence[Span], size: int, requested: int | None) -> Span:

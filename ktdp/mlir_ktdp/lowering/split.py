@@ -18,6 +18,7 @@ from mlir_ktdp.lowering import building, footprint, geometry, program
 from mlir_ktdp.lowering.addresses import Addresses, compute_addresses
 from mlir_ktdp.lowering.fill import emit_fill
 from mlir_ktdp.lowering.program import constant_of, index_constant, ops_of, refuse
+from mlir_ktdp.records import ADDRESS_LIMIT
 
 
 class Site(NamedTuple):
@@ -131,10 +132,10 @@ def _require_encodable(base: ViewOp, offset: Size, stride: Size, unit: int) -> N
     """Values known only at run time are assumed to be aligned and small."""
     for what, value in (("offset", offset), ("stride", stride)):
         number = constant_of(value) or 0
-        if not 0 <= number < footprint.ADDRESS_LIMIT:
+        if not 0 <= number < ADDRESS_LIMIT:
             refuse(f"the base's {what}, {number}, is outside [0, 2^31)")
         if number % unit:
             refuse(f"the base's {what}, {number}, is not a multiple of the IAB unit, {unit}")
     span = footprint.elements_of(base, constant_of(offset) or 0)
-    if span is not None and span.end > footprint.ADDRESS_LIMIT:
+    if span is not None and span.end > ADDRESS_LIMIT:
         refuse("the base's addresses don't stay below 2^31")

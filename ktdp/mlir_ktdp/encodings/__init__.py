@@ -1,0 +1,1 @@
+"""What KTDP's ops mean. Importing `ops` registers them with the validator."""
