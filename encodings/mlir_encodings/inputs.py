@@ -64,9 +64,9 @@ class Inputs:
         name, index = self.aliases.get(name, name), tuple(index)
         contents = self.contents.get(name) or Contents(0 if self.concrete else Special.SYMBOLIC)
 
-        def scalar(cell: Cell) -> Scalar:
+        def scalar(cell: Cell, at: Index = index) -> Scalar:
             if cell is Special.SYMBOLIC:
-                return Scalar.of(elements.read(elements.array(name, type, len(index)), index))
+                return Scalar.of(elements.read(elements.array(name, type, len(at)), at))
             if isinstance(cell, Special):
                 return Scalar.poisoned(type)
             return Scalar.constant(type, cell)
@@ -77,7 +77,8 @@ class Inputs:
             return found
         found = scalar(contents.fill)
         for position, cell in contents.entries.items():
-            found = choose(same_index(index, [*map(integer, position)]), scalar(cell), found)
+            if len(at := tuple(map(integer, position))) == len(index):
+                found = choose(same_index(index, at), scalar(cell, at), found)
         return found
 
     def tensor(

@@ -37,7 +37,9 @@ def load_plugin(dialect: str) -> ModuleType | None:
     try:
         module = entry.load()
     except Exception as error:
-        raise InvalidInput(f"the plug-in for '{dialect}' ({entry.value}) failed: {error}") from error
+        raise InvalidInput(
+            f"the plug-in for '{dialect}' ({entry.value}) failed: {error}"
+        ) from error
     if not isinstance(module, ModuleType):
         raise InvalidInput(f"the entry point for '{dialect}' ({entry.value}) must name a module")
     return module

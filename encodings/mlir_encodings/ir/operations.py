@@ -42,7 +42,7 @@ class Op:
     successors: tuple[Block, ...] = ()
     location: Location = field(default_factory=Location)
     discardable: frozenset[str] = frozenset()
-    """The attributes known not to be properties. MLIR lets any pass drop them."""
+    """The attributes written outside `<{...}>`. One that the op does not define means nothing."""
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.location}>"

@@ -10,6 +10,7 @@ from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine.paths import Mask, Paths, Rules
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
+from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor, choose
 from mlir_encodings.windows import (
     Index,
@@ -41,8 +42,6 @@ class Access:
 
 Heap = dict[Buffer, BufferState]
 Branch = Callable[[], Sequence[Data]]
-UNSPECIFIED = "unspecified"
-"""Starts the names of the arrays that fill fresh allocations."""
 
 
 def view_of(buffer: Buffer) -> MemRef:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from mlir_encodings.errors import LocatedError
@@ -39,7 +39,7 @@ class HazardKind(Enum):
     """The run is no longer modelled faithfully."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hazard:
     """Something goes wrong at `op` if `condition` holds for some value of `variables`."""
 
@@ -49,6 +49,22 @@ class Hazard:
     reason: str
     details: tuple[Detail, ...] = ()
     variables: tuple[Term, ...] = ()
+    scope: Term = TRUE
+    """The part of `condition` that says when the op runs at all."""
+
+    def map(self, change: Callable[[Term], Term]) -> Hazard:
+        def detail(part: Detail) -> Detail:
+            if isinstance(part, tuple | list):
+                return tuple(map(detail, part))
+            return change(part) if isinstance(part, Term) else part
+
+        return replace(
+            self,
+            condition=change(self.condition),
+            details=tuple(map(detail, self.details)),
+            variables=tuple(map(change, self.variables)),
+            scope=change(self.scope),
+        )
 
 
 class CertainUB(Exception):
@@ -112,7 +128,9 @@ class Paths(ABC):
         self, kind: HazardKind, condition: Term, reason: str, details: tuple[Detail, ...]
     ) -> None:
         if condition is not TRUE and (failure := self.path & ~condition) is not FALSE:
-            self.add_hazard(Hazard(kind, failure, self.op, reason, details, self.variables))
+            self.add_hazard(
+                Hazard(kind, failure, self.op, reason, details, self.variables, self.path)
+            )
 
     def add_hazard(self, hazard: Hazard) -> None:
         self.hazards.append(hazard)

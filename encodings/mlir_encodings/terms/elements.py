@@ -23,10 +23,14 @@ from mlir_encodings.terms.core import (
     Term,
     fresh_name,
     make,
+    name_of,
     remembered,
 )
 from mlir_encodings.terms.floats import format_of, literal
 from mlir_encodings.terms.integers import wrapped
+
+UNSPECIFIED = "unspecified"
+"""Starts the names of the arrays that fill fresh allocations. They hold no poison."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,8 @@ def poison_of(element: Term) -> Term:
         return element.args[1]
     if element.kind in ("combine", "ite"):
         return remembered(_poison_inside, element)
+    if element.kind == "read" and is_unspecified(element.args[0]):
+        return FALSE
     return make("poison", BOOL, (element,))
 
 
@@ -121,6 +127,10 @@ def state(type: ScalarType, hint: str = "acc") -> Term:
 def array(name: str, type: ScalarType, rank: int) -> Term:
     """The unknown function `name` from indices to elements."""
     return make("array", COMPOUND, (), (name, type, rank))
+
+
+def is_unspecified(symbol: Term) -> bool:
+    return symbol.kind == "array" and name_of(symbol).startswith(UNSPECIFIED)
 
 
 def read(source: Term, index: Sequence[Term]) -> Term:

@@ -27,8 +27,10 @@ class Piece:
     """...except that a first difference in a part that is not ordered fixes nothing."""
     free: int = 0
     """How many trailing parts of `time` belong to one op that may visit in any order."""
-    reduction: Op | None = None
-    """The op, if it is a declared reduction, whose float terms may be regrouped."""
+    origin: Op | None = None
+    """The reduction or the innermost loop that the points come from."""
+    declared: bool = False
+    """Whether that op is a reduction, whose float terms may be regrouped."""
 
     @property
     def terms(self) -> tuple[Term, ...]:

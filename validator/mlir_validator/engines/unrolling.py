@@ -46,6 +46,8 @@ class UnrollingMachine(Machine):
         """The enclosing loops, and where each one is."""
         self.order_sensitive: list[Op] = []
         """Ops that may visit in any order, where that could matter but only one order was run."""
+        self.ub_follows_order = False
+        """Whether a reduction's UB depends on its accumulator, and so perhaps on the order."""
 
     def spend(self, work: int = 1) -> None:
         self.budget.spend(work)
@@ -217,6 +219,7 @@ class UnrollingMachine(Machine):
         parts = self.probe(points + unvisited, initial, step, any_order)
         if parts is None:
             self.order_sensitive.append(self.op)
+            self.ub_follows_order = True
             return run_in_order(points, initial, step)
         results: dict[int, Scalar] = {}
         for positions, visits in parts:

@@ -33,12 +33,13 @@ class Visits:
         taken = tuple(piece.steps for piece in fold.pieces if piece.guard is TRUE)
         skipped = tuple(piece.steps for piece in fold.pieces if piece.guard is not TRUE)
         first = fold.pieces[0]
-        return Visits(fold.states, fold.initial, taken, first.free > 0, first.reduction, skipped)
+        return Visits(fold.states, fold.initial, taken, first.free > 0, first.origin, skipped)
 
     def as_fold(self) -> tuple[Term, ...]:
         guarded = [(TRUE, step) for step in self.steps] + [(FALSE, step) for step in self.unvisited]
+        ordered, free = (not self.any_order,), int(self.any_order)
         pieces = tuple(
-            Piece((), guard, step, (integer(n),), (not self.any_order,), self.any_order, self.op)
+            Piece((), guard, step, (integer(n),), ordered, free, self.op, declared=True)
             for n, (guard, step) in enumerate(guarded)
         )
         return Fold(self.states, self.initial, pieces).results() if pieces else self.initial

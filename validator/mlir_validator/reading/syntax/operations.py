@@ -25,6 +25,7 @@ class Draft:
     groups: list[list[Argument]] = field(default_factory=list)
     results: Sequence[Type] = ()
     attributes: dict[str, Attribute] = field(default_factory=dict)
+    discardable: set[str] = field(default_factory=set)
     regions: list[object] = field(default_factory=list)
     successors: list[object] = field(default_factory=list)
     finish: Callable[[Op], None] | None = None
@@ -112,6 +113,7 @@ class OpSyntax(AttributeSyntax, ABC):
         if self.sees("{") and not self.sees("{-#"):
             for name, value in self.dictionary().items():
                 self.set(op, name, value)
+                op.discardable.add(name)
 
     def keyword_attributes(self, op: Draft) -> None:
         if self.keyword("attributes"):

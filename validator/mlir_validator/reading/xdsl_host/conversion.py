@@ -65,6 +65,7 @@ class Conversion:
             tuple([tuple(map(self._filled_block, region.blocks)) for region in op.regions]),
             tuple(map(self._block, op.successors)),
             self._location(op),
+            frozenset(draft.discardable),
         )
         if draft.finish:
             draft.finish(converted)

@@ -99,7 +99,7 @@ class _CustomParser(GenericParser):
         held = {**op.attributes, **op.properties}
         with located_errors(self.syntax.locate, lambda: self.offsets.get(op, 0)):
             attributes = {name: self.syntax_of(each).attribute() for name, each in held.items()}
-        return Draft(op.name, attributes=attributes)
+        return Draft(op.name, attributes=attributes, discardable=set(op.attributes))
 
 
 def read_directly(source: Source, dialects: Sequence[Dialect]) -> ir.Op:

@@ -1,0 +1,163 @@
+"""The bounded check: every small size, then the tile boundaries, each for all values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.machine import OutOfReach
+from mlir_encodings.terms import Term
+from mlir_validator.engines.arguments import argument_shape
+from mlir_validator.engines.bounded.at_size import Findings, SizeCheck
+from mlir_validator.engines.bounded.sizes import Case, SizeSpace, tile_sizes
+from mlir_validator.engines.budget import Budget, TooMuchWork
+from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.solver import QUICK, THOROUGH, Solver
+from mlir_validator.engines.unrolling import MOST_UNDECIDED_TRIPS, NeedsValues
+
+_STATIC_WORK = 400_000
+_GRID_WORK = 60_000
+_BOUNDARY_WORK = 120_000
+_CASE_WORK = 20_000
+_LARGEST_BOUND = 8
+_MOST_CASES = 3000
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a bounded check showed."""
+
+    complete: bool
+    description: str
+
+
+class Undecided(OutOfReach):
+    pass
+
+
+class BoundedCheck:
+    """Its methods raise `Refuted` on a counterexample, and `OutOfReach` if nothing is shown."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        solver: Solver,
+        findings: Findings,
+        facts: Sequence[Term] = (),
+    ) -> None:
+        self._problem, self._solver, self._findings, self._facts = problem, solver, findings, facts
+        self.static_work = _STATIC_WORK
+        shapes = [argument_shape(Inputs(), p.name, p.source_type) for p in problem.parameters]
+        self._symbols = {size for shape in shapes for size in shape if size.kind == "variable"}
+        self._checks: dict[Case, SizeCheck] = {}
+        self._spent = 0
+        self.only_sample = False
+
+    def run(self) -> Coverage:
+        while True:
+            try:
+                return self._cover(SizeSpace(self._symbols, self._facts, self._solver))
+            except NeedsValues as need:
+                if need.symbols <= self._symbols:
+                    raise Undecided("a size stays unknown with all its inputs fixed") from None
+                self._symbols |= need.symbols
+                self._checks, self._spent = {}, 0
+
+    def _try(self, space: SizeSpace, case: Case, work: int) -> None:
+        if case not in self._checks:
+            budget = Budget(self._solver.deadline, work)
+            try:
+                check = SizeCheck(
+                    self._problem, space.inputs(case), self._solver, budget, self._findings
+                )
+            finally:
+                self._spent += min(budget.spent, work) + 50
+            check.sample()
+            if not self.only_sample:
+                check.solve(QUICK)
+            self._spent += 0 if check.holds else 2000
+            self._checks[case] = check
+
+    def _settled(self, cases: Iterable[Case]) -> None:
+        """Raise `Undecided` unless the check holds in all of `cases`."""
+        for check in (self._checks[case] for case in cases):
+            if self.only_sample:
+                raise Undecided("no sample broke it")
+            while check.open:
+                remaining = len(check.open)
+                check.solve(THOROUGH)
+                if len(check.open) == remaining or check.obstacle:
+                    break
+            if check.obstacle:
+                raise Undecided(check.obstacle)
+            if check.open:
+                raise Undecided(f"the solver could not decide the check of {check.open[0][0]}")
+
+    def _cover(self, space: SizeSpace) -> Coverage:
+        if not space.knobs:
+            self._try(space, (), self.static_work)
+            self._settled([()])
+            return self._coverage("", complete=True)
+        bound = self._grid(space)
+        extra = [] if bound == space.exhausting_bound else self._boundaries(space)
+        self._settled([*space.up_to(bound), *extra])
+        if bound == space.exhausting_bound:
+            return self._coverage(f"every value of {_scalar_names(space)}", complete=True)
+        if not any(check.is_defined for check in self._checks.values()):
+            raise Undecided(f"the source has UB at every size up to {bound}")
+        parts = [f"every size up to {bound}"] * any(knob.type is None for knob in space.knobs)
+        if scalars := _scalar_names(space):
+            parts.append(f"{scalars} in -{bound}..{bound}")
+        larger = sorted(
+            {v for case in extra for v in case if isinstance(v, int) and abs(v) > bound}
+        )
+        also = f", and {len(extra)} cases at boundaries ({', '.join(map(str, larger))})"
+        return self._coverage(" and ".join(parts) + also * bool(larger), complete=False)
+
+    def _coverage(self, sizes: str, complete: bool) -> Coverage:
+        if not any(check.is_cut for check in self._checks.values()):
+            return Coverage(complete, sizes or "the static shapes")
+        trips = f"runs in which each data-dependent loop makes up to {MOST_UNDECIDED_TRIPS} trips"
+        return Coverage(False, f"{sizes}, in {trips}" if sizes else trips)
+
+    def _grid(self, space: SizeSpace) -> int:
+        """Try all cases up to a bound, as large a one as the work allows."""
+        reached, last = 0, space.exhausting_bound
+        bounds = [*range(1, min(last or _LARGEST_BOUND, _LARGEST_BOUND) + 1), *[last] * bool(last)]
+        for bound in filter(None, bounds):
+            if space.count_up_to(bound) > _MOST_CASES * (1 if reached else 10):
+                break
+            try:
+                for case in space.up_to(bound):
+                    if reached > 1 and self._spent > _GRID_WORK * (4 if last else 1):
+                        raise TooMuchWork
+                    self._try(space, case, _CASE_WORK if reached else self.static_work)
+            except TooMuchWork:
+                if not reached:
+                    raise
+                break
+            reached = bound
+        if not reached:
+            raise TooMuchWork("it has too many dynamic sizes to try them all")
+        return reached
+
+    def _boundaries(self, space: SizeSpace) -> list[Case]:
+        tiles = tile_sizes([*self._problem.target.ops, *self._problem.source.ops])
+        tried, limit = [], self._spent + _BOUNDARY_WORK
+        cases = [
+            case for case in dict.fromkeys(space.boundaries(tiles)) if case not in self._checks
+        ]
+        for case in sorted(cases, key=lambda case: max(abs(v) for v in case if isinstance(v, int))):
+            if self._spent > limit:
+                break
+            try:
+                self._try(space, case, _CASE_WORK)
+                tried.append(case)
+            except TooMuchWork:
+                continue
+        return tried
+
+
+def _scalar_names(space: SizeSpace) -> str:
+    return ", ".join(knob.name for knob in space.knobs if knob.type is not None)

@@ -1,0 +1,191 @@
+"""From a problem to a verdict: try the proof, follow up its failure, then fall back to bounds."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mlir_encodings.assumptions import SHARED_CONTENTS
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.machine import HazardKind, OutOfReach
+from mlir_encodings.terms.printing import show
+from mlir_validator.engines.aiming import Aim
+from mlir_validator.engines.bounded.at_size import Findings, Refuted
+from mlir_validator.engines.bounded.check import BoundedCheck
+from mlir_validator.engines.budget import TimedOut
+from mlir_validator.engines.contents import Unpaired, allocations_in, pair_allocations
+from mlir_validator.engines.diagnostics import order_dependence, vacuity
+from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.prover.goals import Mismatch
+from mlir_validator.engines.prover.machine import SymbolicMachine
+from mlir_validator.engines.prover.prove import Prover, run_target, source_machine
+from mlir_validator.engines.prover.pruning import Pruner
+from mlir_validator.engines.prover.summaries import CannotSummarise
+from mlir_validator.engines.replay.whole import Replayed
+from mlir_validator.engines.runs import Run, run
+from mlir_validator.engines.sameness import same_program
+from mlir_validator.engines.solver import THOROUGH, Solver
+from mlir_validator.options import Method
+
+UNCHANGED = "the transform changed nothing in this function"
+COMPUTES_WITH_CONTENTS = (
+    "the source computes with the unspecified contents of a fresh allocation, which the target's "
+    "corresponding allocation is taken to share"
+)
+_UNLIMITED_WORK = 10**8
+
+
+@dataclass
+class Decision:
+    verdict: Literal["proved", "bounded", "counterexample", "unknown"]
+    method: str = ""
+    """The engine that gave the verdict."""
+    reason: str = ""
+    assumptions: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    proof: list[str] = field(default_factory=list)
+    replayed: Replayed | None = None
+
+
+class Decider:
+    def __init__(self, problem: Problem, solver: Solver, method: Method, explain: bool) -> None:
+        self._problem, self._solver, self._method, self._explain = problem, solver, method, explain
+        self._findings = Findings()
+        self._machine = source_machine(problem, Inputs(), solver)
+        self._source: Run[SymbolicMachine] | None = None
+        self._tried: list[str] = []
+        """What each engine said when it gave up."""
+        self._mismatch: Mismatch | None = None
+        self._prover: Prover | None = None
+
+    def decide(self) -> Decision:
+        unchanged = same_program(self._problem.source, self._problem.target)
+        self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
+        try:
+            decision = self._decide(unchanged and self._method == "auto")
+        except Refuted as refuted:
+            self._findings.assumptions &= {SHARED_CONTENTS}
+            decision = Decision("counterexample", "run", replayed=refuted.replayed)
+        except TimedOut:
+            decision = Decision("unknown", reason="; ".join([*self._tried, "the time ran out"]))
+        with suppress(TimedOut):
+            self._diagnose(decision)
+        decision.assumptions = sorted(self._findings.assumptions)
+        decision.warnings = list(self._findings.warnings)
+        return decision
+
+    def _diagnose(self, decision: Decision) -> None:
+        warnings = self._findings.warnings
+        if SHARED_CONTENTS in self._findings.assumptions:
+            warnings[COMPUTES_WITH_CONTENTS] = None
+        if decision.verdict == "proved" and (
+            empty := vacuity(self._problem, self._source, self._solver)
+        ):
+            warnings[empty] = None
+        warnings.update(dict.fromkeys(order_dependence(self._problem, self._machine)))
+
+    def _decide(self, unchanged: bool) -> Decision:
+        try:
+            self._source = run(self._machine, self._problem)
+        except OutOfReach as error:
+            self._gave_up(error, "source")
+        if unchanged:
+            return Decision(
+                "proved", "identity", proof=["both are the same program"] * self._explain
+            )
+        if self._method in ("auto", "prove") and (decision := self._prove()) is not None:
+            return decision
+        if self._method == "prove":
+            return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
+        if self._mismatch is not None:
+            Aim(self._problem, self._mismatch, self._solver).search(self._findings)
+        return self._bounded()
+
+    def _gave_up(self, error: OutOfReach, side: str) -> None:
+        line = f" at line {error.location.line} of the {side}" if error.location else ""
+        subject = f"the loop{line} " if isinstance(error, CannotSummarise) else ""
+        self._tried.append(
+            f"no proof for all sizes: {subject}{error.message}{'' if subject else line}"
+        )
+
+    def _prove(self) -> Decision | None:
+        if self._source is None:
+            return None
+        try:
+            self._prover = Prover(
+                self._problem, self._source, run_target(self._problem, self._source)
+            )
+            if (decision := self._attempt(self._prover)) is not None:
+                return decision
+            decision = self._prove_with_shared_contents(self._prover)
+        except Unpaired:
+            decision = None
+        except OutOfReach as error:
+            self._gave_up(error, "target")
+            return None
+        if decision is None and self._mismatch is not None:
+            self._tried.append(f"no proof for all sizes: {self._mismatch.reason}")
+        return decision
+
+    def _attempt(self, prover: Prover) -> Decision | None:
+        self._mismatch = prover.proof.attempt(prover.prove)
+        if self._mismatch is not None:
+            return None
+        hazards = self._machine.hazards
+        assumed = {hazard.reason for hazard in hazards if hazard.kind is HazardKind.ASSUMED}
+        shared = {SHARED_CONTENTS} if self._machine.inputs.aliases else set()
+        self._findings.assumptions = (
+            self._machine.assumptions | assumed | shared | prover.proof.assumptions
+        )
+        return Decision("proved", "prove", proof=_explanation(prover) if self._explain else [])
+
+    def _prove_with_shared_contents(self, first: Prover) -> Decision | None:
+        followed, (source, target) = first.followed(), (first.source, first.target)
+        ours, theirs = (
+            [first.unfold(h.condition) for h in r.machine.hazards] for r in (source, target)
+        )
+        if not (allocations := allocations_in([*ours, *(element.source for element in followed)])):
+            return None
+        theirs += [Pruner(element.facts)(element.target) for element in followed]
+        self._machine.inputs.aliases = pair_allocations(allocations, allocations_in(theirs))
+        self._prover = Prover(self._problem, source, run_target(self._problem, source))
+        return self._attempt(self._prover)
+
+    def _last_try(self) -> Decision | None:
+        """The proof again, with more effort for the queries about values."""
+        if self._prover is None or self._mismatch is None:
+            return None
+        self._prover.proof.effort = THOROUGH
+        with suppress(OutOfReach):
+            return self._attempt(self._prover)
+        return None
+
+    def _bounded(self) -> Decision:
+        facts, forced = self._machine.facts.known, self._method == "bounded"
+        check = BoundedCheck(self._problem, self._solver, self._findings, facts)
+        check.only_sample = self._method == "run"
+        check.static_work = _UNLIMITED_WORK if forced else check.static_work
+        try:
+            coverage = check.run()
+        except OutOfReach as error:
+            self._tried.append(f"no bounded result: {error}")
+            return self._last_try() or Decision("unknown", reason="; ".join(self._tried))
+        if coverage.complete:
+            line = f"both programs were unrolled, and compared for all values at {coverage.description}"
+            return Decision("proved", "bounded", proof=[line] * self._explain)
+        with suppress(TimedOut):
+            if (decision := self._last_try()) is not None:
+                return decision
+        reason = "; ".join([f"holds for all values at {coverage.description}", *self._tried])
+        return Decision("bounded", "bounded", reason)
+
+
+def _explanation(prover: Prover) -> list[str]:
+    summaries = [
+        f"{side}: after '{note.op.name}' at line {note.op.location.line}, "
+        f"{note.name}[{', '.join(map(show, note.index))}] = {show(note.element)}"
+        for side, run in (("source", prover.source), ("target", prover.target))
+        for note in run.machine.notes
+    ]
+    return summaries + [line() for line in prover.proof.lines]

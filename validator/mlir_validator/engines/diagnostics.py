@@ -1,0 +1,107 @@
+"""Warnings about the source itself: a proof that says nothing, or a value that order decides."""
+
+from contextlib import suppress
+
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.machine import HazardKind, Machine, OutOfReach
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of
+from mlir_encodings.terms.elements import poison_of
+from mlir_encodings.terms.folds import Fold
+from mlir_encodings.windows import within
+from mlir_validator.engines.bounded.choices import row_major
+from mlir_validator.engines.bounded.obligations import unroll
+from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.prover.definitions import Unfolding
+from mlir_validator.engines.prover.goals import Proof
+from mlir_validator.engines.prover.lemmas import commute
+from mlir_validator.engines.prover.machine import SymbolicMachine
+from mlir_validator.engines.prover.prove import facts_of
+from mlir_validator.engines.prover.summaries import fresh_index
+from mlir_validator.engines.regrouping import FloatStep
+from mlir_validator.engines.runs import Run
+from mlir_validator.engines.sampling import Formula, samples
+from mlir_validator.engines.solver import Solver
+
+ALWAYS_UB = "VACUOUS PROOF: the source has UB on every input, so any target refines it"
+ALWAYS_POISON = "VACUOUS PROOF: the source's results are always poison, so any target refines it"
+_WORK = 5_000
+
+
+def _makes_poison(term: Term) -> bool:
+    """Whether `term` can be poison when nothing that it reads is."""
+    pending, seen = [poison_of(term)], set[Term]()
+    while pending:
+        part = pending.pop()
+        if part in seen:
+            continue
+        seen.add(part)
+        if part.kind in ("and", "not"):
+            pending += part.args
+        elif part.kind == "poison" and part.args[0].kind == "result":
+            fold = Fold.of(part.args[0])
+            pending += map(poison_of, (*fold.initial, *(s for p in fold.pieces for s in p.steps)))
+        elif part.kind != "poison" and part is not FALSE:
+            return True
+    return False
+
+
+def _always_by_unrolling(problem: Problem, solver: Solver) -> str | None:
+    source = unroll(problem, Inputs(), Budget(solver.deadline, _WORK), is_source=True)
+    machine = source.machine
+    if source.results is None:
+        return ALWAYS_UB
+    cells = [r.at(index).poison for r in source.results for index in machine.box(r.shape)]
+    hazards = [hazard for hazard in machine.hazards if hazard.kind is not HazardKind.BEYOND]
+    defined, poisoned = row_major([all_of(~h.condition for h in hazards), all_of(cells)])
+    useful = defined & ~poisoned if cells and not _changes_memory(source) else defined
+    if any(samples(Formula(useful), Inputs(), 8, solver.deadline)):
+        return None
+    if solver.holds(~defined, "the source is ever defined"):
+        return ALWAYS_UB
+    return ALWAYS_POISON if solver.holds(~useful, "a result is ever not poison") else None
+
+
+def _changes_memory(source: Run[Machine]) -> bool:
+    machine = source.machine
+    return bool(machine.effects) or any(buffer.observed for buffer in machine.heap)
+
+
+def vacuity(problem: Problem, source: Run[SymbolicMachine] | None, solver: Solver) -> str | None:
+    """A warning, if every target would refine this source."""
+    if source is not None:
+        if source.results is None:
+            return ALWAYS_UB
+        machine, unfold = source.machine, Unfolding(source.machine.definitions)
+        about_data = any(s.kind != "variable" for h in machine.hazards for s in h.condition.free)
+        facts = facts_of(machine, unfold) if len(machine.definitions) < 32 else machine.facts
+        if solver.holds(~facts.example_of(TRUE), "the source is ever defined"):
+            return ALWAYS_UB
+        elements = [definition.element for definition in machine.definitions]
+        indices = [fresh_index(result.shape, "j") for result in source.results]
+        results = [r.at(index).element for r, index in zip(source.results, indices, strict=True)]
+        risky = any(map(_makes_poison, elements + results))
+        if risky and results and not _changes_memory(source) and len(elements) < 32:
+            rows = zip(source.results, indices, results, strict=True)
+            inside = [(within(at, r.shape), poison_of(unfold(e))) for r, at, e in rows]
+            if facts.holds(all_of(a.implies(b) for a, b in inside), "a result is ever not poison"):
+                return ALWAYS_POISON if any_of(a for a, _ in inside) is not FALSE else None
+        if not (risky or about_data or any(hazard.variables for hazard in machine.hazards)):
+            return None
+    with suppress(OutOfReach):
+        return _always_by_unrolling(problem, solver)
+    return None
+
+
+def order_dependence(problem: Problem, machine: SymbolicMachine) -> list[str]:
+    warnings = {}
+    for states, piece, facts in machine.open_orders:
+        known = all(step.kind == "combine" for step in piece.steps)
+        if known or FloatStep.of(piece.steps[0], states[0]) or piece.origin in warnings:
+            continue
+        if piece.origin and not commute(Proof(problem.rules), states, [piece], facts, True):
+            warnings[piece.origin] = (
+                f"the value of '{piece.origin.name}' at line {piece.origin.location.line} of the "
+                "source may depend on its visit order; a target that follows any order refines it"
+            )
+    return list(warnings.values())

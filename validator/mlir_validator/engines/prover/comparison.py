@@ -1,0 +1,205 @@
+"""Showing that one element refines another, by pairing their folds and solving what is left."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mlir_encodings.terms import TRUE, Term, integer, ite, maximum, minimum
+from mlir_encodings.terms.folds import Fold, Piece
+from mlir_encodings.terms.rewriting import Substitution, renamed, replace_terms, subterms
+from mlir_validator.engines.budget import TooMuchWork
+from mlir_validator.engines.prover.bounds import atoms, ends, in_interval
+from mlir_validator.engines.prover.chains import Elements
+from mlir_validator.engines.prover.facts import Facts
+from mlir_validator.engines.prover.goals import Mismatch, Proof
+from mlir_validator.engines.prover.lemmas import outer_folds, then
+from mlir_validator.engines.prover.matching import FoldMatch, Uncovered
+from mlir_validator.engines.prover.pruning import Pruner
+from mlir_validator.engines.refinement import all_refine
+from mlir_validator.engines.regrouping import pick_relaxed
+from mlir_validator.engines.solver import reads_data
+
+_MOST_COMPARISONS = 4000
+_MOST_PEELED = 4
+_MOST_LISTED = 64
+
+
+def _fold_nodes(terms: Sequence[Term]) -> list[Term]:
+    return list(dict.fromkeys(result.args[0] for result in outer_folds(terms)))
+
+
+def _deciding_choice(terms: Sequence[Term]) -> Term | None:
+    """An open test on indices that decides which folds matter."""
+    holds_fold: set[Term] = set()
+    found = None
+    for term in subterms(terms, lambda term: term.kind != "result"):
+        if term.kind == "result" or not holds_fold.isdisjoint(term.args):
+            holds_fold.add(term)
+            if term.kind == "ite" and not reads_data(term.args[0]):
+                found = term.args[0]
+    return found
+
+
+def _arrays(term: Term) -> frozenset[Term]:
+    return frozenset(symbol for symbol in term.free if symbol.kind == "array" and symbol.data[2])
+
+
+class Comparison:
+    def __init__(self, proof: Proof) -> None:
+        self.proof = proof
+        self._comparisons = 0
+
+    def require(self, sources: Elements, targets: Elements, facts: Facts, peels: int = 0) -> None:
+        """Raise `Mismatch` unless each of `targets` refines its source."""
+        if sources == targets:
+            return
+        self._comparisons += 1
+        if self._comparisons > _MOST_COMPARISONS:
+            raise TooMuchWork("the proof has too many cases")
+        prune = Pruner(facts)
+        sources, targets = tuple(map(prune, sources)), tuple(map(prune, targets))
+        if sources == targets:
+            return
+        if (test := _deciding_choice([*sources, *targets])) is not None:
+            self._by_cases(test, sources, targets, facts)
+            return
+        paired, failures = self._pair_folds(sources, targets, facts)
+        claim = all_refine(pick_relaxed(sources, paired), paired)
+        if failures and not facts.holds(claim, "a fold does not matter"):
+            self._recover(sources, targets, facts, failures, peels)
+        elif not facts.proves(claim, "an element refines the source's", self.proof.effort):
+            if not self._listed(sources, targets, facts):
+                reason = "an element was not shown to refine the source's"
+                raise Mismatch(reason, facts, ~claim, (*sources, *targets))
+
+    def _by_cases(self, test: Term, sources: Elements, targets: Elements, facts: Facts) -> None:
+        before = self.proof.orders_chosen
+        merged = dict(before)
+        for case in (test, ~test):
+            self.proof.orders_chosen = dict(before)
+            literal = {test: TRUE if case is test else ~TRUE}
+            terms = tuple(replace_terms([*sources, *targets], literal))
+            self.require(terms[: len(sources)], terms[len(sources) :], facts.given(case))
+            for op, origins in self.proof.orders_chosen.items():
+                merged[op] = merged.get(op, origins) | origins
+        self.proof.orders_chosen = merged
+
+    def _pair_folds(
+        self, sources: Elements, targets: Elements, facts: Facts
+    ) -> tuple[list[Term], list[Mismatch]]:
+        """`targets`, with each fold replaced by a fold of the source that it refines."""
+        ours, replacements, failures = _fold_nodes(sources), {}, []
+        for node in _fold_nodes(targets):
+            if node in ours:
+                continue
+            target = Fold.of(node)
+            alike = [
+                other
+                for other in ours
+                if [s.sort for s in Fold.of(other).states] == [s.sort for s in target.states]
+            ]
+            alike.sort(key=lambda o: (len(_arrays(o) ^ _arrays(node)), o in replacements.values()))
+            attempts = []
+            for other in alike:
+                match = FoldMatch(self.proof, self.require, facts, Fold.of(other), target)
+                if (failure := self.proof.attempt(match.require)) is None:
+                    replacements[node] = other
+                    break
+                attempts.append(failure)
+            else:
+                lone = Mismatch(
+                    "the target has a loop where the source has none", facts, TRUE, targets
+                )
+                failures.append(max(attempts, key=lambda failure: failure.progress, default=lone))
+        return replace_terms(targets, replacements), failures
+
+    def _recover(
+        self,
+        sources: Elements,
+        targets: Elements,
+        facts: Facts,
+        failures: list[Mismatch],
+        peels: int,
+    ) -> None:
+        """Some folds found no partner. The target may take a few steps outside of them."""
+        if peels < _MOST_PEELED and isinstance(failures[0], Uncovered):
+            for node in _fold_nodes(sources):
+                for results in _peelings(Fold.of(node), facts):
+                    old = Fold.of(node).results()
+                    peeled = tuple(replace_terms(sources, dict(zip(old, results, strict=True))))
+                    step = lambda new=peeled: self.require(new, targets, facts, peels + 1)  # noqa: E731
+                    if self.proof.attempt(step) is None:
+                        return
+        if not self._listed(sources, targets, facts):
+            raise failures[0]
+
+    def _listed(self, sources: Elements, targets: Elements, facts: Facts) -> bool:
+        """Try again with the short folds of both sides written out."""
+        shared = set(_fold_nodes(sources)) & set(_fold_nodes(targets))
+        new_sources, new_targets = (
+            tuple(replace_terms(terms, dict(_listings(terms, shared, terms is sources))))
+            for terms in (sources, targets)
+        )
+        if (new_sources, new_targets) == (sources, targets):
+            return False
+        # Writing a source's fold out fixes its order, for every other use of it too.
+        for piece in [p for node in _fold_nodes(sources) for p in Fold.of(node).pieces if p.free]:
+            if self.proof.orders_chosen.get(piece.origin, frozenset([None])) != {None}:
+                return False
+
+        def step() -> None:
+            for node in set(_fold_nodes(sources)) - set(_fold_nodes(new_sources)):
+                free = [piece.origin for piece in Fold.of(node).pieces if piece.free]
+                self.proof.orders_chosen.update(dict.fromkeys(free, frozenset([None])))
+            self.require(new_sources, new_targets, facts, _MOST_PEELED)
+
+        return self.proof.attempt(step) is None
+
+
+def _take(fold: Fold, piece: Piece, point: Sequence[Term], held: Elements) -> Elements:
+    at = piece.map(Substitution(dict(zip(piece.variables, point, strict=True))))
+    guard = at.guard
+    for value, name in zip(point, piece.variables, strict=True):
+        guard &= in_interval(value, name)
+    taken = then(fold.states, held, at.steps)
+    return tuple(ite(guard, new, old) for new, old in zip(taken, held, strict=True))
+
+
+def _peelings(fold: Fold, facts: Facts) -> Iterator[Elements]:
+    """The fold with its first step, or its last, taken outside of it."""
+    fold = renamed(fold)
+    if len(fold.pieces) != 1 or len(fold.pieces[0].variables) != 1:
+        return
+    [piece] = fold.pieces
+    [name] = piece.variables
+    if [part for part in piece.time if part.kind != "int"] != [name]:
+        return
+    first, last = ends(name, atoms(piece.guard))
+    for at_end, end in ((False, maximum(*first)), (True, minimum(*last))):
+        rest = replace(piece, guard=piece.guard & (name < end if at_end else name > end))
+        if facts.given(piece.guard).holds(name <= end if at_end else name >= end, "an end"):
+            if at_end:
+                yield _take(fold, piece, [end], renamed(replace(fold, pieces=(rest,))).results())
+            else:
+                initial = _take(fold, piece, [end], fold.initial)
+                yield renamed(Fold(fold.states, initial, (rest,))).results()
+
+
+def _listings(terms: Elements, kept: set[Term], is_source: bool) -> Iterator[tuple[Term, Term]]:
+    """Each result of a short fold, and the same as nested steps. A target's must have one order."""
+    for node in _fold_nodes(terms):
+        fold = renamed(Fold.of(node))
+        if node in kept or len(fold.pieces) != 1:
+            continue
+        [piece] = fold.pieces
+        points: list[tuple[Term, ...]] = [()]
+        for name in piece.variables:
+            values = range(name.low, min(name.high, name.low + _MOST_LISTED) + 1)
+            points = [(*point, integer(n)) for point in points[: _MOST_LISTED + 1] for n in values]
+        row_major = tuple(part for part in piece.time if part.kind != "int") == piece.variables
+        if len(points) > _MOST_LISTED or not (row_major or len(points) == 1):
+            continue
+        if is_source or all(piece.ordered) or len(points) == 1:
+            held = fold.initial
+            for point in points:
+                held = _take(fold, piece, point, held)
+            yield from zip(Fold.of(node).results(), held, strict=True)

@@ -1,0 +1,58 @@
+"""What a proof keeps as it goes, and what it leaves behind when it fails."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import Rules
+from mlir_encodings.terms import TRUE, Term
+from mlir_validator.engines.prover.facts import Facts
+from mlir_validator.engines.solver import QUICK
+
+
+class Mismatch(Exception):
+    """A step of the proof failed. That is no counterexample, but it says where to look for one."""
+
+    def __init__(
+        self, reason: str, facts: Facts, failure: Term = TRUE, focus: Sequence[Term] = ()
+    ) -> None:
+        super().__init__(reason)
+        self.reason, self.facts = reason, facts
+        self.failure = failure
+        """Holds for the sizes and indices at which the step fails."""
+        self.focus = tuple(focus)
+        """Terms whose reads are the elements that matter there."""
+        self.output: tuple[str, tuple[Term, ...]] | None = None
+        """The output and the index that were being followed."""
+        self.progress = 0
+        """How far the attempt got, to choose the most telling of several failures."""
+
+
+@dataclass
+class Proof:
+    rules: Rules
+    effort: int = QUICK
+    """For the solver's queries about values. Those about indices are always cheap."""
+    assumptions: set[str] = field(default_factory=set)
+    lines: list[Callable[[], str]] = field(default_factory=list)
+    """Printing terms is slow, so it waits for `--explain`."""
+    orders_chosen: dict[Op | None, frozenset[Op | None]] = field(default_factory=dict)
+    """For each any-order op of the source, the target ops whose order it has adopted."""
+
+    def note(self, line: Callable[[], str]) -> None:
+        self.lines.append(line)
+
+    def attempt(self, step: Callable[[], None]) -> Mismatch | None:
+        """Run `step`. If it fails, forget what it used and noted."""
+        assumptions, lines, orders = (
+            set(self.assumptions),
+            len(self.lines),
+            dict(self.orders_chosen),
+        )
+        try:
+            step()
+        except Mismatch as mismatch:
+            self.assumptions, self.orders_chosen = assumptions, orders
+            del self.lines[lines:]
+            return mismatch
+        return None

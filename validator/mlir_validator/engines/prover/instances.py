@@ -1,0 +1,73 @@
+"""Useful instances of "the source has no UB at any iteration". Every instance is sound."""
+
+from collections.abc import Iterator, Sequence
+
+from mlir_encodings.machine import Hazard
+from mlir_encodings.terms import Term, all_of, conjuncts, maximum, minimum
+from mlir_encodings.terms.rewriting import Substitution, fresh_copy, substitute, subterms
+from mlir_validator.engines.prover.bounds import atoms, ends, in_interval, split_off
+
+_MOST_READS = 12
+
+
+def reads_in(terms: Sequence[Term]) -> list[Term]:
+    outside_folds = subterms(terms, lambda term: term.kind != "result")
+    return [term for term in outside_folds if term.kind == "read" and len(term.args) > 1]
+
+
+def solve(unknowns: Sequence[Term], differences: Sequence[Term]) -> dict[Term, Term]:
+    """A guess at values of `unknowns` that make the differences zero, for as many as is easy."""
+    solution: dict[Term, Term] = {}
+    for exact in (True, False):
+        for difference in sorted(differences, key=lambda d: len(d.free.intersection(unknowns))):
+            difference = substitute(difference, solution)
+            for unknown in reversed(unknowns):
+                parts = split_off(difference, unknown)
+                if parts and (not exact or parts[0].constant in (1, -1)):
+                    change = Substitution({unknown: -parts[1] // parts[0]})
+                    solution = {name: change(value) for name, value in solution.items()}
+                    solution[unknown] = change(unknown)
+                    break
+    return solution
+
+
+def _instance(hazard: Hazard, chosen: dict[Term, Term], last: Sequence[bool]) -> Term:
+    """The hazard's absence at `chosen`, with each other variable at one end of its range."""
+    ranges = [in_interval(value, variable) for variable, value in chosen.items()]
+    condition = all_of([substitute(hazard.condition, chosen), *ranges])
+    remaining = [pair for pair in zip(hazard.variables, last, strict=True) if pair[0] not in chosen]
+    while remaining:
+        variable, at_end = remaining.pop()
+        # A conjunct that is not about a range is the failure itself, and must not choose the end.
+        scope = [part for part in conjuncts(hazard.scope) if variable in part.free]
+        guesses = ends(variable, atoms(substitute(all_of(scope), chosen)))[at_end]
+        value = minimum(*guesses) if at_end else maximum(*guesses)
+        condition = substitute(condition, {variable: value}) & in_interval(value, variable)
+    return ~condition
+
+
+def corners(hazard: Hazard) -> Iterator[Term]:
+    """The first and the last iteration, and those where one loop is at its other end."""
+    count = len(hazard.variables)
+    for flipped in range(-1, count if count > 1 else 0):
+        for at_end in (False, True):
+            yield _instance(hazard, {}, [at_end != (loop == flipped) for loop in range(count)])
+
+
+def like(hazard: Hazard, goal: Sequence[Term], variables: Sequence[Term]) -> Iterator[Term]:
+    """The iterations that read what `goal` reads, and the one that has the same `variables`."""
+    at_start = [False] * len(hazard.variables)
+    if len(variables) == len(hazard.variables):
+        yield _instance(hazard, dict(zip(hazard.variables, variables, strict=True)), at_start)
+    wanted = reads_in(goal)
+    for own in reads_in([hazard.condition]):
+        for read in [read for read in wanted if read.args[0] is own.args[0]][:_MOST_READS]:
+            pairs = zip(own.args[1:], read.args[1:], strict=True)
+            if chosen := solve(hazard.variables, [ours - theirs for ours, theirs in pairs]):
+                yield _instance(hazard, chosen, at_start)
+
+
+def with_own_names(hazard: Hazard) -> Hazard:
+    """The hazard over variables that no goal can mention."""
+    change = Substitution({variable: fresh_copy(variable) for variable in hazard.variables})
+    return hazard.map(change)

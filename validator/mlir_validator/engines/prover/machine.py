@@ -1,0 +1,365 @@
+"""The machine that runs each loop body once, at a symbolic iteration."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from mlir_encodings.assumptions import SMALL_SIZES
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.ir import Op, ScalarType
+from mlir_encodings.machine import Hazard, HazardKind, Machine, Order, Range, Rules
+from mlir_encodings.machine.memory import Access, BufferState, Heap
+from mlir_encodings.machine.paths import LoopBody, Mask, Step
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    all_of,
+    conjuncts,
+    elements,
+    fresh_variable,
+    multiple_of,
+)
+from mlir_encodings.terms.core import fresh_name
+from mlir_encodings.terms.folds import Piece, independent_groups
+from mlir_encodings.terms.rewriting import Substitution, fresh_copy
+from mlir_encodings.values import Buffer, Data, Scalar, Tensor, choose
+from mlir_encodings.windows import Index, Window, same_index, within
+from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.prover.chains import assemble
+from mlir_validator.engines.prover.definitions import Definition, instantiate
+from mlir_validator.engines.prover.elimination import eliminate
+from mlir_validator.engines.prover.facts import Facts
+from mlir_validator.engines.prover.summaries import (
+    CannotSummarise,
+    Loop,
+    Slot,
+    Summary,
+    fresh_index,
+)
+from mlir_validator.engines.races import collision
+
+
+@dataclass
+class _Frame:
+    """An open loop: the heap outside it, and the buffers that its body has touched."""
+
+    outer: Heap
+    slots: dict[Buffer, tuple[Slot, BufferState]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LoopNote:
+    """A loop's summary, for `--explain`."""
+
+    op: Op
+    name: str
+    index: Index
+    element: Term
+
+
+def _unknown(slot: Slot) -> Tensor:
+    shape, type = slot.initial.shape, slot.initial.element_type
+    return Tensor(shape, type, lambda index: Scalar.of(elements.read(slot.array, index)))
+
+
+def _slot(name: str, initial: Tensor) -> Slot:
+    return Slot(name, elements.array(fresh_name(name), initial.element_type, initial.rank), initial)
+
+
+class SymbolicMachine(Machine):
+    def __init__(
+        self,
+        inputs: Inputs,
+        rules: Rules,
+        is_source: bool,
+        module: Op,
+        budget: Budget,
+        facts: Facts,
+    ) -> None:
+        super().__init__(inputs, rules, is_source, module)
+        self.budget, self.facts = budget, facts
+        self.definitions: list[Definition] = []
+        self.notes: list[LoopNote] = []
+        self.open_orders: list[tuple[tuple[Term, ...], Piece, Facts]] = []
+        """The reductions that may visit in any order, each with its states."""
+        self.unknowns: set[Term] = set()
+        """States and arrays that stand for a value in the middle of a loop."""
+        self.hides_choices = False
+        """Whether the summaries show just one of several ways in which the program may run."""
+        self._frames: list[_Frame] = []
+
+    def unreliable_if(self, condition: Term, reason: str) -> None:
+        self.hides_choices |= condition is not FALSE
+
+    def spend(self, work: int = 1) -> None:
+        self.budget.spend(work)
+
+    @property
+    def here(self) -> Facts:
+        return self.facts.given(self.path)
+
+    def add_hazard(self, hazard: Hazard) -> None:
+        if hazard.kind is HazardKind.BEYOND:
+            if self.here.holds(~hazard.condition, "the encoding is faithful"):
+                return
+            if self.is_source:
+                raise CannotSummarise(f"cannot be followed: {hazard.reason}", hazard.op.location)
+        elif hazard.reason == SMALL_SIZES:
+            self.facts = replace(self.facts, nonlinear=(*self.facts.nonlinear, ~hazard.condition))
+        else:
+            failure = all_of(p for p in conjuncts(hazard.condition) if p not in self.facts.known)
+            self.facts = self.facts.given(~failure)
+        super().add_hazard(hazard)
+
+    @contextmanager
+    def _scope(self, variables: Sequence[Term], guard: Term) -> Iterator[None]:
+        outer = self.variables, self.facts
+        self.variables += tuple(name for name in variables if name.kind == "variable")
+        self.facts = self.facts.given(self.path & guard)
+        try:
+            with self.under(guard):
+                yield
+        finally:
+            self.variables, self.facts = outer
+
+    def _named(self, shape: Sequence[Term], index: Index, element: Term) -> Tensor:
+        """The tensor with that element at `index`. At the top level it gets a name of its own."""
+        type = elements.type_of(element)
+        if self.variables or self._frames or self._pure or self.path is not TRUE:
+            return Tensor(shape, type, lambda at: Scalar.of(instantiate(element, index, at)))
+        hint = self.op.results[0].name if self.op.results else self.op.name
+        array = elements.array(fresh_name(hint), type, len(shape))
+        self.definitions.append(Definition(array, tuple(shape), index, element, self.op))
+        return Tensor(shape, type, lambda at: Scalar.of(elements.read(array, at)))
+
+    def tabulate_many(
+        self,
+        shape: Sequence[Term],
+        types: Sequence[ScalarType],
+        compute: Callable[[Index], Sequence[Scalar]],
+    ) -> list[Tensor]:
+        if any(size.high <= 0 for size in shape):
+            return [Tensor.splat(shape, Scalar.poisoned(type)) for type in types]
+        index = fresh_index(shape, "i")
+        with self._scope(index, within(index, shape)), self.without_effects():
+            scalars = compute(index)
+        return [self._named(shape, index, scalar.element) for scalar in scalars]
+
+    def overwrite(
+        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
+    ) -> Tensor:
+        def kept(point: Index) -> Term:
+            return TRUE if mask is None else mask(point)
+
+        def last_written(index: Index) -> Scalar:
+            [written] = self.reduce(
+                window.shape,
+                [destination.at(index)],
+                lambda point, _: [source.at(point)],
+                ordered=True,
+                mask=lambda point: kept(point) & same_index(window.forward(point), index),
+            )
+            return written
+
+        def at(index: Index) -> Scalar:
+            assert window.backward is not None
+            covered, point = window.backward(index)
+            covered = covered if covered is FALSE else covered & kept(point)
+            if covered is TRUE or covered is FALSE:
+                return source.at(point) if covered is TRUE else destination.at(index)
+            return choose(covered, source.at(point), destination.at(index))
+
+        if window.backward is None:
+            return self.tabulate(destination.shape, destination.element_type, last_written)
+        return Tensor(destination.shape, destination.element_type, at)
+
+    def reduce(
+        self,
+        extents: Sequence[Term],
+        initial: Sequence[Scalar],
+        step: Step,
+        ordered: bool = False,
+        mask: Mask | None = None,
+    ) -> list[Scalar]:
+        if any(extent.high <= 0 for extent in extents):
+            return list(initial)
+        point, outer = fresh_index(extents, "k"), frozenset(self.variables)
+        states = tuple(elements.state(held.type) for held in initial)
+        self.unknowns.update(states)
+        guard = within(point, extents)
+        with self._scope(point, guard), self.without_effects():
+            kept = TRUE if mask is None else mask(point)
+            with self.under(kept):
+                steps = [new.element for new in step(point, [Scalar.of(s) for s in states])]
+        any_order = self.rules.any_order and not ordered
+        variables = tuple(part for part in point if part.kind == "variable")
+        order = (not any_order,) * len(point), len(point) * any_order
+        results: dict[int, Term] = {}
+        for group in independent_groups(states, [steps]):
+            own, new = tuple(states[at] for at in group), tuple(steps[at] for at in group)
+            piece = Piece(variables, guard & kept, new, point, *order, self.op, declared=True)
+            if kept is not TRUE and not outer.isdisjoint(kept.free):
+                piece = eliminate(piece, self.here, outer)
+                piece = replace(piece, declared=bool(piece.variables))
+            if any_order and piece.variables:
+                self.open_orders.append((own, piece, self.here))
+            start = tuple(initial[at].element for at in group)
+            results.update(zip(group, assemble(own, start, [(piece,)]), strict=True))
+        return [Scalar.of(results[position]) for position in range(len(initial))]
+
+    def may_repeat(self, undecided_trips: int) -> bool:
+        raise CannotSummarise("has no trip count that is known when it starts", self.op.location)
+
+    def entry_state(self, buffer: Buffer) -> BufferState:
+        return self._entry_state(buffer, len(self._frames))
+
+    def _entry_state(self, buffer: Buffer, depth: int) -> BufferState:
+        if depth <= buffer.depth:
+            return BufferState(buffer.initial)
+        frame = self._frames[depth - 1]
+        if buffer not in frame.slots:
+            outside = frame.outer.get(buffer) or self._entry_state(buffer, depth - 1)
+            slot = _slot(buffer.name, outside.contents)
+            frame.slots[buffer] = slot, BufferState(_unknown(slot), outside.live)
+        return frame.slots[buffer][1]
+
+    def _iteration(self, ranges: Sequence[Range], order: Order) -> tuple[Loop, Index] | None:
+        names = [
+            argument.name for region in self.op.regions[:1] for argument in region[0].arguments
+        ]
+        point, guards = [], []
+        for position, span in enumerate(ranges):
+            last = span.stop.high - 1
+            if last < span.start.low:
+                return None
+            if span.start.kind == span.step.kind == "int" and span.step.low > 0:
+                last -= (last - span.start.low) % span.step.low
+            hint = names[position] if position < len(names) and order is not Order.ANY else "p"
+            point.append(at := fresh_variable(hint, span.start.low, last))
+            guards += [at >= span.start, at < span.stop, multiple_of(at - span.start, span.step)]
+        variables = tuple(part for part in point if part.kind == "variable")
+        return Loop(self.op, variables, all_of(guards), order), tuple(point)
+
+    def loop(
+        self,
+        ranges: Sequence[Range],
+        carried: Sequence[Data],
+        body: LoopBody,
+        order: Order = Order.SEQUENTIAL,
+    ) -> list[Data]:
+        iteration = self._iteration(ranges, order)
+        if iteration is None or (self.path & iteration[0].guard) is FALSE:
+            return list(carried)
+        loop, point = iteration
+        self.hides_choices |= self.is_source and order is not Order.SEQUENTIAL
+        if not loop.variables and loop.guard is TRUE:
+            return list(body(point, carried))
+        names = [result.name for result in self.op.results] + ["a carried value"] * len(carried)
+        slots = {
+            position: _slot(names[position], _as_tensor(value))
+            for position, value in enumerate(carried)
+            if isinstance(value, Scalar | Tensor)
+        }
+        first_hazard, effects, outer_accesses = len(self.hazards), len(self.effects), self.accesses
+        watched = outer_accesses is not None or (order is Order.PARALLEL and not self.is_source)
+        self.accesses = [] if watched else None
+        with self._scope(loop.variables, loop.guard), self._fresh_heap() as frame:
+            self._run_body(lambda values: body(point, values), carried, slots)
+            for buffer, (slot, entry) in frame.slots.items():
+                final = self.heap.get(buffer, entry)
+                if final.live is not entry.live:
+                    raise CannotSummarise(f"frees {buffer.name}", loop.op.location)
+                slot.new = None if final.contents is entry.contents else final.contents
+        if len(self.effects) > effects:
+            raise CannotSummarise("has calls or opaque ops in it", loop.op.location)
+
+        every_slot = [*slots.values(), *(slot for slot, _ in frame.slots.values())]
+        summary = Summary(loop, every_slot, self.here)
+        self.unknowns.update(summary.changed)
+        self.hazards[first_hazard:] = [
+            hazard.map(summary.at_iteration) for hazard in self.hazards[first_hazard:]
+        ]
+        self._close_accesses(summary, outer_accesses)
+        finals = {slot: self._summarised(slot, term) for slot, term in summary.results().items()}
+        for buffer, (slot, entry) in frame.slots.items():
+            if slot in finals:
+                self.heap[buffer] = BufferState(finals[slot], entry.live)
+        return [
+            _like(value, finals[slots[position]]) if slots.get(position) in finals else value
+            for position, value in enumerate(carried)
+        ]
+
+    def _summarised(self, slot: Slot, element: Term) -> Tensor:
+        self.notes.append(LoopNote(self.op, slot.name, slot.index, element))
+        if not slot.index:
+            return Tensor.splat((), Scalar.of(element))
+        return self._named(slot.initial.shape, slot.index, element)
+
+    @contextmanager
+    def _fresh_heap(self) -> Iterator[_Frame]:
+        frame = _Frame(self.heap)
+        self._frames.append(frame)
+        self.heap, self.loop_depth = {}, len(self._frames)
+        try:
+            yield frame
+        finally:
+            self._frames.pop()
+            self.heap, self.loop_depth = frame.outer, len(self._frames)
+
+    def _run_body(
+        self,
+        body: Callable[[Sequence[Data]], Sequence[Data]],
+        carried: Sequence[Data],
+        slots: dict[int, Slot],
+    ) -> None:
+        before = [
+            _like(value, _unknown(slots[position])) if position in slots else value
+            for position, value in enumerate(carried)
+        ]
+        for position, (old, new) in enumerate(zip(before, body(before), strict=True)):
+            if new is old:
+                continue
+            if not isinstance(new, Scalar | Tensor):
+                raise CannotSummarise("carries a memref that changes", self.op.location)
+            slot = slots[position]
+            slot.new = _as_tensor(new)
+            same_shape = same_index(slot.new.shape, slot.initial.shape)
+            self.faithful_if(same_shape, "a carried tensor changes its shape")
+
+    def _close_accesses(self, summary: Summary, outer: list[Access] | None) -> None:
+        """Look for races among the loop's accesses, and pass them on to the loop around it."""
+        loop, resolve = summary.loop, summary.at_iteration
+        accesses = [
+            replace(access, index=tuple(map(resolve, access.index)), guard=resolve(access.guard))
+            for access in dict.fromkeys(self.accesses or ())
+            if access.buffer.depth <= self.loop_depth
+        ]
+        self.accesses = outer if outer is None else outer + accesses
+        if loop.order is not Order.PARALLEL or self.is_source:
+            return
+        for write in (access for access in accesses if access.writes):
+            private = write.variables[len(self.variables) :]
+            apart = Substitution({variable: fresh_copy(variable) for variable in private})
+            other = replace(write, index=tuple(map(apart, write.index)), guard=apart(write.guard))
+            distinct = ~same_index(loop.variables, [*map(apart, loop.variables)])
+            for access in accesses:
+                race = collision(other, access) & distinct
+                if not self.unknowns.isdisjoint(race.free):
+                    raise CannotSummarise("has accesses that depend on its work", loop.op.location)
+                if race is not FALSE:
+                    reason = "two iterations race on element {} of {}"
+                    details = (access.index, access.buffer.name)
+                    variables = (*access.variables, *map(apart, private))
+                    hazard = Hazard(HazardKind.UB, race, loop.op, reason, details, variables)
+                    self.hazards.append(hazard)
+
+
+def _as_tensor(value: Scalar | Tensor) -> Tensor:
+    return Tensor.splat((), value) if isinstance(value, Scalar) else value
+
+
+def _like(model: Data, tensor: Tensor) -> Data:
+    return tensor.at(()) if isinstance(model, Scalar) else tensor

@@ -1,0 +1,244 @@
+"""The proof that a target refines its source at every size."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.ir import I1
+from mlir_encodings.machine import Hazard, HazardKind
+from mlir_encodings.terms import FALSE, INT, ZERO, Term, elements
+from mlir_encodings.terms.printing import show
+from mlir_encodings.terms.rewriting import Substitution, subterms
+from mlir_encodings.windows import Index, same_index, within
+from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.prover.comparison import Comparison
+from mlir_validator.engines.prover.definitions import Definition, Unfolding
+from mlir_validator.engines.prover.facts import Facts
+from mlir_validator.engines.prover.goals import Mismatch, Proof
+from mlir_validator.engines.prover.instances import with_own_names
+from mlir_validator.engines.prover.lemmas import outer_folds
+from mlir_validator.engines.prover.machine import SymbolicMachine
+from mlir_validator.engines.prover.pruning import Pruner
+from mlir_validator.engines.prover.summaries import fresh_index
+from mlir_validator.engines.refinement import never_written_as_poison
+from mlir_validator.engines.runs import Output, Run, demands, outputs, run
+from mlir_validator.engines.solver import Solver, reads_data
+
+_WORK = 2_000_000
+_MOST_CANDIDATES = 3
+_FURTHEST_CANDIDATE = 64
+
+
+def source_machine(problem: Problem, inputs: Inputs, solver: Solver) -> SymbolicMachine:
+    budget, module = Budget(solver.deadline, _WORK), problem.source.module
+    return SymbolicMachine(inputs, problem.rules, True, module, budget, Facts(solver))
+
+
+def run_source(problem: Problem, inputs: Inputs, solver: Solver) -> Run[SymbolicMachine]:
+    return run(source_machine(problem, inputs, solver), problem)
+
+
+def run_target(problem: Problem, source: Run[SymbolicMachine]) -> Run[SymbolicMachine]:
+    """The target's loops are summarised knowing that the source has no UB."""
+    first = source.machine
+    budget, module = Budget(first.budget.deadline, _WORK), problem.target.module
+    machine = SymbolicMachine(first.inputs, problem.rules, False, module, budget, first.facts)
+    return run(machine, problem)
+
+
+def facts_of(source: SymbolicMachine, unfold: Unfolding) -> Facts:
+    absent = [
+        with_own_names(hazard.map(unfold))
+        for hazard in source.hazards
+        if hazard.variables and source.unknowns.isdisjoint(hazard.condition.free)
+    ]
+    return replace(source.facts, known=tuple(map(unfold, source.facts.known)), absent=tuple(absent))
+
+
+@dataclass(frozen=True)
+class Followed:
+    """One symbolic element of an output, on both sides."""
+
+    output: Output
+    index: Index
+    source: Term
+    target: Term
+    facts: Facts
+
+
+class Prover:
+    def __init__(
+        self, problem: Problem, source: Run[SymbolicMachine], target: Run[SymbolicMachine]
+    ) -> None:
+        self.source, self.target = source, target
+        self.proof = Proof(problem.rules)
+        self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
+        self.comparison = Comparison(self.proof)
+        self._swept = False
+
+    def facts(self) -> Facts:
+        """That the source has no UB, with its named results unfolded as they now are."""
+        return facts_of(self.source.machine, self.unfold)
+
+    def followed(self) -> list[Followed]:
+        found, facts = [], self.facts()
+        for output in outputs(self.source, self.target):
+            index = fresh_index(output.source.shape, "j")
+            where = output.happens & within(index, output.source.shape) & output.compared(index)
+            if where is not FALSE:
+                under = facts.given(self.unfold(where))
+                source, target = (
+                    self.unfold(side.at(index).element) for side in (output.source, output.target)
+                )
+                source = never_written_as_poison(Pruner(under)(source))
+                found.append(Followed(output, index, source, target, under))
+        return found
+
+    def prove(self) -> None:
+        """Raise `Mismatch` unless the target refines the source."""
+        if self.source.results is None:
+            return
+        if not self._swept:
+            self.sweep()
+        facts = self.facts()
+        self._require_no_ub(facts)
+        for demand in demands(self.source, self.target):
+            if not facts.proves(condition := self.unfold(demand.condition), demand.broken):
+                raise Mismatch(demand.broken, facts, ~condition)
+        for output in outputs(self.source, self.target):
+            same = output.happens.implies(same_index(output.source.shape, output.target.shape))
+            if not facts.proves(same := self.unfold(same), "the shapes agree"):
+                raise Mismatch(f"{output.name} may have another shape", facts, ~same)
+        for element in self.followed():
+            self.proof.note(partial(_heading, element.output.name, element.index))
+            try:
+                self.comparison.require((element.source,), (element.target,), element.facts)
+            except Mismatch as mismatch:
+                mismatch.output = element.output.name, element.index
+                raise
+
+    def _require_no_ub(self, facts: Facts) -> None:
+        hazards = self.target.machine.hazards
+        ours = {self.unfold(h.condition) for h in self.source.machine.hazards if not h.variables}
+        for hazard in {hazard.condition: hazard for hazard in hazards}.values():
+            condition = self.unfold(hazard.condition)
+            purpose = f"no UB at line {hazard.op.location.line}"
+            if condition in ours or facts.proves(
+                ~condition, purpose, self.proof.effort, hazard.variables
+            ):
+                continue
+            if not self._like_the_sources(hazard, facts):
+                what = "may have UB" if hazard.kind is HazardKind.UB else "is not fully modelled"
+                reason = hazard.reason.format(*map(_detail, hazard.details))
+                place = f"'{hazard.op.name}' at line {hazard.op.location.line}"
+                raise HazardRemains(f"{place} {what}: {reason}", facts, condition, hazard)
+        count = len(hazards)
+        self.proof.note(
+            lambda: f"the target has no UB: {count} conditions hold where the source's do"
+        )
+
+    def _like_the_sources(self, hazard: Hazard, facts: Facts) -> bool:
+        """Whether a hazard about the result of a fold is one that the source has too."""
+        condition = self.unfold(hazard.condition)
+        if not outer_folds([condition]):
+            return False
+        for own in facts.absent + tuple(
+            h.map(self.unfold) for h in self.source.machine.hazards if not h.variables
+        ):
+            if own.op.name != hazard.op.name or len(own.variables) != len(hazard.variables):
+                continue
+            pairs = list(zip(own.variables, hazard.variables, strict=True))
+            if all(ours.low <= theirs.low and theirs.high <= ours.high for ours, theirs in pairs):
+                # "Poison if the hazard occurs" turns implication into refinement.
+                ours = _poison_if(Substitution(dict(pairs))(own.condition))
+                step = partial(self.comparison.require, (ours,), (_poison_if(condition),), facts)
+                if self.proof.attempt(step) is None:
+                    return True
+        return False
+
+    def sweep(self) -> None:
+        """Pair the named results of both sides, from the first on, and stop unfolding those."""
+        self._swept = True
+        pending = list(self.source.machine.definitions)
+        facts = self.source.machine.facts
+        for target in self.target.machine.definitions[:-1]:
+            body = self.unfold.read(target.array, target.index)
+            if not reads_data(body) or body.kind == "read":
+                continue
+            for source in self._candidates(pending, target, body):
+                if self._settles(source, target, body, facts):
+                    self.unfold.settle(target.array, source.array)
+                    pending.remove(source)
+                    break
+
+    def _candidates(
+        self, sources: Sequence[Definition], target: Definition, body: Term
+    ) -> list[Definition]:
+        """The source's results that are computed from the same things by much the same ops."""
+        wanted, scored = _profile(body), []
+        for source in sources:
+            if source.array.data[1:] != target.array.data[1:]:
+                continue
+            if self.unfold.leaves(source.array) != self.unfold.leaves(target.array):
+                continue
+            profile = _profile(self.unfold.read(source.array, source.index))
+            scored.append(((profile - wanted).total() + (wanted - profile).total(), source))
+            if scored[-1][0] == 0 or profile.total() > 2 * wanted.total() + 8:
+                break
+            if len(scored) >= _FURTHEST_CANDIDATE:
+                break
+        scored.sort(key=lambda pair: pair[0])
+        return [source for _, source in scored[:_MOST_CANDIDATES]]
+
+    def _settles(self, source: Definition, target: Definition, body: Term, facts: Facts) -> bool:
+        if not facts.holds(same_index(source.shape, target.shape), "two results have one shape"):
+            return False
+        ours = self.unfold.read(source.array, target.index)
+        under = facts.given(within(target.index, target.shape))
+
+        def step() -> None:
+            name = f"{show(target.array)} at line {target.op.location.line}"
+            self.proof.note(
+                partial(_heading, name, target.index, f"the source's {show(source.array)}")
+            )
+            self.comparison.require((ours,), (body,), under)
+
+        return self.proof.attempt(step) is None
+
+
+class HazardRemains(Mismatch):
+    def __init__(self, reason: str, facts: Facts, condition: Term, hazard: Hazard) -> None:
+        super().__init__(reason, facts, condition, (condition,))
+        self.hazard = hazard
+
+
+def _detail(detail: object) -> str:
+    if isinstance(detail, tuple | list):
+        return f"[{', '.join(map(_detail, detail))}]"
+    return str(detail)
+
+
+def _heading(name: str, index: Index, other: str = "the source's") -> str:
+    element = f", element [{', '.join(map(show, index))}]," if index else ""
+    return f"{name}{element} refines {other}"
+
+
+def _poison_if(condition: Term) -> Term:
+    return elements.pack(I1, ZERO, condition)
+
+
+def _profile(element: Term) -> Counter[str]:
+    """How many operations of each kind compute `element` from data."""
+    nodes = subterms([element], lambda term: term.kind not in ("read", "poison"))
+    kinds = ("wrap", "product", "min", "max", "fold", "read")
+    return Counter(
+        term.kind
+        for term in nodes
+        if reads_data(term)
+        and (term.kind in kinds or (term.kind[0] == "f" and term.sort is not INT))
+    )

@@ -1,0 +1,200 @@
+"""Turning one symbolic run of a loop's body into what the whole loop does to one element."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import Order, OutOfReach
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, conjuncts, elements
+from mlir_encodings.terms import fresh_variable as fresh
+from mlir_encodings.terms.folds import Piece, independent_groups
+from mlir_encodings.terms.rewriting import Substitution, fresh_copy
+from mlir_encodings.values import Tensor
+from mlir_encodings.windows import Index, same_index, within
+from mlir_validator.engines.prover.chains import Chains, Segment, assemble, in_sequence
+from mlir_validator.engines.prover.elimination import apply_solution, eliminate, solve_for
+from mlir_validator.engines.prover.facts import Facts
+from mlir_validator.engines.prover.pruning import Pruner
+
+
+class CannotSummarise(OutOfReach):
+    """The message completes "the loop at line N ..."."""
+
+
+@dataclass(frozen=True)
+class Loop:
+    op: Op
+    variables: tuple[Term, ...]
+    guard: Term
+    order: Order
+
+
+@dataclass(eq=False)
+class Slot:
+    """A carried value or a buffer, as the body sees it: the unknown `array`."""
+
+    name: str
+    array: Term
+    initial: Tensor
+    new: Tensor | None = None
+    """What the body leaves there. None if it leaves it alone."""
+    index: Index = ()
+    """The symbolic element that is followed."""
+    state: Term = field(init=False)
+    written: Term = TRUE
+    """Holds for each iteration that may change that element."""
+
+    def __post_init__(self) -> None:
+        self.state = elements.state(self.initial.element_type)
+
+
+def fresh_index(shape: Sequence[Term], hint: str) -> Index:
+    return tuple(fresh(f"{hint}{axis}", 0, size.high - 1) for axis, size in enumerate(shape))
+
+
+def lexicographic(first: Sequence[Term], second: Sequence[Term], counts: Sequence[bool]) -> Term:
+    """Whether `first` is less at the first place where they differ, and that place `counts`."""
+    less = FALSE
+    for ours, theirs, counted in reversed(list(zip(first, second, counts, strict=False))):
+        less = ((ours < theirs) if counted else FALSE) | (ours.eq(theirs) & less)
+    return less
+
+
+class Summary:
+    def __init__(self, loop: Loop, slots: Sequence[Slot], facts: Facts) -> None:
+        self.loop, self.facts = loop, facts
+        self.changed = {slot.array: slot for slot in slots if slot.new is not None}
+        self._arrays = frozenset(self.changed)
+        self.resolve = Substitution(
+            {}, {slot.array: _reader(slot.initial) for slot in slots if slot.new is None}
+        )
+        """Replaces reads of what the loop leaves alone."""
+        indices: dict[Index, Index] = {}
+        self._new: dict[Slot, Term] = {}
+        for slot in self.changed.values():
+            shape = slot.initial.shape
+            slot.index = indices.get(shape) or indices.setdefault(shape, fresh_index(shape, "j"))
+            self._follow(slot)
+
+    def _inside(self, slot: Slot) -> Facts:
+        return self.facts.given(within(slot.index, slot.initial.shape))
+
+    def _follow(self, slot: Slot) -> None:
+        """Work out one iteration's effect on the slot's element, over its own earlier value."""
+
+        def own(read: Term, facts: Facts) -> Term:
+            same = same_index(read.args[1:], slot.index)
+            return slot.state if facts.holds(same, "a loop reads the element it writes") else read
+
+        assert slot.new is not None
+        prune = Pruner(self._inside(slot).given(self.loop.guard), frozenset([slot.array]), own)
+        self._new[slot] = prune(self.resolve(slot.new.at(slot.index).element))
+        segments = Chains((slot.state,)).steps((self._new[slot],))
+        slot.written = any_of(self._outer_part(p) for segment in segments for p in segment)
+
+    def _outer_part(self, piece: Piece) -> Term:
+        """What the piece's guard says about the loop's variables alone."""
+        hidden = self._arrays.union(piece.variables)
+        return all_of(part for part in conjuncts(piece.guard) if hidden.isdisjoint(part.free))
+
+    def still_initial(self, read: Term, facts: Facts) -> Term:
+        """The read's first value if no earlier iteration has written there, else the read."""
+        slot, loop = self.changed[read.args[0]], self.loop
+        others = tuple(map(fresh_copy, loop.variables))
+        names = zip((*loop.variables, *slot.index), (*others, *read.args[1:]), strict=True)
+        elsewhere = Substitution({name: value for name, value in names if name.kind == "variable"})
+        earlier = (
+            ~same_index(others, loop.variables)
+            if loop.order is Order.ANY
+            else lexicographic(others, loop.variables, [True] * len(others))
+        )
+        inside = within(read.args[1:], slot.initial.shape)
+        clash = inside & earlier & elsewhere(loop.guard & slot.written)
+        if self._arrays.isdisjoint(clash.free) and facts.holds(~clash, "no earlier write"):
+            return slot.initial.at(read.args[1:]).element
+        return read
+
+    def at_iteration(self, term: Term) -> Term:
+        """`term`, from inside the body, with as few reads of the loop's state as can be shown."""
+        term = self.resolve(term)
+        if self._arrays.isdisjoint(term.free):
+            return term
+        return Pruner(self.facts.given(self.loop.guard), self._arrays, self.still_initial)(term)
+
+    def _step(self, slot: Slot) -> Term:
+        def resolved(read: Term, facts: Facts) -> Term:
+            other, initial = self.changed[read.args[0]], self.still_initial(read, facts)
+            if initial is not read:
+                return initial
+            if other.index == slot.index and other.initial.shape == slot.initial.shape:
+                if facts.holds(same_index(read.args[1:], slot.index), "two results go together"):
+                    return other.state
+            raise CannotSummarise(
+                f"reads an element of {other.name} that an earlier iteration may have written, "
+                f"to compute a different element of {slot.name}",
+                self.loop.op.location,
+            )
+
+        if self._arrays.isdisjoint(self._new[slot].free):
+            return self._new[slot]
+        facts = self._inside(slot).given(self.loop.guard)
+        return Pruner(facts, self._arrays, resolved)(self._new[slot])
+
+    def results(self) -> dict[Slot, Term]:
+        """Each changed slot's element after the loop."""
+        slots = list(self.changed.values())
+        steps = [self._step(slot) for slot in slots]
+        found: dict[Slot, Term] = {}
+        for group in independent_groups([slot.state for slot in slots], [steps]):
+            members = [slots[position] for position in group]
+            states = tuple(slot.state for slot in members)
+            segments = Chains(states).steps(tuple(steps[position] for position in group))
+            initial = tuple(slot.initial.at(slot.index).element for slot in members)
+            segments = self._over_all_iterations(segments, members[0])
+            found.update(zip(members, assemble(states, initial, segments), strict=True))
+        return found
+
+    def _over_all_iterations(self, segments: list[Segment], slot: Slot) -> list[Segment]:
+        loop, facts, wanted = self.loop, self._inside(slot), frozenset(slot.index)
+        segments = [tuple(replace(p, guard=p.guard & loop.guard) for p in s) for s in segments]
+        remaining, time = list(loop.variables), loop.variables
+        for variable in reversed(loop.variables):
+            guards = [self._outer_part(piece) for segment in segments for piece in segment]
+            if guards and (solution := solve_for(variable, guards, facts, wanted)):
+                remaining.remove(variable)
+                time = tuple(map(Substitution({variable: solution.value}), time))
+                segments = [tuple(apply_solution(p, solution, facts) for p in s) for s in segments]
+        if remaining:
+            ordered = [loop.order is not Order.ANY] * len(time)
+            pieces = [
+                replace(
+                    piece.after(time, ordered),
+                    variables=(*remaining, *piece.variables),
+                    origin=piece.origin or loop.op,
+                )
+                for piece in in_sequence(segments)
+            ]
+            pieces = [eliminate(piece, facts, wanted) for piece in pieces]
+            segments = [(p,) for p in pieces] if _exclusive(pieces, facts) else [tuple(pieces)]
+        return [tuple(replace(p, guard=_tidy(p, facts)) for p in segment) for segment in segments]
+
+
+def _tidy(piece: Piece, facts: Facts) -> Term:
+    """The guard, without what it says about the followed element if that holds for all of them."""
+    outer = [p for p in conjuncts(piece.guard) if p.free.isdisjoint(piece.variables)]
+    if outer and facts.holds(all_of(outer), "a loop covers the whole tensor"):
+        return all_of(part for part in conjuncts(piece.guard) if part not in outer)
+    return piece.guard
+
+
+def _exclusive(pieces: Sequence[Piece], facts: Facts) -> bool:
+    """Whether at most one of several single points is visited, so that their order is moot."""
+    if any(piece.variables for piece in pieces):
+        return False
+    clashes = any_of(first.guard & second.guard for first, second in combinations(pieces, 2))
+    return facts.holds(~clashes, "writes do not overlap")
+
+
+def _reader(tensor: Tensor) -> Callable[[Sequence[Term]], Term]:
+    return lambda index: tensor.at(index).element

@@ -1,0 +1,27 @@
+"""What it means for one element to refine another."""
+
+from collections.abc import Sequence
+
+from mlir_encodings.terms import Term, all_of, ite
+from mlir_encodings.terms.core import remembered
+from mlir_encodings.terms.elements import is_unspecified, poison_of, type_of, value_of
+from mlir_encodings.values import Scalar
+
+
+def refines(source: Term, target: Term) -> Term:
+    return poison_of(source) | (~poison_of(target) & value_of(source).eq(value_of(target)))
+
+
+def all_refine(sources: Sequence[Term], targets: Sequence[Term]) -> Term:
+    return all_of(refines(s, t) for s, t in zip(sources, targets, strict=True) if s is not t)
+
+
+def never_written_as_poison(element: Term) -> Term:
+    """A source's element that was never written may become anything, as poison may."""
+    if not any(map(is_unspecified, element.free)):
+        return element
+    if element.kind == "ite":
+        then, otherwise = (remembered(never_written_as_poison, side) for side in element.args[1:])
+        return ite(element.args[0], then, otherwise)
+    unwritten = element.kind == "read" and is_unspecified(element.args[0])
+    return Scalar.poisoned(type_of(element)).element if unwritten else element

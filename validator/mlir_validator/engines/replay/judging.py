@@ -1,0 +1,112 @@
+"""Whether two concrete runs break refinement, whatever the source chooses."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mlir_encodings.inputs import InputElement
+from mlir_encodings.machine import Hazard
+from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer
+from mlir_encodings.terms.elements import UNSPECIFIED, poison_of, value_of
+from mlir_encodings.terms.rewriting import substitute
+from mlir_encodings.values import Scalar
+from mlir_encodings.windows import Index, within
+from mlir_validator.engines.replay.machines import Iterations
+from mlir_validator.engines.runs import Output
+from mlir_validator.engines.unrolling import UnrollingMachine
+
+Kind = Literal["value", "poison", "ub", "shape", "memory"]
+_MOST_CHOICES = 4096
+
+
+@dataclass(frozen=True)
+class WrongElement:
+    output: Output
+    index: Index
+    source: Scalar
+    allowed: tuple[Term, ...]
+    """The values that the source may have there."""
+    target: Scalar
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Kind
+    elements: tuple[WrongElement, ...] = ()
+    hazard: Hazard | None = None
+    iterations: Iterations = ()
+    message: str = ""
+    one_element: bool = False
+    """Whether the programs were too large to run whole."""
+
+
+def alternatives(term: Term) -> list[Term] | None:
+    """What `term` is under each of the source's choices. None if it could be anything."""
+    choices = in_order(term.free)
+    if any(choice.kind != "variable" for choice in choices):
+        return None
+    ranges = [range(choice.low, choice.high + 1) for choice in choices]
+    if math.prod(choice.high - choice.low + 1 for choice in choices) > _MOST_CHOICES:
+        return None
+    picks = (dict(zip(choices, map(integer, p), strict=True)) for p in itertools.product(*ranges))
+    return list(dict.fromkeys(substitute(term, pick) for pick in picks))
+
+
+def never(condition: Term) -> bool:
+    return alternatives(condition) == [FALSE]
+
+
+def is_never_written(scalar: Scalar) -> bool:
+    return isinstance(scalar.origin, InputElement) and scalar.origin.name.startswith(UNSPECIFIED)
+
+
+def judge_element(
+    output: Output, index: Index, source: Scalar, target: Scalar
+) -> WrongElement | None:
+    if source.element is target.element or is_never_written(source):
+        return None
+    options = alternatives(source.element)
+    if options is None or any(poison_of(option) is not FALSE for option in options):
+        return None
+    allowed = tuple(value_of(option) for option in options)
+    if target.poison is TRUE or (target.value.is_literal and target.value not in allowed):
+        return WrongElement(output, index, source, allowed, target)
+    return None
+
+
+def places_to_compare(output: Output, machine: UnrollingMachine) -> Iterable[Index] | None:
+    """The indices of a buffer that either side has written. None if all must be compared."""
+    if output.before is None:
+        return None
+    changes = [
+        side.changes_since(before)
+        for side, before in zip((output.source, output.target), output.before, strict=True)
+    ]
+    if changes[0] is None or changes[1] is None:
+        return None
+    written = sorted({*changes[0], *changes[1]}, key=lambda index: [part.low for part in index])
+    machine.spend(len(written))
+    return [index for index in written if within(index, output.source.shape) is not FALSE]
+
+
+def wrong_elements(output: Output, machine: UnrollingMachine) -> list[WrongElement]:
+    places = places_to_compare(output, machine)
+    judged = (
+        judge_element(output, index, output.source.at(index), output.target.at(index))
+        for index in (machine.box(output.source.shape) if places is None else places)
+        if never(~output.compared(index))
+    )
+    return [wrong for wrong in judged if wrong is not None]
+
+
+def failure_of(wrong: Sequence[WrongElement], one_element: bool = False) -> Failure:
+    """Wrong bits come first, since any test would see them."""
+    ranked = sorted(wrong, key=lambda element: element.target.poison is TRUE)
+    first = ranked[0]
+    in_memory = first.output.before is not None
+    kind: Kind = "poison" if first.target.poison is TRUE else "memory" if in_memory else "value"
+    return Failure(kind, tuple(ranked), one_element=one_element)

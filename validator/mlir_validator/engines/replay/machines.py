@@ -1,0 +1,219 @@
+"""The machines of a replay. The source's keeps all its choices open; the target's makes them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.machine import Hazard, Rules
+from mlir_encodings.machine.paths import Detail, Step
+from mlir_encodings.registry import Encoding
+from mlir_encodings.terms import TRUE, Term, elements, floats, fresh_variable, ite
+from mlir_encodings.terms.elements import poison_of, type_of, value_of
+from mlir_encodings.terms.floats import literal_value
+from mlir_encodings.values import Scalar
+from mlir_encodings.windows import Index
+from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.regrouping import FloatStep
+from mlir_validator.engines.replay import outcomes
+from mlir_validator.engines.unrolling import UnrollingMachine, run_in_order
+from mlir_validator.engines.visits import Visits
+
+Iterations = tuple[tuple[Op, Index], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Computed:
+    """The origin of a value that an op made."""
+
+    op: Op
+    operands: tuple[Scalar, ...]
+    iterations: Iterations
+    point: tuple[Op, Index] | None
+    """The innermost structured op, and where it was."""
+    reasons: tuple[tuple[str, tuple[Detail, ...]], ...]
+    """Why the result is poison, if the op itself made it so."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reduced:
+    """The origin of the result of a source's reduction."""
+
+    visits: Visits
+    results: int
+    """How many different results its orders have."""
+
+
+@dataclass
+class Orders:
+    """The visit orders that a run takes where ops leave them open, by the op's turn in the run."""
+
+    chosen: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    policy: str = "recorded"
+    """For the other turns: "recorded" is row-major, as is "worst" unless an order gives poison."""
+
+
+class _Tracing(UnrollingMachine):
+    def __init__(
+        self, inputs: Inputs, rules: Rules, is_source: bool, module: Op, budget: Budget
+    ) -> None:
+        super().__init__(inputs, rules, is_source, module, budget)
+        self.orders = Orders()
+        self.turns: list[int] = []
+        """How many points each op with an open order has had."""
+        self.doubts: list[str] = []
+        self.hazard_iterations: Iterations = ()
+        self.computed: list[tuple[Computed, Scalar]] = []
+        """Every scalar result, in the order of the run."""
+        self._reasons: list[tuple[str, tuple[Detail, ...]]] = []
+        self._ops: list[Op] = []
+
+    def poisons(self, condition: Term, reason: str, *details: Detail) -> Term:
+        if condition is TRUE:
+            self._reasons.append((reason, details))
+        return condition
+
+    def unreliable_if(self, condition: Term, reason: str) -> None:
+        if (self.path & condition) is TRUE:
+            self.doubts.append(reason)
+
+    def add_hazard(self, hazard: Hazard) -> None:
+        self.hazard_iterations = tuple(self.iterations)
+        super().add_hazard(hazard)
+
+    def run_op(self, op: Op) -> None:
+        self._ops.append(op)
+        try:
+            super().run_op(op)
+        finally:
+            self._ops.pop()
+
+    def apply_to_scalars(
+        self, op: Op, encoding: Encoding, operands: Sequence[Scalar]
+    ) -> Sequence[Scalar]:
+        self._reasons = []
+        results = super().apply_to_scalars(op, encoding, operands)
+        structured = [outer for outer in self._ops if outer.name.startswith("linalg.")]
+        point = (structured[-1], self.points[-1]) if self.points and structured else None
+        origin = Computed(op, tuple(operands), tuple(self.iterations), point, tuple(self._reasons))
+        for result in results:
+            if result.origin is None and not any(result is operand for operand in operands):
+                result.origin = origin
+                self.computed.append((origin, result))
+        return results
+
+    def next_order(self, count: int) -> tuple[int, ...] | None:
+        """The order that was chosen for this turn, if any."""
+        turn, plain = len(self.turns), tuple(range(count))
+        self.turns.append(count)
+        if self.orders.policy == "reversed" and count > 1:
+            self.orders.chosen[turn] = plain[::-1]
+        order = self.orders.chosen.get(turn)
+        return order if order is not None and tuple(sorted(order)) == plain else None
+
+    def visit_order(self, points: list[Index]) -> list[Index]:
+        order = self.next_order(len(points))
+        return points if order is None else [points[position] for position in order]
+
+
+class TargetMachine(_Tracing):
+    has_open_zero = False
+
+    def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
+        if "nsz" not in flags or exact.kind != "float" or literal_value(exact) != 0:
+            return exact
+        self.has_open_zero = True
+        return floats.fneg(exact) if self.orders.policy == "other zero" else exact
+
+    def open_reduction(
+        self,
+        points: list[Index],
+        unvisited: list[Index],
+        initial: Sequence[Scalar],
+        step: Step,
+        any_order: bool,
+    ) -> list[Scalar]:
+        turn, order = len(self.turns), self.next_order(len(points))
+        if order is None and self.orders.policy == "worst":
+            known, turns = len(self.computed), len(self.turns)
+            parts = self.probe(points, initial, step, any_order) or []
+            del self.computed[known:], self.turns[turns:]
+            order = next(filter(None, (self.poisoning_order(visits) for _, visits in parts)), None)
+            if order is not None:
+                self.orders.chosen[turn] = order
+        return run_in_order([points[at] for at in order or range(len(points))], initial, step)
+
+    def poisoning_order(self, visits: Visits) -> tuple[int, ...] | None:
+        """An order that gives poison, if row-major does not."""
+
+        def poisons(held: Sequence[Term]) -> bool:
+            return any(poison_of(part) is TRUE for part in held)
+
+        closed = visits.closed_form()
+        if (closed is not None and not poisons(closed)) or poisons(visits.run()):
+            return None
+        if closed is not None and len(visits.terms) == len(visits.steps):
+            values = [value_of(term).low for term in visits.terms]
+            rising = sorted(range(len(values)), key=values.__getitem__)
+            for order in (rising[::-1], rising, sorted(rising, key=lambda at: -abs(values[at]))):
+                if poisons(visits.run(order)):
+                    return tuple(order)
+        found = outcomes.in_any_order(visits, self.spend) or {}
+        return next((order for held, order in found.items() if poisons(held)), None)
+
+
+class SourceMachine(_Tracing):
+    """A result that depends on a choice is a term over a variable that makes the choice.
+
+    A result that could be too many things is a bare state, which stands for anything at all.
+    """
+
+    def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
+        if not flags:
+            return exact
+        numbers = [part for part in (exact, *operands) if isinstance(part.sort, FloatType)]
+        rounds = flags - {"nsz"} and not all(map(outcomes.is_small_whole, numbers))
+        zeros = [part for part in numbers if part.kind != "float" or literal_value(part) == 0]
+        format = floats.format_of(exact)
+        if rounds:
+            return value_of(elements.state(format, "anything"))
+        if zeros and flags & {"nsz", "reassoc", "contract"}:
+            # The sign of a zero shows in a zero result, and in a division by it.
+            open_sign = floats.fequal(exact, floats.floating(format, 0)) | floats.is_infinite(exact)
+            return ite(open_sign & fresh_variable("sign", 0, 1).eq(0), floats.fneg(exact), exact)
+        return exact
+
+    def settle(self, visits: Visits) -> Sequence[Scalar]:
+        results = self._possible(visits)
+        if results is None:
+            held = [elements.state(type_of(state), "anything") for state in visits.states]
+        else:
+            choice, held = fresh_variable("order", 0, len(results) - 1), list(results[0])
+            for number, other in enumerate(results[1:], 1):
+                held = [ite(choice.eq(number), a, b) for a, b in zip(other, held, strict=True)]
+        scalars = [Scalar.of(element) for element in held]
+        for scalar in scalars:
+            scalar.origin = Reduced(visits, len(results or ()))
+        return scalars
+
+    def _possible(self, visits: Visits) -> list[outcomes.Held] | None:
+        if (closed := visits.closed_form()) is not None:
+            return [closed]
+        terms = [*visits.initial, *(step for steps in visits.steps for step in steps)]
+        settled = all(term.free.issubset(visits.states) for term in terms)
+        is_float = any(isinstance(type_of(state), FloatType) for state in visits.states)
+        regroups = is_float and not self.rules.strict_float
+        plain = len(visits.states) == 1 and all(
+            step == visits.states or FloatStep.of(step[0], visits.states[0])
+            for step in visits.steps
+        )
+        found: outcomes.Outcomes | None = {visits.run(): ()}
+        if visits.any_order and not (regroups and plain):
+            if is_float and plain and (exact := outcomes.regrouped(visits, None)) is not None:
+                return exact[:1]
+            found = outcomes.in_any_order(visits, self.spend) if settled else None
+        if regroups:
+            return outcomes.regrouped(visits, found)
+        return None if found is None else list(found)

@@ -1,0 +1,123 @@
+"""Replaying both programs from start to end."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from mlir_encodings.inputs import Inputs
+from mlir_encodings.machine import HazardKind
+from mlir_encodings.terms import TRUE
+from mlir_encodings.windows import same_index
+from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.replay.judging import Failure, failure_of, never, wrong_elements
+from mlir_validator.engines.replay.machines import Orders, SourceMachine, TargetMachine
+from mlir_validator.engines.runs import Run, demands, outputs, run
+
+_MOST_SOURCE_RUNS = 720
+
+
+@dataclass
+class Witness:
+    """All that a replay needs besides the programs."""
+
+    inputs: Inputs
+    orders: Orders = field(default_factory=Orders)
+    focus: tuple[str, tuple[int, ...]] | None = None
+    """The output and the element to replay, when the programs are too large to run whole."""
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """A witness that a replay has confirmed."""
+
+    witness: Witness
+    failure: Failure
+    source: Run[SourceMachine] | None = None
+    target: Run[TargetMachine] | None = None
+
+
+def _run_source(
+    problem: Problem, inputs: Inputs, budget: Budget, orders: Orders
+) -> Run[SourceMachine]:
+    machine = SourceMachine(inputs, problem.rules, True, problem.source.module, budget)
+    machine.orders = orders
+    return run(machine, problem)
+
+
+def source_is_defined(source: Run[SourceMachine]) -> bool:
+    hazards = source.machine.hazards
+    return source.results is not None and all(never(hazard.condition) for hazard in hazards)
+
+
+def _source_runs(
+    problem: Problem, inputs: Inputs, budget: Budget
+) -> list[Run[SourceMachine]] | None:
+    """One run for each order of the ops with side effects. None unless all are defined."""
+    runs = [_run_source(problem, inputs, budget, Orders())]
+    machine = runs[0].machine
+    if machine.order_sensitive:
+        if math.prod(math.factorial(min(n, 7)) for n in machine.turns) > _MOST_SOURCE_RUNS:
+            return None
+        if machine.ub_follows_order:
+            return None
+        every = itertools.product(*(itertools.permutations(range(n)) for n in machine.turns))
+        runs = [_run_source(problem, inputs, budget, Orders(dict(enumerate(o)))) for o in every]
+    return runs if all(source_is_defined(r) and not r.machine.doubts for r in runs) else None
+
+
+def _judge(source: Run[SourceMachine], target: Run[TargetMachine]) -> Failure | None:
+    machine = target.machine
+    if machine.doubts or any(hazard.kind is not HazardKind.UB for hazard in machine.hazards):
+        return None
+    if target.results is None:
+        return Failure("ub", hazard=machine.hazards[-1], iterations=machine.hazard_iterations)
+    for demand in demands(source, target):
+        if never(demand.condition):
+            return Failure("memory", message=demand.broken)
+    compared = [output for output in outputs(source, target) if output.happens is TRUE]
+    for output in compared:
+        if never(same_index(output.source.shape, output.target.shape)):
+            ours, theirs = (list(side.shape) for side in (output.source, output.target))
+            message = (
+                f"{output.name} has the shape {ours} in the source, and {theirs} in the target"
+            )
+            return Failure("shape", message=message)
+    wrong = [element for output in compared for element in wrong_elements(output, machine)]
+    return failure_of(wrong) if wrong else None
+
+
+def _target_runs(
+    problem: Problem, witness: Witness, budget: Budget, explore: bool
+) -> Iterator[Run[TargetMachine]]:
+    def once(orders: Orders) -> Run[TargetMachine]:
+        machine = TargetMachine(witness.inputs, problem.rules, False, problem.target.module, budget)
+        machine.orders = orders
+        return run(machine, problem)
+
+    yield (first := once(Orders(dict(witness.orders.chosen), witness.orders.policy)))
+    if explore:
+        policies = ["worst", "reversed"] if first.machine.turns else []
+        policies += ["other zero"] * first.machine.has_open_zero
+        yield from (once(Orders({}, policy)) for policy in policies)
+
+
+def replay(
+    problem: Problem, witness: Witness, budget: Budget, explore: bool = False
+) -> Replayed | None:
+    """The failure on this input, if there is one. With `explore`, other target orders are tried."""
+    sources = _source_runs(problem, witness.inputs, budget)
+    if sources is None:
+        return None
+    for target in _target_runs(problem, witness, budget, explore):
+        failures = [_judge(source, target) for source in sources]
+        if failures[0] is not None and None not in failures:
+            orders = target.machine.orders
+            kept = Orders(
+                orders.chosen, "other zero" if orders.policy == "other zero" else "recorded"
+            )
+            return Replayed(Witness(witness.inputs, kept), failures[0], sources[0], target)
+    return None

@@ -1,0 +1,38 @@
+"""The options that every validation takes."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+Order = Literal["any", "sequential"]
+Method = Literal["auto", "prove", "bounded", "run"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    timeout: float = 30.0
+    """Seconds for each function, all stages together."""
+    function: str | None = None
+    order: Order = "any"
+    strict_float: bool = False
+    may_alias: bool = False
+    require_proof: bool = False
+    equivalent: bool = False
+    method: Method = "auto"
+    explain: bool = False
+    emit_smt: str | Path | None = None
+    scratch: tuple[tuple[int, int], ...] = ()
+    iab_unit: int | None = None
+
+    def __post_init__(self) -> None:
+        if math.isnan(self.timeout) or self.timeout <= 0:
+            raise ValueError("the timeout must be a positive number of seconds")
+        for name, value, allowed in (("order", self.order, Order), ("method", self.method, Method)):
+            if value not in get_args(allowed):
+                raise ValueError(f"{name} must be one of {', '.join(get_args(allowed))}")
+        object.__setattr__(self, "scratch", tuple((start, end) for start, end in self.scratch))
+        if any(not 0 <= start <= end for start, end in self.scratch):
+            raise ValueError("a scratch range must be START:END with 0 <= START <= END")
+        if self.iab_unit is not None and self.iab_unit < 1:
+            raise ValueError("the IAB unit must be positive")

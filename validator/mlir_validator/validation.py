@@ -1,0 +1,163 @@
+"""Validating two programs, function by function."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
+from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
+from mlir_encodings.machine import Rules
+from mlir_encodings.registry import encoding_of
+from mlir_encodings.support import check_supported
+from mlir_encodings.terms import Term, floats, ieee
+from mlir_validator.engines.budget import Deadline, TimedOut
+from mlir_validator.engines.decision import Decider
+from mlir_validator.engines.problem import Function, Problem
+from mlir_validator.engines.solver import Solver
+from mlir_validator.explaining import counterexample_of
+from mlir_validator.files import write_atomically
+from mlir_validator.isolation import run_isolated
+from mlir_validator.options import Options
+from mlir_validator.pairing import Pair, pair_functions
+from mlir_validator.plugins import load_plugin
+from mlir_validator.reading import Program
+from mlir_validator.report import FunctionReport, Report, Verdict, worst
+
+_MOST_CONSTANTS = 4096
+
+
+def failed(error: LocatedError) -> Report:
+    """The report for programs that could not be compared at all."""
+    verdict = Verdict.UNSUPPORTED if isinstance(error, Unsupported) else Verdict.ERROR
+    return Report(verdict=verdict, reason=str(error))
+
+
+def validate_programs(source: Program, target: Program, options: Options) -> Report:
+    try:
+        pairs = pair_functions(source.module, target.module, options.function, source.text.name)
+    except LocatedError as error:
+        return failed(error)
+    functions = tuple(_validate_pair(source, target, pair, options) for pair in pairs)
+    verdict = worst(function.verdict for function in functions)
+    reason = next(function.reason for function in functions if function.verdict == verdict)
+    return Report(verdict=verdict, functions=functions, reason=reason)
+
+
+def _validate_pair(
+    source: Program, target: Program, pair: Pair, options: Options
+) -> FunctionReport:
+    started, place = time.monotonic(), pair.source.location
+    if pair.target is None:
+        reason = f"{target.text.name}: the target has no function @{pair.name}"
+        return FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=reason)
+    solver = Solver(Deadline.after(options.timeout), _recorder(options.emit_smt, pair.name))
+    ours, theirs = Function(source.module, pair.source), Function(target.module, pair.target)
+    report = _one_way(pair.name, ours, theirs, options, solver)
+    if options.equivalent and report.verdict not in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
+        solver = Solver(solver.deadline, _recorder(options.emit_smt, f"{pair.name}-reverse"))
+        report = _both_ways(report, _one_way(pair.name, theirs, ours, options, solver))
+    seconds = round(time.monotonic() - started, 4)
+    return replace(
+        report, seconds=seconds, file=report.file or place.file, line=report.line or place.line
+    )
+
+
+def _both_ways(forward: FunctionReport, reverse: FunctionReport) -> FunctionReport:
+    if worst([forward.verdict, reverse.verdict]) != forward.verdict:
+        reason = reverse.reason and f"in reverse: {reverse.reason}"
+        return replace(reverse, direction="reverse", reason=reason)
+    return replace(
+        forward,
+        assumptions=tuple(sorted({*forward.assumptions, *reverse.assumptions})),
+        warnings=tuple(dict.fromkeys(forward.warnings + reverse.warnings)),
+        proof=forward.proof and (*forward.proof, "in reverse:", *(reverse.proof or ())),
+    )
+
+
+def _one_way(
+    name: str, source: Function, target: Function, options: Options, solver: Solver
+) -> FunctionReport:
+    def check() -> FunctionReport:
+        problem = problem_of(source, target, options)
+        decision = Decider(problem, solver, options.method, options.explain).decide()
+        return FunctionReport(
+            name=name,
+            verdict=Verdict(decision.verdict),
+            assumptions=tuple(decision.assumptions),
+            warnings=tuple(decision.warnings),
+            reason=decision.reason or None,
+            method=decision.method or None,
+            proof=tuple(decision.proof) or None,
+            counterexample=decision.replayed and counterexample_of(problem, decision.replayed),
+        )
+
+    return guarded(name, check, solver)
+
+
+def guarded(name: str, check: Callable[[], FunctionReport], solver: Solver) -> FunctionReport:
+    """What `check` reports, or the report for why it could not."""
+    try:
+        return run_isolated(check, solver)
+    except (InvalidInput, Unsupported) as error:
+        return FunctionReport(
+            name=name,
+            verdict=failed(error).verdict,
+            reason=str(error),
+            unsupported=(error.what or None) if isinstance(error, Unsupported) else None,
+            file=(error.location and error.location.file) or None,
+            line=(error.location and error.location.line) or None,
+        )
+    except TimedOut:
+        reason = "the time ran out"
+    except (MemoryError, RecursionError):
+        reason = "the programs are too large for this machine's memory"
+    except Exception as error:
+        reason = f"internal error, please report it: {type(error).__name__}: {error}"
+    return FunctionReport(name=name, verdict=Verdict.UNKNOWN, reason=reason)
+
+
+def problem_of(source: Function, target: Function, options: Options) -> Problem:
+    """The problem, once all that it uses is known to be supported. Call it inside a term scope."""
+    ops = [*source.ops, *target.ops]
+    for name in dict.fromkeys(op.name for op in ops):
+        if name != "func.func" and encoding_of(name) is None:
+            load_plugin(name.partition(".")[0])
+    settings: dict[str, object] = {"scratch": options.scratch}
+    settings["target_attributes"] = target.module.attributes
+    settings |= {} if options.iab_unit is None else {"iab_unit": options.iab_unit}
+    folded = frozenset(_float_constants(target.ops)) - frozenset(_float_constants(source.ops))
+    rules = Rules(options.order == "any", options.strict_float, folded, settings)
+    problem = Problem(source, target, rules, options.may_alias)
+    check_supported(ops)
+    return problem
+
+
+def _float_constants(ops: list[Op]) -> Iterator[Term]:
+    for constant in (op.attributes.get("value") for op in ops):
+        if isinstance(constant, FloatBits | Elements):
+            format = constant.type.element if isinstance(constant, Elements) else constant.type
+            patterns = (
+                constant.values[:_MOST_CONSTANTS]
+                if isinstance(constant, Elements)
+                else (constant.bits,)
+            )
+            if isinstance(format, FloatType):
+                yield from (floats.floating(format, ieee.from_bits(format, n)) for n in patterns)
+
+
+def _recorder(folder: str | Path | None, function: str) -> Callable[[str, str], None] | None:
+    if folder is None:
+        return None
+    numbers = count(1)
+
+    def record(purpose: str, script: str) -> None:
+        stem = re.sub(r"[^A-Za-z0-9_]+", "-", f"{function[:80]} {next(numbers):04} {purpose[:60]}")
+        comment = " ".join(f"@{function}: {purpose}".split())
+        write_atomically(Path(folder) / f"{stem.strip('-')}.smt2", f"; {comment}\n{script}")
+
+    return record
