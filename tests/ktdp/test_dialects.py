@@ -15,7 +15,6 @@ from mlir_validator.reading import Text, read_program
 from support.ktdp.samples import GLOBAL, affine_map, box, parse, printed
 from support.needs import need_shared
 
-STRING_SPACES = pytest.mark.xfail(reason="the reader loses the quotes of a memref's string space")
 ROWS = "affine_set<(d0)[s0] : (d0 >= 0, s0 - d0 - 1 >= 0)>"
 SPACE = f"{{variables_space_set = {box((4, 2))}, variables_space_order = {affine_map(2)}}}"
 TILE = "!ktdp.access_tile<4x2xindex>"
@@ -91,7 +90,6 @@ def generic(source):
     return printed(parse(source), generic=True)
 
 
-@STRING_SPACES
 @pytest.mark.parametrize("form", [str, generic])
 @pytest.mark.parametrize("name", VALID)
 def test_the_validator_reads_both_forms(name, form):
@@ -222,8 +220,6 @@ def test_invalid_ir_is_rejected_for_its_reason(source, reason):
     assert reason in str(error.value)
 
 
-@STRING_SPACES
-@pytest.mark.xfail(reason="the reader hides a plug-in verifier's message behind its own error")
 @pytest.mark.parametrize(("source", "reason"), INVALID, ids=[reason for _, reason in INVALID])
 def test_the_validator_gives_the_reason_with_its_line(source, reason):
     text = source()
@@ -232,7 +228,6 @@ def test_the_validator_gives_the_reason_with_its_line(source, reason):
     assert reason in str(error.value)
 
 
-@STRING_SPACES
 @pytest.mark.parametrize("name", ["ktdp.inter_tile_reduce", "ktdp_lowering.ind_load"])
 def test_other_ops_of_the_dialects_are_unsupported_by_name(name):
     with pytest.raises(Unsupported, match=name) as error:
@@ -290,7 +285,6 @@ def test_upstreams_invalid_chunks_are_rejected_for_their_reason():
         assert reason in str(error.value)
 
 
-@pytest.mark.xfail(reason="parse_xdsl lacks arith.index_castui")
 def test_the_shared_cases_round_trip():
     paths = sorted(need_shared("cases/ktdp").glob("*/tgt.mlir"))
     assert paths

@@ -97,6 +97,11 @@ class StridedLayout:
         return f"strided<[{strides}]{'' if self.offset == 0 else offset}>"
 
 
+def _string_literal(text: str) -> str:
+    escaped = (f"\\{ord(char):02X}" if char in '"\\' or char < " " else char for char in text)
+    return f'"{"".join(escaped)}"'
+
+
 @dataclass(frozen=True, slots=True)
 class MemRefType:
     """`layout` is None for the identity, else a `StridedLayout` or an `AffineMap`."""
@@ -107,7 +112,8 @@ class MemRefType:
     space: Attribute | None = None
 
     def __str__(self) -> str:
-        extras = "".join(f", {extra}" for extra in (self.layout, self.space) if extra is not None)
+        space = _string_literal(self.space) if isinstance(self.space, str) else self.space
+        extras = "".join(f", {extra}" for extra in (self.layout, space) if extra is not None)
         return f"memref<{_shaped(self.shape, self.element)}{extras}>"
 
 

@@ -30,6 +30,8 @@ class _CustomParser(GenericParser):
         ops = super().read()
         for op in self._to_verify:
             with located_errors(self.syntax.locate, lambda op=op: self.offsets[op]):  # type: ignore[misc]
+                # `verify` alone would put a message of its own in place of the op's.
+                op.verify_()
                 op.verify(verify_nested_ops=False)
         return ops
 

@@ -27,6 +27,12 @@ _KINDS = {
 }
 
 
+def _whole_arith() -> Dialect:
+    from mlir_validator.reading.xdsl_host.missing_ops import ARITH
+
+    return ARITH
+
+
 def context_with(plugin_dialects: Sequence[Dialect]) -> Context:
     """A context that imports each of xDSL's dialects when it is first named."""
     from xdsl.dialects import get_all_dialects
@@ -37,7 +43,7 @@ def context_with(plugin_dialects: Sequence[Dialect]) -> Context:
         context.load_dialect(dialect)
     for name, factory in get_all_dialects().items():
         if name not in own:
-            context.register_dialect(name, factory)
+            context.register_dialect(name, _whole_arith if name == "arith" else factory)
     return context
 
 
