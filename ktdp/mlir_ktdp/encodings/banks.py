@@ -40,8 +40,9 @@ class Footprint:
     start: Term
     end: Term
     """With `start`, the range of the whole view."""
+    offset: Term
     roots: frozenset[Value]
-    """What the view's offset depends on."""
+    """The run-time values that the view's offset depends on."""
     fixed: Span | None
     """The range of the tile, if the view is at a constant place."""
 

@@ -7,7 +7,7 @@ from mlir_encodings.machine.memory import view_of
 from mlir_encodings.registry import encodes, encodes_elementwise, opaque_types, terminators
 from mlir_encodings.terms import Term
 from mlir_encodings.typing_rules import result_type
-from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, same_index
 from mlir_ktdp.encodings import programs, tiles
 from mlir_ktdp.encodings.banks import VIEW_OPS, reinterpreted
@@ -106,10 +106,17 @@ def load(m: Machine, op: Op, tile: Tile) -> Tensor:
     _require_compatible(op, tile.view.element_type, result_type(op))
     tile.check(m, False)
     loaded = _converted(m.read(view_of(tile.view.bank), tile.window), result_type(op))
+    loaded = tile.traced(m, loaded, writes=False)
     if tile.view.bank.is_address_buffer:
         reason = "an entry of the address buffer that is loaded may never have been written"
         m.for_each(loaded.shape, lambda at: m.faithful_if(~loaded.at(at).poison, reason))
-    return loaded
+    if not m.is_source or not m.loop_depth:
+        return loaded
+    # Outside the view there is UB anyway. Saying so shows which writes a gather cannot meet.
+    undefined = Scalar.poisoned(loaded.element_type)
+    return Tensor(
+        loaded.shape, undefined.type, lambda at: choose(tile.in_view(at), loaded.at(at), undefined)
+    )
 
 
 @encodes("ktdp.store")
@@ -118,7 +125,8 @@ def store(m: Machine, op: Op, data: Tensor, tile: Tile) -> None:
     shape, bank = tile.window.shape, tile.view.bank
     m.require(same_index(data.shape, shape), "the shapes {} and {} differ", data.shape, shape)
     tile.check(m, True)
-    m.write(view_of(bank), _converted(data, bank.type), tile.window, any_order=True)
+    values = tile.traced(m, _converted(data, bank.type), writes=True)
+    m.write(view_of(bank), values, tile.window, any_order=True)
 
 
 def _grid(function: Op) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from mlir_ktdp.records import ADDRESS_LIMIT, Span
 
 SCRATCH_APART = "scratch overlaps no view whose place is a run-time value"
 WIDTHS_APART = "views of different element widths share no bytes"
-WRITES_APART = "written data overlaps no view at another run-time offset"
+WRITES_APART = "written data overlaps no other view, where the place of either is a run-time value"
 SMALL_ADDRESSES = "the addresses of a view whose place is a run-time value stay below 2^31"
 ALIGNED = "run-time offsets and strides are multiples of the IAB unit"
 
@@ -36,7 +36,14 @@ def note_access(m: Machine, view: View, reach: tuple[Term, Term], writes: bool) 
         m.assume((low >= 0) & (high < ADDRESS_LIMIT), SMALL_ADDRESSES)
         m.assume(all_of((end <= s.start) | (start >= s.end) for s in scratch), SCRATCH_APART)
     new = Footprint(
-        width, writes, m.path, start, end, view.offset_roots, fixed if checked else None
+        width,
+        writes,
+        m.path,
+        start,
+        end,
+        view.offset,
+        view.offset_roots,
+        fixed if checked else None,
     )
     if new in view.bank.footprints:
         return
@@ -52,7 +59,7 @@ def note_access(m: Machine, view: View, reach: tuple[Term, Term], writes: bool) 
 def _keep_apart(m: Machine, old: Footprint, new: Footprint, scratch: list[Span], line: int) -> None:
     apart = old.guard.implies((old.end <= new.start) | (new.end <= old.start))
     if old.width == new.width:
-        if old.roots != new.roots and programs.has_lowered_loops(programs.modules(m)[-1]):
+        if _are_unrelated(old, new) and programs.has_lowered_loops(programs.modules(m)[-1]):
             m.assume(apart, WRITES_APART)
     elif old.fixed is None or new.fixed is None:
         m.assume(apart, WIDTHS_APART)
@@ -60,6 +67,13 @@ def _keep_apart(m: Machine, old: Footprint, new: Footprint, scratch: list[Span],
         if m.is_source or not (_clobbers(old, new, scratch) or _clobbers(new, old, scratch)):
             raise m.op.unsupported(f"of bytes that line {line} accesses with another width")
         m.require(~old.guard, "scratch overlaps live data, here and at line {}", line)
+
+
+def _are_unrelated(first: Footprint, second: Footprint) -> bool:
+    """Views from one base pointer, or wholly at constant places, overlap as the text says."""
+    if first.roots or second.roots:
+        return first.roots != second.roots
+    return first.offset is not second.offset and None in (first.fixed, second.fixed)
 
 
 def _clobbers(writer: Footprint, other: Footprint, scratch: list[Span]) -> bool:

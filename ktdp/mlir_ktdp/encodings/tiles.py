@@ -7,8 +7,9 @@ from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import AffineMap, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.terms import Term, all_of
-from mlir_encodings.values import Opaque, Tensor
+from mlir_encodings.origins import Moved
+from mlir_encodings.terms import TRUE, Term, all_of
+from mlir_encodings.values import Opaque, Scalar, Tensor
 from mlir_encodings.windows import Index, Window, within
 from mlir_ktdp.encodings.banks import ADDRESSES, reinterpreted
 from mlir_ktdp.encodings.expressions import pure_value
@@ -28,8 +29,26 @@ class Tile(Opaque):
     """From positions to addresses."""
     check: Callable[[Machine, bool], None]
     """States what a read, or a write, requires."""
+    in_view: Callable[[Index], Term] = lambda _: TRUE
+    """Part of what `check` requires, at one position."""
     indices: tuple[tuple[str, Tensor], ...] = ()
     """What each position's address was looked up with, and what such a value is called."""
+
+    def traced(self, m: Machine, values: Tensor, writes: bool) -> Tensor:
+        """`values`, which in a replay also tell their position, its indices and its address."""
+        if not self.indices or not m.inputs.concrete:
+            return values
+        op, indices = m.op, ", ".join(f"{name} {{}}" for name, _ in self.indices)
+        story = (
+            f"tile position {{}} has {indices}, and {'writes' if writes else 'reads'} address {{}}"
+        )
+
+        def at(position: Index) -> Scalar:
+            found = [each.at(position).signed for _, each in self.indices]
+            details = (position, *found, *self.window.forward(position))
+            return Moved(op, writes, values.at(position), story, details).result
+
+        return Tensor(values.shape, values.element_type, at)
 
     def chosen(self, condition: Term, otherwise: Opaque) -> Opaque:
         raise Unsupported("a choice between access tiles is not supported")
@@ -125,7 +144,8 @@ def indirect_tile(
         _check_each(m, view, window, coordinate)
 
     window = Window(shape, lambda at: (view.address(coordinate(at)),), None)
-    return Tile(view, window, check, tuple(("index", each) for each in indices.values()))
+    named = tuple(("index", each) for each in indices.values())
+    return Tile(view, window, check, lambda at: within(coordinate(at), view.sizes), named)
 
 
 def lowered_tile(m: Machine, view: View, entries: Tensor, coordinate: Subscripts) -> Tile:
@@ -139,7 +159,7 @@ def lowered_tile(m: Machine, view: View, entries: Tensor, coordinate: Subscripts
         _check_each(m, view, window, coordinate)
 
     window = Window(entries.shape, address, None)
-    return Tile(view, window, check, (("IAB entry", entries),))
+    return Tile(view, window, check, indices=(("IAB entry", entries),))
 
 
 def _check_each(m: Machine, view: View, window: Window, coordinate: Subscripts) -> None:

@@ -1,0 +1,26 @@
+"""What an encoding can tell a replay about where a value has been."""
+
+from dataclasses import dataclass
+
+from mlir_encodings.ir import Op
+from mlir_encodings.machine.paths import Detail
+from mlir_encodings.values import Scalar
+
+
+@dataclass(frozen=True, eq=False)
+class Moved:
+    """The origin of a value that an op read from, or wrote to, a place that it worked out."""
+
+    op: Op
+    writes: bool
+    value: Scalar
+    story: str
+    """How the op came to that place, with `{}` for each of the details."""
+    details: tuple[Detail, ...]
+
+    @property
+    def result(self) -> Scalar:
+        """The value again, with this origin."""
+        copy = Scalar.of(self.value.element)
+        copy.origin = self
+        return copy
