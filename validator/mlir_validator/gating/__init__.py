@@ -1,0 +1,1 @@
+"""Validating a corpus: against a baseline (`gate`), or one compiler against another."""
