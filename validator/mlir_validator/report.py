@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, Literal
 
+from mlir_encodings.errors import LocatedError, Unsupported
+
 FORMAT = 1
 
 
@@ -110,6 +112,12 @@ class Report:
         except (AttributeError, TypeError) as error:
             raise ValueError(f"not a well-formed report: {error}") from error
         return report
+
+
+def failed(error: LocatedError) -> Report:
+    """The report for programs that could not be compared at all."""
+    verdict = Verdict.UNSUPPORTED if isinstance(error, Unsupported) else Verdict.ERROR
+    return Report(verdict=verdict, reason=str(error))
 
 
 def _plain(value: Any) -> Any:

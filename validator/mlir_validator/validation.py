@@ -26,15 +26,11 @@ from mlir_validator.options import Options
 from mlir_validator.pairing import Pair, pair_functions
 from mlir_validator.plugins import load_plugin
 from mlir_validator.reading import Program
-from mlir_validator.report import FunctionReport, Report, Verdict, worst
+from mlir_validator.report import FunctionReport, Report, Verdict, failed, worst
+
+__all__ = ["failed", "guarded", "problem_of", "validate_programs"]
 
 _MOST_CONSTANTS = 4096
-
-
-def failed(error: LocatedError) -> Report:
-    """The report for programs that could not be compared at all."""
-    verdict = Verdict.UNSUPPORTED if isinstance(error, Unsupported) else Verdict.ERROR
-    return Report(verdict=verdict, reason=str(error))
 
 
 def validate_programs(source: Program, target: Program, options: Options) -> Report:

@@ -1,0 +1,1 @@
+"""The `mlir-validate` command: one module for each of its commands."""

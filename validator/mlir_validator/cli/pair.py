@@ -1,0 +1,23 @@
+"""`mlir-validate pair`: does the target refine the source?"""
+
+from argparse import ArgumentParser, Namespace
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.api import validate_texts
+from mlir_validator.cli import common
+from mlir_validator.reading import load_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SRC", help="the program before; '-' is standard input")
+    parser.add_argument("target", metavar="TGT", help="the program after the transform")
+    common.add_validation_options(parser)
+    common.add_evidence_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    options = common.options_of(arguments)
+    if arguments.source == arguments.target == "-":
+        raise InvalidInput("only one of the two programs can come from standard input")
+    source, target = load_text(arguments.source), load_text(arguments.target)
+    return common.show_report(validate_texts(source, target, options), arguments)
