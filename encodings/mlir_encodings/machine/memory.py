@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine.paths import Mask, Paths, Rules
+from mlir_encodings.origins import Moved
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor, choose
@@ -59,6 +60,7 @@ class Memory(Paths):
         """The buffers whose state differs from `entry_state`."""
         self.externals: dict[str, Buffer] = {}
         self.accesses: list[Access] | None = None
+        self.moves: list[Moved] = []
         self.loop_depth = 0
         self.allocation_sites: dict[str, Op] = {}
         self._allocations: Counter[Op] = Counter()
@@ -169,6 +171,13 @@ class Memory(Paths):
             return self.reduce(window.shape, [destination.at(index)], step, mask=hits)[0]
 
         return self.tabulate(destination.shape, destination.element_type, landed)
+
+    def moved(self, move: Moved) -> Scalar:
+        """The moved value again, with an origin that a counterexample's story can tell."""
+        self.moves.append(move)
+        copy = Scalar.of(move.value.element)
+        copy.origin = move
+        return copy
 
     def require_in_bounds(self, index: Sequence[Term], shape: Sequence[Term]) -> None:
         self.require(within(index, shape), "the index {} is outside the shape {}", index, shape)

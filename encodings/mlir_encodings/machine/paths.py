@@ -109,6 +109,7 @@ class Paths(ABC):
         self.hazards: list[Hazard] = []
         self.assumptions: set[str] = set()
         """What was taken for granted without a condition to show for it."""
+        self.open_results: dict[str, Term] = {}
         self._pure = False
 
     def require(self, condition: Term, reason: str, *details: Detail) -> None:
@@ -166,8 +167,13 @@ class Paths(ABC):
         """`condition`, noted as a reason why the op's result is poison."""
         return condition
 
-    def unreliable_if(self, condition: Term, reason: str) -> None:  # noqa: B027
-        """MLIR leaves the result open if `condition` holds. No counterexample may rest on it."""
+    def unreliable_if(self, condition: Term, reason: str) -> None:
+        """MLIR leaves the result open if `condition` holds, and the encoding has picked one.
+
+        No counterexample may rest on the pick. Nor may a proof, unless the source has the same
+        `reason`, and so the same freedom.
+        """
+        self.open_results[reason] = self.open_results.get(reason, FALSE) | (self.path & condition)
 
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
         """The result of a float op that fastmath `flags` allow to differ from `exact`."""

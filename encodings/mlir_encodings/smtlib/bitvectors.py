@@ -16,6 +16,7 @@ _FLOAT_TESTS = {
     "fless": "fp.lt", "fequal": "fp.eq", "same": "=", "is_nan": "fp.isNaN",
     "is_negative": "fp.isNegative",
 }  # fmt: skip
+_ROUNDING = ("fadd", "fmul", "fdiv", "fsqrt", "fma")
 _LARGEST_TABLE = 8192
 
 
@@ -50,7 +51,9 @@ def _nested(operator: str, parts: list[str]) -> str:
 
 
 class BitVectorScript(Script):
-    def __init__(self, formula: Term) -> None:
+    def __init__(self, formula: Term, rounds: bool = True) -> None:
+        """Without `rounds`, float arithmetic is uninterpreted, which leaves the cheap tests."""
+        self._rounds, self.hides_rounding = rounds, False
         self._integers: dict[tuple[Term, int], str] = {}
         self._floats: dict[Term, str] = {}
         self._index_widths: dict[Term, int] = {}
@@ -221,6 +224,9 @@ class BitVectorScript(Script):
                 return self.unknown(term, "relaxed", _float_sort(format))
             case "function" | "frem":
                 return self._uninterpreted(term, format)
+        if term.kind in _ROUNDING and not self._rounds:
+            self.hides_rounding = True
+            return self._uninterpreted(term, format)
         parts = [self.floating(part) for part in term.args]
         if term.kind == "fconvert":
             return _to_float(format, f"RNE {parts[0]}")

@@ -77,7 +77,9 @@ def _buffers(source: Machine, target: Machine) -> Iterator[tuple[Buffer, Buffer]
 
 def outputs(source: Run[Machine], target: Run[Machine]) -> list[Output]:
     first, second = source.machine, target.machine
-    results = enumerate(zip(source.results or (), target.results or (), strict=True))
+    if source.results is None or target.results is None:
+        return []
+    results = enumerate(zip(source.results, target.results, strict=True))
     found = [Output(f"result {position}", *pair) for position, pair in results]
     for ours, theirs in _buffers(first, second):
         old, new = first.state(ours), second.state(theirs)
@@ -122,6 +124,11 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
         for effect in first.effects
         for other in second.effects
         if effect.name != other.name
+    ]
+    found += [
+        Demand(~condition, f"in the target, {reason}")
+        for reason, condition in second.open_results.items()
+        if reason not in first.open_results
     ]
     counts = f"the source has {first.effect_count}, and the target {second.effect_count}"
     found.append(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
@@ -23,6 +23,7 @@ THOROUGH = 8_000_000
 
 _VALUE = re.compile(r"(true|false|#x[0-9a-f]+|#b[01]+|\(- \d+\)|\d+)\)\)\s*$")
 _MEGABYTES = 4096
+_HIGHEST_DEGREE = 5
 
 
 class Status(Enum):
@@ -54,6 +55,25 @@ def reads_data(term: Term) -> bool:
     )
 
 
+def _is_tame(term: Term) -> bool:
+    """Z3 ignores its resource limit on polynomials of a high degree."""
+    return len(term.args) <= _HIGHEST_DEGREE
+
+
+def _attempts(formula: Term, effort: int) -> Iterator[tuple[Script, int]]:
+    """Ways to put the formula to Z3, cheapest first, each with the effort that it gets."""
+    abstract = IntegerScript(formula, lambda term: _is_tame(term) and not reads_data(term))
+    yield abstract, min(effort, max(QUICK, effort // 6))
+    if effort <= QUICK and not reads_data(formula) and abstract.exact:
+        return
+    unrounded = BitVectorScript(formula, rounds=False)
+    yield unrounded, QUICK if unrounded.hides_rounding else effort
+    if effort > QUICK and unrounded.hides_rounding:
+        yield BitVectorScript(formula), effort
+    elif effort > QUICK and (abstract.hides_arithmetic or abstract.exact):
+        yield IntegerScript(formula, _is_tame), effort // 2
+
+
 class Solver:
     def __init__(
         self, deadline: Deadline, record: Callable[[str, str], None] | None = None
@@ -81,17 +101,13 @@ class Solver:
         return self._answers[key]
 
     def _decide(self, formula: Term, purpose: str, effort: int, model: bool) -> Answer:
-        abstract = IntegerScript(formula, lambda term: not reads_data(term))
-        first = self._ask(abstract, purpose, min(effort, max(QUICK, effort // 6)), model)
-        if first.status is not Status.UNKNOWN or not (reads_data(formula) or effort > QUICK):
-            return first
-        second = self._ask(BitVectorScript(formula), purpose, effort, model)
-        if second.status is Status.UNKNOWN and second.model is None:
-            if abstract.hides_arithmetic or (abstract.exact and effort > QUICK):
-                second = self._ask(
-                    IntegerScript(formula, lambda _: True), purpose, effort // 2, model
-                )
-        return first if second.status is Status.UNKNOWN and second.model is None else second
+        best = Answer(Status.UNKNOWN)
+        for script, share in _attempts(formula, effort):
+            answer = self._ask(script, purpose, share, model)
+            if answer.status is not Status.UNKNOWN:
+                return answer
+            best = best if answer.model is None else answer
+        return best
 
     def _ask(self, script: Script, purpose: str, effort: int, model: bool) -> Answer:
         self.deadline.check()
@@ -122,6 +138,7 @@ class Solver:
         if self._context is None:
             z3.set_param("memory_max_size", _MEGABYTES)
             z3.set_param("ctrl_c", False)
+            z3.set_param("smt.arith.nl.nra", False)
             self._context = z3.Context()
         try:
             reply: str = z3.Z3_eval_smtlib2_string(self._context.ref(), commands)

@@ -14,6 +14,8 @@ from mlir_encodings.terms.elements import is_unspecified
 from mlir_encodings.terms.rewriting import Reader, Substitution, substitute
 from mlir_encodings.windows import Index
 
+_MOST_REOPENED = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Definition:
@@ -57,15 +59,47 @@ class Unfolding:
         if array in self.opaque or array not in self._definitions:
             return frozenset(() if is_unspecified(array) else [self.opaque.get(array, array)])
         if array not in self._leaves:
-            symbols = self._definitions[array].element.free
-            inner = [self.leaves(s) for s in symbols if s.kind == "array" and s.data[2] > 0]
-            self._leaves[array] = frozenset().union(*inner)
+            self._leaves[array] = self._leaves_inside(array)
         return self._leaves[array]
+
+    def _latest_unshared(self, first: frozenset[Term], second: frozenset[Term]) -> Term | None:
+        unshared = [array for array in first ^ second if array in self.opaque]
+        return max(unshared, key=lambda array: array.serial, default=None)
+
+    def aligned(self, source: Term, target: Term) -> tuple[Term, Term]:
+        """Both terms, with the names unfolded that only one of them stops at.
+
+        A fused op recomputes what the program may also have stored under a name.
+        """
+        for _ in range(_MOST_REOPENED):
+            array = self._latest_unshared(source.free, target.free)
+            if array is None:
+                break
+            reopen = Substitution({}, {array: partial(self._inside, self._definitions[array])})
+            source, target = reopen(source), reopen(target)
+        return source, target
+
+    def can_align(self, source: Term, target: Term) -> bool:
+        """Whether `aligned` would leave the elements of two names reading the same arrays."""
+        sides = [self.leaves(source), self.leaves(target)]
+        for _ in range(_MOST_REOPENED):
+            if (array := self._latest_unshared(*sides)) is not None:
+                inner = self._leaves_inside(array)
+                sides = [side - {array} | inner if array in side else side for side in sides]
+        return sides[0] == sides[1]
+
+    def _leaves_inside(self, array: Term) -> frozenset[Term]:
+        symbols = self._definitions[array].element.free
+        inner = [self.leaves(s) for s in symbols if s.kind == "array" and s.data[2] > 0]
+        return frozenset().union(*inner)
+
+    def _inside(self, definition: Definition, index: Sequence[Term]) -> Term:
+        key = (definition.array, tuple(index))
+        if key not in self._elements:
+            self._elements[key] = self(instantiate(definition.element, definition.index, index))
+        return self._elements[key]
 
     def read(self, array: Term, index: Sequence[Term]) -> Term:
         if array in self.opaque:
             return elements.read(self.opaque[array], index)
-        key, definition = (array, tuple(index)), self._definitions[array]
-        if key not in self._elements:
-            self._elements[key] = self(instantiate(definition.element, definition.index, index))
-        return self._elements[key]
+        return self._inside(self._definitions[array], index)

@@ -60,6 +60,8 @@ class Facts:
         if claim is TRUE or self.holds(claim, purpose):
             return True
         facts = [*self.known, *self._instances(claim, variables)]
+        if effort <= QUICK and len(facts) == len(self.known) and not any(map(reads_data, facts)):
+            return False
         return (
             self.solver.check(all_of([~claim, *facts]), purpose, effort).status is Status.IMPOSSIBLE
         )

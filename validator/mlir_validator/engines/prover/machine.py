@@ -88,11 +88,8 @@ class SymbolicMachine(Machine):
         self.unknowns: set[Term] = set()
         """States and arrays that stand for a value in the middle of a loop."""
         self.hides_choices = False
-        """Whether the summaries show just one of several ways in which the program may run."""
+        """Whether the summaries show just one of the orders in which a loop of the source may run."""
         self._frames: list[_Frame] = []
-
-    def unreliable_if(self, condition: Term, reason: str) -> None:
-        self.hides_choices |= condition is not FALSE
 
     def spend(self, work: int = 1) -> None:
         self.budget.spend(work)

@@ -95,6 +95,7 @@ class Prover:
                 source, target = (
                     self.unfold(side.at(index).element) for side in (output.source, output.target)
                 )
+                source, target = self.unfold.aligned(source, target)
                 source = never_written_as_poison(Pruner(under)(source))
                 found.append(Followed(output, index, source, target, under))
         return found
@@ -166,7 +167,7 @@ class Prover:
         self._swept = True
         pending = list(self.source.machine.definitions)
         facts = self.source.machine.facts
-        for target in self.target.machine.definitions[:-1]:
+        for target in self._worth_settling():
             body = self.unfold.read(target.array, target.index)
             if not reads_data(body) or body.kind == "read":
                 continue
@@ -176,17 +177,25 @@ class Prover:
                     pending.remove(source)
                     break
 
+    def _worth_settling(self) -> list[Definition]:
+        """The target's results that something later computes with."""
+        machine = self.target.machine
+        users = [d.element for d in machine.definitions] + [h.condition for h in machine.hazards]
+        used = {symbol for term in users for symbol in term.free}
+        return [definition for definition in machine.definitions if definition.array in used]
+
     def _candidates(
         self, sources: Sequence[Definition], target: Definition, body: Term
     ) -> list[Definition]:
         """The source's results that are computed from the same things by much the same ops."""
-        wanted, scored = _profile(body), []
+        scored = []
         for source in sources:
             if source.array.data[1:] != target.array.data[1:]:
                 continue
-            if self.unfold.leaves(source.array) != self.unfold.leaves(target.array):
+            if not self.unfold.can_align(source.array, target.array):
                 continue
-            profile = _profile(self.unfold.read(source.array, source.index))
+            ours = self.unfold.read(source.array, source.index)
+            profile, wanted = map(_profile, self.unfold.aligned(ours, body))
             scored.append(((profile - wanted).total() + (wanted - profile).total(), source))
             if scored[-1][0] == 0 or profile.total() > 2 * wanted.total() + 8:
                 break
@@ -198,7 +207,7 @@ class Prover:
     def _settles(self, source: Definition, target: Definition, body: Term, facts: Facts) -> bool:
         if not facts.holds(same_index(source.shape, target.shape), "two results have one shape"):
             return False
-        ours = self.unfold.read(source.array, target.index)
+        ours, body = self.unfold.aligned(self.unfold.read(source.array, target.index), body)
         under = facts.given(within(target.index, target.shape))
 
         def step() -> None:

@@ -1,5 +1,6 @@
 """Simplifying a term with what is known about the indices in it."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,6 +9,9 @@ from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.rewriting import rebuild, renamed
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.solver import reads_data
+
+_MOST_CASES = 300
+"""Choices nested in shared terms multiply. Past this many, a branch learns nothing from its test."""
 
 ReadRule = Callable[[Term, Facts], Term]
 
@@ -24,6 +28,7 @@ class Pruner:
         self._facts, self._watched, self._rule = facts, watched, rule
         self._done: dict[Term, Term] = {}
         self._inner: dict[Term, Pruner] = {}
+        self._cases = itertools.count()
 
     def __call__(self, term: Term) -> Term:
         if not term.args:
@@ -37,6 +42,7 @@ class Pruner:
         if condition not in self._inner:
             self._facts.solver.deadline.check()
             self._inner[condition] = Pruner(self._facts.given(condition), self._watched, self._rule)
+            self._inner[condition]._cases = self._cases
         return self._inner[condition]
 
     def _prune(self, term: Term) -> Term:
@@ -58,6 +64,8 @@ class Pruner:
             return self(then)
         if self._facts.holds(~condition, "a branch is never taken"):
             return self(otherwise)
+        if next(self._cases) > _MOST_CASES:
+            return ite(condition, self(then), self(otherwise))
         then, otherwise = self.under(condition)(then), self.under(~condition)(otherwise)
         if otherwise.kind == "ite" and otherwise.args[1] is then:
             either = condition | otherwise.args[0]

@@ -10,7 +10,7 @@ from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.machine import Hazard, Rules
 from mlir_encodings.machine.paths import Detail, Step
 from mlir_encodings.registry import Encoding
-from mlir_encodings.terms import TRUE, Term, elements, floats, fresh_variable, ite
+from mlir_encodings.terms import FALSE, TRUE, Term, elements, floats, fresh_variable, ite
 from mlir_encodings.terms.elements import poison_of, type_of, value_of
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Scalar
@@ -63,7 +63,6 @@ class _Tracing(UnrollingMachine):
         self.orders = Orders()
         self.turns: list[int] = []
         """How many points each op with an open order has had."""
-        self.doubts: list[str] = []
         self.hazard_iterations: Iterations = ()
         self.computed: list[tuple[Computed, Scalar]] = []
         """Every scalar result, in the order of the run."""
@@ -75,9 +74,10 @@ class _Tracing(UnrollingMachine):
             self._reasons.append((reason, details))
         return condition
 
-    def unreliable_if(self, condition: Term, reason: str) -> None:
-        if (self.path & condition) is TRUE:
-            self.doubts.append(reason)
+    @property
+    def doubts(self) -> bool:
+        """Whether the run rests on a result that MLIR leaves open."""
+        return any(condition is not FALSE for condition in self.open_results.values())
 
     def add_hazard(self, hazard: Hazard) -> None:
         self.hazard_iterations = tuple(self.iterations)

@@ -13,7 +13,7 @@ from itertools import groupby
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import ShapedType
 from mlir_encodings.machine import Hazard, HazardKind, OutOfReach
-from mlir_encodings.terms import TRUE, Term, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, Term, any_of, integer, ite
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.terms.folds import Fold, Piece
@@ -128,7 +128,11 @@ class Summarised:
         self._unfold = Unfolding(
             [*self.source.machine.definitions, *self.target.machine.definitions]
         )
-        if self.source.machine.hides_choices or self.target.machine.hides_choices:
+        picks = [
+            *self.source.machine.open_results.values(),
+            *self.target.machine.open_results.values(),
+        ]
+        if self.source.machine.hides_choices or any_of(picks) is not FALSE:
             raise OutOfReach("the programs are too large to run with each of their choices")
 
     def on(self, inputs: Inputs, term: Term) -> Term:
