@@ -1,5 +1,7 @@
 """Text that each of our output formats would take for its own syntax."""
 
+import pytest
+
 HOSTILE = [
     "</script><script>alert(1)</script><!--",
     "\"><img src=x onerror=alert(1)> ' &amp; ]]> {0} {{ 7*7 }}",
@@ -9,3 +11,5 @@ HOSTILE = [
     "# heading\n\n- item\n```\n1. one\n===",
     "1. @name #12 :smile: www.example.test https://example.test \\",
 ]
+
+each_hostile_text = pytest.mark.parametrize("text", HOSTILE, ids=range(len(HOSTILE)))

@@ -1,14 +1,13 @@
 import html
 import re
 
-import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from mlir_validator import markdown
 from mlir_validator.printable import printable
-from support.hostile import HOSTILE
+from support.hostile import each_hostile_text
 
 render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
 punctuation = st.text("a1 \n\\`*_[]()<>&|~#@!-+=.:;$", min_size=1).filter(str.strip)
@@ -31,9 +30,9 @@ def check(content):
     assert [cell for cell in cells if cell] == ["x", "y", line, line]
 
 
-@pytest.mark.parametrize("content", HOSTILE, ids=range(len(HOSTILE)))
-def test_hostile_text_stays_text(content):
-    check(content)
+@each_hostile_text
+def test_hostile_text_stays_text(text):
+    check(text)
 
 
 @given(punctuation)

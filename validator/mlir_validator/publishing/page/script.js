@@ -1,6 +1,6 @@
 "use strict";
 
-const FIRST_FAILURES = 10;
+const FIRST_FAILURES = 5;
 const find = (selector) => document.querySelector(selector);
 const report = JSON.parse(find("#report").textContent);
 const outcomes = new Map(report.outcomes.map((outcome) => [outcome.name, outcome]));
@@ -145,8 +145,8 @@ function addArrowKeys(section) {
     const column = () => buttons(section).filter((button) => left(button) === left(target));
     const beside = (list, step) => list[list.indexOf(target) + step];
     const move = {
-      ArrowLeft: () => beside(line, -1),
-      ArrowRight: () => beside(line, 1),
+      ArrowLeft: () => beside(buttons(section), -1),
+      ArrowRight: () => beside(buttons(section), 1), // On past a row's end, to reach a lone cell.
       ArrowUp: () => beside(column(), -1),
       ArrowDown: () => beside(column(), 1),
       Home: () => line[0],
@@ -167,7 +167,11 @@ for (const entry of report.entries) {
   entry.searched = [entry.id, entry.headline, entry.story].join("\n").toLowerCase();
 }
 for (const outcome of report.outcomes) addFilter("#outcomes", outcome, mark({ outcome: outcome.name }));
-for (const standing of report.standings) addFilter("#standings", standing, mark({ standing: standing.name }));
+for (const standing of report.standings) {
+  const frame = mark({ standing: standing.name });
+  frame.append("·");
+  addFilter("#standings", standing, frame);
+}
 fill("#removed", report.removed, (names) => [make("pre", {}, names.join("\n"))]);
 addArrowKeys(find("#grid"));
 addArrowKeys(find("#pairs"));
