@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from mlir_encodings.ir import Op
-from mlir_encodings.machine.paths import Detail
 from mlir_encodings.values import Scalar
+from mlir_encodings.windows import Index
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,13 +14,7 @@ class Moved:
     op: Op
     writes: bool
     value: Scalar
+    place: Index
     story: str
     """How the op came to that place, with `{}` for each of the details."""
-    details: tuple[Detail, ...]
-
-    @property
-    def result(self) -> Scalar:
-        """The value again, with this origin."""
-        copy = Scalar.of(self.value.element)
-        copy.origin = self
-        return copy
+    details: tuple[object, ...]

@@ -27,13 +27,13 @@ def memory_view(m: Machine, op: Op, *_: Data) -> MemRef:
     return construct_view(m, op)
 
 
-def _layout(m: Machine, op: Op, prefix: str, symbols: Index) -> Layout:
+def _layout(op: Op, prefix: str, symbols: Index) -> Layout:
     points = op.attribute(f"{prefix}_set", AffineSet)
     if points.symbols != len(symbols):
         raise op.unsupported("with a set whose symbols have no operands")
     if op.regions and len(op.body().arguments) != points.dims:
         raise op.unsupported("with variables that are not the dimensions of its set")
-    return layout_of(m, op, PointSet(points, symbols), op.attribute(f"{prefix}_order", AffineMap))
+    return layout_of(op, PointSet(points, symbols), op.attribute(f"{prefix}_order", AffineMap))
 
 
 @encodes(
@@ -41,7 +41,7 @@ def _layout(m: Machine, op: Op, prefix: str, symbols: Index) -> Layout:
 )
 def access_tile(m: Machine, op: Op, *operands: Data) -> Tile:
     [base], indices, symbols = op.segments(operands, 3)
-    view, layout = view_behind(op, base), _layout(m, op, "access_tile", m.indices(symbols))
+    view, layout = view_behind(op, base), _layout(op, "access_tile", m.indices(symbols))
     if len(view.sizes) != len(layout.shape):
         raise op.unsupported("whose rank is not its base's")
     anchor = apply_map(m, op.attribute("base_map", AffineMap), m.indices(indices))
@@ -58,7 +58,7 @@ def _index_view(op: Op, value: Data) -> View:
 @encodes("ktdp.construct_indirect_access_tile", attributes={*_INDIRECT, "per_dim_subscript_kinds"})
 def indirect_access_tile(m: Machine, op: Op, *operands: Data) -> Tile:
     [base], index_views, captured, symbols = op.segments(operands, 4)
-    view, layout = view_behind(op, base), _layout(m, op, "variables_space", m.indices(symbols))
+    view, layout = view_behind(op, base), _layout(op, "variables_space", m.indices(symbols))
     values, supply = m.indices(captured), iter(index_views)
     kinds, maps = (
         op.integers("per_dim_subscript_kinds"),
@@ -74,7 +74,7 @@ def indirect_access_tile(m: Machine, op: Op, *operands: Data) -> Tile:
 
 @encodes(programs.LOWERED_TILE, attributes={*_INDIRECT, "ind_addr_buf_dim_positions"})
 def lowered_access_tile(m: Machine, op: Op, base: Data, iab: Data, *captured: Data) -> Tile:
-    view, layout = view_behind(op, base), _layout(m, op, "variables_space", ())
+    view, layout = view_behind(op, base), _layout(op, "variables_space", ())
     values, maps = m.indices(captured), op.array("per_dim_subscript_maps", AffineMap)
     if any(len(map.results) != 1 or map.symbols for map in maps):
         raise op.unsupported("with a subscript that is not one expression without symbols")
@@ -108,8 +108,8 @@ def load(m: Machine, op: Op, tile: Tile) -> Tensor:
     loaded = _converted(m.read(view_of(tile.view.bank), tile.window), result_type(op))
     loaded = tile.traced(m, loaded, writes=False)
     if tile.view.bank.is_address_buffer:
-        reason = "an entry of the address buffer that is loaded may never have been written"
-        m.for_each(loaded.shape, lambda at: m.faithful_if(~loaded.at(at).poison, reason))
+        reason = "the entry that tile position {} reads was never written, or is poison"
+        m.for_each(loaded.shape, lambda at: m.require(~loaded.at(at).poison, reason, at))
     if not m.is_source or not m.loop_depth:
         return loaded
     # Outside the view there is UB anyway. Saying so shows which writes a gather cannot meet.
@@ -139,9 +139,10 @@ def compute_tile_id(m: Machine, op: Op) -> list[Scalar]:
     if len(grid) < len(op.results) or min(grid, default=0) < 1:
         raise op.unsupported("without a grid that has its dimensions")
     for module in programs.modules(m):
-        for function in programs.ops_named(module, "func.func"):
-            if _grid(function) != grid and programs.ops_named(function, op.name):
-                raise op.unsupported("in functions with different grids")
+        functions = programs.ops_named(module, "func.func")
+        asking = [function for function in functions if programs.ops_named(function, op.name)]
+        if grid not in map(_grid, functions) or any(_grid(each) != grid for each in asking):
+            raise op.unsupported("in programs with different grids")
     m.assumptions.add(ONE_CORE)
 
     def along(axis: int) -> Term:

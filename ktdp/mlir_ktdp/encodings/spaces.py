@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.ir import AffineMap, AffineSet, Op
-from mlir_encodings.machine import Machine
 from mlir_encodings.terms import (
-    FALSE,
     TRUE,
     Term,
     all_of,
@@ -73,7 +71,7 @@ class PointSet:
                     upper[axis].append(rest // -factor)
         return lower, upper, others
 
-    def box(self, m: Machine, op: Op) -> tuple[Index, Index]:
+    def box(self, op: Op) -> tuple[Index, Index]:
         """The first and the last point of a set that must be a box."""
         lower, upper, others = self.bounds()
         if not all(lower) or not all(upper):
@@ -81,10 +79,8 @@ class PointSet:
         first, last = [maximum(*ends) for ends in lower], [minimum(*ends) for ends in upper]
         inside = [fresh_variable("p", a.low, b.high) for a, b in zip(first, last, strict=True)]
         slack = self._slack(inside)
-        rest = all_of(slack[position] >= 0 for position in others)
-        if not rest.free.isdisjoint(inside):
+        if all_of(slack[position] >= 0 for position in others) is not TRUE:
             raise op.unsupported("with a set that is not a box")
-        _require_layout(m, op, rest)
         return tuple(first), tuple(last)
 
 
@@ -99,24 +95,18 @@ class Layout:
     position_of: Callable[[Index], Index]
 
 
-def _require_layout(m: Machine, op: Op, condition: Term) -> None:
-    if condition is FALSE:
-        raise op.unsupported(_NO_BIJECTION)
-    m.faithful_if(condition, "a tile's set does not fill its shape")
-
-
 def _declared_shape(op: Op) -> list[int | None]:
     extents = str(op.results[0].type).removeprefix(TILE_TYPE).strip("<>").split("x")
     # The last two parts are what splitting leaves of the word "index".
     return [None if extent.strip() == "?" else int(extent) for extent in extents[:-2]]
 
 
-def layout_of(m: Machine, op: Op, points: PointSet, order: AffineMap) -> Layout:
+def layout_of(op: Op, points: PointSet, order: AffineMap) -> Layout:
     """The order map may permute, shift and reverse the axes."""
     declared, rank = _declared_shape(op), points.points.dims
     if not rank == order.dims == len(order.results) == len(declared) or order.symbols:
         raise op.unsupported(_NO_BIJECTION)
-    first, last = points.box(m, op)
+    first, last = points.box(op)
 
     def position_of(point: Index) -> Index:
         return tuple(pure_value(result, point, wraps=False) for result in order.results)
@@ -131,7 +121,8 @@ def layout_of(m: Machine, op: Op, points: PointSet, order: AffineMap) -> Layout:
         shape.append(extent if static is None else integer(static))
         start = first[axis] if sign > 0 else last[axis]
         fits &= extent.eq(shape[-1]) & (start * sign + shift).eq(0)
-    _require_layout(m, op, fits)
+    if fits is not TRUE:
+        raise op.unsupported(_NO_BIJECTION)
 
     def point_at(position: Index) -> Index:
         parts = zip(axes, position, strict=True)

@@ -45,8 +45,9 @@ class Tile(Opaque):
 
         def at(position: Index) -> Scalar:
             found = [each.at(position).signed for _, each in self.indices]
-            details = (position, *found, *self.window.forward(position))
-            return Moved(op, writes, values.at(position), story, details).result
+            place = self.window.forward(position)
+            details = (position, *found, *place)
+            return m.moved(Moved(op, writes, values.at(position), place, story, details))
 
         return Tensor(values.shape, values.element_type, at)
 
