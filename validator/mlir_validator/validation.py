@@ -25,7 +25,7 @@ from mlir_validator.isolation import run_isolated
 from mlir_validator.options import Options
 from mlir_validator.pairing import Pair, pair_functions
 from mlir_validator.plugins import load_plugin
-from mlir_validator.reading import Program
+from mlir_validator.reading import Program, Text
 from mlir_validator.report import FunctionReport, Report, Verdict, failed, worst
 
 __all__ = ["failed", "guarded", "problem_of", "validate_programs"]
@@ -53,10 +53,11 @@ def _validate_pair(
         return FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=reason)
     solver = Solver(Deadline.after(options.timeout), _recorder(options.emit_smt, pair.name))
     ours, theirs = Function(source.module, pair.source), Function(target.module, pair.target)
-    report = _one_way(pair.name, ours, theirs, options, solver)
+    texts = (source.text, target.text)
+    report = _one_way(pair.name, ours, theirs, texts, options, solver)
     if options.equivalent and report.verdict not in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
         solver = Solver(solver.deadline, _recorder(options.emit_smt, f"{pair.name}-reverse"))
-        report = _both_ways(report, _one_way(pair.name, theirs, ours, options, solver))
+        report = _both_ways(report, _one_way(pair.name, theirs, ours, texts[::-1], options, solver))
     seconds = round(time.monotonic() - started, 4)
     return replace(
         report, seconds=seconds, file=report.file or place.file, line=report.line or place.line
@@ -76,7 +77,12 @@ def _both_ways(forward: FunctionReport, reverse: FunctionReport) -> FunctionRepo
 
 
 def _one_way(
-    name: str, source: Function, target: Function, options: Options, solver: Solver
+    name: str,
+    source: Function,
+    target: Function,
+    texts: tuple[Text, Text],
+    options: Options,
+    solver: Solver,
 ) -> FunctionReport:
     def check() -> FunctionReport:
         problem = problem_of(source, target, options)
@@ -89,7 +95,8 @@ def _one_way(
             reason=decision.reason or None,
             method=decision.method or None,
             proof=tuple(decision.proof) or None,
-            counterexample=decision.replayed and counterexample_of(problem, decision.replayed),
+            counterexample=decision.replayed
+            and counterexample_of(problem, decision.replayed, texts),
         )
 
     return guarded(name, check, solver)
@@ -124,6 +131,7 @@ def problem_of(source: Function, target: Function, options: Options) -> Problem:
         if name != "func.func" and encoding_of(name) is None:
             load_plugin(name.partition(".")[0])
     settings: dict[str, object] = {"scratch": options.scratch}
+    settings["modules"] = source.module, target.module
     settings["target_attributes"] = target.module.attributes
     settings |= {} if options.iab_unit is None else {"iab_unit": options.iab_unit}
     folded = frozenset(_float_constants(target.ops)) - frozenset(_float_constants(source.ops))

@@ -17,7 +17,6 @@ from mlir_encodings.windows import (
     Index,
     Window,
     row_major_strides,
-    same_index,
     single,
     whole,
     within,
@@ -155,22 +154,6 @@ class Memory(Paths):
             new = choose(place.guard, put(old, part, source, mask), old)
             if new is not old:
                 self.heap[place.buffer] = BufferState(new, self.state(place.buffer).live)
-
-    def scatter(
-        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
-    ) -> Tensor:
-        """As `overwrite`, but points that share an index land in any order."""
-
-        def landed(index: Index) -> Scalar:
-            def hits(point: Index) -> Term:
-                return (mask(point) if mask else TRUE) & same_index(window.forward(point), index)
-
-            def step(point: Index, _: Sequence[Scalar]) -> list[Scalar]:
-                return [source.at(point)]
-
-            return self.reduce(window.shape, [destination.at(index)], step, mask=hits)[0]
-
-        return self.tabulate(destination.shape, destination.element_type, landed)
 
     def moved(self, move: Moved) -> Scalar:
         """The moved value again, with an origin that a counterexample's story can tell."""

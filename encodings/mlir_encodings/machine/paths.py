@@ -250,3 +250,9 @@ class Paths(ABC):
         self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
     ) -> Tensor:
         """`destination`, with `source` put at the points of `window` that `mask` keeps."""
+
+    @abstractmethod
+    def scatter(
+        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
+    ) -> Tensor:
+        """As `overwrite`, but points that share an index land in any order."""

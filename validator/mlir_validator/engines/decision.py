@@ -16,6 +16,7 @@ from mlir_validator.engines.bounded.check import BoundedCheck
 from mlir_validator.engines.budget import TimedOut
 from mlir_validator.engines.contents import Unpaired, allocations_in, pair_allocations
 from mlir_validator.engines.diagnostics import order_dependence, vacuity
+from mlir_validator.engines.lookups import rests_on_index_data, try_input
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.prover.machine import SymbolicMachine
@@ -100,6 +101,8 @@ class Decider:
             return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
         if self._mismatch is not None:
             Aim(self._problem, self._mismatch, self._solver).search(self._findings)
+        elif self._method == "auto" and rests_on_index_data(self._machine.hazards):
+            try_input(self._problem, Inputs(concrete=True), self._solver)
         return self._bounded()
 
     def _gave_up(self, error: OutOfReach, side: str) -> None:

@@ -9,7 +9,7 @@ from mlir_encodings.ir import FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine, Order, OutOfReach, Range, Rules
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.paths import LoopBody, Mask, Step
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, elements, integer
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, elements, integer, ite
 from mlir_encodings.terms.folds import independent_groups
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, Window, same_index
@@ -96,6 +96,41 @@ class UnrollingMachine(Machine):
             else:
                 cells[index] = choose(kept, value, cells.get(index) or destination.at(index))
         return destination.patched(cells) if cells else destination
+
+    def scatter(
+        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
+    ) -> Tensor:
+        writes = [
+            (window.forward(point), kept, source.at(point))
+            for point in self.box(window.shape)
+            if (kept := TRUE if mask is None else mask(point)) is not FALSE
+        ]
+        if all(kept is TRUE and all(p.kind == "int" for p in index) for index, kept, _ in writes):
+            arriving: dict[Index, list[Scalar]] = {}
+            for index, _, value in writes:
+                arriving.setdefault(index, []).append(value)
+            cells = {index: self._any_of(values) for index, values in arriving.items()}
+            return destination.patched(cells) if cells else destination
+        op = self.op
+
+        def at(index: Index) -> Scalar:
+            self.spend(len(writes))
+            old, state = destination.at(index).element, elements.state(source.element_type)
+            hits = [(kept & same_index(place, index), value) for place, kept, value in writes]
+            steps = [(ite(hit, value.element, state),) for hit, value in hits if hit is not FALSE]
+            visits = Visits((state,), (old,), tuple(steps), self.rules.any_order, op)
+            is_open = self.rules.any_order and len(steps) > 1
+            return self.settle(visits)[0] if is_open else Scalar.of(visits.run()[0])
+
+        return Tensor(destination.shape, destination.element_type, at)
+
+    def _any_of(self, values: list[Scalar]) -> Scalar:
+        """The value that lands last."""
+        values = list({value.element: value for value in reversed(values)}.values())[::-1]
+        if len(values) == 1:
+            return values[0]
+        count = (integer(len(values)),)
+        return self.reduce(count, values[:1], lambda point, _: [values[point[0].low]])[0]
 
     def may_repeat(self, undecided_trips: int) -> bool:
         # The target gets more room, since it may need more trips for the same work.

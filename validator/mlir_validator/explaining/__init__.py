@@ -2,10 +2,24 @@
 
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.whole import Replayed
+from mlir_validator.explaining.inputs import arguments_of
+from mlir_validator.explaining.story import Story
+from mlir_validator.reading import Text
 from mlir_validator.report import Counterexample
+from mlir_validator.witness_data import witness_to_json
 
 
-def counterexample_of(problem: Problem, replayed: Replayed) -> Counterexample:
+def counterexample_of(
+    problem: Problem, replayed: Replayed, texts: tuple[Text, Text] | None = None
+) -> Counterexample:
+    """Call it inside the replay's term scope. With `texts`, the story quotes the programs."""
+    arguments = arguments_of(problem, replayed.witness.inputs)
+    story = Story(problem, replayed, arguments, texts)
     return Counterexample(
-        failure=replayed.failure.kind, arguments=(), story=repr(replayed.witness.inputs)
+        failure=replayed.failure.kind,
+        arguments=arguments,
+        story=story.text,
+        op=story.blamed and story.blamed.name,
+        line=(story.blamed and story.blamed.location.line) or None,
+        witness=witness_to_json(replayed.witness, problem),
     )

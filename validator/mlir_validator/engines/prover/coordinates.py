@@ -15,7 +15,7 @@ from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_validator.engines.prover.bounds import in_interval
 from mlir_validator.engines.prover.elimination import eliminate
 from mlir_validator.engines.prover.facts import Facts
-from mlir_validator.engines.prover.instances import solve
+from mlir_validator.engines.prover.instances import mixed_radix
 from mlir_validator.engines.solver import reads_data
 
 Landmarks = dict[object, list[tuple[Term, ...]]]
@@ -112,7 +112,7 @@ def guesses(reference: Piece, piece: Piece) -> list[tuple[Term, ...]]:
         # Equations about the followed element alone must not decide a variable.
         moving = [d for d in differences if not d.free.isdisjoint(reference.variables)]
         data_free = [d for d in moving if not reads_data(d)]
-        solution = _mixed_radix(reference.variables, data_free)
+        solution = mixed_radix(reference.variables, data_free)
         used = {name for value in solution.values() for name in value.free}
         unread = [name for name in reference.variables if name not in solution]
         spare = [name for name in piece.variables if name not in used]
@@ -123,22 +123,6 @@ def guesses(reference: Piece, piece: Piece) -> list[tuple[Term, ...]]:
         finish = Substitution({name: solution[name] for name in unread})
         found[tuple(finish(solution[name]) for name in reference.variables)] = None
     return list(found)
-
-
-def _mixed_radix(unknowns: Sequence[Term], differences: Sequence[Term]) -> dict[Term, Term]:
-    """As `solve`, but `4 * a + b == x` with `b` below 4 gives both `a` and `b`."""
-    singles = [d for d in differences if len(d.free.intersection(unknowns)) == 1]
-    solution = solve(unknowns, singles)
-    for difference in differences:
-        difference = Substitution(solution)(difference)
-        _, parts = linear_parts(difference)
-        digits = sorted((name for name in unknowns if name in parts), key=lambda n: -abs(parts[n]))
-        if len(digits) > 1 and all(parts[name] > 0 for name in digits):
-            rest = weighted_sum(0, ((name, parts[name]) for name in digits)) - difference
-            for name in digits:
-                solution[name], rest = rest // parts[name], rest % parts[name]
-    remaining = [name for name in unknowns if name not in solution]
-    return solution | solve(remaining, [Substitution(solution)(d) for d in differences])
 
 
 def placed(reference: Piece, piece: Piece, point: Sequence[Term], facts: Facts) -> Piece | None:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mlir_encodings.terms import Term, all_of, any_of, fresh_variable, multiple_of
+from mlir_encodings.terms import Term, all_of, any_of, conjuncts, fresh_variable, multiple_of, total
 from mlir_encodings.terms.folds import Piece
+from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import Substitution, replace_terms, substitute, subterms
 from mlir_validator.engines.prover.bounds import (
     Lattice,
@@ -15,6 +16,7 @@ from mlir_validator.engines.prover.bounds import (
     split_off,
 )
 from mlir_validator.engines.prover.facts import Facts
+from mlir_validator.engines.solver import reads_data
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,25 @@ def _from_equation(variables: Sequence[Term], known: Sequence[Term]) -> Solution
             parts = split_off(atom.args[0], variable) if atom.kind == "zero" else None
             if parts and parts[0].constant in (1, -1):
                 return Solution(variable, -parts[1] * parts[0])
+    return None
+
+
+def _leading_digit(variables: Sequence[Term], known: Sequence[Term]) -> Solution | None:
+    """From `8 * a + 4 * b + c == x`, the value of `a`, if `4 * b + c` spans less than 8.
+
+    Starting from `c`, as is done for two digits, would leave `a` and `b` to divisibility.
+    """
+    for atom in known:
+        parts = linear_parts(atom.args[0])[1] if atom.kind == "zero" else {}
+        digits = sorted((name for name in variables if name in parts), key=lambda n: abs(parts[n]))
+        if len(digits) < 3:
+            continue
+        leading = digits.pop()
+        sign = 1 if parts[leading] > 0 else -1
+        lower = total(name * parts[name] * sign for name in digits)
+        rest = atom.args[0] * sign - leading * abs(parts[leading]) - lower
+        if lower.high - lower.low < abs(parts[leading]) and rest.free.isdisjoint(variables):
+            return Solution(leading, (-rest - lower.low) // abs(parts[leading]))
     return None
 
 
@@ -132,9 +153,14 @@ def uncoalesced(piece: Piece, facts: Facts) -> Piece:
 def eliminate(piece: Piece, facts: Facts, wanted: frozenset[Term] | None = None) -> Piece:
     """`piece` without the variables that its guard determines, innermost first."""
     while piece.variables:
-        solution = _from_equation(piece.variables, atoms(piece.guard))
+        guard = piece.guard
+        if piece.free:
+            # A scatter's points are paired by what they read, which data would only obscure.
+            guard = all_of(part for part in conjuncts(guard) if not reads_data(part))
+        known = atoms(guard)
+        solution = _leading_digit(piece.variables, known) or _from_equation(piece.variables, known)
         for variable in reversed(piece.variables):
-            solution = solution or solve_for(variable, [piece.guard], facts, wanted)
+            solution = solution or solve_for(variable, [guard], facts, wanted)
         if solution is None:
             split = uncoalesced(piece, facts)
             if split is piece:

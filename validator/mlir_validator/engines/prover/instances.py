@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_encodings.machine import Hazard
-from mlir_encodings.terms import Term, all_of, conjuncts, maximum, minimum
+from mlir_encodings.terms import Term, all_of, conjuncts, integer, maximum, minimum
+from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy, substitute, subterms
 from mlir_validator.engines.prover.bounds import atoms, ends, in_interval, split_off
 
@@ -29,6 +30,25 @@ def solve(unknowns: Sequence[Term], differences: Sequence[Term]) -> dict[Term, T
                     solution[unknown] = change(unknown)
                     break
     return solution
+
+
+def mixed_radix(unknowns: Sequence[Term], differences: Sequence[Term]) -> dict[Term, Term]:
+    """As `solve`, but `4 * a + b == x` with `b` below 4 gives both `a` and `b`."""
+    singles = [d for d in differences if len(d.free.intersection(unknowns)) == 1]
+    solution = solve(unknowns, singles)
+    for difference in differences:
+        difference = Substitution(solution)(difference)
+        _, parts = linear_parts(difference)
+        digits = sorted((name for name in unknowns if name in parts), key=lambda n: -abs(parts[n]))
+        if len(digits) > 1:
+            # A digit with a negative weight counts down from its last value.
+            zeros = {name: integer(0 if parts[name] > 0 else name.high) for name in digits}
+            rest = -substitute(difference, zeros)
+            for name in digits:
+                count, rest = rest // abs(parts[name]), rest % abs(parts[name])
+                solution[name] = count if parts[name] > 0 else zeros[name] - count
+    remaining = [name for name in unknowns if name not in solution]
+    return solution | solve(remaining, [Substitution(solution)(d) for d in differences])
 
 
 def _instance(hazard: Hazard, chosen: dict[Term, Term], last: Sequence[bool]) -> Term:
@@ -63,7 +83,8 @@ def like(hazard: Hazard, goal: Sequence[Term], variables: Sequence[Term]) -> Ite
     for own in reads_in([hazard.condition]):
         for read in [read for read in wanted if read.args[0] is own.args[0]][:_MOST_READS]:
             pairs = zip(own.args[1:], read.args[1:], strict=True)
-            if chosen := solve(hazard.variables, [ours - theirs for ours, theirs in pairs]):
+            chosen = mixed_radix(hazard.variables, [ours - theirs for ours, theirs in pairs])
+            if chosen or read is own:
                 yield _instance(hazard, chosen, at_start)
 
 

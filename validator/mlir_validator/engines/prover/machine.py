@@ -151,16 +151,6 @@ class SymbolicMachine(Machine):
         def kept(point: Index) -> Term:
             return TRUE if mask is None else mask(point)
 
-        def last_written(index: Index) -> Scalar:
-            [written] = self.reduce(
-                window.shape,
-                [destination.at(index)],
-                lambda point, _: [source.at(point)],
-                ordered=True,
-                mask=lambda point: kept(point) & same_index(window.forward(point), index),
-            )
-            return written
-
         def at(index: Index) -> Scalar:
             assert window.backward is not None
             covered, point = window.backward(index)
@@ -170,8 +160,25 @@ class SymbolicMachine(Machine):
             return choose(covered, source.at(point), destination.at(index))
 
         if window.backward is None:
-            return self.tabulate(destination.shape, destination.element_type, last_written)
+            return self.scatter(destination, window, source, mask, ordered=True)
         return Tensor(destination.shape, destination.element_type, at)
+
+    def scatter(
+        self,
+        destination: Tensor,
+        window: Window,
+        source: Tensor,
+        mask: Mask | None = None,
+        ordered: bool = False,
+    ) -> Tensor:
+        def landed(index: Index) -> Scalar:
+            def hits(point: Index) -> Term:
+                return (mask(point) if mask else TRUE) & same_index(window.forward(point), index)
+
+            old = [destination.at(index)]
+            return self.reduce(window.shape, old, lambda at, _: [source.at(at)], ordered, hits)[0]
+
+        return self.tabulate(destination.shape, destination.element_type, landed)
 
     def reduce(
         self,
@@ -251,7 +258,7 @@ class SymbolicMachine(Machine):
         if iteration is None or (self.path & iteration[0].guard) is FALSE:
             return list(carried)
         loop, point = iteration
-        self.hides_choices |= self.is_source and order is not Order.SEQUENTIAL
+        self.hides_choices |= self.is_source and order is Order.ANY
         if not loop.variables and loop.guard is TRUE:
             return list(body(point, carried))
         names = [result.name for result in self.op.results] + ["a carried value"] * len(carried)
@@ -261,7 +268,7 @@ class SymbolicMachine(Machine):
             if isinstance(value, Scalar | Tensor)
         }
         first_hazard, effects, outer_accesses = len(self.hazards), len(self.effects), self.accesses
-        watched = outer_accesses is not None or (order is Order.PARALLEL and not self.is_source)
+        watched = outer_accesses is not None or order is Order.PARALLEL
         self.accesses = [] if watched else None
         with self._scope(loop.variables, loop.guard), self._fresh_heap() as frame:
             self._run_body(lambda values: body(point, values), carried, slots)
@@ -274,11 +281,21 @@ class SymbolicMachine(Machine):
             raise CannotSummarise("has calls or opaque ops in it", loop.op.location)
 
         every_slot = [*slots.values(), *(slot for slot, _ in frame.slots.values())]
-        summary = Summary(loop, every_slot, self.here)
+        summary = Summary(loop, every_slot, self.here, may_defer=not self.is_source)
         self.unknowns.update(summary.changed)
         self.hazards[first_hazard:] = [
-            hazard.map(summary.at_iteration) for hazard in self.hazards[first_hazard:]
+            replace(
+                hazard.map(summary.at_iteration),
+                condition=summary.at_iteration(hazard.condition, True),
+            )
+            for hazard in self.hazards[first_hazard:]
         ]
+        for slot, clash in summary.clashes():
+            reason = "an iteration may read an element of {} that an earlier one wrote"
+            inside, condition = (*self.variables, *loop.variables), self.path & clash
+            self.hazards.append(
+                Hazard(HazardKind.BEYOND, condition, loop.op, reason, (slot.name,), inside)
+            )
         self._close_accesses(summary, outer_accesses)
         finals = {slot: self._summarised(slot, term) for slot, term in summary.results().items()}
         for buffer, (slot, entry) in frame.slots.items():
@@ -335,7 +352,7 @@ class SymbolicMachine(Machine):
             if access.buffer.depth <= self.loop_depth
         ]
         self.accesses = outer if outer is None else outer + accesses
-        if loop.order is not Order.PARALLEL or self.is_source:
+        if loop.order is not Order.PARALLEL:
             return
         for write in (access for access in accesses if access.writes):
             private = write.variables[len(self.variables) :]
@@ -344,7 +361,7 @@ class SymbolicMachine(Machine):
             distinct = ~same_index(loop.variables, [*map(apart, loop.variables)])
             for access in accesses:
                 race = collision(other, access) & distinct
-                if not self.unknowns.isdisjoint(race.free):
+                if not self.unknowns.isdisjoint(race.free) and not self.is_source:
                     raise CannotSummarise("has accesses that depend on its work", loop.op.location)
                 if race is not FALSE:
                     reason = "two iterations race on element {} of {}"

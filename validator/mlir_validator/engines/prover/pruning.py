@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mlir_encodings.terms import Term, fits, ite
 from mlir_encodings.terms.folds import Fold
-from mlir_encodings.terms.rewriting import rebuild, renamed
+from mlir_encodings.terms.rewriting import rebuild, renamed, subterms
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.solver import reads_data
 
@@ -48,6 +48,9 @@ class Pruner:
     def _prune(self, term: Term) -> Term:
         if term.kind == "ite" and not reads_data(term.args[0]):
             return self._choice(*term.args)
+        if term.kind == "ite" and self._reads_watched_by_data(term.args[1]):
+            condition = self(term.args[0])
+            return ite(condition, self.under(condition)(term.args[1]), self(term.args[2]))
         if term.kind == "fold":
             return self._fold(Fold.of(term))
         pruned = rebuild(term, [self(argument) for argument in term.args])
@@ -57,6 +60,15 @@ class Pruner:
             safe = self._facts.holds(fits(pruned.args[0], *pruned.data), "an index does not wrap")
             return pruned.args[0] if safe else pruned
         return pruned
+
+    def _reads_watched_by_data(self, term: Term) -> bool:
+        """Only a test on data can say where such a read goes."""
+        return not self._watched.isdisjoint(term.free) and any(
+            read.kind == "read"
+            and read.args[0] in self._watched
+            and any(map(reads_data, read.args[1:]))
+            for read in subterms([term])
+        )
 
     def _choice(self, condition: Term, then: Term, otherwise: Term) -> Term:
         condition = self(condition)

@@ -1,0 +1,86 @@
+"""Witnesses for large programs that look addresses up in data.
+
+Unrolling those makes every read a choice among all earlier writes. A replay of one input is cheap.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from mlir_encodings.inputs import Contents, Inputs
+from mlir_encodings.ir import FloatType
+from mlir_encodings.machine import Hazard, OutOfReach
+from mlir_encodings.terms import FALSE, Term, all_of, in_order, integer
+from mlir_encodings.terms.core import name_of
+from mlir_encodings.terms.rewriting import Reader, Substitution, replace_terms, subterms
+from mlir_validator.engines.bounded.at_size import Refuted, with_model
+from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.prover.goals import Mismatch
+from mlir_validator.engines.replay.whole import Witness, replay
+from mlir_validator.engines.solver import Solver, reads_data
+
+_REPLAY_WORK = 400_000
+_DISTINCT = 64
+"""So many whole numbers differ in every format, even after a little arithmetic."""
+
+
+def _reads(terms: Iterable[Term]) -> list[Term]:
+    return [term for term in subterms(terms) if term.kind == "read" and len(term.args) > 1]
+
+
+def looks_up(terms: Sequence[Term]) -> bool:
+    """Whether an index in `terms`, or a test of one, depends on the elements of an array."""
+    places = [part for read in _reads(terms) for part in read.args[1:]]
+    tests = [term for term in subterms(terms) if term.kind == "zero" and reads_data(term)]
+    moving = [test for test in tests if any(symbol.kind == "variable" for symbol in test.free)]
+    return bool(_reads([*places, *moving]))
+
+
+def rests_on_index_data(hazards: Iterable[Hazard]) -> bool:
+    """Whether being defined takes a bound on every element of some array."""
+    tests = subterms([hazard.condition for hazard in hazards if hazard.variables])
+    return bool(_reads(test for test in tests if test.kind == "le"))
+
+
+def try_input(problem: Problem, inputs: Inputs, solver: Solver) -> None:
+    """Raise `Refuted` if a replay fails on `inputs`."""
+    try:
+        replayed = replay(problem, Witness(inputs), Budget(solver.deadline, _REPLAY_WORK))
+    except OutOfReach:
+        return
+    if replayed is not None:
+        raise Refuted(replayed)
+
+
+def _reader(inputs: Inputs, array: Term) -> Reader:
+    return lambda index: inputs.element(name_of(array), array.data[1], index).element
+
+
+def follow_indices(
+    problem: Problem, mismatch: Mismatch, sizes: dict[str, int], solver: Solver
+) -> None:
+    """Try the indices with which the proof failed, and different data wherever they lead."""
+    formula = mismatch.facts.example_of(mismatch.failure)
+    poisons = [t for t in subterms([formula]) if t.kind == "poison" and t.args[0].kind == "read"]
+    [formula] = replace_terms([formula], dict.fromkeys(poisons, FALSE))
+    fixed = [s.eq(sizes[name_of(s)]) for s in in_order(formula.free) if name_of(s) in sizes]
+    model = solver.check(formula & all_of(fixed), "indices that fail", model=True).model
+    if model is None:
+        return
+    reads = _reads([mismatch.failure, *mismatch.focus])
+    symbols = in_order({symbol for read in reads for symbol in read.free})
+    arrays = [symbol for symbol in symbols if symbol.kind == "array"]
+    inputs = with_model(Inputs(sizes), model)
+    for array in arrays:
+        # The solver knew floats only as being equal or not.
+        if isinstance(array.data[1], FloatType):
+            inputs.contents.pop(name_of(array), None)
+    at = Substitution(
+        {s: integer(inputs.sizes.get(name_of(s), s.low)) for s in symbols if s.kind == "variable"},
+        {array: _reader(inputs, array) for array in arrays},
+    )
+    places = [(read.args[0], [at(part) for part in read.args[1:]]) for read in reads]
+    for number, (array, index) in enumerate(places):
+        if all(part.kind == "int" for part in index):
+            entries = inputs.contents.setdefault(name_of(array), Contents()).entries
+            entries.setdefault(tuple(part.low for part in index), number % _DISTINCT + 1)
+    try_input(problem, inputs, solver)
