@@ -55,7 +55,7 @@ def _listed(tensor):
 
 def execute(text, *arguments, function="f", as_source=False):
     """Run @function sequentially. Arguments are numbers, POISON, nested lists or arrays."""
-    module = _module(text)
+    module = _module(text) if isinstance(text, str) else text
     callee = Function(module, dict(definitions(module))[(function,)])
     problem = Problem(callee, callee, Rules(any_order=False, strict_float=True))
     check_supported(callee.ops)
