@@ -143,9 +143,8 @@ class FoldMatch:
         """`piece` over the variables of `reference`. An unrolled step gives several pieces."""
         points = coordinates.guesses(reference, piece)
         if len(points) > 1:
-            points.sort(
-                key=lambda point: [(a - b).low for a, b in zip(point, points[0], strict=True)]
-            )
+            first = points[0]
+            points.sort(key=lambda point: [(a - b).low for a, b in zip(point, first, strict=True)])
             if not is_source and (pieces := self._unrolled(reference, piece, points)):
                 return pieces
         for point in points:
