@@ -1,5 +1,6 @@
 """The arguments of a run, built from its inputs."""
 
+import itertools
 from dataclasses import replace
 
 from mlir_encodings import assumptions
@@ -8,13 +9,14 @@ from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import MemRefType, ScalarType, ShapedType, StridedLayout, Type
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.terms import TRUE, Term, integer, product, total
+from mlir_encodings.terms import TRUE, Term, boolean, integer, product, total
 from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.values import Buffer, Data, MemRef, Place
 from mlir_encodings.windows import Index, Window, delinearize, same_index
 from mlir_validator.engines.problem import Parameter, Problem
 
 _ADDRESSES = 2**62
+_MOST_CHECKED = 4096
 
 
 def size_name(name: str, axis: int) -> str:
@@ -85,6 +87,14 @@ def _with_layout(m: Machine, memref: MemRef, name: str, type: MemRefType) -> Mem
         part(stride, f"stride{axis}", memref.strides[axis].low)
         for axis, stride in enumerate(type.layout.strides)
     )
+    sizes, steps = [size.constant for size in memref.shape], [step.constant for step in strides]
+    open_strides = None in type.layout.strides
+    if open_strides and None not in sizes + steps and product(memref.shape).low <= _MOST_CHECKED:
+        points = itertools.product(*(range(size.low) for size in memref.shape))
+        addresses = [
+            sum(at * step.low for at, step in zip(p, strides, strict=True)) for p in points
+        ]
+        m.assume(boolean(len(set(addresses)) == len(addresses)), assumptions.NO_ALIASING)
     return replace(memref, offset=part(type.layout.offset, "offset", 0), strides=strides)
 
 

@@ -74,6 +74,12 @@ class Visits:
         return combiner if plain and all(top.data == combiner for top in tops) else None
 
     @property
+    def is_closed(self) -> bool:
+        """Whether nothing is unknown but the order."""
+        terms = [*self.initial, *(step for steps in self.steps for step in steps)]
+        return all(term.free.issubset(self.states) for term in terms)
+
+    @property
     def terms(self) -> list[Term]:
         """What the `combiner` folds in."""
         return [step[0].args[1] for step in self.steps if step != self.states]

@@ -28,11 +28,13 @@ from mlir_validator.engines.regrouping import (
     pick_relaxed,
     regrouping_among,
 )
+from mlir_validator.engines.replay.outcomes import in_any_order
 from mlir_validator.engines.solver import Solver
 from mlir_validator.engines.visits import Steps, Visits
 
 _MOST_PERMUTED = 4
 _MOST_COMMUTED = 24
+_MOST_RESULTS = 64
 
 
 def _folds(terms: Sequence[Term]) -> list[Term]:
@@ -144,9 +146,15 @@ class Choices:
         count = len(visits.steps)
         if count <= _MOST_COMMUTED and self._commute(visits):
             return visits.run()
-        if count > _MOST_PERMUTED:
+        if count <= _MOST_PERMUTED:
+            results = list(dict.fromkeys(map(visits.run, permutations(range(count)))))
+        else:
+            found = visits.is_closed and in_any_order(
+                visits, lambda _: self.solver.deadline.check()
+            )
+            results = list(found or ())
+        if not 0 < len(results) <= _MOST_RESULTS:
             return None
-        results = list(dict.fromkeys(visits.run(order) for order in permutations(range(count))))
         choice, held = fresh_variable("order", 0, len(results) - 1), results[0]
         for number, other in enumerate(results[1:], 1):
             held = tuple(ite(choice.eq(number), a, b) for a, b in zip(other, held, strict=True))

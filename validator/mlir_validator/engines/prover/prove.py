@@ -14,8 +14,8 @@ from mlir_encodings.terms import FALSE, INT, ZERO, Term, elements
 from mlir_encodings.terms.printing import show
 from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_encodings.windows import Index, same_index, within
-from mlir_validator.engines.budget import Budget
-from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.budget import Budget, Deadline
+from mlir_validator.engines.problem import Function, Problem
 from mlir_validator.engines.prover.comparison import Comparison
 from mlir_validator.engines.prover.definitions import Definition, Unfolding
 from mlir_validator.engines.prover.facts import Facts
@@ -29,13 +29,19 @@ from mlir_validator.engines.refinement import never_written_as_poison
 from mlir_validator.engines.runs import Output, Run, demands, outputs, run
 from mlir_validator.engines.solver import Solver, reads_data
 
-_WORK = 2_000_000
+_SPARE_WORK = 10_000
+_WORK_PER_OP = 200
 _MOST_CANDIDATES = 3
 _FURTHEST_CANDIDATE = 64
 
 
+def _budget(function: Function, deadline: Deadline) -> Budget:
+    """Each op runs once, unless it is called from many places or a `while` loop is unrolled."""
+    return Budget(deadline, _SPARE_WORK + _WORK_PER_OP * len(function.ops))
+
+
 def source_machine(problem: Problem, inputs: Inputs, solver: Solver) -> SymbolicMachine:
-    budget, module = Budget(solver.deadline, _WORK), problem.source.module
+    budget, module = _budget(problem.source, solver.deadline), problem.source.module
     return SymbolicMachine(inputs, problem.rules, True, module, budget, Facts(solver))
 
 
@@ -46,7 +52,7 @@ def run_source(problem: Problem, inputs: Inputs, solver: Solver) -> Run[Symbolic
 def run_target(problem: Problem, source: Run[SymbolicMachine]) -> Run[SymbolicMachine]:
     """The target's loops are summarised knowing that the source has no UB."""
     first = source.machine
-    budget, module = Budget(first.budget.deadline, _WORK), problem.target.module
+    budget, module = _budget(problem.target, first.budget.deadline), problem.target.module
     machine = SymbolicMachine(first.inputs, problem.rules, False, module, budget, first.facts)
     return run(machine, problem)
 

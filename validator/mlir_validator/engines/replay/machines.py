@@ -10,7 +10,7 @@ from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.machine import Hazard, Rules
 from mlir_encodings.machine.paths import Detail, Step
 from mlir_encodings.registry import Encoding
-from mlir_encodings.terms import FALSE, TRUE, Term, elements, floats, fresh_variable, ite
+from mlir_encodings.terms import FALSE, TRUE, Term, any_of, elements, floats, fresh_variable, ite
 from mlir_encodings.terms.elements import poison_of, type_of, value_of
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Scalar
@@ -78,6 +78,21 @@ class _Tracing(UnrollingMachine):
     def doubts(self) -> bool:
         """Whether the run rests on a result that MLIR leaves open."""
         return any(condition is not FALSE for condition in self.open_results.values())
+
+    def probe(
+        self, points: list[Index], initial: Sequence[Scalar], step: Step, any_order: bool
+    ) -> list[tuple[list[int], Visits]] | None:
+        parts = super().probe(points, initial, step, any_order)
+        for _, visits in parts or () if self.doubts else ():
+            # An open result of a reduction's step counts if any one earlier step leads to it.
+            reached = [visits.take(steps, visits.initial) for steps in dict.fromkeys(visits.steps)]
+            held = dict.fromkeys([visits.initial, *reached])
+            self.spend(len(held) * len(reached))
+            self.open_results = {
+                reason: any_of(visits.take((condition,), values)[0] for values in held)
+                for reason, condition in self.open_results.items()
+            }
+        return parts
 
     def add_hazard(self, hazard: Hazard) -> None:
         self.hazard_iterations = tuple(self.iterations)
@@ -201,8 +216,6 @@ class SourceMachine(_Tracing):
     def _possible(self, visits: Visits) -> list[outcomes.Held] | None:
         if (closed := visits.closed_form()) is not None:
             return [closed]
-        terms = [*visits.initial, *(step for steps in visits.steps for step in steps)]
-        settled = all(term.free.issubset(visits.states) for term in terms)
         is_float = any(isinstance(type_of(state), FloatType) for state in visits.states)
         regroups = is_float and not self.rules.strict_float
         plain = len(visits.states) == 1 and all(
@@ -213,7 +226,7 @@ class SourceMachine(_Tracing):
         if visits.any_order and not (regroups and plain):
             if is_float and plain and (exact := outcomes.regrouped(visits, None)) is not None:
                 return exact[:1]
-            found = outcomes.in_any_order(visits, self.spend) if settled else None
+            found = outcomes.in_any_order(visits, self.spend) if visits.is_closed else None
         if regroups:
             return outcomes.regrouped(visits, found)
         return None if found is None else list(found)
