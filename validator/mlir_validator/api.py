@@ -2,23 +2,63 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.options import Options
-from mlir_validator.reading import Text, read_programs
+from mlir_validator.reading import Text, load_text, read_programs, text_of_xdsl_module
 from mlir_validator.report import Report, failed
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+
+def validate(
+    source: str | os.PathLike[str] | ModuleOp,
+    target: str | os.PathLike[str] | ModuleOp,
+    **options: Any,
+) -> Report:
+    """Does `target` refine `source`? Each is MLIR text, the path of a file, or an xDSL module.
+
+    The options are `timeout`, `function`, `order`, `strict_float`, `may_alias`, `require_proof`,
+    `equivalent`, `method`, `explain`, `emit_smt`, `scratch` and `iab_unit`, as on the command line.
+    A bad option raises `TypeError` or `ValueError`. A bad program gives the verdict `error`.
+    """
+    settings = Options(**options)
+    try:
+        texts = _text_of(source, "<source>"), _text_of(target, "<target>")
+    except LocatedError as error:
+        return failed(error)
+    return validate_texts(*texts, settings)
+
+
+def _text_of(program: str | os.PathLike[str] | ModuleOp, name: str) -> Text:
+    if isinstance(program, str):
+        # Any program with a function in it has a brace, and few paths do.
+        is_text = not program or "\n" in program or ("{" in program and not os.path.isfile(program))
+        if is_text:
+            return Text(name, program.removeprefix("\ufeff").replace("\r\n", "\n"))
+    if isinstance(program, str | os.PathLike):
+        return load_text(Path(program))
+    from xdsl.dialects.builtin import ModuleOp
+
+    if not isinstance(program, ModuleOp):
+        raise TypeError(f"expected MLIR text, a path or an xDSL module, not {type(program)}")
+    return text_of_xdsl_module(program, name)
 
 
 def validate_texts(
     source: Text, target: Text, options: Options, reader: Sequence[str] | None = None
 ) -> Report:
     """`reader` is the tool to try first on both texts."""
-    from mlir_validator.validation import validate_programs
-
     ours, theirs = read_programs([source, target], reader)
     if isinstance(ours, LocatedError):
         return failed(ours)
     if isinstance(theirs, LocatedError):
         return failed(theirs)
+    from mlir_validator.validation import validate_programs
+
     return validate_programs(ours, theirs, options)

@@ -69,7 +69,7 @@ def render_report(report: Report, colour: bool = False) -> str:
     lines += [_warning(warning, colour) for warning in report.warnings]
     lines += [render_function(function, colour) for function in report.functions]
     verdict = verdict_text(report.verdict, colour)
-    if not report.functions:
+    if all(function.verdict != report.verdict for function in report.functions):
         lines.append(f"{verdict}: {printable(report.reason or 'nothing was compared')}")
     elif len(report.functions) > 1:
         counts = Counter(function.verdict for function in report.functions)

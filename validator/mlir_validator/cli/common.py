@@ -15,10 +15,12 @@ from mlir_validator.rendering import render_report
 from mlir_validator.report import Report, Verdict
 
 if TYPE_CHECKING:
+    from argparse import _ActionsContainer
+
     from mlir_validator.compilers import Compiler, Transform
 
 
-def add_json_option(parser: ArgumentParser) -> None:
+def add_json_option(parser: _ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, and no text")
 
 

@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mlir_encodings.errors import InvalidInput
-from mlir_validator.api import validate_texts
 from mlir_validator.cli import common
+from mlir_validator.cli.checking import check_pairs, check_paths
 from mlir_validator.reading import load_text
 
 
@@ -16,8 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options = common.options_of(arguments)
-    if arguments.source == arguments.target == "-":
-        raise InvalidInput("only one of the two programs can come from standard input")
-    source, target = load_text(arguments.source), load_text(arguments.target)
-    return common.show_report(validate_texts(source, target, options), arguments)
+    check_paths([arguments.source, arguments.target], [arguments.witness])
+    pair = load_text(arguments.source), load_text(arguments.target)
+    return common.show_report(check_pairs([pair], arguments), arguments)

@@ -49,6 +49,11 @@ class Compiler(ABC):
         """Such as "LLVM 22.1.8". It may run the compiler once."""
 
     @property
+    def description(self) -> str:
+        """What a report says made its target."""
+        return f"{self.name} ({self.version})"
+
+    @property
     def reader(self) -> list[str] | None:
         """The command best able to normalise this compiler's output, if it is one itself."""
         return None
