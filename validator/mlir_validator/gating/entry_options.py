@@ -31,7 +31,7 @@ def overrides_in(table: Table) -> Overrides:
     words = iter(table.strings("options"))
     for word in words:
         flag, equals, written = word.partition("=")
-        name = flag.removeprefix("--").replace("-", "_")
+        name = _field(flag)
         if word in _SWITCHES:
             fields[name] = True
             continue
@@ -51,3 +51,19 @@ def overrides_in(table: Table) -> Overrides:
     except ValueError as error:
         raise table.error(str(error), "options") from None
     return tuple(fields.items())
+
+
+def flags_of(options: Options) -> list[str]:
+    """The flags that ask for `options`."""
+    flags = []
+    for flag in (*_SWITCHES, *_VALUED):
+        value = getattr(options, _field(flag))
+        if flag == "--scratch":
+            flags += [word for start, end in value for word in (flag, f"{start}:{end}")]
+        elif value != getattr(Options(), _field(flag)):
+            flags += [flag] if flag in _SWITCHES else [flag, str(value)]
+    return flags
+
+
+def _field(flag: str) -> str:
+    return flag.removeprefix("--").replace("-", "_")

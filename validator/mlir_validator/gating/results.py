@@ -11,6 +11,7 @@ from typing import Any
 from mlir_validator.report import Report, Verdict
 
 FORMAT = 1
+NOTHING_VALIDATED = "nothing was validated"
 
 
 class Status(StrEnum):
@@ -171,7 +172,7 @@ class GateReport:
         decided = self.outcomes.keys() & {Verdict.PROVED, Verdict.BOUNDED, Verdict.COUNTEREXAMPLE}
         # One shard of several may fairly have nothing to decide; the merged report may not.
         if not decided and not (self.shard and self.shard.count > 1):
-            reasons.append("nothing was validated")
+            reasons.append(NOTHING_VALIDATED)
         return reasons
 
     @property

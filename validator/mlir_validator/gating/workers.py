@@ -77,6 +77,9 @@ class Workers:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         for worker in list(self._workers):
             self._end(worker)
 
@@ -197,7 +200,7 @@ def _ending(code: int) -> str:
     return f"was ended by signal {-code} ({signal.strsignal(-code)})"
 
 
-def attempt(function: Callable[[Task], Result], task: Task) -> Result | WorkerFailure:
+def _attempt(function: Callable[[Task], Result], task: Task) -> Result | WorkerFailure:
     try:
         return function(task)
     except MemoryError:
@@ -214,7 +217,7 @@ def serve(descriptor: int) -> None:
     threads = threading.active_count()
     with suppress(EOFError, ConnectionError):
         while True:
-            result = attempt(_call, connection.recv_bytes())
+            result = _attempt(_call, connection.recv_bytes())
             for thread in threading.enumerate()[threads:]:
                 thread.join(_POLL_SECONDS)
             # A thread that is still at work would slow every later task.

@@ -1,0 +1,127 @@
+"""The flags and the output that `gate`, `merge` and `compare` share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from textwrap import indent
+
+from mlir_validator import publishing
+from mlir_validator.cli.common import print_json, use_colour
+from mlir_validator.gating.cache import default_folder
+from mlir_validator.gating.resources import MEMORY_LIMIT, Resources
+from mlir_validator.gating.results import EntryResult, GateReport, Standing, Status, counted
+from mlir_validator.gating.standings import IDLE, UNDECIDED
+from mlir_validator.printable import printable
+from mlir_validator.publishing import findings
+from mlir_validator.rendering import heading, painted
+
+_MOST_STORIES = 10
+_MOST_LINES = 20
+_STORY_CHARACTERS = 4_000
+_RED, _GREEN = "1;31", "1;32"
+
+
+def positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text)):
+        raise ArgumentTypeError(f"expected a positive whole number, not '{text}'")
+    return int(text)
+
+
+def add_running_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("how it runs").add_argument
+    add(
+        "--only",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="just the entries whose id matches, such as 'matmul*@tile*'; repeatable",
+    )
+    add("--jobs", "-j", type=positive, metavar="N", help="workers (default: one for each core)")
+    add(
+        "--memory-limit",
+        type=positive,
+        default=MEMORY_LIMIT >> 20,
+        metavar="MIB",
+        help="for each worker, with its compiler (default: %(default)s)",
+    )
+    add(
+        "--cache",
+        type=Path,
+        metavar="DIR",
+        help="default: $MLIR_VALIDATOR_CACHE, else ~/.cache/mlir-validator",
+    )
+    add("--no-cache", action="store_true", help="neither read nor write the cache")
+    add("--scheduler", metavar="ADDRESS", help="do the work on this Dask cluster")
+
+
+def resources_of(arguments: Namespace) -> Resources:
+    return Resources(
+        jobs=arguments.jobs,
+        memory_limit=arguments.memory_limit << 20,
+        scheduler=arguments.scheduler,
+        cache=None if arguments.no_cache else arguments.cache or default_folder(),
+        progress=True,
+    )
+
+
+def show_gate(report: GateReport, arguments: Namespace, hint: str = "") -> int:
+    """Prints and publishes `report` as the flags ask, and gives the exit code."""
+    if not arguments.json:
+        print("\n".join(_lines(report, use_colour(), hint)))
+    # A file that cannot be written is an error, and that must then be the one JSON object.
+    publishing.publish(report, arguments)
+    if arguments.json:
+        print_json(report.to_json())
+    return 0 if report.passed else 1
+
+
+def _lines(report: GateReport, colour: bool, hint: str) -> Iterator[str]:
+    ordered = findings.by_standing(report)
+    failing = [entry for entry in ordered if entry.fails]
+    for entry in failing[:_MOST_STORIES]:
+        yield f"{heading(entry.id, colour)}: {painted(findings.headline(entry), _RED, colour)}"
+        yield indent(findings.story(entry, _STORY_CHARACTERS), "  ") + "\n"
+    yield from _list("These fail too", list(map(_line, failing[_MOST_STORIES:])), len(failing))
+    for title, standing in (("Mended", Standing.MENDED), ("Improved", Standing.IMPROVED)):
+        yield from _list(title, [_line(entry) for entry in ordered if entry.standing == standing])
+    undecided = [e for e in ordered if e.outcome in UNDECIDED and not e.fails and not e.baseline]
+    yield from _list("Not decided", [f"{e.id}: {_gist(e)}" for e in undecided])
+    yield from _list("In the baseline, but no longer in the corpus", report.removed)
+    yield from _list("Transforms that changed no kernel", _idle_transforms(report))
+    cached = sum(entry.cached for entry in report.entries)
+    yield findings.circumstances(report) + (f" · {cached:,} from the cache" if cached else "")
+    for counts in (report.outcomes, {s: n for s, n in report.standings.items() if s != "ok"}):
+        if counts:
+            yield "  " + ", ".join(f"{findings.words(k)}: {n:,}" for k, n in counts.items())
+    yield painted(findings.conclusion(report), _GREEN if report.passed else _RED, colour)
+    if hint:
+        yield printable(hint)
+
+
+def _line(entry: EntryResult) -> str:
+    return f"{entry.id}: {findings.headline(entry)}"
+
+
+def _gist(entry: EntryResult) -> str:
+    return findings.clipped(" ".join(entry.details.split()), 200).replace("\n", " ")
+
+
+def _list(title: str, lines: Sequence[str], most: int = _MOST_LINES) -> Iterator[str]:
+    if lines:
+        yield f"{title}:"
+        yield from (f"  {printable(line)}" for line in lines[:most])
+        yield f"  and {counted(len(lines) - most, 'other', 'others')}\n" if lines[most:] else ""
+
+
+def _idle_transforms(report: GateReport) -> list[str]:
+    """Such as one with a misspelt pass, which would otherwise pass for "does not apply"."""
+    if report.shard:
+        return []
+    working = {entry.transform for entry in report.entries if entry.outcome not in IDLE}
+    return list(
+        {
+            entry.transform: f"{entry.transform}: {_gist(entry) or Status.UNCHANGED}"
+            for entry in report.entries
+            if entry.transform not in working and not entry.baseline
+        }.values()
+    )

@@ -1,0 +1,22 @@
+"""`merge`: one report from those of a gate's shards."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mlir_validator import publishing
+from mlir_validator.cli.common import add_json_option
+from mlir_validator.cli.gate_common import show_gate
+from mlir_validator.gating.merging import merge
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "exit codes: 0 the gate passes, 1 it fails, 2 a shard is missing or amiss."
+    parser.add_argument(
+        "reports", nargs="+", type=Path, metavar="REPORT", help="what 'gate --shard --json' printed"
+    )
+    add_json_option(parser)
+    publishing.add_output_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    return show_gate(merge(arguments.reports), arguments)

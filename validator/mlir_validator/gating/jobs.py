@@ -1,0 +1,146 @@
+"""What the workers do. A job carries its texts, so a worker needs no access to the corpus."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlir_encodings.errors import LocatedError
+from mlir_validator.compilers import Compiler, CompilerFailure, Transform
+from mlir_validator.gating.results import Status
+from mlir_validator.options import Options
+from mlir_validator.reading import Program, Text, read_programs
+from mlir_validator.report import Report, Verdict, failed
+
+BATCH_SECONDS = 10
+"""After this long a worker hands back what it has, to be cached and shown."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A job's result: a `target` or a `report`, or else a `status` that says why there is none."""
+
+    seconds: float = 0.0
+    status: Status = Status.VALIDATED
+    target: str | None = None
+    report: Report | None = None
+    message: str | None = None
+    repeatable: bool = True
+    """False if the clock, the memory or the surroundings may have had a say."""
+    cached: bool = False
+
+    def to_json(self) -> list[Any]:
+        report = self.report and self.report.to_json()
+        return [self.seconds, self.status, self.target, report, self.message]
+
+    @staticmethod
+    def from_cache(data: list[Any]) -> Answer:
+        seconds, status, target, report, message = data
+        report = report and Report.from_json(report)
+        return Answer(seconds, Status(status), target, report, message, cached=True)
+
+
+@dataclass(frozen=True)
+class Compilation:
+    key: str
+    source: Text
+    compiler: Compiler
+    transform: Transform
+    timeout: float
+
+
+@dataclass(frozen=True)
+class Validation:
+    key: str
+    source: Text
+    target: Text
+    reader: tuple[str, ...] | None
+    options: Options
+    skip_unchanged: bool
+
+
+def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
+    """The jobs differ only in their source."""
+    first, started = jobs[0], time.monotonic()
+    sources = [job.source for job in jobs]
+    outputs = first.compiler.compile_many(sources, first.transform, first.timeout)
+    seconds = (time.monotonic() - started) / len(jobs)
+    return [
+        Answer(seconds, target=output.content)
+        if isinstance(output, Text)
+        else _failure(output, seconds)
+        for output in outputs
+    ]
+
+
+def _failure(failure: CompilerFailure, seconds: float) -> Answer:
+    refused = failure.kind == "refused"
+    status = Status.DOES_NOT_APPLY if refused else Status.COMPILER_CRASHED
+    return Answer(seconds, status, message=str(failure), repeatable=refused)
+
+
+def validate_batch(jobs: Sequence[Validation]) -> list[Answer]:
+    """The jobs have one reader. Slow ones may leave the later ones unanswered."""
+    started = time.monotonic()
+    texts = list(dict.fromkeys(text for job in jobs for text in (job.source, job.target)))
+    programs = dict(zip(texts, read_programs(texts, jobs[0].reader), strict=True))
+    reading = (time.monotonic() - started) / len(jobs)
+    answers, started = [], time.monotonic()
+    for job in jobs:
+        began = time.monotonic()
+        report = _report(job, programs[job.source], programs[job.target])
+        seconds = reading + time.monotonic() - began
+        answers.append(
+            Answer(seconds, report=report, repeatable=_is_repeatable(report, job.options))
+            if report
+            else Answer(seconds, Status.UNCHANGED)
+        )
+        if time.monotonic() - started > BATCH_SECONDS:
+            break
+    return answers
+
+
+def _report(
+    job: Validation, source: Program | LocatedError, target: Program | LocatedError
+) -> Report | None:
+    from mlir_validator.validation import validate_programs
+
+    if isinstance(source, LocatedError):
+        return failed(source)
+    if isinstance(target, LocatedError):
+        return failed(target)
+    if job.skip_unchanged and _is_unchanged(source, target, job.options):
+        return None
+    return validate_programs(source, target, job.options)
+
+
+def _is_unchanged(source: Program, target: Program, options: Options) -> bool:
+    from mlir_validator.engines.problem import Function
+    from mlir_validator.engines.sameness import same_program
+    from mlir_validator.pairing import pair_functions
+
+    try:
+        return all(
+            pair.target is not None
+            and same_program(
+                Function(source.module, pair.source), Function(target.module, pair.target)
+            )
+            for pair in pair_functions(source.module, target.module, options.function, "")
+        )
+    except (LocatedError, RecursionError):
+        return False
+
+
+def _is_repeatable(report: Report, options: Options) -> bool:
+    """An error may be the reader's, which is not in the cache's key."""
+    return report.verdict != Verdict.ERROR and not any(
+        function.seconds >= 0.99 * options.timeout
+        or (function.verdict == Verdict.UNKNOWN and _blames_machine(function.reason or ""))
+        for function in report.functions
+    )
+
+
+def _blames_machine(reason: str) -> bool:
+    return any(words in reason for words in ("time ran out", "machine's memory", "internal error"))
