@@ -1,0 +1,88 @@
+"""`mlir-validate lit`: validate what the RUN lines of a lit suite do."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.cli import common
+from mlir_validator.cli.gate_common import positive
+from mlir_validator.report import exit_code
+
+if TYPE_CHECKING:
+    from mlir_validator.compilers import Compiler
+    from mlir_validator.lit.plans import Settings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a test, or a folder of them")
+    common.add_validation_options(parser)
+    add = parser.add_argument_group("the suite").add_argument
+    add("--tool", metavar="CMD", help="the opt tool to run (default: an mlir-opt, else builtin)")
+    for flag, metavar, kind, meaning in (
+        ("--tool-name", "NAME", str, "what RUN lines call the tool (default: its own name)"),
+        ("--feature", "NAME", str, "a feature for REQUIRES, UNSUPPORTED, XFAIL and %%if"),
+        ("--substitute", "NAME=TEXT", _substitution, "a substitution that lit.cfg computes"),
+        ("--allow", "NAME", str, "an option or pass that may write files or load code"),
+    ):
+        meaning += "; repeatable"
+        add(flag, metavar=metavar, type=kind, action="append", default=[], help=meaning)
+    add("--jobs", "-j", type=positive, metavar="N", help="workers (default: one for each core)")
+
+
+def _substitution(text: str) -> tuple[str, str]:
+    name, equals, replacement = text.partition("=")
+    if not (name and equals):
+        raise ArgumentTypeError(f"expected NAME=TEXT, not '{text}'")
+    return name, replacement
+
+
+def run(arguments: Namespace) -> int:
+    from mlir_validator.compilers import find_compiler
+    from mlir_validator.lit.results import SKIPPED, SuiteReport
+    from mlir_validator.lit.suite import checked, chunks_of, find_tests
+    from mlir_validator.lit.summary import render_chunk, render_summary, why_nothing
+    from mlir_validator.printable import printable
+
+    if arguments.tool_arguments:
+        raise InvalidInput("the RUN lines give the tool's arguments; put any others in --tool")
+    started, colour = time.monotonic(), common.use_colour()
+    options, compiler = common.options_of(arguments), find_compiler(arguments.tool)
+    items = list(chunks_of(find_tests(arguments.paths), _settings(arguments, compiler)))
+    compiler.fingerprint()  # A tool that is missing is one error, not one for each chunk.
+    results = []
+    for result in checked(items, compiler, options, arguments.jobs):
+        results.append(result)
+        if not arguments.json:
+            print(render_chunk(result, colour), flush=True)
+    report = SuiteReport(
+        chunks=tuple(results),
+        compiler=f"{compiler.name} ({compiler.version})",
+        seconds=round(time.monotonic() - started, 2),
+    )
+    if arguments.json:
+        common.print_json(report.to_json(options.require_proof))
+    else:
+        print(render_summary(report, colour), flush=True)
+    if set(report.outcomes) == {SKIPPED}:
+        print(printable(f"mlir-validate: error: {why_nothing(report)}"), file=sys.stderr)
+    return exit_code(report.verdict(options.require_proof), options.require_proof)
+
+
+def _settings(arguments: Namespace, compiler: Compiler) -> Settings:
+    from mlir_validator.compilers.builtin import BUILTIN
+    from mlir_validator.lit.plans import Settings, plain_name
+
+    program = compiler.name if os.path.isfile(compiler.name) else shlex.split(compiler.name)[0]
+    own = ["mlir-opt", "xdsl-opt"] if program == BUILTIN else [program]
+    return Settings(
+        tool_names=frozenset(map(plain_name, arguments.tool_name or own)),
+        features=frozenset([f"system-{sys.platform}", *arguments.feature]),
+        substitutions=dict(arguments.substitute),
+        allowed=frozenset(name.lstrip("-") for name in arguments.allow),
+    )

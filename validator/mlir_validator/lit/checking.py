@@ -1,0 +1,72 @@
+"""One chunk: run the tool on it, and validate what comes out."""
+
+from dataclasses import dataclass, replace
+
+from mlir_encodings.errors import LocatedError, Unsupported
+from mlir_validator.compilers import Compiler, CompilerFailure, Transform
+from mlir_validator.compilers.external import INTERPRETER
+from mlir_validator.compilers.schedule_text import sequence_spans, without_schedule
+from mlir_validator.lit.results import ChunkResult
+from mlir_validator.lit.skips import Skip, Why
+from mlir_validator.options import Options
+from mlir_validator.reading import Program, Text, read_programs
+from mlir_validator.report import Report, failed
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    place: ChunkResult
+    text: Text
+    expects_diagnostics: bool
+
+    @property
+    def steps(self) -> int:
+        """No fewer than the compilations and functions, each of which has its own timeout."""
+        return len(self.place.stages) + self.text.content.count("func.func") + 1
+
+
+def check_chunk(compiler: Compiler, options: Options, chunk: Chunk) -> ChunkResult:
+    try:
+        return replace(chunk.place, report=_report(compiler, options, chunk))
+    except Skip as skip:
+        return chunk.place.skipping(skip)
+    except LocatedError as error:
+        what = error.what if isinstance(error, Unsupported) else None
+        return replace(chunk.place, report=failed(error), unsupported=what)
+
+
+def _report(compiler: Compiler, options: Options, chunk: Chunk) -> Report:
+    from mlir_validator.lit.comparable import comparable
+    from mlir_validator.validation import validate_programs
+
+    try:
+        output = _compiled(compiler, chunk, options.timeout)
+    except CompilerFailure as failure:
+        # xDSL's tests do not mark the chunks whose diagnostics they check.
+        if chunk.expects_diagnostics and failure.kind == "refused":
+            raise Skip(Why.EXPECTS_FAILURE, "the tool rejects it, as the RUN line allows") from None
+        raise
+    source, target = map(_or_raise, read_programs([chunk.text, output], compiler.reader))
+    return validate_programs(*comparable(source, target, options.function), options)
+
+
+def _or_raise(outcome: Program | LocatedError) -> Program:
+    if isinstance(outcome, LocatedError):
+        raise outcome
+    return outcome
+
+
+def _compiled(compiler: Compiler, chunk: Chunk, timeout: float) -> Text:
+    """A compiler runs any schedule that it finds and drops it, so each stage gets it or not."""
+    name, content = chunk.text.name, chunk.text.content
+    text = Text(name, without_schedule(content, keep_lines=True))
+    for number, stage in enumerate(chunk.place.stages):
+        if INTERPRETER in " ".join(stage):
+            text = Text(text.name, text.content + _schedules(content)) if number else chunk.text
+        text = compiler.compile(text, Transform(stage), timeout)
+    return Text(f"{name} (transformed)", text.content)
+
+
+def _schedules(content: str) -> str:
+    sequences = "\n".join(content[start:end] for start, end in sequence_spans(content))
+    return sequences and f"module attributes {{transform.with_named_sequence}} {{\n{sequences}\n}}"
