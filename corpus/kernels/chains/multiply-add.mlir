@@ -1,0 +1,26 @@
+// Two elementwise ops in a row: a * b + c.
+func.func @multiply_add(
+    %a: tensor<4x6xi32>, %b: tensor<4x6xi32>, %c: tensor<4x6xi32>, %out: tensor<4x6xi32>
+) -> tensor<4x6xi32> {
+  %product = linalg.generic {
+      indexing_maps = [affine_map<(i, j) -> (i, j)>,
+                       affine_map<(i, j) -> (i, j)>,
+                       affine_map<(i, j) -> (i, j)>],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%a, %b : tensor<4x6xi32>, tensor<4x6xi32>) outs(%out : tensor<4x6xi32>) {
+  ^bb0(%x: i32, %y: i32, %old: i32):
+    %v = arith.muli %x, %y : i32
+    linalg.yield %v : i32
+  } -> tensor<4x6xi32>
+  %r = linalg.generic {
+      indexing_maps = [affine_map<(i, j) -> (i, j)>,
+                       affine_map<(i, j) -> (i, j)>,
+                       affine_map<(i, j) -> (i, j)>],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%product, %c : tensor<4x6xi32>, tensor<4x6xi32>) outs(%out : tensor<4x6xi32>) attrs = {root} {
+  ^bb0(%x: i32, %y: i32, %old: i32):
+    %v = arith.addi %x, %y : i32
+    linalg.yield %v : i32
+  } -> tensor<4x6xi32>
+  return %r : tensor<4x6xi32>
+}

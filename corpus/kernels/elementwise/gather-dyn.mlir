@@ -1,0 +1,17 @@
+// An embedding lookup: out[i, j] = table[rows[i], j].
+func.func @gather_dyn(
+    %table: tensor<?x?xf32>, %rows: tensor<?xi32>, %out: tensor<?x?xf32>
+) -> tensor<?x?xf32> {
+  %r = linalg.generic {
+      indexing_maps = [affine_map<(i, j) -> (i)>,
+                       affine_map<(i, j) -> (i, j)>],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%rows : tensor<?xi32>) outs(%out : tensor<?x?xf32>) attrs = {root} {
+  ^bb0(%wanted: i32, %old: f32):
+    %row = arith.index_cast %wanted : i32 to index
+    %j = linalg.index 1 : index
+    %v = tensor.extract %table[%row, %j] : tensor<?x?xf32>
+    linalg.yield %v : f32
+  } -> tensor<?x?xf32>
+  return %r : tensor<?x?xf32>
+}

@@ -1,0 +1,13 @@
+// Row maxima of floats.
+func.func @row_max(%a: tensor<4x6xf32>, %init: tensor<4xf32>) -> tensor<4xf32> {
+  %r = linalg.generic {
+      indexing_maps = [affine_map<(i, j) -> (i, j)>,
+                       affine_map<(i, j) -> (i)>],
+      iterator_types = ["parallel", "reduction"]}
+      ins(%a : tensor<4x6xf32>) outs(%init : tensor<4xf32>) attrs = {root} {
+  ^bb0(%x: f32, %acc: f32):
+    %v = arith.maximumf %acc, %x : f32
+    linalg.yield %v : f32
+  } -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}

@@ -1,0 +1,9 @@
+// Seen in mlir-opt 22.1.8: Super-vectorization of a step-2 loop touches consecutive elements.
+func.func @f(%m: memref<8xi32>, %v: i32) {
+  affine.for %i = 0 to 8 step 2 {
+    %old = affine.load %m[%i] : memref<8xi32>
+    %new = arith.addi %old, %v : i32
+    affine.store %new, %m[%i] : memref<8xi32>
+  }
+  return
+}

@@ -1,0 +1,12 @@
+// Spreads the outer loop over threads, each of which tiles the second.
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%module: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {root} in %module
+        : (!transform.any_op) -> !transform.any_op
+    %tile, %forall = transform.structured.tile_using_forall %op tile_sizes [2]
+        : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %inner, %loop = transform.structured.tile_using_for %tile tile_sizes [0, 3]
+        : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}

@@ -1,0 +1,10 @@
+// Tiles the last op, and fuses its producers into the loops.
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%module: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {root} in %module
+        : (!transform.any_op) -> !transform.any_op
+    %tile, %loops:2 = transform.structured.fuse %op tile_sizes [2, 2]
+        : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
