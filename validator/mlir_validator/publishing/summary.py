@@ -16,7 +16,8 @@ _CUT_SHORT = "\nThe rest is left out for lack of room. `--html` and `--json` hol
 
 def render(report: GateReport, most_bytes: int) -> str:
     """Whole parts, the most urgent first, for as long as they fit."""
-    parts, room = [], most_bytes - len(_CUT_SHORT)
+    parts: list[str] = []
+    room = most_bytes - len(_CUT_SHORT)
     for part in _parts(report):
         room -= len(part.encode())
         if room < 0:
