@@ -1,0 +1,84 @@
+"""`mlir-validate triage`: from a transform that gives wrong results to a bug report."""
+
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.cli import common
+from mlir_validator.printable import printable
+from mlir_validator.reading import load_text
+from mlir_validator.report import Report, Verdict, exit_code
+
+_BUDGET = 45.0
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="INPUT", help="the program to transform; '-' is standard input")
+    add("--target", metavar="FILE", help="the transformed program, in place of a compiler")
+    add("--out", metavar="DIR", default="triage", help="the report's folder (default: %(default)s)")
+    add(
+        "--budget",
+        type=float,
+        default=_BUDGET,
+        metavar="SECONDS",
+        help="about how long the search may take in all (default: %(default)g)",
+    )
+    common.add_compiler_options(parser)
+    common.add_validation_options(parser)
+
+
+def _check_usage(arguments: Namespace) -> None:
+    if not 0 < arguments.budget < math.inf:
+        raise InvalidInput("the budget must be a positive number of seconds")
+    compiles = [
+        arguments.tool,
+        arguments.schedule,
+        arguments.overflow_flags,
+        *arguments.tool_arguments,
+    ]
+    if arguments.target is not None and any(compiles):
+        raise InvalidInput("--target is a finished program: give no compiler, schedule or passes")
+    paths = [path for path in (arguments.input, arguments.target, arguments.schedule) if path]
+    if paths.count("-") > 1:
+        raise InvalidInput("only one file can come from standard input")
+    for path in paths:
+        if path != "-" and Path(path).resolve().parent == Path(arguments.out).resolve():
+            raise InvalidInput(f"the report could replace '{path}': give another --out")
+
+
+def _progress(message: str) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print(printable(f"{message} ..."), file=sys.stderr)
+
+
+def run(arguments: Namespace) -> int:
+    from mlir_validator.triage import folder, wording
+    from mlir_validator.triage.investigation import investigate, investigate_pair
+
+    _check_usage(arguments)
+    options, out = common.options_of(arguments), Path(arguments.out)
+    folder.require_usable(out)
+    text = load_text(arguments.input)
+    if arguments.target is not None:
+        outcome = investigate_pair(text, load_text(arguments.target), options, arguments.budget)
+    else:
+        compiler, transform = common.compiler_of(arguments), common.transform_of(arguments)
+        outcome = investigate(text, compiler, transform, options, arguments.budget, _progress)
+    if isinstance(outcome, Report):
+        code = common.show_report(outcome, arguments)
+        if not arguments.json and outcome.verdict is not Verdict.ERROR:
+            print("No counterexample was found, so no report is written.")
+        return code
+    confirmation = folder.write_folder(outcome, out)
+    if arguments.json:
+        common.print_json(folder.summary(outcome, confirmation))
+    else:
+        rows = wording.facts(outcome)
+        rows += [("mlir-runner", f"{confirmation.status}: {confirmation.why}")]
+        rows += [("Report", str(out / folder.REPORT_FILE))]
+        lines = [wording.title(outcome), *(f"  {label + ':':19}{fact}" for label, fact in rows)]
+        print(printable("\n".join([*lines, *outcome.notes, "", outcome.counterexample.story])))
+    return exit_code(Verdict.COUNTEREXAMPLE)

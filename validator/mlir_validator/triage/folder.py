@@ -1,0 +1,88 @@
+"""Writing a finding out as a folder of files."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.ir import Op
+from mlir_validator.files import write_atomically
+from mlir_validator.report import Report, Verdict
+from mlir_validator.triage.finding import Finding
+from mlir_validator.triage.issue import WITNESS_FILE, issue_text
+from mlir_validator.triage.lit_test import lit_test
+from mlir_validator.triage.page import page_text
+from mlir_validator.triage.reproducer.program import REPRODUCER_FILE
+from mlir_validator.triage.runner import Confirmation, confirm_with_runner
+from mlir_validator.triage.steps import SCHEDULE_FILE
+from mlir_validator.triage.trials import INPUT_FILE, TARGET_FILE
+
+REPORT_FILE, SUMMARY_FILE = "report.md", "finding.json"
+
+
+def summary(finding: Finding, confirmation: Confirmation) -> dict[str, Any]:
+    """The report of the shrunk pair as `pair --json` has it, with the key `triage` added."""
+
+    def place(op: Op | None) -> dict[str, Any] | None:
+        return op and {"op": op.name, "line": op.location.line}
+
+    blame = finding.blame
+    report = Report(
+        verdict=Verdict.COUNTEREXAMPLE, functions=(finding.report,), compiler=finding.compiler
+    )
+    return report.to_json() | {
+        "triage": {
+            "step": finding.step and finding.step.name,
+            "steps": [{"step": each.step.name, "outcome": each.outcome} for each in finding.steps],
+            "command": list(finding.command),
+            "lines": finding.payload_lines,
+            "blamed": place(blame and blame.op),
+            "origin": place(blame and blame.origin),
+            "repairs": [
+                {"kind": r.kind, "summary": r.summary, "diff": r.diff} for r in finding.repairs
+            ],
+            "runner": {"status": confirmation.status, "why": confirmation.why},
+            "notes": list(finding.notes),
+        }
+    }
+
+
+def require_usable(directory: Path) -> None:
+    """A report may replace an earlier one, and nothing else."""
+    try:
+        taken = directory.exists() and any(directory.iterdir())
+    except OSError as error:
+        raise InvalidInput(
+            f"cannot write a report: {error.strerror}", Location(str(directory))
+        ) from None
+    if taken and not (directory / SUMMARY_FILE).is_file():
+        problem = "this folder holds files that are not a report: give an empty or new one"
+        raise InvalidInput(problem, Location(str(directory)))
+
+
+def write_folder(
+    finding: Finding, directory: Path, confirmation: Confirmation | None = None
+) -> Confirmation:
+    """Runs the reproducer, unless `confirmation` has what that gave."""
+    require_usable(directory)
+    confirmation = confirmation or confirm_with_runner(finding)
+    reproducer, schedule = confirmation.reproducer, finding.transform and finding.transform.schedule
+    files = {
+        SUMMARY_FILE: json.dumps(summary(finding, confirmation), indent=1, allow_nan=False) + "\n",
+        INPUT_FILE: finding.source.text.content,
+        SCHEDULE_FILE: schedule and schedule.content,
+        TARGET_FILE: finding.target.text.content,
+        REPRODUCER_FILE: reproducer and reproducer.program,
+        "run.sh": reproducer
+        and f'cd "$(dirname "$0")" || exit\n{reproducer.script(confirmation.tools)}',
+        "test.mlir": lit_test(finding),
+        "report.html": page_text(finding, confirmation),
+        REPORT_FILE: issue_text(finding, confirmation),
+    }
+    for name, content in files.items():
+        if content is None:
+            (directory / name).unlink(missing_ok=True)
+        else:
+            write_atomically(directory / name, content)
+    finding.witness_file().save(directory / WITNESS_FILE)
+    return confirmation

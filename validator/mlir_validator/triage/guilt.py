@@ -1,0 +1,74 @@
+"""Finding the step that first goes wrong, by validating each against the one before it."""
+
+from dataclasses import dataclass
+
+from mlir_encodings.errors import LocatedError
+from mlir_validator.compilers import Compiler
+from mlir_validator.options import Options
+from mlir_validator.reading import Program, Text
+from mlir_validator.report import Report
+from mlir_validator.triage.steps import Plan, Step
+from mlir_validator.triage.trials import Clock, Failing, check, compile_all, read_all
+
+UNCHANGED, NOT_REACHED = "changed nothing", "not reached"
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    step: Step
+    outcome: str
+    """A verdict, or why there is none."""
+
+
+@dataclass(frozen=True)
+class Guilt:
+    checked: tuple[CheckedStep, ...]
+    position: int | None = None
+    failing: Failing | None = None
+    """The programs before and after the guilty step."""
+    before_schedule: Text | None = None
+    """What the schedule starts from, if one of its ops is guilty."""
+
+
+def find_guilty_step(
+    source: Program,
+    compiler: Compiler,
+    plan: Plan,
+    options: Options,
+    clock: Clock,
+    whole: Failing | Report,
+) -> Guilt:
+    """`whole` is what the last program got against `source`."""
+    outcomes = [NOT_REACHED] * len(plan.steps)
+    before, printed, before_schedule = source, source.text, None
+
+    def checked() -> tuple[CheckedStep, ...]:
+        return tuple(map(CheckedStep, plan.steps, outcomes))
+
+    for position, step in enumerate(plan.steps):
+        if step.kind != "schedule op":
+            before_schedule = None
+        elif before_schedule is None:
+            before_schedule = before.text
+        prefix = plan.keeping(plan.steps[: position + 1]).transform()
+        [output] = compile_all(compiler, [source.text], prefix, options)
+        if isinstance(output, Text) and output.content == printed.content:
+            outcomes[position] = UNCHANGED
+            continue
+        [after] = read_all([output], compiler)
+        if isinstance(after, LocatedError):
+            outcomes[position] = f"cannot be the last step: {after.message.splitlines()[0]}"
+            continue
+        # One hard step must leave time for those after it.
+        if isinstance(whole, Failing) and (before, output) == (source, whole.target.text):
+            result: Failing | Report = whole
+        else:
+            result = check(before, after, clock.share(0.5).limit(options))
+        if isinstance(result, Failing):
+            outcomes[position] = str(result.report.verdict)
+            return Guilt(checked(), position, result, before_schedule)
+        same = result.functions and all(each.method == "identity" for each in result.functions)
+        outcomes[position] = UNCHANGED if same else str(result.verdict)
+        before = before if same else after
+        printed = after.text
+    return Guilt(checked())

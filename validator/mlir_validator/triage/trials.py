@@ -1,0 +1,83 @@
+"""Compiling and validating candidates, against one clock."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mlir_encodings.errors import LocatedError
+from mlir_validator.compilers import Compiler, Transform
+from mlir_validator.options import Options
+from mlir_validator.reading import Program, Text, read_programs
+from mlir_validator.report import FunctionReport, Report, Verdict
+from mlir_validator.validation import failed, validate_programs
+
+INPUT_FILE, TARGET_FILE = "input.mlir", "target.mlir"
+_LEAST_SECONDS = 1.0
+_LEAST_COMPILE_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Clock:
+    ends: float
+
+    @staticmethod
+    def after(seconds: float) -> "Clock":
+        return Clock(time.monotonic() + seconds)
+
+    @property
+    def remaining(self) -> float:
+        return self.ends - time.monotonic()
+
+    def share(self, fraction: float) -> "Clock":
+        """A clock for a part of the time that is left."""
+        return Clock.after(self.remaining * fraction)
+
+    def limit(self, options: Options, most: float = float("inf")) -> Options:
+        seconds = max(min(self.remaining, most), _LEAST_SECONDS)
+        return replace(options, timeout=min(options.timeout, seconds))
+
+
+@dataclass(frozen=True)
+class Failing:
+    """A pair, and the report of the function that was refuted."""
+
+    source: Program
+    target: Program
+    report: FunctionReport
+
+    @property
+    def kind(self) -> str:
+        assert self.report.counterexample
+        return self.report.counterexample.failure
+
+
+def refuted(source: Program, target: Program, report: Report) -> Failing | None:
+    wrong = (each for each in report.functions if each.verdict is Verdict.COUNTEREXAMPLE)
+    return next((Failing(source, target, function) for function in wrong), None)
+
+
+def check(
+    source: Program | LocatedError, target: Program | LocatedError, options: Options
+) -> Failing | Report:
+    if isinstance(source, LocatedError):
+        return failed(source)
+    if isinstance(target, LocatedError):
+        return failed(target)
+    report = validate_programs(source, target, options)
+    return refuted(source, target, report) or report
+
+
+def compile_all(
+    compiler: Compiler, texts: Sequence[Text], transform: Transform, options: Options
+) -> list[Text | LocatedError]:
+    outputs = compiler.compile_many(texts, transform, max(options.timeout, _LEAST_COMPILE_SECONDS))
+    return [Text(TARGET_FILE, out.content) if isinstance(out, Text) else out for out in outputs]
+
+
+def read_all(
+    texts: Sequence[Text | LocatedError], compiler: Compiler | None
+) -> list[Program | LocatedError]:
+    """The programs, in one batch. Errors stay in their places."""
+    readable = [text for text in texts if isinstance(text, Text)]
+    programs = iter(read_programs(readable, compiler and compiler.reader))
+    return [next(programs) if isinstance(text, Text) else text for text in texts]
