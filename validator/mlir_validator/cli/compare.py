@@ -55,7 +55,8 @@ def run(arguments: Namespace) -> int:
 
 
 def comment(comparison: Comparison) -> str:
-    parts, room = [], _MOST_BYTES
+    parts: list[str] = []
+    room = _MOST_BYTES
     for part in _parts(comparison):
         room -= len(part.encode(errors="replace")) + 2
         if room < 0:

@@ -47,6 +47,12 @@ def validator_fingerprint() -> str:
     return hash_files(sources, *map(version, ("z3-solver", "xdsl", "numpy")))
 
 
+def driver_fingerprint() -> str:
+    """Only the part of the validator that has a say in a compiler's output."""
+    own = package_folder("mlir_validator")
+    return hash_files(package_files(own / "compilers", own / "reading", own / "gating/jobs.py"))
+
+
 class Cache:
     """With no folder, it keeps nothing."""
 

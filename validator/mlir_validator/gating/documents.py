@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 import tomllib
 from collections.abc import Collection
@@ -117,10 +118,16 @@ def load_toml(path: Path, text: str | None = None) -> Table:
         raise InvalidInput(f"not valid TOML: {said}", Location(str(path), line)) from None
 
 
+def _finite(written: str) -> float:
+    if not math.isfinite(number := float(written)):
+        raise ValueError(f"{written} is not a finite number")
+    return number
+
+
 def load_json(path: Path) -> Table:
     text = read_text(path)
     try:
-        values = json.loads(text)
+        values = json.loads(text, parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError) as error:
         said, line = getattr(error, "msg", error), getattr(error, "lineno", 1)
         raise InvalidInput(f"not valid JSON: {said}", Location(str(path), line)) from None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
-from mlir_validator.report import Report, Verdict
+from mlir_validator.report import Counterexample, FunctionReport, Report, Verdict
 
 FORMAT = 1
 NOTHING_VALIDATED = "nothing was validated"
@@ -109,7 +109,7 @@ class EntryResult:
             _require(name, value, _JSON_TYPES.get(name, str))
         known["status"], known["standing"] = Status(data["status"]), Standing(data["standing"])
         known["command"] = _strings("command", data.get("command", []))
-        known["report"] = Report.from_json(data["report"]) if "report" in data else None
+        known["report"] = _report(data["report"]) if "report" in data else None
         return EntryResult(**known)
 
 
@@ -236,6 +236,19 @@ def _require(name: str, value: Any, kind: Any) -> Any:
     if not isinstance(value, kind):
         raise TypeError(f"'{name}' has the wrong type")
     return value
+
+
+def _report(data: Mapping[str, Any]) -> Report:
+    """Checks the fields that a gate shows, which `Report.from_json` takes on trust."""
+    report = Report.from_json(data)
+    _require("reason", report.reason, str | None)
+    for function in _require("functions", report.functions, tuple):
+        _require("name", _require("functions", function, FunctionReport).name, str)
+        _require("file", function.file, str | None)
+        _require("line", function.line, int | None)
+        if found := _require("counterexample", function.counterexample, Counterexample | None):
+            _require("story", found.story, str)
+    return report
 
 
 def _strings(name: str, value: Any) -> tuple[str, ...]:

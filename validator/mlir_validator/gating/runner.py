@@ -16,7 +16,7 @@ from mlir_validator.compilers import Transform
 from mlir_validator.compilers.fingerprints import hash_files
 from mlir_validator.gating import jobs
 from mlir_validator.gating.batches import run_batched
-from mlir_validator.gating.cache import Cache, key_of, validator_fingerprint
+from mlir_validator.gating.cache import Cache, driver_fingerprint, key_of, validator_fingerprint
 from mlir_validator.gating.entries import Entry
 from mlir_validator.gating.entry_options import flags_of
 from mlir_validator.gating.jobs import Answer, Compilation, Validation
@@ -81,7 +81,7 @@ class Runner:
             lost=Status.WORKER_FAILED,
         )
         return [
-            self._result(output, job and answers[job.key])
+            self._result(output, answers[job.key] if job else None)
             for output, job in zip(outputs, planned, strict=True)
         ]
 
@@ -91,6 +91,10 @@ class Runner:
             validator_fingerprint(), [os.path.realpath(tool[0]) for tool in normalisers()]
         )
 
+    @cached_property
+    def _driver(self) -> str:
+        return driver_fingerprint()
+
     def _load(self, path: Path) -> Text:
         if path not in self._texts:
             self._texts[path] = load_text(path)
@@ -99,7 +103,7 @@ class Runner:
     def _plan(self, entry: Entry, tool: Tool | None) -> tuple[Output, Compilation | None]:
         try:
             source = self._load(entry.source)
-            target = entry.target and self._load(entry.target).content
+            target = self._load(entry.target).content if entry.target else None
         except InvalidInput as error:
             report = Report(verdict=Verdict.ERROR, reason=str(error))
             return Output(entry, tool, None, Answer(report=report)), None
@@ -109,7 +113,7 @@ class Runner:
         transform = entry.transform
         facts = (tool.compiler.name, tool.fingerprint, transform, _named_files(transform), source)
         timeout = max(entry.options(self._options).timeout, _LEAST_COMPILER_SECONDS)
-        key = key_of("output", self._validator, *facts)
+        key = key_of("output", self._driver, *facts)
         return output, Compilation(key, source, tool.compiler, transform, timeout)
 
     def _validation(self, output: Output) -> Validation | None:
@@ -123,7 +127,7 @@ class Runner:
         options, compiled = entry.options(self._options), output.tool is not None
         key = key_of("verdict", self._validator, source, target, options, compiled)
         return Validation(
-            key, source, target, output.tool and output.tool.reader, options, compiled
+            key, source, target, output.tool.reader if output.tool else None, options, compiled
         )
 
     def _answer(
@@ -159,7 +163,7 @@ class Runner:
         erred = answer.report is not None and answer.report.verdict == Verdict.ERROR
         if compiled.status == Status.DOES_NOT_APPLY and not erred:
             answer = compiled
-        compiler = output.tool and output.tool.title
+        compiler = output.tool.title if output.tool else None
         report = answer.report and replace(answer.report, compiler=compiler)
         wrong = report is not None and report.verdict in (Verdict.COUNTEREXAMPLE, Verdict.ERROR)
         return EntryResult(

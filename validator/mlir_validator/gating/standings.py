@@ -93,7 +93,8 @@ def judged(
             standing = Standing.NEW_ENTRY if has_baseline else Standing.OK
     if not standing.fails and (wish := _unmet_wish(entry, now, record, require_proof)):
         standing, note = Standing.UNEXPECTED, f"{wish}, but is {now}"
-    return replace(result, standing=standing, note=note, baseline=record and record.outcome)
+    recorded = record.outcome if record else None
+    return replace(result, standing=standing, note=note, baseline=recorded)
 
 
 def _unmet_wish(entry: Entry, now: str, record: Record | None, require_proof: bool) -> str | None:

@@ -1,0 +1,7 @@
+//! tool = "builtin"
+//! overflow_flags = "justified"
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    transform.yield
+  }
+}

@@ -1,0 +1,97 @@
+"""The files in `format-1` are as first released. They must stay readable, so never edit them."""
+
+import json
+import random
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.gating.baseline import baseline_text, read_baseline
+from mlir_validator.gating.corpus import load_corpus
+from mlir_validator.gating.merging import load_report
+from mlir_validator.gating.standings import Record
+
+FIRST = Path(__file__).with_name("format-1")
+SPLINTERS = [
+    *"[]{}\"'=,.#\n\r\\*/:-\0\ufeff",
+    *["[[cross]]", "[[pair]]", "[entries]", "true", "null", "1e999", "NaN", "9" * 5000, '""', "[]"],
+    *["{}", "[" * 2000, "\\u0000", "\\ud800", "x" * 300, "**", "-1", '"counterexample"', '"."'],
+]
+
+
+def mangled(text, chance):
+    """Whole tokens change, so that the result often parses and reaches the deeper checks."""
+    tokens = re.findall(r'"[^"\n]*"|\w+|\s+|.', text)
+    for _ in range(chance.randint(1, 3)):
+        at, splinter = chance.randrange(len(tokens)), chance.choice(SPLINTERS)
+        inside = tokens[at][:1] + splinter + tokens[at][1:]
+        tokens[at] = chance.choice([splinter, inside, chance.choice(tokens), ""])
+    return "".join(tokens)
+
+
+def test_the_first_corpus_passes_against_the_first_baseline(cli):
+    code, report = cli.json("gate", FIRST / "corpus")
+    assert (code, report["standings"], report["removed"]) == (0, {"known-bug": 2, "ok": 3}, [])
+
+
+def test_the_first_report_is_read_whole(cli):
+    written = json.loads((FIRST / "report.json").read_text())
+    code, merged = cli.json("merge", FIRST / "report.json")
+    assert code == 0
+    assert {key: merged[key] for key in written} == written
+
+
+names = st.text(min_size=1).filter(lambda text: text.strip() and "\0" not in text)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(name=names, reason=names, function=names)
+def test_any_name_and_reason_survive_a_baseline(tmp_path_factory, name, reason, function):
+    functions = {function: "counterexample", f"{function}2": "proved"}
+    records = {name: Record("counterexample", functions, reason), f"{name}2": Record("bounded")}
+    path = tmp_path_factory.getbasetemp() / "any.toml"
+    path.write_bytes(baseline_text(records).encode())
+    assert read_baseline(path) == records
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "words"),
+    [
+        ('[entries]\n"a" = "proved"\n"b" = "prooved"', 4, "did you mean 'proved'"),
+        ('[entries]\n"a" = "counterexample"', 3, "needs a reason"),
+        ('[known_bugs]\n"a" = " "', 3, "not empty"),
+        ('[known_bugs]\n"a" = "why"\n[entries]\n"a" = "proved"', 5, "remove one"),
+        ("<<<<<<< HEAD", 2, "not valid TOML"),
+    ],
+)
+def test_mistakes_in_a_baseline(tmp_path, content, line, words):
+    (tmp_path / "b.toml").write_text(f"format = 1\n{content}")
+    with pytest.raises(InvalidInput, match=f"b.toml:{line}: .*{words}"):
+        read_baseline(tmp_path / "b.toml")
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("corpus/corpus.toml", lambda path: load_corpus([path])),
+        ("corpus/transforms/cse.toml", lambda path: load_corpus([path.parents[1]])),
+        ("corpus/case/case.json", lambda path: load_corpus([path.parent])),
+        ("corpus/baseline.toml", read_baseline),
+        ("report.json", lambda path: json.dumps(load_report(path).to_json(), allow_nan=False)),
+    ],
+)
+def test_a_mangled_file_is_read_or_refused(tmp_path, name, read, rounds=300):
+    path = shutil.copytree(FIRST, tmp_path / "copy") / name
+    text, chance, accepted = path.read_text(), random.Random(name), 0
+    for _ in range(rounds):
+        path.write_bytes(mangled(text, chance).encode())
+        with suppress(InvalidInput):
+            read(path)
+            accepted += 1
+    assert 0 < accepted < rounds

@@ -1,0 +1,74 @@
+from pathlib import Path
+
+import pytest
+
+from mlir_validator.gating.entries import Entry
+from mlir_validator.gating.results import EntryResult, Status
+from mlir_validator.gating.standings import Record, against, change, judged
+from mlir_validator.report import FunctionReport, Report, Verdict, worst
+
+
+def result(**verdicts):
+    functions = tuple(FunctionReport(name=n, verdict=Verdict(v)) for n, v in verdicts.items())
+    report = Report(verdict=worst(f.verdict for f in functions), functions=functions)
+    names = dict.fromkeys(("id", "kernel", "transform", "source"), "x")
+    return EntryResult(status=Status.VALIDATED, report=report, **names)
+
+
+@pytest.mark.parametrize(
+    ("before", "nows", "standing"),
+    [
+        ("proved", "bounded unknown unsupported unchanged does-not-apply", "lost-ground"),
+        ("proved", "error compiler-crashed worker-failed", "broken"),
+        ("proved", "counterexample", "new-bug"),
+        ("bounded", "unknown unsupported unchanged", "lost-ground"),
+        ("bounded", "proved", "improved"),
+        ("unknown", "unknown unsupported", "ok"),
+        ("unknown", "does-not-apply", "lost-ground"),
+        ("unchanged", "unchanged does-not-apply unknown", "ok"),
+        ("counterexample", "counterexample", "known-bug"),
+        ("counterexample", "proved bounded unchanged does-not-apply", "mended"),
+        ("counterexample", "unknown unsupported", "lost-ground"),
+        ("compiler-crashed", "compiler-crashed", "ok"),
+        ("compiler-crashed", "counterexample", "new-bug"),
+        ("compiler-crashed", "proved does-not-apply", "improved"),
+    ],
+)
+def test_changes(before, nows, standing):
+    assert {change(before, now) for now in nows.split()} == {standing}
+
+
+def test_a_known_bug_hides_nothing_in_another_function():
+    record = Record.of(result(f="counterexample", g="proved"))
+    assert against(record, result(f="counterexample", g="proved"))[0] == "known-bug"
+    assert against(record, result(f="counterexample", g="counterexample")) == (
+        "new-bug",
+        "@g was proved, is now counterexample",
+    )
+    assert against(record, result(f="counterexample", g="unknown"))[0] == "lost-ground"
+    assert against(record, result(f="proved", g="proved"))[0] == "mended"
+
+
+@pytest.mark.parametrize(
+    ("expect", "recorded", "now", "strict", "standing"),
+    [
+        ("proved", None, "proved", False, "ok"),
+        ("proved", None, "bounded", False, "unexpected"),
+        ("proved", "bounded", "bounded", False, "ok"),
+        ("proved", None, "counterexample", False, "new-bug"),
+        ("proved", "counterexample", "counterexample", False, "unexpected"),
+        ("counterexample", None, "counterexample", False, "known-bug"),
+        ("counterexample", None, "unsupported", False, "unexpected"),
+        ("counterexample", "proved", "proved", False, "unexpected"),
+        ("error", None, "error", False, "ok"),
+        (None, None, "error", False, "broken"),
+        (None, None, "unknown", False, "new-entry"),
+        (None, "bounded", "bounded", True, "unexpected"),
+    ],
+)
+def test_expectations(expect, recorded, now, strict, standing):
+    entry = Entry(
+        id="x", kernel="x", transform_name="x", source=Path(), expect=expect and Verdict(expect)
+    )
+    record = recorded and Record(recorded)
+    assert judged(result(f=now), entry, record, strict, True).standing == standing
