@@ -42,8 +42,8 @@ def _report(compiler: Compiler, options: Options, chunk: Chunk) -> Report:
     try:
         output = _compiled(compiler, chunk, options.timeout)
     except CompilerFailure as failure:
-        # xDSL's tests do not mark the chunks whose diagnostics they check.
-        if chunk.expects_diagnostics and failure.kind == "refused":
+        # Only the tests of a tool built on MLIR mark the chunks that are to be rejected.
+        if chunk.expects_diagnostics and failure.kind == "refused" and not compiler.reader:
             raise Skip(Why.EXPECTS_FAILURE, "the tool rejects it, as the RUN line allows") from None
         raise
     source, target = map(_or_raise, read_programs([chunk.text, output], compiler.reader))

@@ -1,4 +1,4 @@
-"""Fitting what tests hold, and what lowerings make of it, to a check of function against function."""
+"""Fitting what tests hold, and what lowerings make of it, to a check of two functions."""
 
 from dataclasses import replace
 
