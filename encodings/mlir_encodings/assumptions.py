@@ -4,6 +4,7 @@ SMALL_SIZES = "each dimension, stride, offset and element count of an argument i
 NO_AFFINE_OVERFLOW = "no affine subexpression overflows in the source"
 NO_INDUCTION_OVERFLOW = "no induction variable of the source overflows when it steps"
 WINDOW_NOT_EMPTY = "a dynamic convolution or pooling window is not empty"
+WINDOWS_FIT = "the windows of a convolution or pooling fit its input, even if another loop is empty"
 NO_ALIASING = "memref arguments overlap neither each other nor themselves"
 NO_SELF_ALIASING = "no memref argument overlaps itself"
 ANY_ORDER = "a structured op of the source may visit its points in any order"

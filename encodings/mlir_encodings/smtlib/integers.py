@@ -22,7 +22,7 @@ class IntegerScript(Script):
         """`interprets` says which nonlinear terms the solver is to reason about."""
         self._interprets = interprets
         self._values: dict[Term, str] = {}
-        self.hides_arithmetic = False
+        self.hides_arithmetic = self.is_nonlinear = False
         super().__init__(formula)
 
     def index(self, read: Term) -> list[tuple[str, str]]:
@@ -86,8 +86,30 @@ class IntegerScript(Script):
         )
         if nonlinear and not self._interprets(term):
             self.hides_arithmetic = True
-            return self._uninterpreted(term)
+            return self._uninterpreted(term) if term.kind == "product" else self._by_signs(term)
+        self.is_nonlinear |= nonlinear
         return self._arithmetic(term) or self._uninterpreted(term)
+
+    def _by_signs(self, term: Term) -> str:
+        """Any kind of division, from an unknown quotient and remainder of the magnitudes."""
+        self.exact = False
+        a, b = map(self.value, term.args)
+        sizes = [(f"(abs {a})", "Int"), (f"(abs {b})", "Int")]
+        whole, rest = (self.unknown(name, name, "Int", sizes) for name in ("quotient", "remainder"))
+        self.lines.append(
+            f"(assert (and (<= 0 {whole}) (<= 0 {rest}) (<= (+ {whole} {rest}) (abs {a})) "
+            f"(= (= {whole} 0) (or (= {b} 0) (< (abs {a}) (abs {b})))) "
+            f"(= (= {whole} 0) (= {rest} (abs {a}))) (or (= {b} 0) (< {rest} (abs {b}))) "
+            f"(ite (= (abs {b}) 1) (= {whole} (abs {a})) (<= (* 2 {whole}) (abs {a})))))"
+        )
+        opposed = f"(distinct (< {a} 0) (< {b} 0))"
+        text = f"(ite {opposed} (- {whole}) {whole})"
+        if term.kind in ("mod", "rem"):
+            text = f"(ite (< {a} 0) (- {rest}) {rest})"
+        if term.kind in ("div", "mod"):
+            inexact = f"(and {opposed} (distinct {b} 0) (distinct {rest} 0))"
+            text = f"(+ {text} (ite {inexact} {b if term.kind == 'mod' else '(- 1)'} 0))"
+        return text
 
     def _arithmetic(self, term: Term) -> str | None:
         parts = [self.value(part) for part in term.args]

@@ -103,6 +103,8 @@ def multiply(left: Term, right: Term) -> Term:
     for quotient, divisor in ((left, right), (right, left)):
         if quotient.kind == "div" and quotient.args[1] is divisor:
             return quotient.args[0] - quotient.args[0] % divisor
+        if quotient.kind == "quot" and quotient.args[1] is divisor:
+            return quotient.args[0] - KINDS["rem"].rebuild(quotient, quotient.args)
     lefts, rights = _monomials(left), _monomials(right)
     longest = max(len(factors_of(atom)) for atom, _ in lefts + rights)
     if len(lefts) * len(rights) > _MOST_DISTRIBUTED or longest > _MOST_FACTORS:

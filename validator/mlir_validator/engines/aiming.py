@@ -24,7 +24,7 @@ from mlir_validator.engines.bounded.at_size import (
 from mlir_validator.engines.bounded.choices import row_major
 from mlir_validator.engines.bounded.sizes import least_model
 from mlir_validator.engines.budget import Budget, TooMuchWork
-from mlir_validator.engines.lookups import follow_indices, looks_up
+from mlir_validator.engines.lookups import follow_indices
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.refinement import refines
@@ -83,13 +83,12 @@ class Aim:
             sizes = {name_of(size): model.variables.get(name_of(size), 1) for size in self._sizes}
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
+            follow_indices(self._problem, self._mismatch, sizes, self._solver)
             with suppress(OutOfReach):
                 try:
                     budget = Budget(self._solver.deadline, _DENSE_WORK)
                     check = SizeCheck(self._problem, fixed, self._solver, budget, findings)
                 except TooMuchWork:
-                    if looks_up([self._mismatch.failure, *self._mismatch.focus]):
-                        follow_indices(self._problem, self._mismatch, sizes, self._solver)
                     self._sparse(fixed, model)
                 else:
                     check.sample([with_model(fixed, model)])

@@ -125,7 +125,8 @@ class Decider:
         except Unpaired:
             decision = None
         except OutOfReach as error:
-            self._gave_up(error, "target")
+            ours = any(error is each.obstacle for each in self._machine.recurrences)
+            self._gave_up(error, "source" if ours else "target")
             return None
         if decision is None and self._mismatch is not None:
             self._tried.append(f"no proof for all sizes: {self._mismatch.reason}")

@@ -1,4 +1,4 @@
-"""Witnesses for large programs that look addresses up in data.
+"""Witnesses for programs that look addresses up in data.
 
 Unrolling those makes every read a choice among all earlier writes. A replay of one input is cheap.
 """
@@ -8,17 +8,20 @@ from collections.abc import Iterable, Sequence
 from mlir_encodings.inputs import Contents, Inputs
 from mlir_encodings.ir import FloatType
 from mlir_encodings.machine import Hazard, OutOfReach
-from mlir_encodings.terms import FALSE, Term, all_of, in_order, integer
+from mlir_encodings.terms import FALSE, INT, TRUE, Term, all_of, in_order, integer
 from mlir_encodings.terms.core import name_of
+from mlir_encodings.terms.elements import type_of
 from mlir_encodings.terms.rewriting import Reader, Substitution, replace_terms, subterms
 from mlir_validator.engines.bounded.at_size import Refuted, with_model
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.replay.whole import Witness, replay
-from mlir_validator.engines.solver import Solver, reads_data
+from mlir_validator.engines.solver import Model, Solver, reads_data
 
 _REPLAY_WORK = 400_000
+_SMALL = 8
+_SMALL_SCALAR = 4096
 _DISTINCT = 64
 """So many whole numbers differ in every format, even after a little arithmetic."""
 
@@ -27,12 +30,13 @@ def _reads(terms: Iterable[Term]) -> list[Term]:
     return [term for term in subterms(terms) if term.kind == "read" and len(term.args) > 1]
 
 
-def looks_up(terms: Sequence[Term]) -> bool:
-    """Whether an index in `terms`, or a test of one, depends on the elements of an array."""
+def _index_reads(terms: Sequence[Term]) -> list[Term]:
+    """The elements that an index in `terms`, or a test of one, depends on."""
     places = [part for read in _reads(terms) for part in read.args[1:]]
     tests = [term for term in subterms(terms) if term.kind == "zero" and reads_data(term)]
     moving = [test for test in tests if any(symbol.kind == "variable" for symbol in test.free)]
-    return bool(_reads([*places, *moving]))
+    reads = _reads([*places, *moving])
+    return [read for read in reads if not isinstance(type_of(read), FloatType)]
 
 
 def rests_on_index_data(hazards: Iterable[Hazard]) -> bool:
@@ -55,18 +59,31 @@ def _reader(inputs: Inputs, array: Term) -> Reader:
     return lambda index: inputs.element(name_of(array), array.data[1], index).element
 
 
+def _failing_model(mismatch: Mismatch, sizes: dict[str, int], solver: Solver) -> Model | None:
+    """One without poison, and with small numbers if it can be."""
+    formula = mismatch.facts.example_of(mismatch.failure)
+    poisons = [t for t in subterms([formula]) if t.kind == "poison" and t.args[0].kind == "read"]
+    [formula] = replace_terms([formula], dict.fromkeys(poisons, FALSE))
+    formula &= all_of(
+        s.eq(sizes[name_of(s)]) for s in in_order(formula.free) if name_of(s) in sizes
+    )
+    numbers = [t for t in subterms([formula]) if t.kind == "value" and t.sort is INT]
+    small = all_of((n >= 0) & (n < (_SMALL if _reads([n]) else _SMALL_SCALAR)) for n in numbers)
+    models = (
+        solver.check(formula & c, "indices that fail", model=True).model for c in (small, TRUE)
+    )
+    return next(filter(None, models), None)
+
+
 def follow_indices(
     problem: Problem, mismatch: Mismatch, sizes: dict[str, int], solver: Solver
 ) -> None:
     """Try the indices with which the proof failed, and different data wherever they lead."""
-    formula = mismatch.facts.example_of(mismatch.failure)
-    poisons = [t for t in subterms([formula]) if t.kind == "poison" and t.args[0].kind == "read"]
-    [formula] = replace_terms([formula], dict.fromkeys(poisons, FALSE))
-    fixed = [s.eq(sizes[name_of(s)]) for s in in_order(formula.free) if name_of(s) in sizes]
-    model = solver.check(formula & all_of(fixed), "indices that fail", model=True).model
-    if model is None:
+    terms = [mismatch.failure, *mismatch.focus]
+    indices = set(_index_reads(terms))
+    if not indices or (model := _failing_model(mismatch, sizes, solver)) is None:
         return
-    reads = _reads([mismatch.failure, *mismatch.focus])
+    reads = [read for read in _reads(terms) if read not in indices]
     symbols = in_order({symbol for read in reads for symbol in read.free})
     arrays = [symbol for symbol in symbols if symbol.kind == "array"]
     inputs = with_model(Inputs(sizes), model)

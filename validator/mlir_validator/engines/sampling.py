@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from mlir_encodings.inputs import Cell, Contents, Inputs, Position, Special
@@ -26,6 +27,7 @@ def _fitted(type: ScalarType, value: float) -> Cell:
     return wrapped(int(value), type.width)
 
 
+@cache
 def boundary_values(type: ScalarType) -> list[Cell]:
     if isinstance(type, FloatType):
         unit = 2.0 ** (1 - type.precision)
@@ -49,7 +51,7 @@ class Formula:
     def __init__(self, formula: Term, also: Sequence[Term] = ()) -> None:
         """The inputs that `also` reads are drawn as well."""
         self._evaluate = Evaluator([formula, *also])
-        self.size = self._evaluate.size
+        self.size, self.evaluated = self._evaluate.size, 0
         nodes = list(subterms([formula]))
         sums = [term.data[0] for term in nodes if term.kind == "sum"]
         literals = [literal_value(term) for term in nodes if term.kind in ("int", "float")]
@@ -80,6 +82,7 @@ class Formula:
 
             return element
 
+        self.evaluated += self.size
         return bool(self._evaluate(value_of)[0])
 
 
@@ -107,8 +110,8 @@ def _draws(generator: random.Random, constants: Sequence[float]) -> Iterator[Dra
         return lambda type: (rare if generator.random() < share else usual)(type)
 
     def uniform() -> Draw:
-        seed = generator.random()
-        return lambda type: random.Random(seed).choice(boundary_values(type))
+        share = generator.random()
+        return lambda type: boundary_values(type)[int(share * len(boundary_values(type)))]
 
     small = among(*range(-4, 8))
     yield from (among(1, 2, 3), among(0), among(1), small, among(-1, -2), among(-0.0), among(0, 1))

@@ -17,9 +17,10 @@ from mlir_encodings.terms.elements import decode, type_of
 from mlir_encodings.terms.integers import wrapped
 from mlir_validator.engines.budget import Deadline
 
+CHEAP = 300_000
 QUICK = 400_000
 THOROUGH = 8_000_000
-"""Efforts, in Z3's resource units. A few million of them take a second."""
+"""Efforts, in Z3's resource units. A few million take a second. A cheap query uses no bits."""
 
 _VALUE = re.compile(r"(true|false|#x[0-9a-f]+|#b[01]+|\(- \d+\)|\d+)\)\)\s*$")
 _MEGABYTES = 4096
@@ -64,7 +65,9 @@ def _attempts(formula: Term, effort: int) -> Iterator[tuple[Script, int]]:
     """Ways to put the formula to Z3, cheapest first, each with the effort that it gets."""
     abstract = IntegerScript(formula, lambda term: _is_tame(term) and not reads_data(term))
     yield abstract, min(effort, max(QUICK, effort // 6))
-    if effort <= QUICK and not reads_data(formula) and abstract.exact:
+    if abstract.is_nonlinear:
+        yield IntegerScript(formula, lambda _: False), CHEAP
+    if effort <= CHEAP or (effort <= QUICK and not reads_data(formula) and abstract.exact):
         return
     unrounded = BitVectorScript(formula, rounds=False)
     yield unrounded, QUICK if unrounded.hides_rounding else effort

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_encodings.affine_maps import evaluate
-from mlir_encodings.assumptions import WINDOW_NOT_EMPTY
+from mlir_encodings.assumptions import WINDOW_NOT_EMPTY, WINDOWS_FIT
 from mlir_encodings.ir import AffineBinary, AffineExpr, AffineMap, Dim, ShapedType
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, all_of, total
@@ -58,14 +58,16 @@ def loop_extents(m: Machine, maps: Sequence[AffineMap], shapes: Sequence[Index])
     if sorted(found) != list(range(maps[0].dims)):
         raise m.op.invalid("has a loop whose extent no operand gives")
     extents = tuple(found[loop] for loop in range(len(found)))
-    _assume_windows(m, maps, extents)
+    _assume_windows(m, maps, shapes, extents)
     for operand, expression, size in axes:
         if bare_dim(expression) is None:
             _require_inside(m, operand, expression, size, extents)
     return extents
 
 
-def _assume_windows(m: Machine, maps: Sequence[AffineMap], extents: Index) -> None:
+def _assume_windows(
+    m: Machine, maps: Sequence[AffineMap], shapes: Sequence[Index], extents: Index
+) -> None:
     """A window is a loop that the output lacks, added to one that it has."""
     static = {
         bare_dim(expression)
@@ -75,13 +77,28 @@ def _assume_windows(m: Machine, maps: Sequence[AffineMap], extents: Index) -> No
         if size is not None
     }
     kept = {bare_dim(expression) for expression in maps[-1].results}
-    for expression in [expression for map in maps[:-1] for expression in map.results]:
-        loops = {key for key, factor in (linear_form(expression) or {}).items() if factor} - {
-            _CONSTANT
-        }
-        for loop in sorted(loops - kept) if loops & kept else ():
-            if loop not in static:
-                m.assume(extents[loop] > 0, WINDOW_NOT_EMPTY)
+    inputs = zip(maps[:-1], shapes, strict=False)
+    for expression, size in [
+        axis for map, shape in inputs for axis in zip(map.results, shape, strict=True)
+    ]:
+        parts = linear_form(expression) or {}
+        loops = {key for key, factor in parts.items() if factor} - {_CONSTANT}
+        if not (loops & kept and loops - kept):
+            continue
+        for loop in sorted(loops - kept - static):
+            m.assume(extents[loop] > 0, WINDOW_NOT_EMPTY)
+        if len(static - {None}) < len(extents):
+            others = [extent > 0 for loop, extent in enumerate(extents) if loop not in loops]
+            with m.under(all_of(extents[loop] > 0 for loop in loops) & ~all_of(others)):
+                for reach in _reaches(parts, extents):
+                    m.assume((reach >= 0) & (reach < size), WINDOWS_FIT)
+
+
+def _reaches(parts: Linear, extents: Index) -> list[Term]:
+    """The least and the greatest value of a linear expression."""
+    steps = [(extents[loop] - 1, n) for loop, n in parts.items() if loop != _CONSTANT]
+    ends = (total(last * n for last, n in steps if n * sign > 0) for sign in (-1, 1))
+    return [end + parts.get(_CONSTANT, 0) for end in ends]
 
 
 def _require_inside(
@@ -94,8 +111,6 @@ def _require_inside(
     if parts is None:
         m.for_each(extents, lambda point: check(evaluate(m, expression, point)))
         return
-    constant = parts.pop(_CONSTANT, 0)
     with m.under(all_of(extent > 0 for extent in extents)):
-        for sign in (-1, 1):
-            reach = total((extents[loop] - 1) * n for loop, n in parts.items() if n * sign > 0)
-            check(reach + constant)
+        for reach in _reaches(parts, extents):
+            check(reach)

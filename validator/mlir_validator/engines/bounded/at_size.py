@@ -69,6 +69,7 @@ class SizeCheck:
         self.open: list[tuple[str, Term]] = []
         """The obligations that have not been shown to hold."""
         self.obstacle = ""
+        self._formula: Formula | None = None
         if not self.is_defined:
             return
         self._unrolled = Unrolled(source, unroll(problem, fixed, budget, is_source=False))
@@ -91,7 +92,11 @@ class SizeCheck:
                 f"'{sensitive[0].name}' at line {sensitive[0].location.line} of the target may "
                 "visit its points in any order, and they affect one another"
             )
-        self._formula: Formula | None = None
+
+    @property
+    def evaluated(self) -> int:
+        """How many nodes sampling has evaluated."""
+        return self._formula.evaluated if self._formula else 0
 
     @property
     def holds(self) -> bool:
@@ -106,11 +111,13 @@ class SizeCheck:
             self._formula = Formula(plain.broken, unseen)
         return self._formula
 
-    def sample(self, hints: Iterable[Inputs] = ()) -> None:
+    def sample(self, hints: Iterable[Inputs] = (), share: float = 1) -> None:
         if self.holds:
             return
         deadline = self._solver.deadline
-        found = samples(self.formula, self.fixed, tries_for(self.formula), deadline)
+        found = samples(
+            self.formula, self.fixed, max(8, int(share * tries_for(self.formula))), deadline
+        )
         for inputs in islice(found, _MOST_REPLAYS):
             self._confirm(inputs)
         if self.obstacle or any(

@@ -19,6 +19,9 @@ from mlir_validator.engines.unrolling import MOST_UNDECIDED_TRIPS, NeedsValues
 _STATIC_WORK = 400_000
 _GRID_WORK = 60_000
 _BOUNDARY_WORK = 120_000
+_QUERY_WORK = 150
+_SAMPLING_SHARE = 0.04
+"""Of the samples for static shapes, how many each of several sizes gets."""
 _CASE_WORK = 20_000
 _LARGEST_BOUND = 8
 _MOST_CASES = 3000
@@ -73,10 +76,11 @@ class BoundedCheck:
                 )
             finally:
                 self._spent += min(budget.spent, work) + 50
-            check.sample()
+            asked = self._solver.queries
+            check.sample(share=_SAMPLING_SHARE if case else 1)
             if not self.only_sample:
                 check.solve(QUICK)
-            self._spent += 0 if check.holds else 2000
+            self._spent += _QUERY_WORK * (self._solver.queries - asked) + check.evaluated // 25
             self._checks[case] = check
 
     def _settled(self, cases: Iterable[Case]) -> None:

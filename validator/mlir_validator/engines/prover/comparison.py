@@ -1,14 +1,15 @@
 """Showing that one element refines another, by pairing their folds and solving what is left."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from mlir_encodings.terms import TRUE, Term, integer, ite, maximum, minimum
+from mlir_encodings.terms import TRUE, Term, elements, integer, ite, maximum, minimum
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.rewriting import Substitution, renamed, replace_terms, subterms
 from mlir_validator.engines.budget import TooMuchWork
 from mlir_validator.engines.prover.bounds import atoms, ends, in_interval
-from mlir_validator.engines.prover.chains import Elements
+from mlir_validator.engines.prover.chains import Chains, Elements
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.goals import Mismatch, Proof
 from mlir_validator.engines.prover.lemmas import outer_folds, then
@@ -20,6 +21,7 @@ from mlir_validator.engines.solver import reads_data
 
 _MOST_COMPARISONS = 4000
 _MOST_PEELED = 4
+_MOST_FAILED_RETRIES = 6
 _MOST_LISTED = 64
 
 
@@ -46,7 +48,16 @@ def _arrays(term: Term) -> frozenset[Term]:
 class Comparison:
     def __init__(self, proof: Proof) -> None:
         self.proof = proof
-        self._comparisons = 0
+        self._comparisons = self._failed_retries = 0
+
+    def _retry(self, step: Callable[[], None]) -> bool:
+        """Whether `step` succeeds. Retries nest and multiply, so only a few may fail."""
+        if self._failed_retries >= _MOST_FAILED_RETRIES:
+            return False
+        before = self._failed_retries
+        succeeded = self.proof.attempt(step) is None
+        self._failed_retries = before if succeeded else self._failed_retries + 1
+        return succeeded
 
     def require(self, sources: Elements, targets: Elements, facts: Facts, peels: int = 0) -> None:
         """Raise `Mismatch` unless each of `targets` refines its source."""
@@ -126,9 +137,12 @@ class Comparison:
                 for results in _peelings(Fold.of(node), facts):
                     old = Fold.of(node).results()
                     peeled = tuple(replace_terms(sources, dict(zip(old, results, strict=True))))
-                    step = lambda new=peeled: self.require(new, targets, facts, peels + 1)  # noqa: E731
-                    if self.proof.attempt(step) is None:
+                    step = partial(self.require, peeled, targets, facts, peels + 1)
+                    if self._retry(step):
                         return
+        for ours, theirs in _merges_as_folds(sources, targets) if not peels else ():
+            if self._retry(partial(self.require, ours, theirs, facts, 1)):
+                return
         if not self._listed(sources, targets, facts):
             raise failures[0]
 
@@ -152,7 +166,30 @@ class Comparison:
                 self.proof.orders_chosen.update(dict.fromkeys(free, frozenset([None])))
             self.require(new_sources, new_targets, facts, _MOST_PEELED)
 
-        return self.proof.attempt(step) is None
+        return self._retry(step)
+
+
+def _as_one_step(term: Term, other: Term) -> Term | None:
+    """`term`, which merges one fold into what the fold `other` starts from, as a fold itself."""
+    if other.kind != "result" or term.kind == "result" or len(outer_folds([term])) != 1:
+        return None
+    if term.sort != other.sort:
+        return None
+    held = elements.state(elements.type_of(term))
+    (start, *more), _ = Chains((held,)).split((other,))
+    [step] = replace_terms([term], {start: held})
+    if more or step is term or any(held in fold.free for fold in outer_folds([step])):
+        return None
+    return Fold((held,), (start,), (Piece((), TRUE, (step,), (), ()),)).results()[0]
+
+
+def _merges_as_folds(sources: Elements, targets: Elements) -> Iterator[tuple[Elements, Elements]]:
+    """`init + sum(0, ...)` is a partial reduction with one part."""
+    if len(sources) == 1:
+        if (wrapped := _as_one_step(targets[0], sources[0])) is not None:
+            yield sources, (wrapped,)
+        if (wrapped := _as_one_step(sources[0], targets[0])) is not None:
+            yield (wrapped,), targets
 
 
 def _take(fold: Fold, piece: Piece, point: Sequence[Term], held: Elements) -> Elements:

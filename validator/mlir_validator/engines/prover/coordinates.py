@@ -86,6 +86,9 @@ def _recast(piece: Piece, names: Sequence[Term], values: Sequence[Term], facts: 
 
 def canonical(piece: Piece, facts: Facts) -> Piece:
     """`piece` over no more variables than its reads need, so a tiled fold reads like a plain one."""
+    if piece.free and reads_data(piece.guard):
+        # A scatter's points also differ in where they land, which its steps don't show.
+        return piece
     marks = landmarks(piece)
     indices = [part for key in marks for index in marks[key] for part in index]
     chosen = _independent([part for part in indices if not reads_data(part)], piece.variables)

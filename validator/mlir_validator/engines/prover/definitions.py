@@ -39,6 +39,8 @@ class Unfolding:
         self._definitions = {definition.array: definition for definition in definitions}
         self._elements: dict[tuple[Term, Index], Term] = {}
         self._leaves: dict[Term, frozenset[Term]] = {}
+        self.rename = Substitution({})
+        """Applied last, to read some of the target's unknowns as the source's."""
         self.opaque: dict[Term, Term] = {}
         """The names that are not unfolded, each with the name to read in its place."""
 
@@ -52,7 +54,7 @@ class Unfolding:
         readers: dict[Term, Reader] = {
             array: partial(self.read, array) for array in term.free if array in self._definitions
         }
-        return Substitution({}, readers)(term)
+        return self.rename(Substitution({}, readers)(term))
 
     def leaves(self, array: Term) -> frozenset[Term]:
         """The arrays that unfolding `array` may end at, apart from unspecified contents."""

@@ -10,7 +10,7 @@ from mlir_encodings.terms import FALSE, TRUE, Term, all_of, conjuncts
 from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.engines.prover import instances
 from mlir_validator.engines.prover.bounds import atoms
-from mlir_validator.engines.solver import QUICK, Solver, Status, reads_data
+from mlir_validator.engines.solver import CHEAP, QUICK, Solver, Status, reads_data
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Facts:
         claim = all_of(part for part in conjuncts(claim) if part not in self.known)
         if claim is TRUE or claim is FALSE:
             return claim is TRUE
-        return self._impossible(~claim, self.known, purpose, QUICK)
+        return self._impossible(~claim, self.known, purpose, CHEAP)
 
     def proves(
         self, claim: Term, purpose: str, effort: int = QUICK, variables: Sequence[Term] = ()
@@ -60,7 +60,11 @@ class Facts:
         if claim is TRUE or self.holds(claim, purpose):
             return True
         facts = [*self.known, *self._instances(claim, variables)]
-        if effort <= QUICK and len(facts) == len(self.known) and not any(map(reads_data, facts)):
+        if (
+            effort <= QUICK
+            and len(facts) == len(self.known)
+            and not any(map(reads_data, [claim, *facts]))
+        ):
             return False
         return (
             self.solver.check(all_of([~claim, *facts]), purpose, effort).status is Status.IMPOSSIBLE

@@ -86,6 +86,8 @@ def like(hazard: Hazard, goal: Sequence[Term], variables: Sequence[Term]) -> Ite
             chosen = mixed_radix(hazard.variables, [ours - theirs for ours, theirs in pairs])
             if chosen or read is own:
                 yield _instance(hazard, chosen, at_start)
+                if len(chosen) < len(at_start):
+                    yield _instance(hazard, chosen, [True] * len(at_start))
 
 
 def with_own_names(hazard: Hazard) -> Hazard:

@@ -95,9 +95,8 @@ class Normaliser:
             plain = poison_of(steps[0]) is poison_of(self._states[0]) and not step.flags
             self._proof.assumptions.update([REGROUPING] * plain)
             return plain
-        if self._is_source or outer_folds(steps):
-            return False
-        return facts.holds(all_refine(self._states, steps), "a padded step does nothing")
+        same = all_refine(self._states, steps) & all_refine(steps, self._states)
+        return not outer_folds(steps) and facts.holds(same, "a padded step does nothing")
 
     def without_idle_points(self, piece: Piece) -> Piece:
         """The piece, less the points at which padding or a mask makes its step do nothing."""

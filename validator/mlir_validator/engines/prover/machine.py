@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -29,15 +29,18 @@ from mlir_encodings.values import Buffer, Data, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, Window, same_index, within
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.prover.chains import assemble
+from mlir_validator.engines.prover.counters import close_counters
 from mlir_validator.engines.prover.definitions import Definition, instantiate
 from mlir_validator.engines.prover.elimination import eliminate
 from mlir_validator.engines.prover.facts import Facts
+from mlir_validator.engines.prover.lockstep import Recurrence, Track
 from mlir_validator.engines.prover.summaries import (
     CannotSummarise,
     Loop,
     Slot,
     Summary,
     fresh_index,
+    unchanged_reads,
 )
 from mlir_validator.engines.races import collision
 
@@ -60,9 +63,13 @@ class LoopNote:
     element: Term
 
 
-def _unknown(slot: Slot) -> Tensor:
-    shape, type = slot.initial.shape, slot.initial.element_type
-    return Tensor(shape, type, lambda index: Scalar.of(elements.read(slot.array, index)))
+def _unknown(array: Term, like: Tensor) -> Tensor:
+    return Tensor(like.shape, like.element_type, lambda at: Scalar.of(elements.read(array, at)))
+
+
+def _by_name(buffers: Iterable[Buffer]) -> list[Buffer]:
+    """An order that does not depend on which of the caller's buffers the body touches first."""
+    return sorted(buffers, key=lambda buffer: buffer.name if buffer.observed else "")
 
 
 def _slot(name: str, initial: Tensor) -> Slot:
@@ -87,8 +94,11 @@ class SymbolicMachine(Machine):
         """The reductions that may visit in any order, each with its states."""
         self.unknowns: set[Term] = set()
         """States and arrays that stand for a value in the middle of a loop."""
+        self.recurrences: list[Recurrence] = []
+        """The loops that have no summary, inner ones first."""
+        self.may_defer = not is_source
         self.hides_choices = False
-        """Whether the summaries show just one of the orders in which a loop of the source may run."""
+        """Whether some loop's summary is missing, or shows just one of the source's orders."""
         self._frames: list[_Frame] = []
 
     def spend(self, work: int = 1) -> None:
@@ -227,7 +237,10 @@ class SymbolicMachine(Machine):
         if buffer not in frame.slots:
             outside = frame.outer.get(buffer) or self._entry_state(buffer, depth - 1)
             slot = _slot(buffer.name, outside.contents)
-            frame.slots[buffer] = slot, BufferState(_unknown(slot), outside.live)
+            frame.slots[buffer] = (
+                slot,
+                BufferState(_unknown(slot.array, slot.initial), outside.live),
+            )
         return frame.slots[buffer][1]
 
     def _iteration(self, ranges: Sequence[Range], order: Order) -> tuple[Loop, Index] | None:
@@ -268,6 +281,7 @@ class SymbolicMachine(Machine):
             if isinstance(value, Scalar | Tensor)
         }
         first_hazard, effects, outer_accesses = len(self.hazards), len(self.effects), self.accesses
+        recurrences = len(self.recurrences)
         watched = outer_accesses is not None or order is Order.PARALLEL
         self.accesses = [] if watched else None
         with self._scope(loop.variables, loop.guard), self._fresh_heap() as frame:
@@ -280,8 +294,45 @@ class SymbolicMachine(Machine):
         if len(self.effects) > effects:
             raise CannotSummarise("has calls or opaque ops in it", loop.op.location)
 
-        every_slot = [*slots.values(), *(slot for slot, _ in frame.slots.values())]
-        summary = Summary(loop, every_slot, self.here, may_defer=not self.is_source)
+        every_slot = [*slots.values(), *(frame.slots[b][0] for b in _by_name(frame.slots))]
+        counted = len(ranges) == 1 and order is Order.SEQUENTIAL
+        finals = close_counters(every_slot, ranges[0], point[0]) if counted else {}
+        try:
+            if len(self.recurrences) > recurrences:
+                raise self.recurrences[-1].obstacle
+            summary = Summary(loop, every_slot, self.here, self.may_defer)
+        except CannotSummarise as obstacle:
+            if self._pure or outer_accesses is not None or order is Order.PARALLEL:
+                raise
+            finals |= self._keep_as_recurrence(
+                loop, every_slot, obstacle, first_hazard, recurrences
+            )
+        else:
+            finals |= self._summarise(summary, first_hazard, outer_accesses)
+        for buffer, (slot, entry) in frame.slots.items():
+            if slot in finals:
+                self.heap[buffer] = BufferState(finals[slot], entry.live)
+        return [
+            _like(value, finals[slots[position]]) if slots.get(position) in finals else value
+            for position, value in enumerate(carried)
+        ]
+
+    def _keep_as_recurrence(
+        self, loop: Loop, slots: Sequence[Slot], obstacle: CannotSummarise, hazards: int, inner: int
+    ) -> dict[Slot, Tensor]:
+        """Leave the loop's states unknown. `hazards` and `inner` count what came before it."""
+        tracks = {slot: Track.of(slot) for slot in slots if slot.new is not None}
+        self.recurrences.append(Recurrence(loop, self.path, tuple(tracks.values()), obstacle))
+        resolve = unchanged_reads(slots)
+        self.recurrences[inner:] = [each.map(resolve) for each in self.recurrences[inner:]]
+        self.hazards[hazards:] = [hazard.map(resolve) for hazard in self.hazards[hazards:]]
+        self.hides_choices = True
+        return {slot: _unknown(track.after, slot.initial) for slot, track in tracks.items()}
+
+    def _summarise(
+        self, summary: Summary, first_hazard: int, outer_accesses: list[Access] | None
+    ) -> dict[Slot, Tensor]:
+        loop = summary.loop
         self.unknowns.update(summary.changed)
         self.hazards[first_hazard:] = [
             replace(
@@ -297,14 +348,7 @@ class SymbolicMachine(Machine):
                 Hazard(HazardKind.BEYOND, condition, loop.op, reason, (slot.name,), inside)
             )
         self._close_accesses(summary, outer_accesses)
-        finals = {slot: self._summarised(slot, term) for slot, term in summary.results().items()}
-        for buffer, (slot, entry) in frame.slots.items():
-            if slot in finals:
-                self.heap[buffer] = BufferState(finals[slot], entry.live)
-        return [
-            _like(value, finals[slots[position]]) if slots.get(position) in finals else value
-            for position, value in enumerate(carried)
-        ]
+        return {slot: self._summarised(slot, term) for slot, term in summary.results().items()}
 
     def _summarised(self, slot: Slot, element: Term) -> Tensor:
         self.notes.append(LoopNote(self.op, slot.name, slot.index, element))
@@ -330,7 +374,9 @@ class SymbolicMachine(Machine):
         slots: dict[int, Slot],
     ) -> None:
         before = [
-            _like(value, _unknown(slots[position])) if position in slots else value
+            _like(value, _unknown(slots[position].array, slots[position].initial))
+            if position in slots
+            else value
             for position, value in enumerate(carried)
         ]
         for position, (old, new) in enumerate(zip(before, body(before), strict=True)):

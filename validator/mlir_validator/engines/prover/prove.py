@@ -22,6 +22,7 @@ from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.goals import Mismatch, Proof
 from mlir_validator.engines.prover.instances import with_own_names
 from mlir_validator.engines.prover.lemmas import outer_folds
+from mlir_validator.engines.prover.lockstep import in_step, require_steps
 from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.pruning import Pruner
 from mlir_validator.engines.prover.summaries import fresh_index
@@ -54,16 +55,26 @@ def run_target(problem: Problem, source: Run[SymbolicMachine]) -> Run[SymbolicMa
     first = source.machine
     budget, module = _budget(problem.target, first.budget.deadline), problem.target.module
     machine = SymbolicMachine(first.inputs, problem.rules, False, module, budget, first.facts)
+    machine.may_defer = not first.recurrences
     return run(machine, problem)
 
 
 def facts_of(source: SymbolicMachine, unfold: Unfolding) -> Facts:
-    absent = [
-        with_own_names(hazard.map(unfold))
-        for hazard in source.hazards
-        if hazard.variables and source.unknowns.isdisjoint(hazard.condition.free)
-    ]
-    return replace(source.facts, known=tuple(map(unfold, source.facts.known)), absent=tuple(absent))
+    """That the source has no UB. In a loop without a summary, that is said of one iteration."""
+    stepped = {name for each in source.recurrences for name in each.loop.variables}
+    states = {a for each in source.recurrences for t in each.tracks for a in (t.during, t.after)}
+    known, absent = list(map(unfold, source.facts.known)), []
+    for hazard in source.hazards:
+        if hazard.variables and source.unknowns.isdisjoint(hazard.condition.free):
+            hazard = hazard.map(unfold)
+            if states.isdisjoint(hazard.condition.free):
+                absent.append(with_own_names(hazard))
+            others = tuple(name for name in hazard.variables if name not in stepped)
+            if not others:
+                known.append(~hazard.condition)
+            elif others != hazard.variables:
+                absent.append(with_own_names(replace(hazard, variables=others)))
+    return replace(source.facts, known=tuple(known), absent=tuple(absent))
 
 
 @dataclass(frozen=True)
@@ -86,6 +97,9 @@ class Prover:
         self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
         self.comparison = Comparison(self.proof)
         self._swept = False
+        self._recurrences = source.machine.recurrences, target.machine.recurrences
+        if source.results is not None and target.results is not None:
+            self.unfold.rename = in_step(*self._recurrences)
 
     def facts(self) -> Facts:
         """That the source has no UB, with its named results unfolded as they now are."""
@@ -113,6 +127,8 @@ class Prover:
         if not self._swept:
             self.sweep()
         facts = self.facts()
+        for ours, theirs in zip(*self._recurrences, strict=False):
+            require_steps(ours, theirs, self.unfold, self.comparison, facts)
         self._require_no_ub(facts)
         for demand in demands(self.source, self.target):
             if not facts.proves(condition := self.unfold(demand.condition), demand.broken):
@@ -135,9 +151,8 @@ class Prover:
         for hazard in {hazard.condition: hazard for hazard in hazards}.values():
             condition = self.unfold(hazard.condition)
             purpose = f"no UB at line {hazard.op.location.line}"
-            if condition in ours or facts.proves(
-                ~condition, purpose, self.proof.effort, hazard.variables
-            ):
+            inner = [name for name in hazard.variables if self.unfold.rename(name) is name]
+            if condition in ours or facts.proves(~condition, purpose, self.proof.effort, inner):
                 continue
             if not self._like_the_sources(hazard, facts):
                 what = "may have UB" if hazard.kind is HazardKind.UB else "is not fully modelled"

@@ -63,6 +63,13 @@ def lexicographic(first: Sequence[Term], second: Sequence[Term], counts: Sequenc
     return less
 
 
+def unchanged_reads(slots: Sequence[Slot]) -> Substitution:
+    """Replaces reads of what the loop leaves alone."""
+    return Substitution(
+        {}, {slot.array: _reader(slot.initial) for slot in slots if slot.new is None}
+    )
+
+
 class Summary:
     def __init__(self, loop: Loop, slots: Sequence[Slot], facts: Facts, may_defer: bool) -> None:
         """With `may_defer`, the caller must show that none of `clashes` can hold."""
@@ -73,10 +80,7 @@ class Summary:
         self._so_far: dict[Slot, Term | None] = {}
         self.changed = {slot.array: slot for slot in slots if slot.new is not None}
         self._arrays = frozenset(self.changed)
-        self.resolve = Substitution(
-            {}, {slot.array: _reader(slot.initial) for slot in slots if slot.new is None}
-        )
-        """Replaces reads of what the loop leaves alone."""
+        self.resolve = unchanged_reads(slots)
         indices: dict[Index, Index] = {}
         self._new: dict[Slot, Term] = {}
         for slot in self.changed.values():

@@ -13,7 +13,7 @@ from mlir_encodings.registry import Encoding
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, elements, floats, fresh_variable, ite
 from mlir_encodings.terms.elements import poison_of, type_of, value_of
 from mlir_encodings.terms.floats import literal_value
-from mlir_encodings.values import Scalar
+from mlir_encodings.values import Data, Scalar
 from mlir_encodings.windows import Index
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.regrouping import FloatStep
@@ -110,6 +110,18 @@ class _Tracing(UnrollingMachine):
     ) -> Sequence[Scalar]:
         self._reasons = []
         results = super().apply_to_scalars(op, encoding, operands)
+        self._note_origin(op, operands, results)
+        return results
+
+    def apply(self, op: Op, operands: Sequence[Data]) -> Sequence[Data]:
+        self._reasons = []
+        results = super().apply(op, operands)
+        new = [each for each in results if isinstance(each, Scalar) and each.origin is None]
+        if new and not op.regions:
+            self._note_origin(op, [each for each in operands if isinstance(each, Scalar)], new)
+        return results
+
+    def _note_origin(self, op: Op, operands: Sequence[Scalar], results: Sequence[Scalar]) -> None:
         structured = [outer for outer in self._ops if outer.name.startswith("linalg.")]
         point = (structured[-1], self.points[-1]) if self.points and structured else None
         origin = Computed(op, tuple(operands), tuple(self.iterations), point, tuple(self._reasons))
@@ -117,7 +129,6 @@ class _Tracing(UnrollingMachine):
             if result.origin is None and not any(result is operand for operand in operands):
                 result.origin = origin
                 self.computed.append((origin, result))
-        return results
 
     def next_order(self, count: int) -> tuple[int, ...] | None:
         """The order that was chosen for this turn, if any."""
