@@ -1,4 +1,4 @@
-// Seen in xdsl-opt 0.75.0: XDSL tiling applies the input map i mod 4 inside each slice, so later
+// Seen in xdsl-opt 0.75.0: xDSL tiling applies the input map i mod 4 inside each slice, so later
 // tiles read the wrong elements.
 func.func @f(%x: tensor<6xi32>, %init: tensor<6xi32>) -> tensor<6xi32> {
   %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i mod 4)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}

@@ -1,4 +1,4 @@
-// Seen in xdsl-opt 0.75.0: XDSL lower-affine turns mod into remsi, which is negative for a negative
+// Seen in xdsl-opt 0.75.0: xDSL lower-affine turns mod into remsi, which is negative for a negative
 // dividend.
 func.func @f(%x: index) -> index {
   %r = affine.apply affine_map<()[s] -> (s mod 4)>()[%x]

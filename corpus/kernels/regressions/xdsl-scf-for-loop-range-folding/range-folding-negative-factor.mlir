@@ -1,4 +1,4 @@
-// Seen in xdsl-opt 0.69.0: XDSL range folding of a multiplication by -2 produces a loop with a
+// Seen in xdsl-opt 0.69.0: xDSL range folding of a multiplication by -2 produces a loop with a
 // negative step.
 func.func @f(%seed: index) -> index {
   %lo = arith.constant 0 : index
