@@ -196,7 +196,7 @@ def run_natively(text, calls, first_passes=()):
     for name, *arguments in calls:
         main.call(name, functions[name,].attributes["function_type"], arguments)
     lowered = _output([optimiser, *first_passes, *_LOWERING], main.added_to(text))
-    library = Path(runner).resolve().parents[1] / "lib" / "libmlir_c_runner_utils.so"
+    library = min(Path(runner).resolve().parents[1].glob("lib/libmlir_c_runner_utils.so*"))
     options = ["-e", "run_all_calls", "--entry-point-result=void", f"--shared-libs={library}"]
     words = map(int, _output([runner, *options], lowered).split())
     outcomes = []

@@ -56,7 +56,7 @@ def _details(function: FunctionReport, colour: bool) -> Iterator[str]:
 
 
 def render_function(function: FunctionReport, colour: bool = False) -> str:
-    notes = [function.counterexample.failure] if function.counterexample else []
+    notes: list[str] = [function.counterexample.failure] if function.counterexample else []
     notes += ["in reverse"] * (function.direction == "reverse")
     notes += [f"{function.seconds:.2f} s"]
     name, verdict = heading(f"@{function.name}", colour), verdict_text(function.verdict, colour)

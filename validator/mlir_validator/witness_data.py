@@ -139,7 +139,7 @@ class _ReadInputs(Inputs):
             if not _fits(cell, type, in_range):
                 raise field.wrong(f"holds {str(cell)[:40]}, which is not a value of {type}")
         if in_range and any(len(position) != rank for position in contents.entries):
-            raise field.wrong(f"has an index that does not have {rank} parts")
+            raise field.wrong(f"has an index that does not have {rank} part(s)")
 
     def element(self, name: str, type: ScalarType, index: Sequence[Term]) -> Scalar:
         self.check(self.aliases.get(name, name), type, len(index))

@@ -21,6 +21,10 @@ class Builtin(Compiler):
     def version(self) -> str:
         return xdsl_version()
 
+    @property
+    def description(self) -> str:
+        return f"{self.name} ({self.version}, --overflow-flags {self.overflow_flags})"
+
     def fingerprint(self) -> str:
         here = Path(__file__).parent
         plugins = [plugin.__name__ for plugin in map(load_plugin, plugin_names()) if plugin]

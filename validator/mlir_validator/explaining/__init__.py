@@ -19,7 +19,7 @@ def counterexample_of(
         failure=replayed.failure.kind,
         arguments=arguments,
         story=story.text,
-        op=story.blamed and story.blamed.name,
+        op=story.blamed.name if story.blamed else None,
         line=(story.blamed and story.blamed.location.line) or None,
         witness=witness_to_json(replayed.witness, problem),
     )

@@ -76,7 +76,7 @@ class Narrator:
             return op_text(origin.op)
         if isinstance(origin, Reduced) and origin.visits.op:
             return op_text(origin.visits.op)
-        return "a constant"
+        return "a constant or a loop index"
 
     def moves(self, scalar: Scalar) -> Iterator[str]:
         found = [each.origin for each in tracing.ancestors(scalar)]
@@ -94,9 +94,9 @@ class Narrator:
         if isinstance(origin, Computed):
             yield from self._computed(origin, scalar)
         elif isinstance(origin, InputElement):
-            yield f"It is read from {self.input_name(origin)}."
+            yield f"It is a copy of {self.input_name(origin)}."
         elif not isinstance(origin, Reduced):
-            yield "No arithmetic on the inputs made it: it is a constant, an index or a size."
+            yield "No op computed it: it is a constant or a loop index."
         reduced = (each for each in tracing.ancestors(scalar) if isinstance(each.origin, Reduced))
         if (nearest := next(reduced, None)) is not None:
             yield from self._reduction(nearest.origin, nearest)

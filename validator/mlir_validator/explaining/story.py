@@ -12,6 +12,7 @@ from mlir_encodings.values import Scalar, Tensor
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.judging import WrongElement, is_never_written
 from mlir_validator.engines.replay.whole import Replayed
+from mlir_validator.engines.runs import Run
 from mlir_validator.explaining import tracing
 from mlir_validator.explaining.inputs import array_text, input_lines
 from mlir_validator.explaining.narrator import Narrator, keeps_its_bits
@@ -60,9 +61,7 @@ class Story:
             wrong = self._failure.elements[0]
             allowed = either([term_text(value, wrong.source.type) for value in wrong.allowed])
             yield f"{_name(wrong)} = {allowed}"
-            yield from self._origin(
-                self._source, wrong, wrong.source, wrong.target, run and run.machine
-            )
+            yield from self._origin(self._source, wrong, wrong.source, wrong.target, run)
             return
         yield "It has no undefined behaviour on this input."
         for position, result in enumerate((run and run.results) or ()):
@@ -79,9 +78,7 @@ class Story:
         elif failure.elements:
             wrong = failure.elements[0]
             yield f"{_name(wrong)} = {scalar_text(wrong.target)}"
-            yield from self._origin(
-                self._target, wrong, wrong.target, wrong.source, run and run.machine
-            )
+            yield from self._origin(self._target, wrong, wrong.target, wrong.source, run)
         else:
             yield f"{failure.message[:1].upper()}{failure.message[1:]}."
             if run and failure.kind == "memory":
@@ -93,17 +90,17 @@ class Story:
         wrong: WrongElement,
         scalar: Scalar,
         rival: Scalar,
-        machine: Machine | None,
+        run: Run[Machine] | None,
     ) -> Iterator[str]:
         """Where one side's `scalar` came from. `rival` is what the other side has there."""
-        if machine is None:
+        if run is None:
             return
         origin = scalar.origin
         if is_never_written(scalar):
             yield f"It is never written: still {narrator.input_name(origin)}."
         elif isinstance(origin, InputElement) and _is_in_place(origin, wrong, rival):
             yield f"It is never written: still the input {narrator.input_name(origin)}."
-            if move := _same_write(rival, machine.moves):
+            if move := _same_write(rival, run.machine.moves):
                 yield "The value that the other program puts there goes elsewhere:"
                 yield from narrator.move(move)
         elif scalar.poison is TRUE:
@@ -116,7 +113,7 @@ class Story:
         elements = self._failure.elements
         if len(elements) > 1:
             others = listed((_name(wrong) for wrong in elements[1:]), most=6)
-            yield f"{counted(len(elements), 'element')} differ. The others: {others}."
+            yield f"{counted(len(elements), 'element')} differ: this one, and {others}."
         elif elements and elements[0].index and not self._failure.one_element:
             yield "No other element differs."
         yield from self._orders()
