@@ -28,6 +28,12 @@ from mlir_ktdp.encodings.programs import run_time_roots
 from mlir_ktdp.encodings.spaces import PointSet
 
 
+def _ends(first: Term, last: Term, stride: Term) -> tuple[Term, Term]:
+    """The least and the most that the coordinates from `first` to `last` add to an address."""
+    ends = first * stride, last * stride
+    return ends if stride.low >= 0 else (minimum(*ends), maximum(*ends))
+
+
 @dataclass(frozen=True)
 class View:
     bank: Bank
@@ -51,19 +57,20 @@ class View:
 
     def require_inside(self, m: Machine, coordinate: Index) -> None:
         # One condition for each axis keeps what depends on index data apart from what doesn't.
-        for part, size in zip(coordinate, self.sizes, strict=True):
-            reason = "the coordinate {} is outside the sizes {}"
-            m.require(within([part], [size]), reason, coordinate, self.sizes)
+        for part, size, step in zip(coordinate, self.sizes, self.strides, strict=True):
+            inside = within([part], [size])
+            if m.is_source and step.kind != "int":
+                # This follows, but a solver would need nonlinear arithmetic to see it.
+                low, high = _ends(ZERO, size - 1, step)
+                inside &= (low <= part * step) & (part * step <= high)
+            m.require(inside, "the coordinate {} is outside the sizes {}", coordinate, self.sizes)
         outside = any_of(guard & ~points.contains(coordinate) for guard, points in self.sets)
         m.require(~outside, "the coordinate {} is outside the view's set", coordinate)
 
     def reach(self, first: Sequence[Term], last: Sequence[Term]) -> tuple[Term, Term]:
         """The lowest and the highest address of a box of coordinates that is not empty."""
-        ends = [(a * step, b * step) for a, b, step in zip(first, last, self.strides, strict=True)]
-        forward = [step.low >= 0 for step in self.strides]
-        pairs = list(zip(ends, forward, strict=True))
-        low = total(pair[0] if ordered else minimum(*pair) for pair, ordered in pairs)
-        high = total(pair[1] if ordered else maximum(*pair) for pair, ordered in pairs)
+        ends = [_ends(*axis) for axis in zip(first, last, self.strides, strict=True)]
+        low, high = (total(pair[side] for pair in ends) for side in (0, 1))
         return self.offset + low, self.offset + high
 
     @property

@@ -1,0 +1,21 @@
+"""Asking the validator about KTDP programs."""
+
+from mlir_validator.options import Options
+from mlir_validator.reading import Text, read_program
+from mlir_validator.validation import validate_programs
+from support.ktdp.samples import printed
+
+
+def check(source, target, **options):
+    """The report on the one function that is compared. A program is text or an xDSL module."""
+    texts = [each if isinstance(each, str) else printed(each) for each in (source, target)]
+    programs = [read_program(Text(name, text)) for name, text in zip("ab", texts, strict=True)]
+    [function] = validate_programs(*programs, Options(**{"timeout": 600, **options})).functions
+    return function
+
+
+def assert_proved(source, target, **options):
+    report = check(source, target, **options)
+    assert (report.verdict, report.reason) == ("proved", None)
+    assert not any("vacuous" in warning.lower() for warning in report.warnings)
+    return report
