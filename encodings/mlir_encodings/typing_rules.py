@@ -41,7 +41,7 @@ def shaped_type(type: Type) -> ShapedType:
 def shape_of(type: Type, dynamic: Sequence[Term] = ()) -> Index:
     """The shape of `type`, with `dynamic` standing in for its `?`s."""
     static = shaped_type(type).shape
-    if static.count(None) != len(dynamic):  # type: ignore[arg-type]
+    if static.count(None) != len(dynamic):
         raise ValueError(f"{len(dynamic)} dynamic sizes for {type}")
     supply: Iterator[Term] = iter(dynamic)
     return tuple(next(supply) if size is None else integer(size) for size in static)

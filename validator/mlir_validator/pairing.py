@@ -16,7 +16,7 @@ class Pair:
 
 
 def _functions(module: Op) -> dict[str, Op]:
-    """The functions with a body, by path. Unnamed modules can repeat one, so repeats are numbered."""
+    """The functions with a body, by path. Unnamed modules can repeat one, so those get numbers."""
     found: dict[str, Op] = {}
     for path, op in definitions(module):
         if op.name == "func.func" and has_body(op):

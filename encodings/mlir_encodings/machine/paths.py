@@ -211,7 +211,12 @@ class Paths(ABC):
 
     def for_each(self, shape: Sequence[Term], check: Callable[[Index], None]) -> None:
         """Run `check` at each point, for what it requires."""
-        self.tabulate_many(shape, [], lambda point: check(point) or [])
+
+        def nothing(point: Index) -> list[Scalar]:
+            check(point)
+            return []
+
+        self.tabulate_many(shape, [], nothing)
 
     @abstractmethod
     def reduce(

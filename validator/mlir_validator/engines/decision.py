@@ -176,7 +176,7 @@ class Decider:
             self._tried.append(f"no bounded result: {error}")
             return self._last_try() or Decision("unknown", reason="; ".join(self._tried))
         if coverage.complete:
-            line = f"both programs were unrolled, and compared for all values at {coverage.description}"
+            line = f"both were unrolled, and compared for all values at {coverage.description}"
             return Decision("proved", "bounded", proof=[line] * self._explain)
         with suppress(TimedOut):
             if (decision := self._last_try()) is not None:

@@ -44,8 +44,8 @@ class UnrollingMachine(Machine):
         self.budget = budget
         self.iterations: list[tuple[Op, Index]] = []
         """The enclosing loops, and where each one is."""
-        self.order_sensitive: list[Op] = []
-        """Ops that may visit in any order, where that could matter but only one order was run."""
+        self.order_sensitive: dict[Op, Term] = {}
+        """Ops that may visit in any order but were run in one, and when that could matter."""
         self.ub_follows_order = False
         """Whether a reduction's UB depends on its accumulator, and so perhaps on the order."""
 
@@ -171,8 +171,10 @@ class UnrollingMachine(Machine):
             carried = self._nest(ranges, (), carried, visit)
         for access, collides in conflicts(logs, self.spend):
             if order is Order.ANY:
-                self.order_sensitive.append(op)
-                break
+                self.order_sensitive[op] = self.order_sensitive.get(op, FALSE) | collides
+                if self.order_sensitive[op] is TRUE:
+                    break
+                continue
             reason = "two iterations race on element {} of {}"
             self.require(~collides, reason, access.index, access.buffer.name)
         if outer_accesses is not None:
@@ -253,7 +255,7 @@ class UnrollingMachine(Machine):
         """
         parts = self.probe(points + unvisited, initial, step, any_order)
         if parts is None:
-            self.order_sensitive.append(self.op)
+            self.order_sensitive[self.op] = TRUE
             self.ub_follows_order = True
             return run_in_order(points, initial, step)
         results: dict[int, Scalar] = {}

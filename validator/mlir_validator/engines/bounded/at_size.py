@@ -87,7 +87,12 @@ class SizeCheck:
         self.is_cut = not solver.holds(~row_major([cut])[0], "the source's loops end")
         findings.assumptions |= choices.assumptions | source.machine.assumptions
         findings.assumptions |= {h.reason for h in hazards if h.kind is HazardKind.ASSUMED}
-        if sensitive := self._unrolled.target.machine.order_sensitive:
+        sensitive = [
+            op
+            for op, matters in self._unrolled.target.machine.order_sensitive.items()
+            if not solver.holds(~(obligations.defined & matters), "the order does not matter")
+        ]
+        if sensitive:
             self.obstacle = (
                 f"'{sensitive[0].name}' at line {sensitive[0].location.line} of the target may "
                 "visit its points in any order, and they affect one another"

@@ -108,11 +108,10 @@ class SizeSpace:
         sizes = {symbol for symbol in groups if symbol.kind == "variable"}
         usable = [fact for fact in facts if fact.free and fact.free <= sizes]
         for difference in (fact.args[0] for fact in usable if fact.kind == "zero"):
-            if len(difference.args) == 2 and difference.data == (0, (1, -1)):
-                if sizes.issuperset(difference.args):
-                    first, second = (groups[symbol] for symbol in difference.args)
-                    first += second if first is not second else []
-                    groups.update(dict.fromkeys(first, first))
+            if difference.data == (0, (1, -1)) and sizes.issuperset(difference.args):
+                first, second = (groups[symbol] for symbol in difference.args)
+                first += second if first is not second else []
+                groups.update(dict.fromkeys(first, first))
         self.knobs = list(dict.fromkeys(Knob(in_order(group)) for group in groups.values()))
         self._facts, self._solver = all_of(usable), solver
         self._evaluate = Evaluator([self._facts])

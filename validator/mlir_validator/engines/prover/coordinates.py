@@ -85,7 +85,7 @@ def _recast(piece: Piece, names: Sequence[Term], values: Sequence[Term], facts: 
 
 
 def canonical(piece: Piece, facts: Facts) -> Piece:
-    """`piece` over no more variables than its reads need, so a tiled fold reads like a plain one."""
+    """`piece` over no more variables than its reads need, so a tiled fold looks plain."""
     if piece.free and reads_data(piece.guard):
         # A scatter's points also differ in where they land, which its steps don't show.
         return piece

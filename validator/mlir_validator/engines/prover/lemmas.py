@@ -44,7 +44,7 @@ def then(states: Elements, first: Elements, second: Elements) -> Elements:
 
 
 def may_regroup(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> str | None:
-    """The kind of float op, if the source's `pieces` are one sum or product that may be regrouped."""
+    """The kind of float op, if the source's `pieces` are one sum or product, free to regroup."""
     steps = [FloatStep.of(piece.steps[0], states[0]) for piece in pieces if len(states) == 1]
     kinds = {step.kind if step else None for step in steps}
     allowed = all(

@@ -1,4 +1,4 @@
-"""When one fold refines another: same points, refining steps, and an order that the source allows."""
+"""When one fold refines another: same points, refining steps, and an allowed order."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -11,7 +11,7 @@ from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.solver import reads_data
 
 _MOST_CASES = 300
-"""Choices nested in shared terms multiply. Past this many, a branch learns nothing from its test."""
+"""Choices nested in shared terms multiply. Past this many, a branch ignores its own test."""
 
 ReadRule = Callable[[Term, Facts], Term]
 
