@@ -22,7 +22,7 @@ class CheckedStep:
 
 @dataclass(frozen=True)
 class Guilt:
-    checked: tuple[CheckedStep, ...]
+    outcomes: list[str]
     position: int | None = None
     failing: Failing | None = None
     """The programs before and after the guilty step."""
@@ -41,9 +41,6 @@ def find_guilty_step(
     """`whole` is what the last program got against `source`."""
     outcomes = [NOT_REACHED] * len(plan.steps)
     before, printed, before_schedule = source, source.text, None
-
-    def checked() -> tuple[CheckedStep, ...]:
-        return tuple(map(CheckedStep, plan.steps, outcomes))
 
     for position, step in enumerate(plan.steps):
         if step.kind != "schedule op":
@@ -66,9 +63,9 @@ def find_guilty_step(
             result = check(before, after, clock.share(0.5).limit(options))
         if isinstance(result, Failing):
             outcomes[position] = str(result.report.verdict)
-            return Guilt(checked(), position, result, before_schedule)
+            return Guilt(outcomes, position, result, before_schedule)
         same = result.functions and all(each.method == "identity" for each in result.functions)
         outcomes[position] = UNCHANGED if same else str(result.verdict)
         before = before if same else after
         printed = after.text
-    return Guilt(checked())
+    return Guilt(outcomes)

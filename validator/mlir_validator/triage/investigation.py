@@ -16,10 +16,10 @@ from mlir_validator.triage.blame import find_blame
 from mlir_validator.triage.brackets import changed
 from mlir_validator.triage.evidence import Evidence, gather
 from mlir_validator.triage.finding import Finding
-from mlir_validator.triage.guilt import Guilt, find_guilty_step
+from mlir_validator.triage.guilt import CheckedStep, Guilt, find_guilty_step
 from mlir_validator.triage.layout import Layout, function_named, tidy, without_blank_lines
 from mlir_validator.triage.repairs import Repairer
-from mlir_validator.triage.shrinking import Case, Shrinker
+from mlir_validator.triage.shrinking import Case, Shrinker, miniature
 from mlir_validator.triage.steps import Plan, as_one_step, take_apart
 from mlir_validator.triage.trials import (
     INPUT_FILE,
@@ -37,6 +37,10 @@ _REPLAY_SECONDS = 10.0
 _NO_SINGLE_STEP = (
     "The whole transform is wrong, but no single step was refuted against the one before it. "
     "The table of steps shows what each one got."
+)
+_ONLY_IN_MINIATURE = (
+    "At its own sizes the input was neither proved nor refuted in the time allowed. "
+    "The failure was found with smaller shapes."
 )
 _OUT_OF_TIME = "Shrinking ran out of time. A larger --budget may give a smaller input."
 _NOT_SHRUNK = (
@@ -79,22 +83,28 @@ def investigate(
     if isinstance(original, LocatedError):
         raise original
     progress("validating the whole transform")
-    whole = check(source, target, clock.share(0.3).limit(options))
-    if isinstance(whole, Failing):
-        options = replace(options, function=whole.report.name)
-    elif whole.verdict in (Verdict.PROVED, Verdict.BOUNDED) or len(plan.steps) < 2:
+    whole = check(source, target, clock.share(0.2).limit(options))
+    if isinstance(whole, Report) and whole.verdict in (Verdict.PROVED, Verdict.BOUNDED):
         return whole
     if isinstance(source, LocatedError):
         raise source
+    given, notes = plan, []
+    if isinstance(whole, Failing):
+        options = replace(options, function=whole.report.name)
+    if small := miniature(source, plan, whole, compiler, options, clock.share(0.4)):
+        notes += [_ONLY_IN_MINIATURE] * isinstance(whole, Report)
+        source, plan, whole = small.failing.source, small.plan, small.failing
+        options = replace(options, function=whole.report.name)
+    progress("validating each step")
     guilt = find_guilty_step(source, compiler, plan, options, clock.share(0.6), whole)
     failing = guilt.failing or whole
     if isinstance(failing, Report):
         return failing
     options = replace(options, function=failing.report.name)
-    step = None if guilt.position is None else plan.steps[guilt.position]
+    step = None if guilt.position is None else given.steps[guilt.position]
     progress(f"the guilty step is {step.name}" if step else "no single step is refuted")
     case = _case_of(guilt, plan, source, compiler, options, clock) if step else Case(plan, failing)
-    notes = [_NO_SINGLE_STEP] * (step is None and bool(plan.steps))
+    notes += [_NO_SINGLE_STEP] * (step is None and bool(plan.steps))
     if case is None:
         finding = _explained(_renamed(failing, compiler, options), None, None, options, clock)
         notes.append(_NOT_SHRUNK)
@@ -109,7 +119,7 @@ def investigate(
         finding,
         compiler=f"{compiler.name} ({compiler.version})",
         step=step,
-        steps=guilt.checked,
+        steps=tuple(map(CheckedStep, given.steps, guilt.outcomes)),
         original_lines=len(payload.content.splitlines()),
         notes=tuple(notes),
     )

@@ -40,7 +40,7 @@ def _paragraphs(finding: Finding, confirmation: Confirmation) -> Iterator[str]:
         yield block(repair.diff, "diff")
     if len(finding.steps) > 1:
         yield "## The steps"
-        yield "Each was validated against the one before it, on the input before shrinking."
+        yield f"Each was validated against the one before it, in {code(f'@{finding.function}')}."
         rows = (
             (str(number), code(_shortened(each.step.text)), text(each.outcome))
             for number, each in enumerate(finding.steps, 1)
@@ -65,6 +65,6 @@ def _under_the_runner(confirmation: Confirmation) -> Iterator[str]:
     if confirmation.output:
         yield block(confirmation.output)
     if confirmation.status != "confirmed":
-        yield f"**{confirmation.status.capitalize()}:** {text(confirmation.why)}."
+        yield f"**{confirmation.status.capitalize()}:** {text(confirmation.why.rstrip('.'))}."
     elif confirmation.why not in confirmation.output:
         yield text(f"There, {confirmation.why}.")

@@ -35,23 +35,24 @@ class Confirmation:
 
 def confirm_with_runner(finding: Finding) -> Confirmation:
     tools = find_toolchain()
-    first = _attempt(finding, tools, spell_out_maps=False)
-    has_maps = any(op.name == "affine.apply" for op in finding.source.module.walk())
-    if first.status == "not reproduced" and has_maps:
-        # MLIR's parser and its lowering of maps run on the source too, and may share the bug.
-        second = _attempt(finding, tools, spell_out_maps=True)
+    first = _attempt(finding, tools, shield_source=False)
+    if first.status == "not reproduced":
+        # MLIR's parser, folders and lowering run on the source too, and may share the bug.
+        second = _attempt(finding, tools, shield_source=True)
         return second if second.status == "confirmed" else first
     return first
 
 
 def _first_error(diagnostics: str) -> str:
+    if "Stack dump" in diagnostics:
+        return "it crashes"
     errors = re.findall(r"(?:error|Error): (.*)", diagnostics)
     return str(errors[0] if errors else diagnostics.strip().partition("\n")[0])[:300]
 
 
-def _attempt(finding: Finding, tools: Toolchain | None, spell_out_maps: bool) -> Confirmation:
+def _attempt(finding: Finding, tools: Toolchain | None, shield_source: bool) -> Confirmation:
     try:
-        reproducer = build_reproducer(finding, tools, spell_out_maps)
+        reproducer = build_reproducer(finding, tools, shield_source)
     except LocatedError as error:
         return Confirmation("cannot run", error.message)
     if tools is None:

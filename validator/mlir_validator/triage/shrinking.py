@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, islice
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.compilers import Compiler
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text
+from mlir_validator.report import Report, Verdict
 from mlir_validator.triage import cuts, sizes
 from mlir_validator.triage.layout import Layout, function_named, without_blank_lines
 from mlir_validator.triage.steps import Plan
 from mlir_validator.triage.trials import INPUT_FILE, Clock, Failing, check, compile_all, read_all
 
-_BATCH = 8
+_LEAST_BATCH, _LARGEST_BATCH = 3, 12
 _TRIAL_SECONDS = 2.0
 _SLOWDOWN = 3
 """How much longer than the present case a smaller one may take to refute."""
@@ -30,6 +32,39 @@ class _Candidate:
     key: str
     payload: str
     plan: Plan
+
+
+def _resized(plan: Plan, resizing: sizes.Resizing) -> _Candidate:
+    steps = [replace(step, words=tuple(map(resizing.steps, step.words))) for step in plan.steps]
+    return _Candidate(resizing.key, resizing.payload, plan.keeping(steps))
+
+
+def miniature(
+    source: Program,
+    plan: Plan,
+    whole: Failing | Report,
+    compiler: Compiler,
+    options: Options,
+    clock: Clock,
+) -> Case | None:
+    """The whole case with small shapes, if that fails: there each step is quick to validate."""
+    if isinstance(whole, Report):
+        undecided = [f.name for f in whole.functions if f.verdict is Verdict.UNKNOWN]
+        options = replace(
+            options, function=undecided[0] if len(undecided) == 1 else options.function
+        )
+    for resizing in sizes.all_at_once(source.text.content):
+        small = _resized(plan, resizing)
+        text = Text(INPUT_FILE, small.payload)
+        outputs = compile_all(compiler, [text], small.plan.transform(), options)
+        if clock.remaining > 0 and isinstance(outputs[0], Text):
+            ours, theirs = read_all([text, *outputs], compiler)
+            result = check(ours, theirs, clock.limit(options))
+            if isinstance(result, Failing) and (
+                isinstance(whole, Report) or whole.kind == result.kind
+            ):
+                return Case(small.plan, result)
+    return None
 
 
 class Shrinker:
@@ -49,8 +84,10 @@ class Shrinker:
         while not self.finished and self._clock.remaining > 0:
             before = self.case
             failed: set[str] = set()
-            while self._clock.remaining > 0 and (batch := list(islice(self._new(failed), _BATCH))):
-                self._try(batch, failed)
+            size = _LEAST_BATCH
+            while self._clock.remaining > 0 and (batch := list(islice(self._new(failed), size))):
+                # What follows a success in its batch was compiled and read in vain.
+                size = _LEAST_BATCH if self._try(batch, failed) else min(2 * size, _LARGEST_BATCH)
             self.finished = self.case is before and self._clock.remaining > 0
         return self.case
 
@@ -70,32 +107,35 @@ class Shrinker:
         if function is None:
             return
 
-        def resized(resizing: sizes.Resizing) -> _Candidate:
-            new = [replace(s, words=tuple(map(resizing.steps, s.words))) for s in plan.steps]
-            return _Candidate(resizing.key, resizing.payload, plan.keeping(new))
-
+        resized = partial(_resized, plan)
         yield from (_Candidate(*cut, plan) for cut in cuts.other_symbols(layout, function))
+        if self._last_is_guilty:
+            yield _Candidate("only the handles", payload, plan.for_last_step())
         yield from map(resized, sizes.all_at_once(payload))
         for position in reversed(range(len(plan.steps) - self._last_is_guilty)):
-            fewer = plan.keeping(plan.steps[:position] + plan.steps[position + 1 :])
-            yield _Candidate(f"skip {plan.steps[position].text}", payload, fewer)
+            if not plan.is_used(position):
+                yield _Candidate(
+                    f"skip {plan.steps[position].text}", payload, plan.without(position)
+                )
         yield from (_Candidate(*cut, plan) for cut in cuts.FunctionCuts(layout, function))
+        yield from map(resized, sizes.fewer_dimensions(layout, function))
         yield from map(resized, sizes.one_by_one(payload, steps))
-        yield from map(resized, sizes.by_dimension(layout, function))
+        yield from map(resized, sizes.shorter_loops(layout, function))
 
-    def _try(self, batch: Sequence[_Candidate], failed: set[str]) -> None:
+    def _try(self, batch: Sequence[_Candidate], failed: set[str]) -> bool:
         """Moves to the first of `batch` that still fails."""
         for plan, alike in groupby(batch, lambda candidate: candidate.plan):
             group = list(alike)
             for candidate, pair in zip(group, self._compiled(group, plan), strict=True):
                 if self._clock.remaining <= 0:
-                    return
+                    return False
                 self._seen.add((candidate.payload, plan))
                 failing = pair and self._fails_alike(*pair, plan)
                 if failing:
                     self.case = Case(plan, failing)
-                    return
+                    return True
                 failed.add(candidate.key)
+        return False
 
     def _compiled(
         self, group: Sequence[_Candidate], plan: Plan
@@ -119,8 +159,7 @@ class Shrinker:
         result = check(source, target, self._limited())
         if not isinstance(result, Failing) or result.kind != self.case.failing.kind:
             return None
-        # A new warning means that the source has become odd, such as by reading fresh memory.
-        if len(result.report.warnings) > len(self.case.failing.report.warnings):
+        if result.oddities > self.case.failing.oddities:
             return None
         return result if self._last_step_is_guilty(source, plan) else None
 

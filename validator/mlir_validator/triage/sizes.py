@@ -11,6 +11,8 @@ from mlir_validator.triage.brackets import changed, split_commas
 from mlir_validator.triage.layout import Layout
 
 Rewrite = Callable[[str], str]
+Axes = dict[TensorType | MemRefType, int]
+"""The axis that one loop runs over, in each type of operand."""
 _SMALL = 4
 _SHAPE = re.compile(r"(?<=[a-z]<)(?:(?:\d+|\?)x)+")
 _PLAIN_NUMBER = re.compile(
@@ -103,33 +105,40 @@ def _narrowed(width: int, narrow: int) -> Rewrite:
     return lambda text: _WIDTH.sub(lambda i: f"i{narrow}" if int(i[1]) == width else i[0], text)
 
 
-def by_dimension(layout: Layout, function: Op) -> Iterator[Resizing]:
-    """Each loop of a `linalg.generic` dropped or shortened, apart from others of its extent."""
+def _loops(layout: Layout, function: Op) -> Iterator[tuple[Op, int, Axes]]:
     for op in function.walk():
-        if op.name != "linalg.generic" or op not in layout.spans:
-            continue
-        maps = op.array("indexing_maps", AffineMap)
+        is_generic = op.name == "linalg.generic" and op in layout.spans
+        maps = op.array("indexing_maps", AffineMap) if is_generic else ()
         for loop in range(maps[0].dims if maps else 0):
             axes = {
                 operand.type: map.results.index(Dim(loop))
                 for operand, map in zip(op.operands, maps, strict=False)
                 if Dim(loop) in map.results and isinstance(operand.type, TensorType | MemRefType)
             }
-            if not axes:
-                continue
-            key = f"loop {loop} over {[str(type) for type in axes]}"
-            if maps[0].dims > 1:
-                text = changed(
-                    layout.content, [(layout.spans[op], _less_loop(layout.text(op), loop))]
-                )
-                tiles = _less_tile(loop)
-                yield Resizing(f"drop {key}", tiles(_retyped(text, axes, ())), tiles)
-            extent = max(type.shape[axis] or 0 for type, axis in axes.items())
-            for small in _below(extent):
-                yield Resizing(f"{key} to {small}", _retyped(layout.content, axes, (small,)))
+            if axes:
+                yield op, loop, axes
 
 
-def _retyped(text: str, axes: dict[TensorType | MemRefType, int], extent: tuple[int, ...]) -> str:
+def fewer_dimensions(layout: Layout, function: Op) -> Iterator[Resizing]:
+    """Without one loop of a `linalg.generic`, its axes and its tile size."""
+    for op, loop, axes in _loops(layout, function):
+        if len(op.attribute("iterator_types", tuple)) > 1:
+            text = changed(layout.content, [(layout.spans[op], _less_loop(layout.text(op), loop))])
+            tiles = _less_tile(loop)
+            yield Resizing(
+                f"drop loop {loop} of {list(axes)}", tiles(_retyped(text, axes, ())), tiles
+            )
+
+
+def shorter_loops(layout: Layout, function: Op) -> Iterator[Resizing]:
+    """One loop of a `linalg.generic` shortened, apart from others of its extent."""
+    for _, loop, axes in _loops(layout, function):
+        for small in _below(max(type.shape[axis] or 0 for type, axis in axes.items())):
+            text = _retyped(layout.content, axes, (small,))
+            yield Resizing(f"loop {loop} of {list(axes)} to {small}", text)
+
+
+def _retyped(text: str, axes: Axes, extent: tuple[int, ...]) -> str:
     new: dict[str, Type] = {
         str(type): replace(type, shape=(*type.shape[:axis], *extent, *type.shape[axis + 1 :]))
         for type, axis in axes.items()

@@ -19,7 +19,7 @@ from mlir_validator.compilers.external import INTERPRETER
 from mlir_validator.compilers.schedule_text import ENTRY_POINT, sequence_spans, without_schedule
 from mlir_validator.reading import Text, load_text
 from mlir_validator.triage.brackets import closer, depths, split_commas
-from mlir_validator.triage.layout import RESULTS, tidy, without_blank_lines
+from mlir_validator.triage.layout import NAME, RESULTS, tidy, without_blank_lines
 
 SCHEDULE_FILE = "schedule.mlir"
 _PRELOAD = "transform-preload-library"
@@ -29,6 +29,7 @@ _NOT_A_PASS = re.compile(
     r"(mlir|verify|load|debug|irdl|log|remarks?|time|dump)(-.*)?|print-(op-generic|between-passes)"
     r"|allow-unregistered-dialect|split-input-file|no-implicit-module|disable-verify"
 )
+_HANDLE = re.compile(rf"%{NAME}")
 _NESTED = re.compile(r"([\w.]+)\s*\((.*)\)", re.DOTALL)
 _STATEMENT = re.compile(rf'(?:{RESULTS.pattern})?(?<![\w!#.@%"])"?(transform\.[\w.]+)')
 
@@ -64,6 +65,22 @@ class Plan:
 
     def keeping(self, steps: Sequence[Step]) -> Plan:
         return replace(self, steps=tuple(steps))
+
+    def is_used(self, position: int) -> bool:
+        """Whether a later step names a handle that this one makes."""
+        made = RESULTS.match(self.steps[position].text)
+        later = _HANDLE.findall(" ".join(step.text for step in self.steps[position + 1 :]))
+        return bool(made and set(_HANDLE.findall(made[0])).intersection(later))
+
+    def for_last_step(self) -> Plan:
+        """The last step, and those that make its handles."""
+        plan = self
+        for position in reversed(range(len(self.steps) - 1)):
+            plan = plan if plan.is_used(position) else plan.without(position)
+        return plan
+
+    def without(self, position: int) -> Plan:
+        return self.keeping(self.steps[:position] + self.steps[position + 1 :])
 
     def transform(self) -> Transform:
         if self.whole:

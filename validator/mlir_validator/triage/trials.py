@@ -50,6 +50,21 @@ class Failing:
         assert self.report.counterexample
         return self.report.counterexample.failure
 
+    @property
+    def oddities(self) -> int:
+        """How much would distract from the bug: warnings, and poison among the arguments."""
+        assert self.report.counterexample
+        values = (
+            value
+            for each in self.report.counterexample.arguments
+            for value in (
+                *(each.values or ()),
+                each.fill,
+                *(e["value"] for e in each.exceptions or ()),
+            )
+        )
+        return len(self.report.warnings) + ("poison" in values)
+
 
 def refuted(source: Program, target: Program, report: Report) -> Failing | None:
     wrong = (each for each in report.functions if each.verdict is Verdict.COUNTEREXAMPLE)

@@ -9,6 +9,7 @@ from mlir_encodings.ir import (
     INDEX,
     AffineExpr,
     Dim,
+    IntegerType,
     Symbol,
     TensorType,
     Type,
@@ -20,6 +21,7 @@ from mlir_validator.triage.literals import splat
 
 WRONG, SOURCE_FAULT = "WRONG: ", "SOURCE FAULT: "
 """How lines of the output start that convict the target, and that excuse it."""
+_I64 = IntegerType(64)
 _AFFINE = {"+": "addi", "-": "subi", "*": "muli", "floordiv": "floordivsi", "ceildiv": "ceildivsi"}
 
 
@@ -109,6 +111,8 @@ class Code:
             if isinstance(part, str):
                 self.add(f"vector.print str {quoted(part)}")
             else:
+                # An index would be printed as unsigned.
+                part = self.cast("arith.index_cast", part, _I64) if part.type == INDEX else part
                 self.add(f"vector.print {part.name} : {part.type} punctuation <no_punctuation>")
 
     def function(self, name: str, arguments: Sequence[Value] = ()) -> str:

@@ -1,6 +1,5 @@
 """The `main` that builds the witness, calls both programs, and compares what they give."""
 
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -20,13 +19,13 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.symbols import definitions
 from mlir_encodings.typing_rules import scalar_type
-from mlir_validator.triage.evidence import Difference, Evidence
+from mlir_validator.triage.evidence import Evidence
 from mlir_validator.triage.literals import literal
 from mlir_validator.triage.reproducer.code import WRONG, Code
 from mlir_validator.triage.reproducer.sides import Side
 
 TARGET_STARTS = "running the target"
-_MOST_LISTED, _MOST_COMPARED, _MOST_ALLOCATED = 64, 8, 1 << 27
+_MOST_LISTED, _MOST_ALLOCATED = 64, 1 << 27
 
 
 def _number(cell: Cell) -> int | float:
@@ -46,7 +45,8 @@ class Harness:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence, self._inputs, self._code = evidence, evidence.inputs, Code()
 
-    def main(self, source: Side, target: Side, compare_shapes: bool) -> str:
+    def main(self, source: Side, target: Side, compared: Sequence[tuple[str, Position]]) -> str:
+        """Compares those elements, or with none, the shapes."""
         self._code.say("running the source")
         ours = self._call(source)
         self._code.say(TARGET_STARTS)
@@ -54,17 +54,15 @@ class Harness:
         null = self._code.let("llvm.mlir.zero : !llvm.ptr", IntegerType(64))
         self._code.let(f"llvm.call @fflush({null.name}) : (!llvm.ptr) -> i32", IntegerType(32))
         theirs = self._call(target)
-        for name in ours.keys() & theirs.keys() if compare_shapes else ():
+        for name in [] if compared else [name for name in ours if name in theirs]:
             for axis in range(len(getattr(ours[name].type, "shape", ()))):
                 sizes = (self._code.size(side[name], axis) for side in (ours, theirs))
                 self._compare(f"size {axis} of {name}", *sizes)
-        for difference in self._evidence.differences[:_MOST_COMPARED]:
-            if difference.output not in ours or difference.output not in theirs:
-                raise Unsupported(
-                    f"the difference is in {difference.output}, which main cannot see"
-                )
-            pair = (self._element(side[difference.output], difference) for side in (ours, theirs))
-            self._compare(f"{difference.output}{list(difference.index) or ''}", *pair)
+        for name, index in compared:
+            if name not in ours or name not in theirs:
+                raise Unsupported(f"the difference is in {name}, which main cannot see")
+            pair = (self._element(side[name], index) for side in (ours, theirs))
+            self._compare(f"{name} at {list(index)}" if index else name, *pair)
         return self._code.function("@main")
 
     def _call(self, side: Side) -> dict[str, Value]:
@@ -130,23 +128,25 @@ class Harness:
     def _write(self, whole: Value, shape: Position, name: str) -> Value:
         code, type, contents = self._code, whole.type, self._inputs.contents.get(name, Contents())
         fill = code.constant(_number(contents.fill), scalar_type(type))
-        ops = [f"linalg.fill ins({fill.name} : {fill.type}) outs({{}} : {type})"]
         is_tensor = isinstance(type, TensorType)
-        ops[0] += f" -> {type}" * is_tensor
-        for position, cell in sorted(contents.entries.items()):
-            if all(itertools.starmap(int.__lt__, zip(position, shape, strict=False))):
-                value, at = code.constant(_number(cell), fill.type).name, self._index(position)
-                write = f"tensor.insert {value} into" if is_tensor else f"memref.store {value},"
-                ops.append(f"{write} {{}}[{at}] : {type}")
-        for op in ops:
+
+        def write(op: str) -> Value:
             if is_tensor:
-                whole = code.let(op.replace("{}", whole.name, 1), type)
-            else:
-                code.add(op.replace("{}", whole.name, 1))
+                return code.let(op, type)
+            code.add(op)
+            return whole
+
+        operands = f"ins({fill.name} : {fill.type}) outs({whole.name} : {type})"
+        whole = write(f"linalg.fill {operands}" + f" -> {type}" * is_tensor)
+        for position, cell in sorted(contents.entries.items()):
+            if all(at < size for at, size in zip(position, shape, strict=False)):
+                value, at = code.constant(_number(cell), fill.type).name, self._index(position)
+                op = f"tensor.insert {value} into" if is_tensor else f"memref.store {value},"
+                whole = write(f"{op} {whole.name}[{at}] : {type}")
         return whole
 
-    def _element(self, whole: Value, difference: Difference) -> Value:
-        type, index = whole.type, difference.index
+    def _element(self, whole: Value, index: Position) -> Value:
+        type = whole.type
         if not isinstance(type, ShapedType):
             return whole
         if isinstance(type, VectorType):

@@ -18,17 +18,41 @@ from mlir_validator.triage.reproducer.sides import Side, Watch
 
 REPRODUCER_FILE, LIBRARY = "reproducer.mlir", "libmlir_c_runner_utils"
 _RUNTIME_CHECKS = "--generate-runtime-verification"
-# Copying before each write keeps the bufferizer's analysis, which has bugs of its own, out of it.
+_BUFFERIZE = (
+    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
+    " function-boundary-type-conversion=identity-layout-map"
+)
 _LOWERING = (
     "--convert-elementwise-to-linalg", "--lower-vector-mask", "--empty-tensor-to-alloc-tensor",
-    "--one-shot-bufferize=bufferize-function-boundaries copy-before-write"
-    " allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map",
+    _BUFFERIZE,
     "--convert-bufferization-to-memref", "--convert-linalg-to-loops", "--scf-forall-to-for",
     "--lower-vector-multi-reduction", "--convert-vector-to-scf", "--expand-strided-metadata",
     "--affine-expand-index-ops", "--lower-affine", "--arith-expand", "--convert-vector-to-llvm",
     "--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-math-to-libm", "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 )  # fmt: skip
+_MOST_COMPARED = 8
+_PACKS = ("linalg.pack", "linalg.unpack")
+_PACK_LOWERING = """// No pass lowers these two ops.
+!any = !transform.any_op
+module @lowering attributes {transform.with_named_sequence, sym_visibility = "private"} {
+  transform.named_sequence @__transform_main(%root: !any {transform.readonly}) {
+    %packs = transform.structured.match ops{["linalg.pack"]} in %root
+      : (!any) -> !transform.op<"linalg.pack">
+    %packed:3 = transform.structured.lower_pack %packs {lowerPadLikeWithInsertSlice = false}
+      : (!transform.op<"linalg.pack">) -> (!transform.op<"tensor.pad">,
+        !transform.op<"tensor.expand_shape">, !transform.op<"linalg.transpose">)
+    %unpacks = transform.structured.match ops{["linalg.unpack"]} in %root
+      : (!any) -> !transform.op<"linalg.unpack">
+    %unpacked:4 = transform.structured.lower_unpack %unpacks
+      {lowerUnpadLikeWithExtractSlice = false}
+      : (!transform.op<"linalg.unpack">) -> (!transform.op<"tensor.empty">,
+        !transform.op<"linalg.transpose">, !transform.op<"tensor.collapse_shape">,
+        !transform.op<"tensor.extract_slice">)
+    transform.yield
+  }
+}
+"""
 _LIBC = "llvm.func @exit(i32)\nllvm.func @fflush(!llvm.ptr) -> i32\n"
 _FLUSHING_ABORT = """// A failed assertion ends here, where its message is flushed.
 llvm.func @abort() {
@@ -87,7 +111,7 @@ class Reproducer:
 
 
 def build_reproducer(
-    finding: Finding, tools: Toolchain | None, spell_out_maps: bool = False
+    finding: Finding, tools: Toolchain | None, shield_source: bool = False
 ) -> Reproducer:
     """Raises `Unsupported`, with the reason, for a finding that no run can show."""
     evidence, kind, notes = finding.evidence, finding.failure, []
@@ -120,18 +144,30 @@ def build_reproducer(
         notes.append("The witness needs a legal visit order other than the runner's row-major one.")
     if any(name.startswith(UNSPECIFIED) for name in evidence.inputs.contents):
         notes.append("Fresh allocations may hold anything. Here they hold the witness's value.")
-    if spell_out_maps:
-        notes.append("The source's affine.apply ops are written out in arith, as they were typed.")
     source, target = sides
+    wrong = [(each.output, each.index) for each in evidence.differences[:_MOST_COMPARED]]
+    # UB that no check sees, such as a race, may still show in the values.
+    compared = evidence.defined if verifies else wrong
+    lowering = (_RUNTIME_CHECKS,) * verifies + _LOWERING
+    packs = any(op.name in _PACKS for side in sides for op in side.program.module.walk())
+    lowering = ("--transform-interpreter", "--symbol-dce") * packs + lowering
+    if shield_source:
+        notes.append(
+            "The lowering shares the bug, so the source avoids it: its affine.apply ops are "
+            "written out in arith, its vectors pass through calls that nothing folds across, and "
+            "it is bufferized with a copy before each write."
+        )
+        careful = f"{_BUFFERIZE} no-analysis-func-filter={source.callee[1:]}"
+        lowering = tuple(careful if flag == _BUFFERIZE else flag for flag in lowering)
     parts = [
         f"// Calls the source and the target on one input. Lines that start with {WRONG.strip()!r}",
         "// show the bug. run.sh has the commands.",
         *(f"// {note}" for note in notes),
         "",
-        source.text(watch, evidence.inputs, spell_out_maps),
+        source.text(watch, evidence.inputs, shield_source),
         target.text(watch, evidence.inputs, False),
-        Harness(evidence).main(source, target, compare_shapes=kind == "shape"),
+        Harness(evidence).main(source, target, compared),
         "",
-        _LIBC + _FLUSHING_ABORT * (kind == "ub"),
+        _LIBC + _FLUSHING_ABORT * (kind == "ub") + _PACK_LOWERING * packs,
     ]
-    return Reproducer("\n".join(parts), (_RUNTIME_CHECKS,) * verifies + _LOWERING, tuple(notes))
+    return Reproducer("\n".join(parts), lowering, tuple(notes))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.inputs import Inputs, Special
-from mlir_encodings.ir import AffineMap, FunctionType, MemRefType, Op, TensorType, Value
+from mlir_encodings.ir import AffineMap, FunctionType, MemRefType, Op, TensorType, Value, VectorType
 from mlir_encodings.symbols import definitions, name_of
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.typing_rules import scalar_type
@@ -41,7 +41,7 @@ class Side:
     def symbol(self, op: Op) -> str:
         return symbol(f"{self.name}_{name_of(op)}")
 
-    def text(self, watch: Watch, inputs: Inputs, spell_out_maps: bool) -> str:
+    def text(self, watch: Watch, inputs: Inputs, shielded: bool) -> str:
         """Its functions under names of their own, with a check before each op that has one."""
         program = self.program
         layout = Layout(program)
@@ -50,7 +50,7 @@ class Side:
             program = read_program(self._printed(program.text, "--mlir-print-op-generic"))
             layout = Layout(program)
         changes: list[Change] = []
-        checkers: list[str] = []
+        helpers: list[str] = []
         for ordinal, (op, original) in enumerate(
             zip(program.module.walk(), self.program.module.walk(), strict=False)
         ):
@@ -58,21 +58,26 @@ class Side:
                 continue
             parent = layout.parents[op][0]
             if (check := watch.check_of(op)) and parent.name != "vector.mask":
-                name = f"check_line_{original.location.line}_{len(checkers)}"
-                checkers.append(self._checker(name, original, check, watch.stops))
+                name = f"check_line_{original.location.line}_{len(helpers)}"
+                helpers.append(self._checker(name, original, check, watch.stops))
                 signature = FunctionType(tuple(value.type for value in op.operands), ())
                 call = f"func.call @{name}({', '.join(v.name for v in op.operands)}) : {signature}"
                 place = parent if parent.name == "scf.forall.in_parallel" else op
                 changes.append(layout.before(place, call))
             if op.name in _FRESH:
                 changes += _filled(layout, op, inputs, f"{UNSPECIFIED} {self.name} {ordinal}")
-            if spell_out_maps and op.name == "affine.apply":
+            if shielded and op.name == "affine.apply":
                 changes.append(_spelled_out(layout, op, ordinal))
+            if shielded and op.name.startswith("vector.") and parent.name != "vector.mask":
+                changes += _hidden_from_folders(layout, op, ordinal, helpers)
+            if op.name == "bufferization.to_tensor" and "restrict" not in op.attributes:
+                start, end = layout.spans[op]
+                changes.append(((start, end), layout.text(op).replace(" :", " restrict :", 1)))
         members = [layout.spans.get(op) for _, op in definitions(program.module)]
         if None in members:
             raise Unsupported("the program's text could not be taken apart")
-        content = _only(layout, changes, checkers)
-        if program is not self.program and not spell_out_maps:
+        content = _only(layout, changes, helpers)
+        if program is not self.program and not shielded:
             content = self._printed(Text(self.name, content)).content
         return _SYMBOL.sub(self._renamed, tidy(Text(self.name, content)).content)
 
@@ -104,7 +109,7 @@ class Side:
         return code.function(f"@{name}", operands)
 
 
-def _only(layout: Layout, changes: list[Change], checkers: list[str]) -> str:
+def _only(layout: Layout, changes: list[Change], helpers: list[str]) -> str:
     """The changed functions and globals, out of their modules, and the aliases before them."""
     spans = [layout.spans[op] for _, op in definitions(layout.module)]
     aliases = re.findall(r"^[#!].*", layout.content[: spans[0][0]], re.MULTILINE)
@@ -112,8 +117,8 @@ def _only(layout: Layout, changes: list[Change], checkers: list[str]) -> str:
     for (_, op), (start, end) in zip(definitions(layout.module), spans, strict=True):
         inside = [((a - start, b - start), new) for (a, b), new in changes if start <= a < end]
         members.append(textwrap.dedent(layout.indent(op) + changed(layout.text(op), inside)))
-    stops = any("@stop" in checker for checker in checkers)
-    return "\n".join([*aliases, *members, *checkers, *[_STOP] * stops, ""])
+    stops = any("@stop" in helper for helper in helpers)
+    return "\n".join([*aliases, *members, *helpers, *[_STOP] * stops, ""])
 
 
 _STOP = """func.func @stop() {
@@ -142,6 +147,16 @@ def _filled(layout: Layout, op: Op, inputs: Inputs, name: str) -> list[Change]:
         code.add(fill)
     lines = "".join(f"\n{layout.indent(op)}{line.strip()}" for line in code.lines)
     return [((end, end), lines), *renames]
+
+
+def _hidden_from_folders(layout: Layout, op: Op, ordinal: int, helpers: list[str]) -> list[Change]:
+    if len(op.results) != 1 or not isinstance(type := op.results[0].type, VectorType):
+        return []
+    name, end = f"same{ordinal}", layout.spans[op][1]
+    helpers.append(f"func.func @{name}(%v: {type}) -> {type} {{\n  return %v : {type}\n}}")
+    call = f"%{name} = func.call @{name}({op.results[0].name}) : ({type}) -> {type}"
+    renames = layout.renamed(op.results[0], f"%{name}", layout.after(op))
+    return [((end, end), f"\n{layout.indent(op)}{call}"), *renames]
 
 
 def _spelled_out(layout: Layout, op: Op, ordinal: int) -> Change:
