@@ -2,10 +2,10 @@ import json
 import subprocess
 
 import pytest
-from support.needs import need_tool
 
 from mlir_validator.cli.main import main
 from mlir_validator.starter import WORKFLOW
+from support.needs import need_tool
 
 
 def contents(folder):

@@ -4,9 +4,9 @@ import json
 import sys
 
 import pytest
-from support.needs import need_tool
 
 from mlir_validator.cli.main import main
+from support.needs import need_tool
 
 FOLDS = """
 func.func @folds(%x: i32) -> i32 {
@@ -111,6 +111,12 @@ def test_xdsl_tests_with_ops_outside_functions(lit):
     assert code == 0
     assert "chunks:    2 proved, 1 skipped" in text
     assert "unchanged" not in text
+
+
+def test_syntax_that_only_xdsl_has_is_read_in_generic_form(lit):
+    body = 'scf.for %i = %n to %n step %n {\n"test.op"(%i) : (index) -> ()\nyield\n}'
+    text = f"// RUN: xdsl-opt %s -p cse\n%n = arith.constant 1 : index\n{body}"
+    assert lit({"a.mlir": text}, "--tool", "xdsl-opt", "--json")[1]["outcomes"] == {"proved": 1}
 
 
 def test_a_wrong_tool_is_caught_outside_functions_and_only_it_runs(lit, tmp_path):

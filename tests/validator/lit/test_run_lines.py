@@ -50,7 +50,7 @@ def outcomes(test, text, **settings):
         ("mlir-opt %s -cse --mlir-print-ir-tree-dir=/tmp/x", [CSE]),
         ("rm -f %t && mlir-opt %s -cse > %t; FileCheck %s < %t", [CSE]),
         ("""mlir-opt %s -tile="sizes=2,3 x='a|b'" """, [("--tile=sizes=2,3 x='a|b'",)]),
-        ("mlir-opt -pass-pipeline 'builtin.module(cse)' %s", [("--pass-pipeline=builtin.module(cse)",)]),
+        ("mlir-opt -pass-pipeline 'any(cse)' %s", [("--pass-pipeline=any(cse)",)]),
         ("mlir-opt -tile 'sizes=2' %s", [("--tile=sizes=2",)]),
         ("mlir-opt -tile=%%s %s", [("--tile=%s",)]),
         (r"xdsl-opt -p a{b=1\ c='2'},cse %s -t riscv-asm", [("-p", "a{b=1 c=2},cse")]),
@@ -217,10 +217,14 @@ def test_quoted_words_survive():
         assert command.words == words
 
 
+WORDS = r"""
+    mlir-opt xdsl-opt FileCheck not env cat A=b -cse -p -o -- - = -x=1 --load-pass-plugin
+    %s %t %S %% %{a} %{ %} %if %else %(line-3) %{s:stem} %/t true ! ( ) {{ }} , * @
+    | || && ; & < > >> 2>&1 ' " \ é transform-library-paths=
+"""
 PIECES = [
-    *"mlir-opt xdsl-opt FileCheck not env cat A=b -cse -p -o -- - = -x=1 --load-pass-plugin".split(),
-    *"%s %t %S %% %{a} %{ %} %if %else %(line-3) %{s:stem} %/t true ! ( ) {{ }} , * @".split(),
-    *"| || && ; & < > >> 2>&1 ' \" \\ \0 é transform-library-paths=".split(),
+    *WORDS.split(),
+    "\0",
     *(f"\n// {word}" for word in ("RUN:", "RUN: mlir-opt %s", "DEFINE: %{a} =", "XFAIL:", "END.")),
     "\\\n// RUN:",
 ]

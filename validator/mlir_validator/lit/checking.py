@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from mlir_encodings.errors import LocatedError, Unsupported
+from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.compilers.external import INTERPRETER
 from mlir_validator.compilers.schedule_text import sequence_spans, without_schedule
+from mlir_validator.compilers.xdsl_opt import XdslOpt
 from mlir_validator.lit.results import ChunkResult
 from mlir_validator.lit.skips import Skip, Why
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, read_programs
 from mlir_validator.report import Report, failed
+
+_PRINT_GENERIC = Transform(("--allow-unregistered-dialect", "--print-op-generic"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +49,27 @@ def _report(compiler: Compiler, options: Options, chunk: Chunk) -> Report:
         if chunk.expects_diagnostics and failure.kind == "refused" and not compiler.reader:
             raise Skip(Why.EXPECTS_FAILURE, "the tool rejects it, as the RUN line allows") from None
         raise
-    source, target = map(_or_raise, read_programs([chunk.text, output], compiler.reader))
-    return validate_programs(*comparable(source, target, options.function), options)
+    source, target = read_programs([chunk.text, output], compiler.reader)
+    if isinstance(compiler, XdslOpt):
+        source = _retried(compiler, source, chunk.text, options.timeout)
+        target = _retried(compiler, target, output, options.timeout)
+    if isinstance(source, InvalidInput):
+        raise Skip(Why.UNREADABLE, f"the tool takes it, but MLIR does not: {source}")
+    pair = comparable(_or_raise(source), _or_raise(target), options.function)
+    return validate_programs(*pair, options)
+
+
+def _retried(
+    compiler: Compiler, outcome: Program | LocatedError, text: Text, timeout: float
+) -> Program | LocatedError:
+    """xDSL's custom forms are not all MLIR's, so what cannot be read is tried in generic form."""
+    if isinstance(outcome, Program):
+        return outcome
+    try:
+        generic = compiler.compile(text, _PRINT_GENERIC, timeout)
+    except CompilerFailure:
+        return outcome
+    return read_programs([Text(f"{text.name} (in generic form)", generic.content)])[0]
 
 
 def _or_raise(outcome: Program | LocatedError) -> Program:
