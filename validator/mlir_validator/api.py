@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mlir_encodings.errors import LocatedError
 from mlir_validator.options import Options
 from mlir_validator.reading import Text, load_text, read_programs, text_of_xdsl_module
+from mlir_validator.reading.texts import as_plain_lines
 from mlir_validator.report import Report, failed
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def _text_of(program: str | os.PathLike[str] | ModuleOp, name: str) -> Text:
         # Any program with a function in it has a brace, and few paths do.
         is_text = not program or "\n" in program or ("{" in program and not os.path.isfile(program))
         if is_text:
-            return Text(name, program.removeprefix("\ufeff").replace("\r\n", "\n"))
+            return Text(name, as_plain_lines(program))
     if isinstance(program, str | os.PathLike):
         return load_text(Path(program))
     from xdsl.dialects.builtin import ModuleOp

@@ -10,7 +10,7 @@ import pytest
 
 from mlir_validator.cli import pair
 from mlir_validator.cli.common import use_colour
-from mlir_validator.cli.main import COMMANDS
+from mlir_validator.cli.main import COMMANDS, main
 from mlir_validator.version import VERSION
 from support.command_line import COMMAND, FLAGGED, PLAIN, cli, cli_process, function, written
 
@@ -49,8 +49,6 @@ def test_version():
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(command, capsys):
-    from mlir_validator.cli.main import main
-
     with pytest.raises(SystemExit) as stop:
         main([command, "--help"])
     assert stop.value.code == 0
@@ -73,6 +71,7 @@ def test_help_imports_nothing_heavy(words):
         (["pair", "a", "b", "--time", "3"], "unrecognized arguments"),
         (["pair", "a", "b", "--scratch", "7"], "expected START:END"),
         (["pair", "-", "-"], "only one file can come from standard input"),
+        (["pair", "a", "b", "--witness", "-"], "name a file"),
         (["run", "a", "--timeout", "0"], "positive number of seconds"),
         (["run", "a", "--timeout", "nan"], "positive number of seconds"),
         (["run", "a", "--scratch", "9:3"], "START <= END"),

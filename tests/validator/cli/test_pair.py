@@ -79,6 +79,7 @@ def test_crlf_a_bom_and_unicode_comments_change_nothing(tmp_path, any_reader):
         return report["functions"][0]["counterexample"]
 
     assert found("\ufeff// größer ≥ 零\u2028\n", "\r\n") == found("// plain\n", "\n")
+    assert found("// plain\n", "\r") == found("// plain\n", "\n")
 
 
 def test_standard_input(tmp_path):

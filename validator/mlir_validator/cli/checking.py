@@ -18,6 +18,8 @@ def check_paths(inputs: Sequence[str | None], outputs: Iterable[str | None]) -> 
     if list(inputs).count("-") > 1:
         raise InvalidInput("only one file can come from standard input")
     for output in filter(None, outputs):
+        if output == "-":
+            raise InvalidInput("standard output holds the report: name a file to write to")
         for input in filter(None, inputs):
             with suppress(OSError, ValueError):
                 if os.path.isfile(input) and os.path.samefile(input, output):

@@ -22,6 +22,11 @@ class Text:
     content: str
 
 
+def as_plain_lines(content: str) -> str:
+    """`content` without a BOM, and with line feeds for its line endings."""
+    return content.removeprefix("\ufeff").replace("\r\n" if "\n" in content else "\r", "\n")
+
+
 def load_text(path: str | PathLike[str]) -> Text:
     """The file at `path`, or standard input for `-`."""
     name = "<stdin>" if path == "-" else fspath(path)
@@ -34,7 +39,7 @@ def load_text(path: str | PathLike[str]) -> Text:
     if b"\0" in data:
         raise InvalidInput("the file is binary, not MLIR text in UTF-8", where)
     # Bytes that aren't UTF-8 can only be valid in comments and strings, where they don't matter.
-    content = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    content = as_plain_lines(data.decode(errors="replace"))
     if not content.strip():
         raise InvalidInput("the file is empty", where)
     return Text(name, content)
