@@ -46,7 +46,11 @@ def random_plan(random, kernel):
     partial = "k" in kernel.loops and HORNER not in kernel.combiners and random.random() < 0.3
     loops = [loop for loop in kernel.loops if not (partial and loop == "k")]
     levels = []
-    for loop in random.choices(loops, k=random.choice([1, 1, 2, 2, 3]) - partial) if loops else ():
+    for loop in (
+        random.choices(loops, k=random.choice([1, 1, 1, 1, 1, 2, 2, 2, 3]) - partial)
+        if loops
+        else ()
+    ):
         styles = ["for"] * 4 + ["peeled", "split", "unrolled"] + ["forall"] * (loop not in REDUCED)
         style, size = random.choice(styles), random.choice([1, 2, 2, 3, 4])
         levels.append(
@@ -58,7 +62,7 @@ def random_plan(random, kernel):
 
 
 class Tiler(Writer):
-    """Writes a target. A tile maps each loop to its (offset, size); `held` are the outputs so far."""
+    """Writes a target. A tile maps each loop to (offset, size); `held` are the outputs so far."""
 
     def __init__(self, kernel, plan, planted=None):
         super().__init__(kernel)
@@ -73,6 +77,11 @@ class Tiler(Writer):
     def nudged(self, fault, value, amounts=(1, -1)):
         amount = sum(amount for amount in amounts if self.broken(fault))
         return self.arith("addi", value, amount) if amount else value
+
+    def misplaced(self, loops):
+        """Whether to forget an offset. That is no fault along a loop that is never cut."""
+        cut = [level.loop for level in self.plan.levels] + ["k"] * bool(self.plan.partial)
+        return any(loop in cut for loop in loops) and self.broken("offset")
 
     def carried(self, values):
         return [] if self.kernel.buffers else values
@@ -102,7 +111,7 @@ class Tiler(Writer):
                     offset = self.arith("addi", offset, self.arith("muli", tile[loop][0], factor))
                     size = self.arith("addi", size, self.arith("muli", last, factor))
                 size = self.nudged("size", size, [-1])
-            offsets.append(self.constant(0) if self.broken("offset") else offset)
+            offsets.append(self.constant(0) if self.misplaced(axis) else offset)
             sizes.append(size)
         return f"[{', '.join(offsets)}] [{', '.join(sizes)}] [{', '.join('1' * len(sizes))}]"
 
@@ -256,7 +265,7 @@ class Tiler(Writer):
         ins = [self.slice(*pair, tile) for pair in zip(self.ins, kernel.inputs, strict=True)]
         if kernel.chained and self.plan.fused:
             ins[0] = self.producer(ins[0])
-        offset = kernel.indexed and not self.broken("offset") and tile[kernel.indexed][0]
+        offset = kernel.indexed and not self.misplaced([kernel.indexed]) and tile[kernel.indexed][0]
         return self.kernel_op(ins, outs, flags, offset, output)
 
     def neutral(self, combiner):

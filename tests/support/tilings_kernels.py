@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-# An operand is a string: a word for each of its axes, such as `i` or `2i+k`. The last is the output.
+# An operand has a word for each of its axes, such as `i` or `2i+k`. The last is the output.
 SHAPES = {
     "elementwise 1-D": ["i", "i", "i"],
     "elementwise 2-D": ["i j", "i j", "i j"],
@@ -130,7 +130,7 @@ def random_kernel(random):
     name, floats = random.choice(list(SHAPES)), random.random() < 0.25
     loops = loops_of(name)
     pool = FLOAT_COMBINERS if floats else INTEGER_COMBINERS
-    combiners = tuple(random.choices(pool, k=random.choice([1, 1, 1, 1, 2])))
+    combiners = tuple(random.choices(pool, k=random.choice([1] * 7 + [2])))
     if not floats and "k" in loops and "l" not in loops and random.random() < 0.15:
         combiners = (HORNER,)
     dynamic = random.choice([0, 0.5, 1])

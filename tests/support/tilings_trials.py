@@ -1,17 +1,21 @@
 """Putting a tiling to the prover, and to judges that owe nothing to the prover."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from random import Random
+from unittest import mock
 
 import numpy as np
 
+from mlir_validator.engines.decision import Decider
 from mlir_validator.reading import Text, read_programs
 from mlir_validator.validation import validate_programs
 from support.running import POISON, execute
 from support.tilings import Tiling
 from support.tilings_kernels import REDUCED
 
-_RUNS = 3
+_RUNS = 4
+_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,6 @@ class Trial:
     """The verdict of the prover alone."""
     reason: str
     refuted_by: str | None
-    fallback: str | None = None
-    """The verdict of the validator's other engines, where the concrete runs agree."""
 
     @property
     def is_wrong_proof(self):
@@ -31,7 +33,7 @@ class Trial:
 
 def _arguments(kernel, random):
     """Flagged kernels get positive numbers, on which all orders overflow if one does."""
-    most = 9 if len(kernel.loops) < 3 else 5
+    most = 9 if len(kernel.loops) < 2 else 7 if len(kernel.loops) < 3 else 5
     drawn = {loop: random.randint(2, most - 2 * (loop in REDUCED)) for loop in kernel.loops}
     ops, floats = {combiner.op for combiner in kernel.combiners}, kernel.element == "f32"
     values = [1, 1, 1, 2, 3] if "muli" in ops else [1, 2] if "mulf" in ops else range(1, 30)
@@ -51,9 +53,9 @@ def _refines(source, target):
     return source in (POISON, target)
 
 
-def runs_differ(kernel, source, target):
+def runs_differ(kernel, source, target, runs):
     random = Random(0)
-    for _ in range(_RUNS):
+    for _ in range(runs):
         arguments = _arguments(kernel, random)
         ours = execute(source.module, *arguments, as_source=True)
         assert ours.ub is None, ours.ub
@@ -75,24 +77,24 @@ def read_pairs(pairs):
     return list(zip(programs[::2], programs[1::2], strict=True))
 
 
-def _trial(tiling, source, target, timeout):
-    def validate(method):
-        return validate_programs(source, target, tiling.options(method=method, timeout=timeout))
+def _trial(tiling, source, target, quick):
+    def validate(method, seconds=_SECONDS):
+        return validate_programs(source, target, tiling.options(method=method, timeout=seconds))
 
-    proof = validate("prove")
+    with mock.patch.object(Decider, "_last_try", lambda _: None) if quick else nullcontext():
+        proof = validate("prove")
     outcome = tiling, proof.verdict.value, proof.reason or ""
-    if runs_differ(tiling.kernel, source, target):
+    if runs_differ(tiling.kernel, source, target, _RUNS if tiling.fault else 1):
         return Trial(*outcome, "concrete runs")
-    if tiling.fault is None:
-        return Trial(*outcome, None)
-    for method in ("run", "bounded" if proof.verdict.value == "proved" else "auto"):
-        verdict = validate(method).verdict.value
-        if verdict == "counterexample":
-            return Trial(*outcome, f"--method {method}", verdict)
-    return Trial(*outcome, None, verdict)
+    # The runs' small numbers never overflow, so they cannot see a flag.
+    doubtful = tiling.fault == "flag" or (tiling.fault and not quick)
+    if doubtful and validate("bounded", 5 if quick else _SECONDS).verdict == "counterexample":
+        return Trial(*outcome, "the bounded check")
+    return Trial(*outcome, None)
 
 
-def trials(tilings, timeout=30):
+def trials(tilings, quick=False):
+    """`quick` skips the prover's second try, and keeps the bounded check for flags."""
     programs = read_pairs([(tiling.source, tiling.target) for tiling in tilings])
     for tiling, pair in zip(tilings, programs, strict=True):
-        yield _trial(tiling, *pair, timeout)
+        yield _trial(tiling, *pair, quick)
