@@ -161,6 +161,8 @@ class Normaliser:
         outer, steps = FloatStep.of(merge, state), [FloatStep.of(p.steps[0], held) for p in inner]
         if outer is None or outer.kind != kind or outer.term is not value_of(held):
             return False
+        if self._is_source and may_regroup(self._proof, (held,), inner) != kind:
+            return False
         if not is_neutral(outer.kind, value_of(neutral)) or poison_of(neutral) is not FALSE:
             return False
         for piece, step in zip(inner, steps, strict=True):
