@@ -1,4 +1,4 @@
-"""Whole networks at their real sizes, each as one function, with a schedule that tiles and fuses."""
+"""Whole networks at their real sizes, each as one function, tiled and fused by a schedule."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ class Network:
             if operand in self._unfused:
                 self._steps += [
                     match(operand, f"attributes {{{operand[1:]}}}"),
-                    f"{operand}_fused, {operand}_loop = transform.structured.fuse_into_containing_op "
+                    f"{operand}_fused:2 = transform.structured.fuse_into_containing_op "
                     f"{operand} into {loop} : ({HANDLE}, {HANDLE}) -> ({HANDLE}, {HANDLE})",
                 ]
                 self._fuse(operand, loop)
@@ -65,7 +65,7 @@ class Network:
         body: str,
         tiles: Sequence[int] = (),
     ) -> Value:
-        """Operands come with their loops, one letter each. `body` has `%a`, `%b`, ... and `%out`."""
+        """Operands come with their loops as letters. `body` has `%a`, `%b`, ... and `%out`."""
         loops = list(dict.fromkeys(output[1] + "".join(letters for _, letters in inputs)))
         maps = ", ".join(
             f"affine_map<({', '.join(loops)}) -> ({', '.join(letters)})>"

@@ -68,6 +68,7 @@ def main() -> None:
         (f"{n}³", f"{proved[n]:.3f}", f"{unrolled[n]:.2f}" if n in unrolled else "not run")
         for n in SIZES
     ]
+    rows.append(("dynamic", f"{dynamic:.3f}", ""))
     depth = growth(
         "loops",
         [3 * levels for levels in range(1, len(LEVELS) + 1)],
@@ -88,7 +89,7 @@ An `i32` matmul, tiled by {TILES}. The unrolled encoding is `--method bounded`, 
 
 ![CPU time against size, for the prover and for unrolling](scaling.svg)
 
-{table(["size", "prover, seconds", "unrolled, seconds"], [*rows, ("dynamic", f"{dynamic:.3f}", "")])}
+{table(["size", "prover, seconds", "unrolled, seconds"], rows)}
 
 4096³ costs {proved[4096] / proved[8]:.2f} times what 8³ does. At 64³ the prover is
 {unrolled[64] / proved[64]:.0f} times as fast as unrolling.

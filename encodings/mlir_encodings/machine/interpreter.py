@@ -84,6 +84,8 @@ class Machine(Memory):
         self.bind(block.arguments, arguments)
         ending = encoding_of(block.ops[-1].name) if block.ops else None
         if ending is None or ending.form != "terminator":
+            if ending is not None and block.ops[-1].name.startswith("test."):
+                raise block.ops[-1].unsupported("as a terminator")
             raise self.op.invalid("has a block without a terminator")
         for op in block.ops[:-1]:
             self.run_op(op)

@@ -217,8 +217,8 @@ class BitVectorScript(Script):
                 width = signed_width(term.args[0]) + 1
                 return _to_float(format, f"RNE {self.bits(term.args[0], width)}")
             case "ite":
-                condition, then, otherwise = term.args
-                return f"(ite {self.boolean(condition)} {self.floating(then)} {self.floating(otherwise)})"
+                then, otherwise = map(self.floating, term.args[1:])
+                return f"(ite {self.boolean(term.args[0])} {then} {otherwise})"
             case "relaxed":
                 self.exact = False
                 return self.unknown(term, "relaxed", _float_sort(format))

@@ -11,7 +11,7 @@ from mlir_encodings.ir import IntegerType
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import Term, all_of, conjuncts, in_order, integer
 from mlir_encodings.terms.core import name_of
-from mlir_encodings.terms.elements import array, is_unspecified, read, value_of
+from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
 from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_validator.engines.arguments import argument_shape
 from mlir_validator.engines.bounded.at_size import (
@@ -60,12 +60,12 @@ class Aim:
     def _models(self) -> Iterator[Model]:
         formula = self._mismatch.facts.example_of(self._mismatch.failure)
         scalars = frozenset(self._scalars)
+        formula &= all_of(~poison_of(read(scalar, ())) for scalar in self._scalars)
 
         def about_indices(part: Term) -> bool:
             return all(symbol.kind == "variable" or symbol in scalars for symbol in part.free)
 
         indices = all_of(filter(about_indices, conjuncts(formula)))
-        indices &= all_of(~poison for poison in subterms([indices]) if poison.kind == "poison")
         numbers = [value_of(read(scalar, ())) for scalar in self._scalars if scalar in indices.free]
         followed = self._mismatch.output[1] if self._mismatch.output else ()
         small = [*self._sizes, *numbers, *(part for part in followed if part.kind == "variable")]

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from mlir_encodings.dialects.func import run_function
 from mlir_encodings.errors import Unsupported
+from mlir_encodings.ir import Op
 from mlir_encodings.machine import CertainUB, Machine
 from mlir_encodings.terms import FALSE, TRUE, Term
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
@@ -65,6 +66,14 @@ class Demand:
 
     condition: Term
     broken: str
+    certain: bool = True
+    """Whether breaking it is sure to matter, so that it makes a counterexample."""
+
+
+def _differ_in_markers(first: Op, second: Op) -> bool:
+    """Passes add and drop attributes of their own, and an opaque op does not say which."""
+    fewer, more = sorted((first.attributes, second.attributes), key=len)
+    return first.name == second.name and len(fewer) < len(more) and fewer.items() <= more.items()
 
 
 def _buffers(source: Machine, target: Machine) -> Iterator[tuple[Buffer, Buffer]]:
@@ -120,6 +129,7 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
             ~(effect.guard & other.guard & effect.number.eq(other.number)),
             f"the source performs {effect.name} (line {effect.op.location.line}) where the "
             f"target performs {other.name} (line {other.op.location.line})",
+            certain=not _differ_in_markers(effect.op, other.op),
         )
         for effect in first.effects
         for other in second.effects

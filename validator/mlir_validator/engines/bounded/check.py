@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mlir_encodings.inputs import Inputs
+from mlir_encodings.inputs import Inputs, Special
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import Term
 from mlir_validator.engines.arguments import argument_shape
-from mlir_validator.engines.bounded.at_size import Findings, SizeCheck
+from mlir_validator.engines.bounded.at_size import Findings, Refuted, SizeCheck
 from mlir_validator.engines.bounded.sizes import Case, SizeSpace, tile_sizes
-from mlir_validator.engines.budget import Budget, TooMuchWork
+from mlir_validator.engines.budget import Budget, TimedOut, TooMuchWork
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.solver import QUICK, THOROUGH, Solver
 from mlir_validator.engines.unrolling import MOST_UNDECIDED_TRIPS, NeedsValues
@@ -55,6 +55,8 @@ class BoundedCheck:
         self._symbols = {size for shape in shapes for size in shape if size.kind == "variable"}
         self._checks: dict[Case, SizeCheck] = {}
         self._spent = 0
+        self._with_poison: Refuted | None = None
+        """A counterexample to fall back on. One without a poison argument is worth more."""
         self.only_sample = False
 
     def run(self) -> Coverage:
@@ -66,6 +68,8 @@ class BoundedCheck:
                     raise Undecided("a size stays unknown with all its inputs fixed") from None
                 self._symbols |= need.symbols
                 self._checks, self._spent = {}, 0
+            except (OutOfReach, TimedOut) as error:
+                raise self._with_poison or error from None
 
     def _try(self, space: SizeSpace, case: Case, work: int) -> None:
         if case not in self._checks:
@@ -77,14 +81,21 @@ class BoundedCheck:
             finally:
                 self._spent += min(budget.spent, work) + 50
             asked = self._solver.queries
-            check.sample(share=_SAMPLING_SHARE if case else 1)
-            if not self.only_sample:
-                check.solve(QUICK)
+            try:
+                check.sample(share=_SAMPLING_SHARE if case else 1)
+                if not self.only_sample:
+                    check.solve(QUICK)
+            except Refuted as refuted:
+                if Special.POISON not in case:
+                    raise
+                self._with_poison = self._with_poison or refuted
             self._spent += _QUERY_WORK * (self._solver.queries - asked) + check.evaluated // 25
             self._checks[case] = check
 
     def _settled(self, cases: Iterable[Case]) -> None:
         """Raise `Undecided` unless the check holds in all of `cases`."""
+        if self._with_poison is not None:
+            raise self._with_poison
         for check in (self._checks[case] for case in cases):
             if self.only_sample:
                 raise Undecided("no sample broke it")

@@ -77,10 +77,11 @@ class Comparison:
         claim = all_refine(pick_relaxed(sources, paired), paired)
         if failures and not facts.holds(claim, "a fold does not matter"):
             self._recover(sources, targets, facts, failures, peels)
-        elif not facts.proves(claim, "an element refines the source's", self.proof.effort):
-            if not self._listed(sources, targets, facts):
-                reason = "an element was not shown to refine the source's"
-                raise Mismatch(reason, facts, ~claim, (*sources, *targets))
+            return
+        proved = facts.proves(claim, "an element refines the source's", self.proof.effort)
+        if not proved and not self._listed(sources, targets, facts):
+            reason = "an element was not shown to refine the source's"
+            raise Mismatch(reason, facts, ~claim, (*sources, *targets))
 
     def _by_cases(self, test: Term, sources: Elements, targets: Elements, facts: Facts) -> None:
         before = self.proof.orders_chosen

@@ -29,7 +29,8 @@ class Solution:
 
 def _from_equation(variables: Sequence[Term], known: Sequence[Term]) -> Solution | None:
     # A variable with a step is left for last: its step is what will pin it down.
-    for variable in sorted(variables[::-1], key=lambda v: Lattice.of(v, known) != Lattice()):
+    innermost_first = variables[::-1]
+    for variable in sorted(innermost_first, key=lambda v: Lattice.of(v, known) != Lattice()):
         for atom in known:
             parts = split_off(atom.args[0], variable) if atom.kind == "zero" else None
             if parts and parts[0].constant in (1, -1):

@@ -75,7 +75,8 @@ def _visits_of(
     )
 
     def is_index(term: Term) -> bool:
-        return bool(term.free) and term.free <= names and not outer_folds([term])
+        only_moves = bool(term.free) and term.free <= names
+        return only_moves and term.kind != "fold" and not outer_folds([term])
 
     nodes = subterms(guarded.steps, lambda term: not is_index(term))
     moving = [term for term in nodes if is_index(term)]

@@ -77,7 +77,7 @@ def _judge(source: Run[SourceMachine], target: Run[TargetMachine]) -> Failure | 
         return Failure("ub", hazard=machine.hazards[-1], iterations=machine.hazard_iterations)
     for demand in demands(source, target):
         if never(demand.condition):
-            return Failure("memory", message=demand.broken)
+            return Failure("memory", message=demand.broken) if demand.certain else None
     compared = [output for output in outputs(source, target) if output.happens is TRUE]
     for output in compared:
         if never(same_index(output.source.shape, output.target.shape)):
