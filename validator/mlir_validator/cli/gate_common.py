@@ -8,6 +8,7 @@ from textwrap import indent
 from mlir_validator import publishing
 from mlir_validator.cli.common import print_json, use_colour
 from mlir_validator.gating.cache import default_folder
+from mlir_validator.gating.jobs import TIME_RAN_OUT
 from mlir_validator.gating.resources import MEMORY_LIMIT, Resources
 from mlir_validator.gating.results import EntryResult, GateReport, Standing, Status, counted
 from mlir_validator.gating.standings import IDLE, UNDECIDED
@@ -86,6 +87,8 @@ def _lines(report: GateReport, colour: bool, hint: str) -> Iterator[str]:
         yield from _list(title, [_line(entry) for entry in ordered if entry.standing == standing])
     undecided = [e for e in ordered if e.outcome in UNDECIDED and not e.fails and not e.baseline]
     yield from _list("Not decided", [f"{e.id}: {_gist(e)}" for e in undecided])
+    late = [entry.id for entry in ordered if TIME_RAN_OUT in entry.details]
+    yield from _list("Stopped by --timeout, so never cached, and apt to vary with load", late)
     yield from _list("In the baseline, but no longer in the corpus", report.removed)
     yield from _list("Transforms that changed no kernel", _idle_transforms(report))
     cached = sum(entry.cached for entry in report.entries)

@@ -14,6 +14,7 @@ from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, read_programs
 from mlir_validator.report import Report, Verdict, failed
 
+TIME_RAN_OUT = "the time ran out"
 BATCH_SECONDS = 10
 """After this long a worker hands back what it has, to be cached and shown."""
 
@@ -143,4 +144,4 @@ def _is_repeatable(report: Report, options: Options) -> bool:
 
 
 def _blames_machine(reason: str) -> bool:
-    return any(words in reason for words in ("time ran out", "machine's memory", "internal error"))
+    return any(words in reason for words in (TIME_RAN_OUT, "machine's memory", "internal error"))

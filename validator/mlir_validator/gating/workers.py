@@ -7,6 +7,7 @@ own, by which the compilers that it started are counted towards its memory, and 
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -27,6 +28,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.2
+_ALLOCATIONS_PER_COLLECTION = 100_000
 _START = "import sys; sys.path[:] = sys.argv[2:]; from {} import serve; serve(int(sys.argv[1]))"
 
 
@@ -211,6 +213,7 @@ def _attempt(function: Callable[[Task], Result], task: Task) -> Result | WorkerF
 
 def serve(descriptor: int) -> None:
     """A worker's life."""
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     threading.Thread(target=_end_with_parent, daemon=True).start()
