@@ -1,0 +1,1 @@
+"""Generating kernels and transforms, and looking for miscompiles among them."""

@@ -1,0 +1,1 @@
+"""Generators of valid kernels, one family to a module."""
