@@ -2,7 +2,18 @@
 
 from collections.abc import Iterable
 
-from mlir_encodings.terms.core import BOOL, FALSE, KINDS, TRUE, Kind, Term, in_order, lift, make
+from mlir_encodings.terms.core import (
+    BOOL,
+    FALSE,
+    KINDS,
+    TRUE,
+    Kind,
+    Term,
+    in_order,
+    lift,
+    make,
+    remembered,
+)
 
 
 def negate(condition: Term) -> Term:
@@ -11,8 +22,12 @@ def negate(condition: Term) -> Term:
     if condition.kind == "not":
         return condition.args[0]
     if condition.kind == "le":
-        return make("le", BOOL, (1 - condition.args[0],))
+        return remembered(_opposite, condition)
     return make("not", BOOL, (condition,))
+
+
+def _opposite(comparison: Term) -> Term:
+    return make("le", BOOL, (1 - comparison.args[0],))
 
 
 def conjuncts(condition: Term) -> tuple[Term, ...]:

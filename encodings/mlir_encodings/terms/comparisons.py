@@ -45,6 +45,15 @@ def at_most_zero(term: Term) -> Term:
     return make("le", BOOL, (term,))
 
 
+def at_most(left: Term, right: Term, margin: int) -> Term:
+    """`left + margin <= right`."""
+    if left.high + margin <= right.low:
+        return TRUE
+    if left.low + margin > right.high:
+        return FALSE
+    return at_most_zero(weighted_sum(margin, ((left, 1), (right, -1))))
+
+
 def is_zero(term: Term) -> Term:
     if term.low > 0 or term.high < 0:
         return FALSE

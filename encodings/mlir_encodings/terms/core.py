@@ -9,20 +9,27 @@ bit-vector lowering finds its widths.
 from __future__ import annotations
 
 import itertools
+import operator
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from mlir_encodings.ir import FloatType, ScalarType
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class ElementSort:
-    """A value of `type` together with its poison bit."""
+    """A value of `type` together with its poison bit. `element_sort` makes each just once."""
 
     type: ScalarType
+
+
+@cache
+def element_sort(type: ScalarType) -> ElementSort:
+    return ElementSort(type)
 
 
 BOOL = "bool"
@@ -91,16 +98,16 @@ class Term:
         return division.floor_mod(self, lift(other))
 
     def __le__(self, other: Term | int) -> Term:
-        return comparisons.at_most_zero(self - other)
+        return comparisons.at_most(self, lift(other), 0)
 
     def __lt__(self, other: Term | int) -> Term:
-        return ~comparisons.at_most_zero(lift(other) - self)
+        return comparisons.at_most(self, lift(other), 1)
 
     def __ge__(self, other: Term | int) -> Term:
-        return comparisons.at_most_zero(lift(other) - self)
+        return comparisons.at_most(lift(other), self, 0)
 
     def __gt__(self, other: Term | int) -> Term:
-        return ~comparisons.at_most_zero(self - other)
+        return comparisons.at_most(lift(other), self, 1)
 
     def eq(self, other: Term | int) -> Term:
         """Equality. Floats are compared bit for bit, with all NaNs alike."""
@@ -139,6 +146,7 @@ class Kind:
 
 KINDS: dict[str, Kind] = {}
 SYMBOL_KINDS = frozenset({"variable", "state", "array"})
+_SERIAL = operator.attrgetter("serial")
 _NOTHING: frozenset[Term] = frozenset()
 
 
@@ -234,7 +242,7 @@ def name_of(symbol: Term) -> str:
 
 def in_order(terms: Iterable[Term]) -> tuple[Term, ...]:
     """`terms` in their canonical order. Sets of terms must pass through this to be iterated."""
-    return tuple(sorted(terms, key=lambda term: term.serial))
+    return tuple(sorted(terms, key=_SERIAL))
 
 
 TRUE = make("bool", BOOL, (), True)

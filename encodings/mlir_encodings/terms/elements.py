@@ -21,6 +21,7 @@ from mlir_encodings.terms.core import (
     ElementSort,
     Kind,
     Term,
+    element_sort,
     fresh_name,
     make,
     name_of,
@@ -83,7 +84,7 @@ def pack(type: ScalarType, value: Term, poison: Term) -> Term:
     halves = (value.kind, poison.kind) == ("value", "poison") and value.args == poison.args
     if halves and type_of(value.args[0]) == type:
         return value.args[0]
-    return make("pack", ElementSort(type), (value, poison))
+    return make("pack", element_sort(type), (value, poison))
 
 
 def _value_inside(element: Term) -> Term:
@@ -121,7 +122,7 @@ def poison_of(element: Term) -> Term:
 
 def state(type: ScalarType, hint: str = "acc") -> Term:
     """A fresh element variable, such as the accumulator of a fold."""
-    return make("state", ElementSort(type), (), (fresh_name(hint),))
+    return make("state", element_sort(type), (), (fresh_name(hint),))
 
 
 def array(name: str, type: ScalarType, rank: int) -> Term:
@@ -134,7 +135,7 @@ def is_unspecified(symbol: Term) -> bool:
 
 
 def read(source: Term, index: Sequence[Term]) -> Term:
-    return make("read", ElementSort(source.data[1]), (source, *index))
+    return make("read", element_sort(source.data[1]), (source, *index))
 
 
 def look_up(table: Table, position: Term) -> Term:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from mlir_encodings.inputs import Contents, Inputs, Position, Special
 from mlir_encodings.ir import IntegerType
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.terms import Term, all_of, conjuncts, in_order, integer
+from mlir_encodings.terms import Term, all_of, conjuncts, in_order, integer, product
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
 from mlir_encodings.terms.rewriting import Substitution, subterms
@@ -34,6 +35,7 @@ from mlir_validator.engines.sampling import Formula, completed, samples
 from mlir_validator.engines.shrinking import shrink
 from mlir_validator.engines.solver import QUICK, Model, Solver, reads_data
 
+_FEW_ELEMENTS = 600
 _DENSE_WORK = 6_000
 _WHOLE_REPLAY_WORK = 60_000
 _ELEMENT_WORK = 400_000
@@ -84,15 +86,22 @@ class Aim:
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
             follow_indices(self._problem, self._mismatch, sizes, self._solver)
-            with suppress(OutOfReach):
-                try:
-                    budget = Budget(self._solver.deadline, _DENSE_WORK)
-                    check = SizeCheck(self._problem, fixed, self._solver, budget, findings)
-                except TooMuchWork:
-                    self._sparse(fixed, model)
-                else:
-                    check.sample([with_model(fixed, model)])
-                    check.solve(QUICK)
+            shapes = [
+                argument_shape(fixed, p.name, p.source_type) for p in self._problem.parameters
+            ]
+            ways = [partial(self._dense, findings=findings), self._sparse]
+            large = sum(product(shape).high for shape in shapes) > _FEW_ELEMENTS
+            for way in reversed(ways) if large else ways:
+                with suppress(OutOfReach):
+                    way(fixed, model)
+                    if not large:
+                        break
+
+    def _dense(self, fixed: Inputs, model: Model, findings: Findings) -> None:
+        budget = Budget(self._solver.deadline, _DENSE_WORK)
+        check = SizeCheck(self._problem, fixed, self._solver, budget, findings)
+        check.sample([with_model(fixed, model)])
+        check.solve(QUICK)
 
     def _literals(self, terms: Sequence[Term], fixed: Inputs, model: Model) -> Position | None:
         """The values of `terms` in the model. A variable that it leaves open is at its least."""

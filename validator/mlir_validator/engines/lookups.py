@@ -69,9 +69,10 @@ def _failing_model(mismatch: Mismatch, sizes: dict[str, int], solver: Solver) ->
     )
     numbers = [t for t in subterms([formula]) if t.kind == "value" and t.sort is INT]
     small = all_of((n >= 0) & (n < (_SMALL if _reads([n]) else _SMALL_SCALAR)) for n in numbers)
-    models = (
-        solver.check(formula & c, "indices that fail", model=True).model for c in (small, TRUE)
-    )
+    # Every other index will be 0, and a write that collides with theirs may not show.
+    apart = all_of(number > 0 for number in numbers if _reads([number]))
+    wishes = (small & apart, small, TRUE)
+    models = (solver.check(formula & w, "indices that fail", model=True).model for w in wishes)
     return next(filter(None, models), None)
 
 
