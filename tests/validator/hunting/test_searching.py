@@ -23,7 +23,7 @@ def searched(
     compiler,
     plan,
 ):
-    return search(Batch(compiler, plan, "2"), (), Options(method="run"), math.inf)
+    return search(Batch(compiler, plan, "3"), (), Options(method="run"), math.inf)
 
 
 def test_failures_are_narrowed_to_the_trait_that_they_need():

@@ -104,8 +104,12 @@ def pad(choices: Choices, kernel: Kernel) -> Step:
     values = listed(
         f"{value}{'.0' * (is_float(type) and value.isdigit())} : {type}" for type in kernel.elements
     )
+    multiples = [
+        choices.pick(f"multiple {dim}", [n for n in range(2, 6) if kernel.extents[dim] % n])
+        for dim in dims
+    ]
     options = (
-        f"pad_to_multiple_of {[choices.number(f'multiple {dim}', 2, 4) for dim in dims]} "
+        f"pad_to_multiple_of {multiples} "
         f"{{padding_values = [{values}], padding_dimensions = {dims}}}"
     )
     rule = {_WRONG_PADDING: "the schedule pads a reduction with a value that changes its result"}
