@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from mlir_encodings.dialects.arith.constants import constant_tensor
+from mlir_encodings.constants import constant_tensor
 from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef
 from mlir_encodings.layouts import laid_out
 from mlir_encodings.machine import Machine

@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from mlir_encodings import dialects
 from mlir_encodings.terms import Term
 from mlir_encodings.values import Data, Scalar
 
@@ -38,6 +37,7 @@ class AnyOrder:
     """Whether the value is the same in every order. Rounding makes it differ."""
 
 
+_DIALECTS = "mlir_encodings.dialects"
 _ENCODINGS: dict[str, Encoding] = {}
 ANY_ORDER: dict[str, AnyOrder] = {}
 _OPAQUE_TYPES: set[str] = set()
@@ -84,7 +84,9 @@ def is_declared_type(text: str) -> bool:
 
 
 def _builtin_dialects() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(dialects.__path__)]
+    return [
+        module.name for module in pkgutil.iter_modules(importlib.import_module(_DIALECTS).__path__)
+    ]
 
 
 def encoding_of(name: str) -> Encoding | None:
@@ -93,7 +95,7 @@ def encoding_of(name: str) -> Encoding | None:
     if found is None:
         dialect = name.partition(".")[0]
         if dialect in _builtin_dialects():
-            importlib.import_module(f"{dialects.__name__}.{dialect}")
+            importlib.import_module(f"{_DIALECTS}.{dialect}")
         found = _ENCODINGS.get(name) or _ENCODINGS.get(f"{dialect}.*")
     return found
 
@@ -101,5 +103,5 @@ def encoding_of(name: str) -> Encoding | None:
 def encoded_ops() -> list[str]:
     """The names of all built-in ops, and of those that plug-ins have registered so far."""
     for dialect in _builtin_dialects():
-        importlib.import_module(f"{dialects.__name__}.{dialect}")
+        importlib.import_module(f"{_DIALECTS}.{dialect}")
     return sorted(_ENCODINGS)

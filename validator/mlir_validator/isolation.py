@@ -14,7 +14,7 @@ T = TypeVar("T")
 _STACK_BYTES = 1 << 30
 _RECURSION_LIMIT = 200_000
 _POLL_SECONDS = 0.05
-_GRACE_POLLS = 40
+_GRACE_POLLS = 6
 
 
 def run_isolated(check: Callable[[], T], solver: Solver) -> T:

@@ -54,6 +54,8 @@ class BitVectorScript(Script):
     def __init__(self, formula: Term, rounds: bool = True) -> None:
         """Without `rounds`, float arithmetic is uninterpreted, which leaves the cheap tests."""
         self._rounds, self.hides_rounding = rounds, False
+        self.gates = 0
+        """Roughly how many the multipliers and dividers need."""
         self._integers: dict[tuple[Term, int], str] = {}
         self._floats: dict[Term, str] = {}
         self._index_widths: dict[Term, int] = {}
@@ -113,6 +115,7 @@ class BitVectorScript(Script):
             ]
             return _nested("bvadd", parts + [_number(term.data[0], width)] * (term.data[0] != 0))
         if term.kind in _MODULAR:
+            self.gates += width**2 * (len(term.args) - 1) * (term.kind == "product")
             return _nested(_MODULAR[term.kind], [self.bits(part, width) for part in term.args])
         if term.kind == "ite":
             then, otherwise = (self.bits(part, width) for part in term.args[1:])
@@ -156,6 +159,7 @@ class BitVectorScript(Script):
 
     def _division(self, term: Term, dividend: str, divisor: str, width: int) -> str:
         zero = _number(0, width)
+        self.gates += 4 * width**2
         unsigned = term.args[0].low >= 0 and term.args[1].low >= 0
         if term.args[1].kind == "pow2" and term.kind == "div":
             return f"(bvashr {dividend} {self.bits(term.args[1].args[0], width)})"

@@ -150,10 +150,14 @@ _SERIAL = operator.attrgetter("serial")
 _NOTHING: frozenset[Term] = frozenset()
 
 
-class _Table:
+class _Terms(threading.local):
+    """The terms that exist. A thread shares the class's own until it opens a scope."""
+
     terms: dict[Hashable, Term] = {}  # noqa: RUF012
     serials = itertools.count()
-    lock = threading.RLock()
+
+
+_TABLE = _Terms()
 
 
 def make(
@@ -167,12 +171,12 @@ def make(
 ) -> Term:
     """The one node with this kind, sort, arguments and data. It does not simplify."""
     key = (kind, sort, args, data)
-    term = _Table.terms.get(key)
+    term = _TABLE.terms.get(key)
     if term is not None:
         return term
-    term = _Table.terms[key] = Term()
+    term = _TABLE.terms[key] = Term()
     term.kind, term.sort, term.args, term.data = kind, sort, args, data
-    term.low, term.high, term.serial = low, high, next(_Table.serials)
+    term.low, term.high, term.serial = low, high, next(_TABLE.serials)
     free = frozenset((term,)) if kind in SYMBOL_KINDS else _NOTHING
     for argument in args:
         if not argument.free <= free:
@@ -183,31 +187,25 @@ def make(
 
 def remembered(compute: Callable[[Term], Term], argument: Term) -> Term:
     """`compute(argument)`, worked out once for as long as the terms live."""
-    found = _Table.terms.get((compute, argument))
+    found = _TABLE.terms.get((compute, argument))
     if found is None:
-        found = _Table.terms[compute, argument] = compute(argument)
+        found = _TABLE.terms[compute, argument] = compute(argument)
     return found
 
 
 @contextmanager
 def term_scope() -> Iterator[None]:
     """Forget the terms made inside, which frees them and keeps one check from steering the next."""
-    with _Table.lock:
-        outer, first = _Table.terms, next(_Table.serials)
-        _Table.terms = dict(outer)
-        try:
-            yield
-        finally:
-            _Table.terms, _Table.serials = outer, itertools.count(first)
-
-
-def term_count() -> int:
-    """How many terms are alive: a measure of work that does not depend on the clock."""
-    return len(_Table.terms)
+    outer, serials = _TABLE.terms, _TABLE.serials
+    _TABLE.terms, _TABLE.serials = dict(outer), itertools.count(next(serials))
+    try:
+        yield
+    finally:
+        _TABLE.terms, _TABLE.serials = outer, serials
 
 
 def integer(value: int) -> Term:
-    term = _Table.terms.get(("int", INT, (), value))
+    term = _TABLE.terms.get(("int", INT, (), value))
     return make("int", INT, (), int(value), int(value), int(value)) if term is None else term
 
 
@@ -227,7 +225,7 @@ def variable(name: str, low: int, high: int) -> Term:
 
 
 def fresh_name(hint: str) -> str:
-    return f"{hint}!{next(_Table.serials)}"
+    return f"{hint}!{next(_TABLE.serials)}"
 
 
 def fresh_variable(hint: str, low: int, high: int) -> Term:

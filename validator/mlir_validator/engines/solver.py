@@ -24,6 +24,8 @@ THOROUGH = 8_000_000
 
 _VALUE = re.compile(r"(true|false|#x[0-9a-f]+|#b[01]+|\(- \d+\)|\d+)\)\)\s*$")
 _MEGABYTES = 4096
+_MOST_GATES = 2_000_000
+"""Z3 cannot be interrupted while it builds a circuit."""
 _HIGHEST_DEGREE = 5
 
 
@@ -70,8 +72,10 @@ def _attempts(formula: Term, effort: int) -> Iterator[tuple[Script, int]]:
     if effort <= CHEAP or (effort <= QUICK and not reads_data(formula) and abstract.exact):
         return
     unrounded = BitVectorScript(formula, rounds=False)
-    yield unrounded, QUICK if unrounded.hides_rounding else effort
-    if effort > QUICK and unrounded.hides_rounding:
+    fits = unrounded.gates <= _MOST_GATES
+    if fits:
+        yield unrounded, QUICK if unrounded.hides_rounding else effort
+    if fits and effort > QUICK and unrounded.hides_rounding:
         yield BitVectorScript(formula), effort
     elif effort > QUICK and (abstract.hides_arithmetic or abstract.exact):
         yield IntegerScript(formula, _is_tame), effort // 2

@@ -1,21 +1,12 @@
 """Constants."""
 
+from mlir_encodings.constants import constant_tensor
 from mlir_encodings.ir import Elements, FloatBits, IntegerType, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import elements
-from mlir_encodings.typing_rules import result_type, scalar_type, shape_of
+from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Scalar, Tensor
-from mlir_encodings.windows import linearize
-
-
-def constant_tensor(constant: Elements) -> Tensor:
-    """The tensor or vector that a `dense`, `sparse` or `dense_resource` attribute lists."""
-    type, shape = scalar_type(constant.type), shape_of(constant.type)
-    table = elements.Table(type, constant.values or (0,), constant.exceptions)
-    return Tensor(
-        shape, type, lambda at: Scalar(type, elements.look_up(table, linearize(at, shape)))
-    )
 
 
 @encodes("arith.constant", attributes={"value"})

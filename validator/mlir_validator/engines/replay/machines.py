@@ -64,8 +64,6 @@ class _Tracing(UnrollingMachine):
         self.turns: list[int] = []
         """How many points each op with an open order has had."""
         self.hazard_iterations: Iterations = ()
-        self.computed: list[tuple[Computed, Scalar]] = []
-        """Every scalar result, in the order of the run."""
         self._reasons: list[tuple[str, tuple[Detail, ...]]] = []
         self._ops: list[Op] = []
 
@@ -128,7 +126,6 @@ class _Tracing(UnrollingMachine):
         for result in results:
             if result.origin is None and not any(result is operand for operand in operands):
                 result.origin = origin
-                self.computed.append((origin, result))
 
     def next_order(self, count: int) -> tuple[int, ...] | None:
         """The order that was chosen for this turn, if any."""
@@ -163,9 +160,9 @@ class TargetMachine(_Tracing):
     ) -> list[Scalar]:
         turn, order = len(self.turns), self.next_order(len(points))
         if order is None and self.orders.policy == "worst":
-            known, turns = len(self.computed), len(self.turns)
+            turns = len(self.turns)
             parts = self.probe(points, initial, step, any_order) or []
-            del self.computed[known:], self.turns[turns:]
+            del self.turns[turns:]
             order = next(filter(None, (self.poisoning_order(visits) for _, visits in parts)), None)
             if order is not None:
                 self.orders.chosen[turn] = order
