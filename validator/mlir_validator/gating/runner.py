@@ -31,7 +31,7 @@ from mlir_validator.report import Report, Verdict
 
 Job = TypeVar("Job", Compilation, Validation)
 
-_LARGEST_BATCH = 48
+_LARGEST_BATCH = 32
 _LEAST_COMPILER_SECONDS = 10.0
 _SPARE_SECONDS = 60.0
 """For a worker to start and to read its batch, on a loaded machine."""

@@ -99,10 +99,9 @@ def judged(
 
 def _unmet_wish(entry: Entry, now: str, record: Record | None, require_proof: bool) -> str | None:
     if entry.expect not in (None, now):
-        # A baseline may excuse a pair that is not decided yet, but not the opposite verdict.
-        wrong = Verdict.COUNTEREXAMPLE
-        opposite = {entry.expect, now} == {wrong, Verdict.PROVED} or now == wrong
-        if opposite or record is None:
+        # A baseline may put up with a miss, but never with a proof of a pair known to be wrong.
+        unsound = entry.expect == Verdict.COUNTEREXAMPLE and now == Verdict.PROVED
+        if unsound or record is None or record.outcome == entry.expect:
             return f"expected {entry.expect}"
     if require_proof and entry.expect is None and now in (Verdict.BOUNDED, *UNDECIDED):
         return "a proof is required"
