@@ -19,6 +19,7 @@ from mlir_validator.engines.visits import Visits
 
 MOST_UNDECIDED_TRIPS = 4
 """How far the source follows a loop whose trip count depends on data."""
+RUNS_ON = "a loop whose trip count depends on the data runs on"
 _FEW_TRIPS = 16
 
 
@@ -136,7 +137,7 @@ class UnrollingMachine(Machine):
         # The target gets more room, since it may need more trips for the same work.
         if undecided_trips < MOST_UNDECIDED_TRIPS * (1 if self.is_source else 3):
             return True
-        self.faithful_if(FALSE, "a loop whose trip count depends on the data runs on")
+        self.faithful_if(FALSE, RUNS_ON)
         return False
 
     def visit_order(self, points: list[Index]) -> list[Index]:

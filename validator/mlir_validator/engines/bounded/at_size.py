@@ -20,6 +20,7 @@ from mlir_validator.engines.replay.whole import Replayed, Witness, replay
 from mlir_validator.engines.sampling import Formula, completed, samples
 from mlir_validator.engines.shrinking import shrink
 from mlir_validator.engines.solver import Model, Solver, Status
+from mlir_validator.engines.unrolling import RUNS_ON
 
 _EVALUATIONS = 250_000
 """How many nodes sampling may evaluate, and shrinking too."""
@@ -64,6 +65,11 @@ class SizeCheck:
         self._work = budget.limit
         source = unroll(problem, fixed, budget, is_source=True)
         self.is_defined = source.results is not None
+        hazards = source.machine.hazards
+        beyond = [hazard for hazard in hazards if hazard.kind is HazardKind.BEYOND]
+        unmodelled = [hazard for hazard in beyond if hazard.reason != RUNS_ON]
+        if not self.is_defined and hazards[-1] in unmodelled:
+            raise OutOfReach(hazards[-1].reason, hazards[-1].op.location)
         self.is_cut = False
         """Whether some loop of the source was followed for only a few trips."""
         self.open: list[tuple[str, Term]] = []
@@ -82,8 +88,12 @@ class SizeCheck:
         choices = Choices(problem.rules, solver)
         obligations = self._unrolled.obligations(choices.settle)
         self.open = [(name, obligations.defined & bad) for name, bad in obligations.failures]
-        hazards = source.machine.hazards
-        cut = any_of(hazard.condition for hazard in hazards if hazard.kind is HazardKind.BEYOND)
+        for hazard in unmodelled:
+            earlier = any_of(other.condition for other in hazards[: hazards.index(hazard)])
+            if not solver.holds(row_major([hazard.condition.implies(earlier)])[0], "faithful"):
+                self.obstacle = f"the source cannot be followed: {hazard.reason}"
+                break
+        cut = any_of(hazard.condition for hazard in beyond if hazard.reason == RUNS_ON)
         self.is_cut = not solver.holds(~row_major([cut])[0], "the source's loops end")
         findings.assumptions |= choices.assumptions | source.machine.assumptions
         findings.assumptions |= {h.reason for h in hazards if h.kind is HazardKind.ASSUMED}

@@ -113,6 +113,7 @@ class Comparison:
             attempts = []
             for other in alike:
                 match = FoldMatch(self.proof, self.require, facts, Fold.of(other), target)
+                match.is_second_use = other in replacements.values()
                 if (failure := self.proof.attempt(match.require)) is None:
                     replacements[node] = other
                     break

@@ -8,11 +8,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, product
 
-from mlir_encodings.terms import INT, ZERO, Term, all_of, fresh_variable, in_order, total
+from mlir_encodings.terms import INT, ZERO, Term, all_of, fresh_variable, in_order, maximum, total
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.integers import linear_parts, weighted_sum
 from mlir_encodings.terms.rewriting import Substitution, subterms
-from mlir_validator.engines.prover.bounds import in_interval
+from mlir_validator.engines.prover.bounds import Lattice, atoms, ends, in_interval
 from mlir_validator.engines.prover.elimination import eliminate
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.instances import mixed_radix
@@ -108,6 +108,18 @@ def _placements(reference: Piece, piece: Piece) -> Iterator[list[Term]]:
         yield [a - b for first, second in pairs for a, b in zip(first, second, strict=True)]
 
 
+def _same_trip(reference: Piece, ours: Term, piece: Piece, theirs: Term) -> Term:
+    """The value of `ours` after as many trips as `theirs` has made."""
+    (start, step), (other_start, other_step) = (
+        (maximum(*ends(name, known)[0]), Lattice.of(name, known).step)
+        for name, known in ((ours, atoms(reference.guard)), (theirs, atoms(piece.guard)))
+    )
+    if not (start.free | step.free).isdisjoint(reference.variables):
+        return theirs
+    distance = theirs - other_start
+    return start + (distance if step is other_step else distance // other_step * step)
+
+
 def guesses(reference: Piece, piece: Piece) -> list[tuple[Term, ...]]:
     """Which point of `reference` a point of `piece` might be."""
     found: dict[tuple[Term, ...], None] = {}
@@ -120,7 +132,8 @@ def guesses(reference: Piece, piece: Piece) -> list[tuple[Term, ...]]:
         unread = [name for name in reference.variables if name not in solution]
         spare = [name for name in piece.variables if name not in used]
         if len(unread) == len(spare):
-            solution |= dict(zip(unread, spare, strict=True))
+            pairs = zip(unread, spare, strict=True)
+            solution |= {ours: _same_trip(reference, ours, piece, theirs) for ours, theirs in pairs}
         else:
             solution |= dict.fromkeys(unread, total(spare) if len(unread) == 1 else ZERO)
         finish = Substitution({name: solution[name] for name in unread})

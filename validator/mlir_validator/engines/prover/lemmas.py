@@ -55,6 +55,11 @@ def may_regroup(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> str 
     return kinds.pop() if len(kinds) == 1 and allowed else None
 
 
+def is_reassociable(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> bool:
+    """Whether their own flags let `pieces` be regrouped, with no help from a reduction."""
+    return may_regroup(proof, states, [replace(p, declared=False) for p in pieces]) is not None
+
+
 def commute(
     proof: Proof, states: Elements, pieces: Sequence[Piece], facts: Facts, values_only: bool = False
 ) -> bool:
@@ -161,7 +166,10 @@ class Normaliser:
         outer, steps = FloatStep.of(merge, state), [FloatStep.of(p.steps[0], held) for p in inner]
         if outer is None or outer.kind != kind or outer.term is not value_of(held):
             return False
-        if self._is_source and may_regroup(self._proof, (held,), inner) != kind:
+        # A reduction's licence does not reach into what computes its terms.
+        if self._is_source and not (
+            "reassoc" in outer.flags and is_reassociable(self._proof, (held,), inner)
+        ):
             return False
         if not is_neutral(outer.kind, value_of(neutral)) or poison_of(neutral) is not FALSE:
             return False

@@ -136,6 +136,9 @@ class SymbolicMachine(PointwiseMachine):
         if iteration is None or (self.path & iteration[0].guard) is FALSE:
             return list(carried)
         loop, point = iteration
+        shifted = any(not span.start.is_literal for span in ranges)
+        if shifted and self.here.holds(~loop.guard, "a loop never runs"):
+            return list(carried)
         self.hides_choices |= self.is_source and order is Order.ANY
         if not loop.variables and loop.guard is TRUE:
             return list(body(point, carried))

@@ -20,6 +20,7 @@ from mlir_validator.engines.prover.lemmas import (
     Normaliser,
     commute,
     elsewhere,
+    is_reassociable,
     may_regroup,
     outer_folds,
     then,
@@ -57,6 +58,8 @@ class FoldMatch:
             Chains(self._states).split(fold.results()) for fold in (source, target)
         )
         self._regrouped = may_regroup(proof, self._states, in_sequence(self._source[1]))
+        self.is_second_use = False
+        """Whether another fold of the target has already been paired with this source."""
 
     def _pieces(self, is_source: bool, merging: bool) -> list[Piece]:
         side = Normaliser(self._proof, self._states, self._facts, is_source, self._regrouped)
@@ -271,7 +274,7 @@ class FoldMatch:
                 proof.note(lambda: "the target's order is not row-major, which the source allows")
             else:
                 proof.note(lambda: "the target's order is one that the source allows")
-        elif self._regrouped:
+        elif self._regrouped and self._within_licence(sources, swapped):
             proof.assumptions.add(REGROUPING)
             proof.note(lambda: "the target reorders the terms of a float reduction")
         elif any(commute(proof, self._states, side, facts) for side in (targets, sources)):
@@ -281,10 +284,20 @@ class FoldMatch:
             steps = [step for piece in sources for step in piece.steps]
             raise Mismatch(reason, facts, swapped, steps)
 
+    def _within_licence(self, sources: Sequence[Piece], swapped: Term) -> bool:
+        """Without `reassoc`, terms may change places only within one reduction."""
+        if is_reassociable(self._proof, self._states, sources):
+            return True
+        if self._proof.rules.any_order:
+            return self._facts.proves(~swapped, "the order is one that the source allows")
+        return len({piece.origin for piece in sources}) == 1
+
     def _adopt(self, sources: Sequence[Piece], targets: Sequence[Piece]) -> bool:
         """An any-order op runs once, so it cannot follow two copies in the target."""
         chosen, origins = self._proof.orders_chosen, frozenset(p.origin for p in targets)
         free = [piece.origin for piece in sources if piece.free]
+        if free and self.is_second_use:
+            return False
         if any(op in chosen and chosen[op].isdisjoint(origins) for op in free):
             return False
         chosen.update({op: chosen.get(op, origins) | origins for op in free})

@@ -278,6 +278,10 @@ def _over_all(loop: Loop, segments: list[Segment], facts: Facts, slot: Slot) -> 
             for piece in in_sequence(segments)
         ]
         pieces = [eliminate(piece, facts, wanted) for piece in pieces]
+        if len(pieces) > 1:
+            pieces = [
+                piece for piece in pieces if not facts.holds(~piece.guard, "a piece is empty")
+            ]
         segments = [(p,) for p in pieces] if _exclusive(pieces, facts) else [tuple(pieces)]
     return [tuple(replace(p, guard=_tidy(p, facts)) for p in segment) for segment in segments]
 

@@ -196,11 +196,16 @@ class SourceMachine(_Tracing):
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
         if not flags:
             return exact
+        if floats.is_nan(exact) is TRUE and any(
+            floats.is_nan(part) is TRUE for part in operands if part.sort == exact.sort
+        ):
+            return exact
         numbers = [part for part in (exact, *operands) if isinstance(part.sort, FloatType)]
         rounds = flags - {"nsz"} and not all(map(outcomes.is_small_whole, numbers))
         zeros = [part for part in numbers if part.kind != "float" or literal_value(part) == 0]
         format = floats.format_of(exact)
-        if rounds:
+        # A reciprocal may round where the quotient does not.
+        if rounds or (self.op.name == "arith.divf" and flags & {"arcp", "reassoc"}):
             return value_of(elements.state(format, "anything"))
         if zeros and flags & {"nsz", "reassoc", "contract"}:
             # The sign of a zero shows in a zero result, and in a division by it.
