@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from mlir_encodings.ir import AffineMap, AffineSet, Op
 from mlir_encodings.terms import (
@@ -124,6 +125,7 @@ def layout_of(op: Op, points: PointSet, order: AffineMap) -> Layout:
     if fits is not TRUE:
         raise op.unsupported(_NO_BIJECTION)
 
+    @cache
     def point_at(position: Index) -> Index:
         parts = zip(axes, position, strict=True)
         by_axis = {axis: (part - shift) * sign for (axis, sign, shift), part in parts}

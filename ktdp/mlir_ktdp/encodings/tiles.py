@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import AffineMap, Op
@@ -57,7 +58,8 @@ class Tile(Opaque):
 
 def _require_addressable(m: Machine, *addresses: Term) -> None:
     for address in addresses:
-        m.require((address >= 0) & (address < ADDRESSES), "{} is not an address", address)
+        if address.low < 0 or address.high >= ADDRESSES:
+            m.require((address >= 0) & (address < ADDRESSES), "{} is not an address", address)
 
 
 def _if_not_empty(shape: Index) -> Term:
@@ -100,6 +102,7 @@ def subscripts(op: Op, map: AffineMap, captured: Index, layout: Layout) -> Subsc
     if map.dims != len(captured) + len(layout.shape) or map.symbols:
         raise op.invalid("has a subscript map that does not fit its variables")
 
+    @cache
     def at(position: Index) -> Index:
         unified = (*captured, *layout.point_at(position))
         return tuple(pure_value(result, unified) for result in map.results)
@@ -107,18 +110,28 @@ def subscripts(op: Op, map: AffineMap, captured: Index, layout: Layout) -> Subsc
     return at
 
 
+def _window(view: View, shape: Index, coordinate: Subscripts) -> Window:
+    address = cache(view.address)
+    return Window(shape, lambda at: (address(coordinate(at)),), None)
+
+
 def looked_up(m: Machine, view: View, shape: Index, coordinate: Subscripts) -> Tensor:
     """For each tile position, the integer that `view` holds now at its coordinate."""
     with m.under(_if_not_empty(shape)):
         note_access(m, view, view.whole_reach, False)
-    window = Window(shape, lambda at: (view.address(coordinate(at)),), None)
+    window = _window(view, shape, coordinate)
     stored = m.read(view_of(view.bank), window)
     found = Tensor(
         shape, view.element_type, lambda at: reinterpreted(stored.at(at), view.element_type)
     )
     fault = "was never written, or is poison" if view.bank.is_address_buffer else "is poison"
 
+    seen: set[Index] = set()
+
     def check(at: Index) -> None:
+        if coordinate(at) in seen:
+            return
+        seen.add(coordinate(at))
         view.require_inside(m, coordinate(at))
         _require_addressable(m, *window.forward(at))
         reason = "the entry {} that tile position {} reads {}"
@@ -136,6 +149,7 @@ def indirect_tile(
     for axis in indices:
         assume_aligned(m, view, axis)
 
+    @cache
     def coordinate(at: Index) -> Index:
         return tuple(d.at(at).signed if isinstance(d, Tensor) else d(at)[0] for d in dimensions)
 
@@ -144,7 +158,7 @@ def indirect_tile(
             note_access(m, view, view.whole_reach, writes)
         _check_each(m, view, window, coordinate)
 
-    window = Window(shape, lambda at: (view.address(coordinate(at)),), None)
+    window = _window(view, shape, coordinate)
     named = tuple(("index", each) for each in indices.values())
     return Tile(view, window, check, lambda at: within(coordinate(at), view.sizes), named)
 
@@ -153,6 +167,7 @@ def lowered_tile(m: Machine, view: View, entries: Tensor, coordinate: Subscripts
     """The final address normally leaves the view, so only the direct coordinates are checked."""
     unit = iab_unit(m)
 
+    @cache
     def address(at: Index) -> Index:
         return (view.address(coordinate(at)) + entries.at(at).signed * unit,)
 

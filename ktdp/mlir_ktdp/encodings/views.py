@@ -58,6 +58,8 @@ class View:
     def require_inside(self, m: Machine, coordinate: Index) -> None:
         # One condition for each axis keeps what depends on index data apart from what doesn't.
         for part, size, step in zip(coordinate, self.sizes, self.strides, strict=True):
+            if 0 <= part.low <= part.high < size.low and step.kind == "int":
+                continue
             inside = within([part], [size])
             if m.is_source and step.kind != "int":
                 # This follows, but a solver would need nonlinear arithmetic to see it.
