@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from mlir_validator.cli.main import main
+from mlir_validator.lit.results import ChunkResult, SuiteReport
 from support.needs import need_tool
 
 FOLDS = """
@@ -141,3 +142,10 @@ def test_bad_usage(lit):
     assert lit({}, "--tool", "builtin")[1].endswith("suite: no such file or folder\n")
     code, text = lit({"a.mlir": "// RUN: gone-opt %s -cse" + FOLDS}, "--tool", "gone-opt")
     assert (code, text.count("was not found")) == (2, 1)
+
+
+def test_a_type_is_ranked_once_whatever_its_parameters():
+    names = ["!a.b<1>", "a.op", "!a.b<2>"]
+    chunks = tuple(ChunkResult(test="t", unsupported=name) for name in names)
+    report = SuiteReport(chunks=chunks, compiler="", seconds=0)
+    assert report.unsupported == [("!a.b", 2), ("a.op", 1)]

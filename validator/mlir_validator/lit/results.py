@@ -1,5 +1,6 @@
 """What `lit` found, as typed objects and as JSON."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
@@ -87,7 +88,8 @@ class SuiteReport:
         """What is not supported, by the number of functions or chunks that it stopped."""
         names = [each.unsupported for each in self.chunks]
         names += [each.unsupported for each in self._functions]
-        return _ranked(Counter(filter(None, names)))
+        # A type counts as one, whatever its parameters.
+        return _ranked(Counter(re.sub(r"^([!#][\w.]+)<.*", r"\1", name) for name in names if name))
 
     @property
     def _functions(self) -> list[FunctionReport]:
