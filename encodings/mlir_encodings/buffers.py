@@ -8,7 +8,7 @@ from mlir_encodings.ir import Type
 from mlir_encodings.layouts import laid_out
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import FALSE, Term
-from mlir_encodings.typing_rules import scalar_type, shape_of
+from mlir_encodings.typing_rules import scalar_type, shape_of, with_lanes_as_axes
 from mlir_encodings.values import Data, MemRef, Place, Tensor
 from mlir_encodings.windows import Index, same_index
 
@@ -33,7 +33,7 @@ def new_buffer(
     """The result of the running op: a buffer of its type and alignment that holds `contents`."""
     memref = m.allocate(contents, writable, freeable)
     memref.places[0].buffer.alignment = m.op.attribute("alignment", int, 1)
-    return laid_out(m, memref, m.op.results[0].type)
+    return laid_out(m, memref, with_lanes_as_axes(m.op.results[0].type))
 
 
 def require_same_shape(m: Machine, source: Tensor | MemRef, target: Tensor | MemRef) -> None:

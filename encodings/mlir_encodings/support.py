@@ -15,6 +15,18 @@ from mlir_encodings.ir import (
     Type,
 )
 from mlir_encodings.registry import encoding_of, is_declared_type
+from mlir_encodings.typing_rules import with_lanes_as_axes
+
+_ON_MEMREFS_OF_VECTORS = frozenset(
+    (
+        "memref.alloc",
+        "memref.alloca",
+        "memref.dealloc",
+        "memref.load",
+        "memref.store",
+        "vector.type_cast",
+    )
+)
 
 
 def _unsupported_part(type: Type) -> str | None:
@@ -41,8 +53,11 @@ def check_supported(ops: Iterable[Op]) -> None:
         arguments = [
             value for region in op.regions for block in region for value in block.arguments
         ]
-        for value in (*op.results, *arguments):
-            if (part := _unsupported_part(value.type)) is not None:
+        for value in (*op.results, *arguments, *op.operands):
+            type = (
+                with_lanes_as_axes(value.type) if op.name in _ON_MEMREFS_OF_VECTORS else value.type
+            )
+            if (part := _unsupported_part(type)) is not None:
                 message = f"the type {value.type} of {value.name} is not supported"
                 raise Unsupported(message, op.location, part)
 

@@ -47,12 +47,20 @@ def shape_of(type: Type, dynamic: Sequence[Term] = ()) -> Index:
     return tuple(next(supply) if size is None else integer(size) for size in static)
 
 
+def with_lanes_as_axes(type: Type) -> Type:
+    """A plain memref of vectors is held as a memref of their lanes, with the vector's axes last."""
+    if isinstance(type, MemRefType) and isinstance(type.element, VectorType) and not type.layout:
+        return MemRefType(type.shape + type.element.shape, type.element.element, None, type.space)
+    return type
+
+
 def has_type(value: Data, type: Type) -> bool:
     """Whether the kind, the element type and the rank agree."""
     if isinstance(value, Scalar):
         return value.type == type
     if isinstance(value, Opaque):
         return not isinstance(type, ScalarType | ShapedType)
+    type = with_lanes_as_axes(type)
     kinds = MemRefType if isinstance(value, MemRef) else TensorType | VectorType
     assert isinstance(value, Tensor | MemRef)
     return (

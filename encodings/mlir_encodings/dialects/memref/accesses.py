@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 from mlir_encodings.atomic_kinds import combine, kind_named
 from mlir_encodings.buffers import copy_into
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import Op, VectorType
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.registry import encodes, terminators
-from mlir_encodings.terms import ZERO, ite
-from mlir_encodings.values import MemRef, Scalar
+from mlir_encodings.terms import ONE, ZERO, ite
+from mlir_encodings.values import MemRef, Scalar, Tensor
+from mlir_encodings.windows import Index, Window, sliced
 
 terminators("memref.atomic_yield")
 
@@ -32,16 +33,29 @@ def _require_natural_alignment(op: Op, memref: MemRef) -> None:
         raise op.unsupported("with an alignment above the size of its element")
 
 
+def _lanes_at(m: Machine, memref: MemRef, index: Index) -> Window:
+    """One element of a memref of vectors."""
+    count, lanes = len(index), memref.shape[len(index) :]
+    m.require_in_bounds(index, memref.shape[:count])
+    offsets, sizes = (*index, *[ZERO] * len(lanes)), (*[ONE] * count, *lanes)
+    return sliced(offsets, sizes, [ONE] * memref.rank, dropped=range(count))
+
+
 @encodes("memref.load", attributes={"nontemporal", "alignment"})
-def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar:
+def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
     _require_natural_alignment(op, memref)
+    if isinstance(op.results[0].type, VectorType):
+        return m.read(memref, _lanes_at(m, memref, m.indices(index)))
     return m.load(memref, m.indices(index))
 
 
 @encodes("memref.store", attributes={"nontemporal", "alignment"})
-def store(m: Machine, op: Op, value: Scalar, memref: MemRef, *index: Scalar) -> None:
+def store(m: Machine, op: Op, value: Scalar | Tensor, memref: MemRef, *index: Scalar) -> None:
     _require_natural_alignment(op, memref)
-    m.store(memref, m.indices(index), value)
+    if isinstance(value, Tensor):
+        m.write(memref, value, _lanes_at(m, memref, m.indices(index)))
+    else:
+        m.store(memref, m.indices(index), value)
 
 
 @encodes("memref.prefetch", attributes={"isWrite", "localityHint", "isDataCache"})

@@ -6,6 +6,7 @@ from mlir_encodings.ir import Op, SymbolRef
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.symbols import symbol_table
+from mlir_encodings.typing_rules import with_lanes_as_axes
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 
 terminators("memref.alloca_scope.return")
@@ -17,7 +18,8 @@ def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     if symbols:
         raise op.unsupported("with a dynamic layout")
     on_heap = op.name == "memref.alloc"
-    memref = new_buffer(m, uninitialised(m, op.results[0].type, sizes), freeable=on_heap)
+    contents = uninitialised(m, with_lanes_as_axes(op.results[0].type), sizes)
+    memref = new_buffer(m, contents, freeable=on_heap)
     if not on_heap:
         m.stack.append(memref.places[0].buffer)
     return memref

@@ -3,7 +3,7 @@
 import math
 
 from mlir_encodings.composing import scalar_op
-from mlir_encodings.ir import FloatType, Op, ScalarType
+from mlir_encodings.ir import DialectAttribute, FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.values import Scalar
 
@@ -30,6 +30,10 @@ class Kind:
         self._m = m
         has_flags = suffix == "f" and "fastmath" in op.attributes
         self._flags = {"fastmath": op.attributes["fastmath"]} if has_flags else {}
+
+    def allow_fusing(self) -> None:
+        if isinstance(self.neutral.type, FloatType):
+            self._flags = {"fastmath": DialectAttribute("arith.fastmath", "contract")}
 
     def __call__(self, accumulator: Scalar, term: Scalar) -> Scalar:
         return scalar_op(self._m, f"arith.{self.name}", accumulator, term, attributes=self._flags)

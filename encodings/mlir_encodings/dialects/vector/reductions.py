@@ -91,7 +91,11 @@ def contract(
     maps, type = op.array("indexing_maps", AffineMap), result_type(op)
     left_loops, right_loops, kept = (_loops(op, map) for map in maps)
     sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
-    times = Kind(m, op, type, "mul")
+    kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
+    # Its usual lowering uses fused multiply-adds, so a source's may become those.
+    if m.is_source and kind.name == "addf":
+        kind.allow_fusing()
+        times.allow_fusing()
 
     def term(point: Index) -> Scalar:
         a, b = (
@@ -101,7 +105,7 @@ def contract(
         return times(_promoted(m, a, type), _promoted(m, b, type))
 
     extents = tuple(sizes[loop] for loop in range(maps[0].dims))
-    return _fold(m, Kind(m, op, type), extents, kept, initial, term, lanes)
+    return _fold(m, kind, extents, kept, initial, term, lanes)
 
 
 @encodes_maskable("vector.outerproduct", {"kind"})

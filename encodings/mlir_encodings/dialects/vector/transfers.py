@@ -13,7 +13,7 @@ from mlir_encodings.ir import AffineExpr, AffineMap, Dim, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, ZERO, Term, all_of
-from mlir_encodings.typing_rules import shape_of
+from mlir_encodings.typing_rules import shape_of, with_lanes_as_axes
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, permuted, sliced
 
@@ -133,3 +133,12 @@ def maskedload(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> Tensor:
 def maskedstore(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> None:
     *start, mask, value = rest
     _innermost(m, op, base, start, value.shape, mask).write(value)
+
+
+@encodes("vector.type_cast")
+def type_cast(m: Machine, op: Op, memref: MemRef) -> MemRef:
+    """Axes move between the memref and its vectors, and every lane stays where it was."""
+    source, result = (with_lanes_as_axes(value.type) for value in (*op.operands, *op.results))
+    if source != result:
+        raise op.unsupported("with a layout")
+    return memref
