@@ -215,6 +215,8 @@ class Summary:
                 return self._defer(read, facts)
             if (left := self._left_by_earlier(read, facts)) is not read:
                 return left
+            if self._may_defer:
+                return self._defer(read, facts)
             raise CannotSummarise(
                 f"reads an element of {other.name} that an earlier iteration may have written, "
                 f"to compute a different element of {slot.name}",
