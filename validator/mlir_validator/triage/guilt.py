@@ -1,5 +1,6 @@
 """Finding the step that first goes wrong, by validating each against the one before it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mlir_encodings.errors import LocatedError
@@ -36,9 +37,9 @@ def find_guilty_step(
     plan: Plan,
     options: Options,
     clock: Clock,
-    whole: Failing | Report,
+    known: Mapping[Text, Failing | Report],
 ) -> Guilt:
-    """`whole` is what the last program got against `source`."""
+    """`known` has what some outputs got against `source` already."""
     outcomes = [NOT_REACHED] * len(plan.steps)
     before, printed, before_schedule = source, source.text, None
 
@@ -57,10 +58,8 @@ def find_guilty_step(
             outcomes[position] = f"cannot be the last step: {after.message.splitlines()[0]}"
             continue
         # One hard step must leave time for those after it.
-        if isinstance(whole, Failing) and (before, output) == (source, whole.target.text):
-            result: Failing | Report = whole
-        else:
-            result = check(before, after, clock.share(0.5).limit(options))
+        limited = clock.share(1 if step is plan.steps[-1] else 0.5).limit(options)
+        result = (before is source and known.get(after.text)) or check(before, after, limited)
         if isinstance(result, Failing):
             outcomes[position] = str(result.report.verdict)
             return Guilt(outcomes, position, result, before_schedule)

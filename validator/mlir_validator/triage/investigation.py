@@ -11,7 +11,7 @@ from mlir_validator.engines.budget import Deadline
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text
 from mlir_validator.report import Report, Verdict
-from mlir_validator.triage import cuts
+from mlir_validator.triage import cuts, sizes
 from mlir_validator.triage.blame import find_blame
 from mlir_validator.triage.brackets import changed
 from mlir_validator.triage.evidence import Evidence, gather
@@ -83,7 +83,8 @@ def investigate(
     if isinstance(original, LocatedError):
         raise original
     progress("validating the whole transform")
-    whole = check(source, target, clock.share(0.2).limit(options))
+    is_large = any(sizes.all_at_once(payload.content))
+    whole = check(source, target, clock.share(0.2 if is_large else 0.7).limit(options))
     if isinstance(whole, Report) and whole.verdict in (Verdict.PROVED, Verdict.BOUNDED):
         return whole
     if isinstance(source, LocatedError):
@@ -96,7 +97,10 @@ def investigate(
         source, plan, whole = small.failing.source, small.plan, small.failing
         options = replace(options, function=whole.report.name)
     progress("validating each step")
-    guilt = find_guilty_step(source, compiler, plan, options, clock.share(0.6), whole)
+    known: dict[Text, Failing | Report] = {} if is_large else {output: whole}
+    if isinstance(whole, Failing):
+        known = {whole.target.text: whole}
+    guilt = find_guilty_step(source, compiler, plan, options, clock.share(0.7), known)
     failing = guilt.failing or whole
     if isinstance(failing, Report):
         return failing

@@ -20,6 +20,7 @@ from mlir_validator.triage.reproducer.program import (
 _LOWERING_SECONDS, _RUNNING_SECONDS = 60.0, 20.0
 _TRAPS = {-signal.SIGSEGV, -signal.SIGFPE, -signal.SIGILL, -signal.SIGABRT, -signal.SIGBUS}
 _FAILED_ASSERTION = 1
+_PARALLEL_LOOPS = ("scf.parallel", "scf.forall", "affine.parallel")
 _MOST_LINES = 24
 
 
@@ -92,6 +93,8 @@ def _attempt(finding: Finding, tools: Toolchain | None, shield_source: bool) -> 
         return result(
             "not reproduced", "the failure needs a visit order that the runner does not take"
         )
+    if finding.failure == "ub" and finding.blame and finding.blame.op.name in _PARALLEL_LOOPS:
+        return result("not reproduced", "iterations race, which a sequential run does not show")
     unseen = {
         "poison": "no check sees how the poison is made",
         "ub": "no check sees this kind of UB",

@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import pytest
+
+from mlir_validator.triage.runner import confirm_with_runner
+from support.findings import finding_of, function, tiled_copy
+from support.needs import need_tool
+
+
+def pair(signature, right, wrong, *, before=(), prelude=""):
+    """Two programs that differ in the op that makes their result."""
+    ending = f"return %r : {signature.rpartition('-> ')[2]}"
+    return [prelude + function(signature, *before, f"%r = {op}", ending) for op in (right, wrong)]
+
+
+STRIDED = "memref<?xf32, strided<[2], offset: 1>>"
+PAIRS = {
+    "value": (tiled_copy(), tiled_copy(offset="%c0"), "result 0 at"),
+    "slice": (tiled_copy(), tiled_copy(offset="%c4"), "reaches from [0, 4] to [1, 5] in [2, 4]"),
+    "lanes": (
+        *pair(
+            "(%a: vector<2xi8>) -> vector<2xi8>",
+            "arith.muli %a, %a : vector<2xi8>",
+            "arith.muli %a, %a overflow<nuw> : vector<2xi8>",
+        ),
+        "breaks nuw",
+    ),
+    "nan": (
+        *pair("(%a: f32) -> f32", "arith.negf %a : f32", "arith.negf %a fastmath<nnan> : f32"),
+        "breaks nnan",
+    ),
+    "short form": (
+        *pair(
+            "(%x: tensor<1xi8>, %o: tensor<i8>) -> tensor<i8>",
+            *(
+                f"linalg.reduce {{ arith.addi {flags} }} ins(%x : tensor<1xi8>) "
+                "outs(%o : tensor<i8>) dimensions = [0]"
+                for flags in ("", "{overflowFlags = #arith.overflow<nsw>}")
+            ),
+        ),
+        "breaks nsw",
+    ),
+    "division": (
+        *pair("(%a: i8, %b: i8) -> i8", "arith.addi %a, %b : i8", "arith.divui %a, %b : i8"),
+        "",
+    ),
+    "strided": (
+        *pair(
+            f"(%m: {STRIDED}) -> f32",
+            f"memref.load %m[%c1] : {STRIDED}",
+            f"memref.load %m[%c0] : {STRIDED}",
+            before=[f"%c{n} = arith.constant {n} : index" for n in (0, 1)],
+        ),
+        "result 0 differs",
+    ),
+    "shape": (
+        *pair(
+            "(%x: tensor<?xi8>, %y: tensor<?xi8>) -> tensor<?xi8>",
+            *(f"tensor.cast %{name} : tensor<?xi8> to tensor<?xi8>" for name in "xy"),
+        ),
+        "differs",
+    ),
+    "fresh memory": (
+        *pair(
+            "() -> i8",
+            "arith.constant 0 : i8",
+            "tensor.extract %fresh[] : tensor<i8>",
+            before=["%fresh = tensor.empty() : tensor<i8>"],
+        ),
+        "result 0 differs",
+    ),
+    "global": (
+        *pair(
+            "() -> i8",
+            "memref.load %g[] : memref<i8>",
+            "arith.constant 7 : i8",
+            before=["%g = memref.get_global @g : memref<i8>"],
+            prelude="memref.global @g : memref<i8> = dense<7>\n",
+        ),
+        "result 0 differs",
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def _runner():
+    need_tool("mlir-runner-22")
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_the_runner_convicts_a_wrong_target_and_not_a_right_one(name):
+    source, target, expected = PAIRS[name]
+    found = finding_of(source, target)
+    confirmation = confirm_with_runner(found)
+    assert confirmation.status == "confirmed", confirmation.why
+    assert expected in confirmation.why
+    assert confirm_with_runner(replace(found, target=found.source)).status == "not reproduced"
+
+
+def test_a_source_that_the_parser_breaks_is_written_out():
+    maps = "d + ((d floordiv s) * s - 1)", "d mod s"
+    ops = (f"affine.apply affine_map<(d)[s] -> ({map})>(%x)[%n]" for map in maps)
+    confirmation = confirm_with_runner(finding_of(*pair("(%x: index, %n: index) -> index", *ops)))
+    assert confirmation.status == "confirmed"
+    assert "written out in arith" in confirmation.reproducer.program
+
+
+def test_what_no_run_can_show_is_said():
+    call = "func.call @outside() : () -> ()"
+    source, target = (
+        "func.func private @outside()\n" + function("()", *calls, "return")
+        for calls in ([call], [])
+    )
+    confirmation = confirm_with_runner(finding_of(source, target))
+    assert (confirmation.status, confirmation.reproducer) == ("cannot run", None)
+    assert "calls" in confirmation.why
+
+
+def test_without_mlir_the_reproducer_is_still_written(monkeypatch):
+    found = finding_of(tiled_copy(), tiled_copy(offset="%c0"))
+    monkeypatch.setenv("PATH", "")
+    confirmation = confirm_with_runner(found)
+    assert confirmation.status == "cannot run"
+    assert "func.func @main()" in confirmation.reproducer.program
