@@ -52,3 +52,20 @@ def joins(region: Region) -> dict[Block, Block | None]:
         block: max(after.get(block, set()) - {block}, key=lambda b: len(after[b]), default=None)
         for block in region
     }
+
+
+@lru_cache(maxsize=32)
+def loop_tests(region: Region) -> dict[Block, int]:
+    """The blocks that choose between a way that always comes back and one that need not.
+
+    Each is given with the position of the successor that comes back.
+    """
+    after = joins(region)
+
+    def comes_back(start: Block | None, to: Block) -> bool:
+        for _ in region:
+            start = start if start is None or start is to else after[start]
+        return start is to
+
+    ways = {block: [comes_back(each, block) for each in successors(block)] for block in region}
+    return {block: way.index(True) for block, way in ways.items() if sorted(way) == [False, True]}

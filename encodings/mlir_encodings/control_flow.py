@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from mlir_encodings.block_graphs import joins, live_values
+from mlir_encodings.block_graphs import joins, live_values, loop_tests
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Block, MemRefType, Op, Region, ShapedType, Type
-from mlir_encodings.machine import Machine
+from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.registry import terminators
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer
 from mlir_encodings.typing_rules import scalar_type
@@ -69,6 +69,7 @@ class _Walk:
 
     def __init__(self, m: Machine, region: Region) -> None:
         self.m, self.live, self.joins = m, live_values(region), joins(region)
+        self.tests = loop_tests(region)
 
     def to(
         self, stop: Block | None, block: Block, state: list[Data], forks: tuple[Block, ...]
@@ -81,6 +82,9 @@ class _Walk:
                 m.require(FALSE, "the loop never ends")
                 return None
             seen.add(snapshot)
+            if block in self.tests and (leaving := self._as_counted_loop(block, state, forks)):
+                block, state = leaving
+                continue
             m.bind(self.live[block], state)
             operands = m.run_block(block, state[: len(block.arguments)])
             if block.ops[-1].name == "ub.unreachable":
@@ -101,6 +105,33 @@ class _Walk:
                 return arrival
             block, state = join, arrival
         return state
+
+    def _as_counted_loop(
+        self, block: Block, state: list[Data], forks: tuple[Block, ...]
+    ) -> tuple[Block, list[Data]] | None:
+        """Where the loop that `block` tests leads, if the engine can run it as a whole."""
+        m, ending, back = self.m, block.ops[-1], self.tests[block]
+        inside, outside = ending.successors[back], ending.successors[1 - back]
+        count = len(self.live[inside])
+
+        def test(values: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+            m.bind(self.live[block], values)
+            operands = m.run_block(block, values[: len(block.arguments)])
+            m.op = ending
+            first, second = BRANCHES[ending.name](m, ending, operands)
+            stay, leave = (first, second) if first.block is inside else (second, first)
+            condition = first.condition if stay is first else ~first.condition
+            return condition, [*self._state_after(stay), *self._state_after(leave)]
+
+        def body(values: Sequence[Data]) -> Sequence[Data]:
+            arrival = self.to(block, inside, list(values[:count]), forks)
+            if arrival is None:
+                raise OutOfReach("a loop's body never ends", ending.location)
+            return arrival
+
+        m.op = ending
+        values = m.counted_loop(state, test, body) if ending.name in BRANCHES else None
+        return None if values is None else (outside, values[count:])
 
     def _edges(self, ending: Op, operands: Sequence[Data]) -> list[Edge]:
         """The edges that some run takes from here."""

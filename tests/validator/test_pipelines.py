@@ -81,6 +81,15 @@ func.func @f(%a: i32, %b: i32) -> i32 {
 }
 """
 
+MATMUL = """
+func.func @f(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>) {
+  linalg.matmul ins(%a, %b : memref<?x?xf32>, memref<?x?xf32>) outs(%c : memref<?x?xf32>)
+  return
+}
+"""
+
+TO_BLOCKS = "--convert-linalg-to-loops --convert-scf-to-cf"
+
 # Each has a source, passes, and an edit that breaks the target.
 PIPELINES = {
     "vectors in memory": (CONTRACTION, "--convert-vector-to-scf", ("%8, %2[%arg3]", "%8, %2[%c0]")),
@@ -93,13 +102,16 @@ PIPELINES = {
     "a scan's range": (SCAN, "--canonicalize", ("= %c1 to", "= %dim to")),
     "a scan's writes": (SCAN, "--canonicalize", ("memref.store %5", "memref.store %4")),
     "a counter": (COUNTER, "--test-loop-unrolling=unroll-factor=3", ("constant 5", "constant 4")),
+    "a cycle of blocks": (MATMUL, TO_BLOCKS, ("arith.cmpi slt, %4", "arith.cmpi sle, %4")),
+    "a counter of blocks": (MATMUL, TO_BLOCKS, ("arith.addi %4, %c1", "arith.addi %4, %dim")),
+    "a while loop": (COUNTER, "--scf-for-to-while", ("%arg2, %c1", "%arg2, %dim")),
     "floor division": (FLOOR_DIVISION, "--arith-expand", ("arith.andi", "arith.ori")),
 }
 
 
 @pytest.mark.parametrize(("source", "passes", "edit"), PIPELINES.values(), ids=PIPELINES)
 def test_the_output_is_proved_and_its_twin_refuted(source, passes, edit):
-    target = run_process([need_tool("mlir-opt-22"), passes], source, 60).stdout
+    target = run_process([need_tool("mlir-opt-22"), *passes.split()], source, 60).stdout
     assert validate(source, target, timeout=120).verdict == "proved"
     assert edit[0] in target, target
     assert validate(source, target.replace(*edit), timeout=120).verdict == "counterexample"

@@ -41,6 +41,8 @@ class Access:
 
 
 Heap = dict[Buffer, BufferState]
+LoopTest = Callable[[Sequence[Data]], tuple[Term, Sequence[Data]]]
+LoopStep = Callable[[Sequence[Data]], Sequence[Data]]
 Branch = Callable[[], Sequence[Data]]
 
 
@@ -206,12 +208,14 @@ class Memory(Paths):
         keys = tuple(value.element if isinstance(value, Scalar) else value for value in values)
         return keys, tuple(self.heap.items())
 
+    def counted_loop(
+        self, carried: Sequence[Data], test: LoopTest, body: LoopStep
+    ) -> list[Data] | None:
+        """As `while_loop`, if the engine has a better way than trip by trip. Else None."""
+        return None
+
     def while_loop(
-        self,
-        carried: Sequence[Data],
-        test: Callable[[Sequence[Data]], tuple[Term, Sequence[Data]]],
-        body: Callable[[Sequence[Data]], Sequence[Data]],
-        undecided_trips: int = 0,
+        self, carried: Sequence[Data], test: LoopTest, body: LoopStep, undecided_trips: int = 0
     ) -> list[Data]:
         """`test` gives a condition and values. If it holds they go to `body`, else are returned."""
         seen: set[Hashable] = set()

@@ -52,7 +52,11 @@ def while_(m: Machine, op: Op, *carried: Data) -> list[Data]:
         condition, *forwarded = m.run_block(op.body(0), values)
         return m.condition(condition), forwarded
 
-    return m.while_loop(carried, test, lambda values: m.run_block(op.body(1), values))
+    def body(values: Sequence[Data]) -> Sequence[Data]:
+        return m.run_block(op.body(1), values)
+
+    counted = m.counted_loop(carried, test, body)
+    return m.while_loop(carried, test, body) if counted is None else counted
 
 
 @encodes("scf.execute_region", attributes={"no_inline"})

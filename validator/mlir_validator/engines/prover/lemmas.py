@@ -97,7 +97,8 @@ class Normaliser:
             return True
         step = FloatStep.of(steps[0], self._states[0]) if self._regrouped else None
         if step and step.kind == self._regrouped and is_neutral(step.kind, step.term):
-            plain = poison_of(steps[0]) is poison_of(self._states[0]) and not step.flags
+            inherited = poison_of(steps[0]).eq(poison_of(self._states[0]))
+            plain = not step.flags and facts.holds(inherited, "a padded step makes no poison")
             self._proof.assumptions.update([REGROUPING] * plain)
             return plain
         same = all_refine(self._states, steps) & all_refine(steps, self._states)

@@ -26,9 +26,9 @@ from mlir_encodings.values import Buffer, Data, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.prover.counters import close_counters
+from mlir_validator.engines.prover.counting import CountingMachine, unknown_like
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.lockstep import Recurrence, Track
-from mlir_validator.engines.prover.pointwise import PointwiseMachine
 from mlir_validator.engines.prover.summaries import (
     CannotSummarise,
     Loop,
@@ -70,7 +70,7 @@ def _slot(name: str, initial: Tensor) -> Slot:
     return Slot(name, elements.array(fresh_name(name), initial.element_type, initial.rank), initial)
 
 
-class SymbolicMachine(PointwiseMachine):
+class SymbolicMachine(CountingMachine):
     def __init__(
         self,
         inputs: Inputs,
@@ -132,6 +132,8 @@ class SymbolicMachine(PointwiseMachine):
         body: LoopBody,
         order: Order = Order.SEQUENTIAL,
     ) -> list[Data]:
+        if self.on_trial:
+            return list(map(unknown_like, carried))
         iteration = self._iteration(ranges, order)
         if iteration is None or (self.path & iteration[0].guard) is FALSE:
             return list(carried)
