@@ -165,7 +165,9 @@ class SymbolicMachine(CountingMachine):
             raise CannotSummarise("has calls or opaque ops in it", loop.op.location)
 
         every_slot = [*slots.values(), *(frame.slots[b][0] for b in _by_name(frame.slots))]
-        counted = len(ranges) == 1 and order is Order.SEQUENTIAL
+        # What an inner loop without a summary leaves looks the same in each iteration, and is not.
+        steady = len(self.recurrences) == recurrences
+        counted = len(ranges) == 1 and order is Order.SEQUENTIAL and steady
         finals = close_counters(every_slot, ranges[0], point[0]) if counted else {}
         try:
             if len(self.recurrences) > recurrences:
