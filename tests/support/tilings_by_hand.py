@@ -55,7 +55,8 @@ def _expand_indices(body):
 
 def loop(step, start="%c0", stop="%n", by="%c1", init="%x", result="%r", type="E", at="%i"):
     """`step` takes `%acc` to `%new`, at `at`. Each loop's names start with those of its result."""
-    text = f"""{result} = scf.for {at} = {start} to {stop} step {by} iter_args(%acc = {init}) -> {type} {{
+    text = f"""{result} = scf.for {at} = {start} to {stop} step {by}
+        iter_args(%acc = {init}) -> {type} {{
       {step}
       scf.yield %new : {type}
     }}
@@ -88,7 +89,8 @@ def reduction(step, of="%a", init="%x", result="%r"):
 
 def mapped(step, of="%a", result="%r"):
     """The tensor of what `step` makes of each element `%e`."""
-    return f"""{result} = linalg.generic {{indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+    return f"""{result} = linalg.generic {{
+        indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
         iterator_types = ["parallel"]}} ins({of} : T) outs(%b : T) {{
     ^bb0(%e: E, %old: E):
       {step}
@@ -126,7 +128,7 @@ class Twins:
     def texts(self, target):
         return self.function(self.source, True), self.function(target, False)
 
-    def reports(self, target, *methods, **more):
+    def report(self, target, method="auto", **more):
         [pair] = read_pairs([self.texts(target)])
-        options = (Options(method=method, **self.options, **more) for method in methods)
-        return [validate_programs(*pair, each).functions[0] for each in options]
+        options = Options(method=method, timeout=120, **self.options, **more)
+        return validate_programs(*pair, options).functions[0]

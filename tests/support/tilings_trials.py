@@ -77,11 +77,16 @@ def read_pairs(pairs):
     return list(zip(programs[::2], programs[1::2], strict=True))
 
 
+def first_try_only():
+    """Without the prover's second try, which has the same rules and more effort for the solver."""
+    return mock.patch.object(Decider, "_last_try", lambda _: None)
+
+
 def _trial(tiling, source, target, quick):
     def validate(method, seconds=_SECONDS):
         return validate_programs(source, target, tiling.options(method=method, timeout=seconds))
 
-    with mock.patch.object(Decider, "_last_try", lambda _: None) if quick else nullcontext():
+    with first_try_only() if quick else nullcontext():
         proof = validate("prove")
     outcome = tiling, proof.verdict.value, proof.reason or ""
     if runs_differ(tiling.kernel, source, target, _RUNS if tiling.fault else 1):
