@@ -46,6 +46,30 @@ def test_the_carried_value_in_place_of_the_original():
     assert (repair.kind, repair.target) == ("carried value", tiled_copy())
 
 
+def test_the_loops_result_in_place_of_the_original():
+    found = finding_of(tiled_copy(), tiled_copy().replace("return %r", "return %out"))
+    assert [repair.target for repair in found.repairs] == [tiled_copy()]
+    assert found.blame.op.name == "func.return"
+
+
+def test_the_carried_value_of_an_inner_loop():
+    def nest(destination):
+        return function(
+            "(%first: i8, %x: i8) -> i8",
+            *(f"%c{n} = arith.constant {n} : index" for n in range(3)),
+            "%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%outer = %first) -> (i8) {",
+            "%s = scf.for %j = %c0 to %c2 step %c1 iter_args(%inner = %outer) -> (i8) {",
+            f"%t = arith.addi {destination}, %x : i8",
+            "scf.yield %t : i8 }",
+            "scf.yield %s : i8 }",
+            "return %r : i8",
+        )
+
+    assert [r.target for r in finding_of(nest("%inner"), nest("%first")).repairs] == [
+        nest("%inner")
+    ]
+
+
 def test_a_misplaced_read_is_blamed_on_the_slice():
     found = finding_of(tiled_copy(), tiled_copy(offset="%c0"))
     assert (found.blame.op.name, found.blame.op.location.line) == ("tensor.extract_slice", 6)

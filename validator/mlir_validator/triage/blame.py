@@ -56,8 +56,7 @@ def _last_writer(function: Op, evidence: Evidence | None) -> Op | None:
     ops = list(function.walk())[1:]
     if output.startswith("result ") and (returned := ops[-1].operands):
         value = returned[min(int(output.split()[1]), len(returned) - 1)]
-        if maker := next((op for op in ops if value in op.results), None):
-            return maker
+        return next((op for op in ops if value in op.results), ops[-1])
     writes = [op for op in ops if re.search("store|write|copy|^linalg.(?!yield|index)", op.name)]
     return writes[-1] if writes else ops[-1]
 

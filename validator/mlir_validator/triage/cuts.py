@@ -161,11 +161,19 @@ class FunctionCuts:
 
     def _bypassed_ops(self) -> Iterator[Cut]:
         for op in reversed(self._ops):
-            if len(op.results) == 1:
+            if len(op.results) == 1 and not self._is_combiner(op):
                 for value in dict.fromkeys(op.operands):
                     if value.type == op.results[0].type:
                         text = changed(self._layout.content, self._replaced(op, [value]))
                         yield self._key(f"use {value.name} for", op), text
+
+    def _is_combiner(self, op: Op) -> bool:
+        """A reduction without one depends on the visit order, and would fail for another reason."""
+        parent, block = self._layout.parents[op]
+        reduces = parent.name == "linalg.reduce" or "reduction" in str(
+            parent.attributes.get("iterator_types")
+        )
+        return reduces and any(value in op.operands for value in block.arguments[-1:])
 
     def _unwrapped_loops(self) -> Iterator[Cut]:
         """An `scf.for` as its first iteration."""

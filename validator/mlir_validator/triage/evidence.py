@@ -70,7 +70,8 @@ class Evidence:
 
 
 def _positions(shape: Iterable[Term]) -> Iterable[Position]:
-    return itertools.product(*(range(size.low) for size in shape))
+    """In row-major order, and right for the first `_MOST_CELLS`: `product` lists each range."""
+    return itertools.product(*(range(min(size.low, _MOST_CELLS)) for size in shape))
 
 
 def _at(tensor: Tensor, position: Position) -> str:
@@ -195,7 +196,7 @@ def gather(problem: Problem, replayed: Replayed, deadline: Deadline) -> Evidence
         *basics,
         _by_line(source.machine),
         _by_line(target.machine),
-        output and _grid(output, target),
+        _grid(output, target) if output else None,
         _misread(output, first.index) if output and first else None,
         tuple(itertools.islice(_defined(found), _MOST_DEFINED)),
     )

@@ -24,7 +24,7 @@ def summary(finding: Finding, confirmation: Confirmation) -> dict[str, Any]:
     """The report of the shrunk pair as `pair --json` has it, with the key `triage` added."""
 
     def place(op: Op | None) -> dict[str, Any] | None:
-        return op and {"op": op.name, "line": op.location.line}
+        return {"op": op.name, "line": op.location.line} if op else None
 
     blame = finding.blame
     report = Report(
@@ -36,8 +36,8 @@ def summary(finding: Finding, confirmation: Confirmation) -> dict[str, Any]:
             "steps": [{"step": each.step.name, "outcome": each.outcome} for each in finding.steps],
             "command": list(finding.command),
             "lines": finding.payload_lines,
-            "blamed": place(blame and blame.op),
-            "origin": place(blame and blame.origin),
+            "blamed": place(blame.op if blame else None),
+            "origin": place(blame.origin if blame else None),
             "repairs": [
                 {"kind": r.kind, "summary": r.summary, "diff": r.diff} for r in finding.repairs
             ],
@@ -66,15 +66,15 @@ def write_folder(
     """Runs the reproducer, unless `confirmation` has what that gave."""
     require_usable(directory)
     confirmation = confirmation or confirm_with_runner(finding)
-    reproducer, schedule = confirmation.reproducer, finding.transform and finding.transform.schedule
+    reproducer, transform = confirmation.reproducer, finding.transform
+    script = reproducer.script(confirmation.tools) if reproducer else None
     files = {
         SUMMARY_FILE: json.dumps(summary(finding, confirmation), indent=1, allow_nan=False) + "\n",
         INPUT_FILE: finding.source.text.content,
-        SCHEDULE_FILE: schedule and schedule.content,
+        SCHEDULE_FILE: transform.schedule.content if transform and transform.schedule else None,
         TARGET_FILE: finding.target.text.content,
-        REPRODUCER_FILE: reproducer and reproducer.program,
-        "run.sh": reproducer
-        and f'cd "$(dirname "$0")" || exit\n{reproducer.script(confirmation.tools)}',
+        REPRODUCER_FILE: reproducer.program if reproducer else None,
+        "run.sh": script and f'cd "$(dirname "$0")" || exit\n{script}',
         "test.mlir": lit_test(finding),
         "report.html": page_text(finding, confirmation),
         REPORT_FILE: issue_text(finding, confirmation),

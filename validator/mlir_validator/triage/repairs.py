@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import Literal
 
-from mlir_encodings.ir import INDEX, FloatType, IntegerType, Op, ScalarType, Value
+from mlir_encodings.ir import INDEX, FloatType, IntegerType, ScalarType, Value
 from mlir_validator.compilers import Compiler
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text
 from mlir_validator.report import Report, Verdict
-from mlir_validator.triage.brackets import Change, changed
-from mlir_validator.triage.layout import Layout, blocks_of
+from mlir_validator.triage.brackets import Change, Span, changed
+from mlir_validator.triage.layout import Layout
 from mlir_validator.triage.literals import splat
 from mlir_validator.triage.trials import TARGET_FILE, Clock, Failing, check, read_all
 
@@ -68,8 +68,8 @@ class Repairer:
 
     def _repair(self, kind: Kind, summary: str, changes: Sequence[Change]) -> Repair:
         old, new = self._layout.content, changed(self._layout.content, changes)
-        lines = (text.splitlines(keepends=True) for text in (old, new))
-        diff = difflib.unified_diff(*lines, TARGET_FILE, f"repaired/{TARGET_FILE}", n=2)
+        before, after = (text.splitlines(keepends=True) for text in (old, new))
+        diff = difflib.unified_diff(before, after, TARGET_FILE, f"repaired/{TARGET_FILE}", n=2)
         return Repair(kind, summary, "".join(diff), new)
 
     def _first_proved(
@@ -105,13 +105,9 @@ class Repairer:
 
     def _carried_value(self) -> Repair | None:
         def attempts() -> Iterator[tuple[str, list[Change]]]:
-            layout = self._layout
-            for loop, original, carried in _carried(layout.module):
-                ops = [op for op in loop.body().ops if op in layout.spans]
+            for original, carried, spans in _carried(self._layout):
                 uses = [
-                    u
-                    for op in ops
-                    for u in layout.renamed(original, carried.name, layout.spans[op])
+                    u for span in spans for u in self._layout.renamed(original, carried.name, span)
                 ]
                 for chosen in [*([use] for use in uses), *[uses] * (len(uses) > 1)]:
                     lines = ", ".join(dict.fromkeys(str(self._line(at)) for (at, _), _ in chosen))
@@ -126,7 +122,7 @@ class Repairer:
         layout, name = self._layout, self._layout.fresh_name("neutral")
         for op, (start, end) in layout.spans.items():
             value = op.results[0] if op.name in ("arith.constant", "ub.poison") else None
-            type = value and getattr(value.type, "element", value.type)
+            type = getattr(value.type, "element", value.type) if value else None
             if not value or not isinstance(type, IntegerType | FloatType) or type == INDEX:
                 continue
             users = [user for user in layout.users.get(value, ()) if user in layout.spans]
@@ -150,13 +146,20 @@ def _neutral_candidates(type: ScalarType) -> Sequence[int | float]:
     return (0, -1) if type.width == 1 else (0, 1, type.minimum, type.maximum, -1)
 
 
-def _carried(module: Op) -> Iterator[tuple[Op, Value, Value]]:
-    """Each loop with the first value of something that it carries, and its name inside."""
-    for op in module.walk():
-        if op.name in ("scf.for", "scf.forall", "affine.for") and op.results:
-            count = len(op.results)
-            for pair in zip(op.operands[-count:], blocks_of(op)[0].arguments[-count:], strict=True):
-                yield op, *pair
+def _carried(layout: Layout) -> Iterator[tuple[Value, Value, list[Span]]]:
+    """Each value that a loop starts from, a value that takes its place, and where it does."""
+    earlier: dict[Value, list[Value]] = {}
+    for op in layout.module.walk():
+        if op.name in ("scf.for", "scf.forall", "affine.for") and op.results and op in layout.spans:
+            body, count = op.body(), len(op.results)
+            inside = [layout.spans[inner] for inner in body.ops if inner in layout.spans]
+            for first, carried, last in zip(
+                op.operands[-count:], body.arguments[-count:], op.results, strict=True
+            ):
+                earlier[carried] = [first, *earlier.get(first, ())]
+                for original in earlier[carried]:
+                    yield original, carried, inside
+                    yield original, last, [layout.after(op)]
 
 
 def _flags(content: str) -> list[_Flag]:

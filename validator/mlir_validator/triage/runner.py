@@ -80,7 +80,7 @@ def _attempt(finding: Finding, tools: Toolchain | None, shield_source: bool) -> 
         return result("not reproduced", excuse.removeprefix(SOURCE_FAULT))
     if TARGET_STARTS not in lines:
         return result(
-            "cannot run", f"the source did not finish: {_first_error(ran.stderr or output)}"
+            "cannot run", f"the run stops before the target: {_first_error(ran.stderr or output)}"
         )
     after = lines[lines.index(TARGET_STARTS) + 1 :]
     if proof := next((line for line in after if line.startswith(WRONG)), None):

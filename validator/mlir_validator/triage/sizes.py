@@ -23,7 +23,10 @@ _TILES = re.compile(
     r"((?:tile[_-]sizes?|num_threads|split_factor|packed_sizes|\bfactor|-factor|virtual-vector-size)"
     r"\s*=?\s*(?:\[|array<i\d+:\s*)?)(\d+(?:\s*,\s*\d+)*)"
 )
-_WIDTH = re.compile(r"(?<!array<)(?:(?<=[\d?]x)|(?<![\w$.%@]))i(\d+)\b")
+_WIDTH = re.compile(
+    r"(?:strides|dilations)\s*=\s*dense<[^>]*>\s*:\s*\w+<[^>]*>|array<i\d+"
+    r"|(?:(?<=[\d?]x)|(?<![\w$.%@]))i(\d+)\b"
+)
 _ITERATORS = re.compile(r"(iterator_types\s*=\s*\[)([^\]]*)")
 _MAP = re.compile(r"affine_map<\(([^)]*)\)\s*->\s*\((.*?)\)>")
 
@@ -80,7 +83,7 @@ def all_at_once(payload: str) -> Iterator[Resizing]:
 
 
 def one_by_one(payload: str, steps: str) -> Iterator[Resizing]:
-    for width in sorted({int(width) for width in _WIDTH.findall(payload)}, reverse=True):
+    for width in sorted({int(width) for width in _WIDTH.findall(payload) if width}, reverse=True):
         for narrow in (8, 16, 32):
             if narrow < width:
                 rewrite = _narrowed(width, narrow)
@@ -102,7 +105,7 @@ def one_by_one(payload: str, steps: str) -> Iterator[Resizing]:
 
 
 def _narrowed(width: int, narrow: int) -> Rewrite:
-    return lambda text: _WIDTH.sub(lambda i: f"i{narrow}" if int(i[1]) == width else i[0], text)
+    return lambda text: _WIDTH.sub(lambda i: f"i{narrow}" if i[1] == str(width) else i[0], text)
 
 
 def _loops(layout: Layout, function: Op) -> Iterator[tuple[Op, int, Axes]]:

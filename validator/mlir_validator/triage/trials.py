@@ -94,5 +94,5 @@ def read_all(
 ) -> list[Program | LocatedError]:
     """The programs, in one batch. Errors stay in their places."""
     readable = [text for text in texts if isinstance(text, Text)]
-    programs = iter(read_programs(readable, compiler and compiler.reader))
+    programs = iter(read_programs(readable, compiler.reader if compiler else None))
     return [next(programs) if isinstance(text, Text) else text for text in texts]

@@ -32,8 +32,8 @@ _LOWERING = (
     "--reconcile-unrealized-casts",
 )  # fmt: skip
 _MOST_COMPARED = 8
-_PACKS = ("linalg.pack", "linalg.unpack")
-_PACK_LOWERING = """// No pass lowers these two ops.
+_WITHOUT_A_PASS = ("linalg.pack", "linalg.unpack", "linalg.softmax")
+_LOWERING_SCHEDULE = """// No pass lowers these ops.
 !any = !transform.any_op
 module @lowering attributes {transform.with_named_sequence, sym_visibility = "private"} {
   transform.named_sequence @__transform_main(%root: !any {transform.readonly}) {
@@ -49,6 +49,8 @@ module @lowering attributes {transform.with_named_sequence, sym_visibility = "pr
       : (!transform.op<"linalg.unpack">) -> (!transform.op<"tensor.empty">,
         !transform.op<"linalg.transpose">, !transform.op<"tensor.collapse_shape">,
         !transform.op<"tensor.extract_slice">)
+    %softmaxes = transform.structured.match ops{["linalg.softmax"]} in %root : (!any) -> !any
+    %decomposed = transform.structured.decompose_interface %softmaxes : (!any) -> !any
     transform.yield
   }
 }
@@ -116,7 +118,7 @@ def build_reproducer(
     """Raises `Unsupported`, with the reason, for a finding that no run can show."""
     evidence, kind, notes = finding.evidence, finding.failure, []
     if evidence is None:
-        raise Unsupported("the witness could not be replayed in time")
+        raise Unsupported("the witness could not be replayed")
     if finding.options.may_alias and any(
         name.endswith(".address") for name in evidence.inputs.sizes
     ):
@@ -132,7 +134,7 @@ def build_reproducer(
             op.name == "func.func" and not has_body(op) for _, op in definitions(program.module)
         ):
             raise Unsupported(f"the {name} declares a function that has no body")
-        sides.append(Side(name, program, function, tools and tools.optimiser))
+        sides.append(Side(name, program, function, tools.optimiser if tools else None))
     watch = {"poison": Watch(poison_check), "ub": Watch(ub_check, stops=True)}.get(kind, Watch())
     verifies = kind == "ub" and not (finding.blame and ub_check(finding.blame.op))
     if kind == "poison":
@@ -149,8 +151,10 @@ def build_reproducer(
     # UB that no check sees, such as a race, may still show in the values.
     compared = evidence.defined if verifies else wrong
     lowering = (_RUNTIME_CHECKS,) * verifies + _LOWERING
-    packs = any(op.name in _PACKS for side in sides for op in side.program.module.walk())
-    lowering = ("--transform-interpreter", "--symbol-dce") * packs + lowering
+    scheduled = any(
+        op.name in _WITHOUT_A_PASS for side in sides for op in side.program.module.walk()
+    )
+    lowering = ("--transform-interpreter", "--symbol-dce") * scheduled + lowering
     if shield_source:
         notes.append(
             "The lowering shares the bug, so the source avoids it: its affine.apply ops are "
@@ -168,6 +172,6 @@ def build_reproducer(
         target.text(watch, evidence.inputs, False),
         Harness(evidence).main(source, target, compared),
         "",
-        _LIBC + _FLUSHING_ABORT * (kind == "ub") + _PACK_LOWERING * packs,
+        _LIBC + _FLUSHING_ABORT * (kind == "ub") + _LOWERING_SCHEDULE * scheduled,
     ]
     return Reproducer("\n".join(parts), lowering, tuple(notes))
