@@ -65,8 +65,9 @@ def main() -> None:
 ## Folders of pairs
 
 Each was gated with `--jobs 1 --no-cache`. The expectations in `mlir-tv` are the verdicts of the
-[mlir-tv](https://github.com/aqjune/mlir-tv) project on its own tests; the others are model-labelled.
-These folders were at hand while the validator was written, so they are not a blind test.
+[mlir-tv](https://github.com/aqjune/mlir-tv) project on its own tests.
+The others are model-labelled. These folders were at hand while the validator was written, so they
+are not a blind test.
 
 {table(header, map(folder_row, folders))}
 """
@@ -79,7 +80,8 @@ These folders were at hand while the validator was written, so they are not a bl
 ## The corpus
 
 `mlir-validate gate corpus` {"passes" if report.passed else "FAILS"} against its baseline, on
-{len(report.entries)} entries. It takes {cold:.0f} s from a cold cache, and {warm:.1f} s from a warm one.
+{len(report.entries)} entries.
+It takes {cold:.0f} s from a cold cache, and {warm:.1f} s from a warm one.
 The compilers are {", ".join(compilers)}.
 `corpus/baseline.toml` gives the reason for each counterexample.
 
