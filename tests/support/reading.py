@@ -1,6 +1,5 @@
 """Reads a text in a chosen way, and lists a module's structure for comparison."""
 
-import re
 from unittest import mock
 
 from mlir_validator.reading import Text, read_programs
@@ -40,26 +39,3 @@ def structure(module):
         )
         for op in module.walk()
     ]
-
-
-_FRAGMENTS = ["(", ")", "{", "}", "[", "]", "<", ">", '"', "%", "#", "!", "^", "@", "-", ",", ":",
-              "=", "?", "*", "0", "-1", "1e999", "9" * 30, "i0", "i9999999", "f8E5M2", "index",
-              "%0#9", "loc(", "// -----", "\\", "\n", "é", "\0", "{-#", "dense<>",
-              "0x"]  # fmt: skip
-
-
-def mutate(content, random):
-    """`content` with a few of its tokens dropped, repeated, swapped or replaced."""
-    tokens = re.findall(r"[%#!@^]?[\w.]+|\s+|.", content)
-    for _ in range(random.choice([1, 1, 1, 2, 4])):
-        at = random.randrange(len(tokens))
-        match random.randrange(5):
-            case 0:
-                tokens[at : at + random.randint(1, 6)] = [""]
-            case 1:
-                tokens[at] = random.choice(_FRAGMENTS)
-            case 2:
-                tokens[at:at] = tokens[at : at + random.randint(1, 12)]
-            case _:
-                tokens[at] = random.choice([each for each in tokens if each[:1] == tokens[at][:1]])
-    return "".join(tokens)

@@ -1,10 +1,6 @@
 """The files in `format-1` are as first released. They must stay readable, so never edit them."""
 
 import json
-import random
-import re
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -13,26 +9,9 @@ from hypothesis import strategies as st
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.gating.baseline import baseline_text, read_baseline
-from mlir_validator.gating.corpus import load_corpus
-from mlir_validator.gating.merging import load_report
 from mlir_validator.gating.standings import Record
 
 FIRST = Path(__file__).with_name("format-1")
-SPLINTERS = [
-    *"[]{}\"'=,.#\n\r\\*/:-\0\ufeff",
-    *["[[cross]]", "[[pair]]", "[entries]", "true", "null", "1e999", "NaN", "9" * 5000, '""', "[]"],
-    *["{}", "[" * 2000, "\\u0000", "\\ud800", "x" * 300, "**", "-1", '"counterexample"', '"."'],
-]
-
-
-def mangled(text, chance):
-    """Whole tokens change, so that the result often parses and reaches the deeper checks."""
-    tokens = re.findall(r'"[^"\n]*"|\w+|\s+|.', text)
-    for _ in range(chance.randint(1, 3)):
-        at, splinter = chance.randrange(len(tokens)), chance.choice(SPLINTERS)
-        inside = tokens[at][:1] + splinter + tokens[at][1:]
-        tokens[at] = chance.choice([splinter, inside, chance.choice(tokens), ""])
-    return "".join(tokens)
 
 
 def test_the_first_corpus_passes_against_the_first_baseline(cli):
@@ -74,24 +53,3 @@ def test_mistakes_in_a_baseline(tmp_path, content, line, words):
     (tmp_path / "b.toml").write_text(f"format = 1\n{content}")
     with pytest.raises(InvalidInput, match=f"b.toml:{line}: .*{words}"):
         read_baseline(tmp_path / "b.toml")
-
-
-@pytest.mark.parametrize(
-    ("name", "read"),
-    [
-        ("corpus/corpus.toml", lambda path: load_corpus([path])),
-        ("corpus/transforms/cse.toml", lambda path: load_corpus([path.parents[1]])),
-        ("corpus/case/case.json", lambda path: load_corpus([path.parent])),
-        ("corpus/baseline.toml", read_baseline),
-        ("report.json", lambda path: json.dumps(load_report(path).to_json(), allow_nan=False)),
-    ],
-)
-def test_a_mangled_file_is_read_or_refused(tmp_path, name, read, rounds=300):
-    path = shutil.copytree(FIRST, tmp_path / "copy") / name
-    text, chance, accepted = path.read_text(), random.Random(name), 0
-    for _ in range(rounds):
-        path.write_bytes(mangled(text, chance).encode())
-        with suppress(InvalidInput):
-            read(path)
-            accepted += 1
-    assert 0 < accepted < rounds

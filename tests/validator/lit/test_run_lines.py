@@ -12,6 +12,7 @@ from mlir_validator.lit.guards import check_schedules
 from mlir_validator.lit.plans import Plan, Settings, plans_of
 from mlir_validator.lit.shell import pipelines
 from mlir_validator.lit.skips import Skip
+from support.mutations import run_line
 
 CSE, FOLD = ("--cse",), ("--canonicalize",)
 
@@ -217,26 +218,10 @@ def test_quoted_words_survive():
         assert command.words == words
 
 
-WORDS = r"""
-    mlir-opt xdsl-opt FileCheck not env cat A=b -cse -p -o -- - = -x=1 --load-pass-plugin
-    %s %t %S %% %{a} %{ %} %if %else %(line-3) %{s:stem} %/t true ! ( ) {{ }} , * @
-    | || && ; & < > >> 2>&1 ' " \ é transform-library-paths=
-"""
-PIECES = [
-    *WORDS.split(),
-    "\0",
-    *(f"\n// {word}" for word in ("RUN:", "RUN: mlir-opt %s", "DEFINE: %{a} =", "XFAIL:", "END.")),
-    "\\\n// RUN:",
-]
-
-
 def test_fuzzed_lines_give_a_plan_or_a_reason(test):
     chance, plans = random.Random(3), 0
     for _ in range(4000):
-        pieces = chance.choices(PIECES, k=chance.randrange(8))
-        text = "// RUN: mlir-opt %s -cse " + "".join(
-            p + chance.choice(["", " ", " "]) for p in pieces
-        )
+        text = run_line(chance)
         found = planned(test, text)
         assert found, text
         for _, plan in found:

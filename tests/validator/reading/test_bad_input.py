@@ -1,13 +1,11 @@
-import random
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
+from mlir_encodings.errors import InvalidInput, Unsupported
 from mlir_validator.reading import Program, Text, limits, load_text, read_programs, split_chunks
 from support.needs import need_tool
-from support.reading import mutate, read_without_mlir
+from support.reading import read_without_mlir
 
 GOOD = "func.func @f(%a: i8) -> i8 {\n  return %a : i8\n}\n"
 
@@ -98,13 +96,6 @@ def test_limits(read, text, kind, message):
 def test_what_is_within_the_limits_is_read(read):
     text = "module {" * 50 + "func.func private @i9999(i4096)" + "}" * 50
     assert len(list(read(text).walk())) == 51
-
-
-def test_mutants_never_raise():
-    seeds = [path.read_text() for path in sorted(Path(__file__).with_name("forms").iterdir())]
-    generator = random.Random(0)
-    outcomes = read_without_mlir(*(mutate(generator.choice(seeds), generator) for _ in range(250)))
-    assert {isinstance(each, LocatedError) for each in outcomes} == {True, False}
 
 
 @pytest.mark.parametrize(

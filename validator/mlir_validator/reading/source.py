@@ -50,8 +50,8 @@ class Source:
         self.content = _STRING_OR_COMMENT.sub(_plain, content)
         self._check_characters()
         self._check_strings()
-        self._check_nesting()
         self._check_sizes()
+        self._check_nesting()
         if "loc" in self.content:
             self.content = _blank(self.content, _locations(self.content))
 
