@@ -24,6 +24,8 @@ def evaluate(
         case "+":
             exact = left + right
         case "-":
+            # MLIR has no subtraction: it adds the product with -1.
+            m.assume(fits(-right, 64), NO_AFFINE_OVERFLOW)
             exact = left - right
         case "*":
             exact = left * right

@@ -4,7 +4,7 @@ import pytest
 
 from mlir_validator import validate
 from mlir_validator.processes import run_process
-from support.needs import need_tool
+from support.needs import PROJECT, need_tool
 
 CONTRACTION = """
 func.func @f(%a: memref<2x3xf32>, %b: memref<3x2xf32>, %c: memref<2x2xf32>) {
@@ -111,7 +111,38 @@ PIPELINES = {
 
 @pytest.mark.parametrize(("source", "passes", "edit"), PIPELINES.values(), ids=PIPELINES)
 def test_the_output_is_proved_and_its_twin_refuted(source, passes, edit):
-    target = run_process([need_tool("mlir-opt-22"), *passes.split()], source, 60).stdout
+    target = compiled(source, passes)
     assert validate(source, target, timeout=120).verdict == "proved"
     assert edit[0] in target, target
     assert validate(source, target.replace(*edit), timeout=120).verdict == "counterexample"
+
+
+def compiled(source, passes):
+    return run_process([need_tool("mlir-opt-22"), *passes.split()], source, 60).stdout
+
+
+@pytest.mark.parametrize("method", ["auto", "bounded"])
+def test_padding_a_float_sum_with_zero_is_wrong_only_when_strict(method):
+    source = MATMUL.replace("memref<?x?", "tensor<1x1").replace("linalg", "%r = linalg")
+    source = source.replace(">)\n  return", ">) -> tensor<1x1xf32>\n  return %r : tensor<1x1xf32>")
+    source = source.replace(">) {", ">) -> tensor<1x1xf32> {")
+    target = compiled(source, "--linalg-block-pack-matmul=block-factors=2,2,2")
+    assert validate(source, target, method=method).verdict == "proved"
+    assert validate(source, target, method=method, strict_float=True).verdict == "counterexample"
+
+
+def test_an_affine_subtraction_is_a_sum_with_a_product():
+    source = """
+    func.func @f(%a: index, %b: index) -> index {
+      %r = affine.apply affine_map<(a, b) -> (a - b)>(%a, %b)
+      return %r : index
+    }"""
+    target = compiled(source, "--lower-affine")
+    assert validate(source, target).verdict == "proved"
+    assert validate(source, target.replace("-1", "-2")).verdict == "counterexample"
+
+
+def test_a_witness_is_traced_back_through_an_earlier_op():
+    source = (PROJECT / "benchmarks" / "triage_pipeline.mlir").read_text()
+    report = validate(source, compiled(source, "--transform-interpreter"), function="row_sums")
+    assert report.functions[0].counterexample.failure == "poison"

@@ -38,6 +38,7 @@ from mlir_validator.engines.solver import QUICK, Model, Solver, reads_data
 _FEW_ELEMENTS = 600
 _DENSE_WORK = 6_000
 _WHOLE_REPLAY_WORK = 60_000
+_WORK_PER_ELEMENT = 6
 _ELEMENT_WORK = 400_000
 _MOST_ENTRIES = 24
 
@@ -86,11 +87,8 @@ class Aim:
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
             follow_indices(self._problem, self._mismatch, sizes, self._solver)
-            shapes = [
-                argument_shape(fixed, p.name, p.source_type) for p in self._problem.parameters
-            ]
             ways = [partial(self._dense, findings=findings), self._sparse]
-            large = sum(product(shape).high for shape in shapes) > _FEW_ELEMENTS
+            large = _element_count(self._problem, fixed) > _FEW_ELEMENTS
             for way in reversed(ways) if large else ways:
                 with suppress(OutOfReach):
                     way(fixed, model)
@@ -172,10 +170,14 @@ def confirm(
 ) -> Replayed | None:
     """Replay whole if that is cheap enough, and else just the element that the witness names."""
     work = _WHOLE_REPLAY_WORK if summarised or witness.focus else 100 * _WHOLE_REPLAY_WORK
-    try:
-        return replay(
-            problem, witness, Budget(solver.deadline, work), explore=summarised is not None
-        )
-    except TooMuchWork:
-        summarised = summarised or Summarised(problem, witness.inputs, solver)
-        return summarised.replay(witness, Budget(solver.deadline, _ELEMENT_WORK))
+    if _WORK_PER_ELEMENT * _element_count(problem, witness.inputs) <= work or not witness.focus:
+        with suppress(TooMuchWork):
+            budget = Budget(solver.deadline, work)
+            return replay(problem, witness, budget, explore=summarised is not None)
+    summarised = summarised or Summarised(problem, witness.inputs, solver)
+    return summarised.replay(witness, Budget(solver.deadline, _ELEMENT_WORK))
+
+
+def _element_count(problem: Problem, inputs: Inputs) -> int:
+    shapes = (argument_shape(inputs, p.name, p.source_type) for p in problem.parameters)
+    return sum(product(shape).high for shape in shapes)

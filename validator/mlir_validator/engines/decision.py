@@ -99,8 +99,10 @@ class Decider:
             return decision
         if self._method == "prove":
             return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
-        if self._mismatch is not None:
-            Aim(self._problem, self._mismatch, self._solver).search(self._findings)
+        if self._prover is not None and self._mismatch is not None:
+            Aim(self._problem, self._prover.over_inputs(self._mismatch), self._solver).search(
+                self._findings
+            )
         elif self._method == "auto" and rests_on_index_data(self._machine.hazards):
             try_input(self._problem, Inputs(concrete=True), self._solver)
         return self._bounded()

@@ -6,13 +6,13 @@ The source picks among its allowed results, and picks the target's if that is on
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, combinations, islice
 
-from mlir_encodings.terms import Term, floats, ite
+from mlir_encodings.terms import Term, elements, floats, ite
 from mlir_encodings.terms.elements import relaxed, value_of
 from mlir_encodings.terms.floats import format_of, literal_value
-from mlir_encodings.terms.rewriting import subterms, transform
+from mlir_encodings.terms.rewriting import substitute, subterms, transform
 
 NEUTRAL = {"fadd": 0.0, "fmul": 1.0}
 _NO_FLAGS: frozenset[str] = frozenset()
@@ -43,6 +43,11 @@ class FloatStep:
         others = [part for part in exact.args if part is not value_of(state)]
         if exact.kind in NEUTRAL and len(others) == 1 and state not in others[0].free:
             return FloatStep(exact.kind, others[0], flags)
+        if step.kind == "combine" and step.args[0] is state and step.args[1].kind != "state":
+            # Adding -0.0 or multiplying by 1 leaves no trace of the op, so ask with another term.
+            unknown = elements.state(elements.type_of(state))
+            if (general := FloatStep.of(step.data.apply(state, unknown), state)) is not None:
+                return replace(general, term=substitute(general.term, {unknown: step.args[1]}))
         return None
 
 

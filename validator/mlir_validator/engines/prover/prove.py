@@ -32,6 +32,7 @@ from mlir_validator.engines.solver import Solver, reads_data
 
 _SPARE_WORK = 10_000
 _WORK_PER_OP = 200
+_MOST_TRACED = 16
 _MOST_CANDIDATES = 3
 _FURTHEST_CANDIDATE = 64
 
@@ -144,6 +145,13 @@ class Prover:
             except Mismatch as mismatch:
                 mismatch.output = element.output.name, element.index
                 raise
+
+    def over_inputs(self, mismatch: Mismatch) -> Mismatch:
+        """`mismatch`, with the names that the proof stopped at traced back to the inputs."""
+        if 0 < len(self.unfold.opaque) <= _MOST_TRACED:
+            unfold = Unfolding(self.source.machine.definitions)
+            mismatch.focus = tuple(map(unfold, mismatch.focus))
+        return mismatch
 
     def _require_no_ub(self, facts: Facts) -> None:
         hazards = self.target.machine.hazards
