@@ -97,7 +97,7 @@ def when(test, body):
 
 
 NOT_EMPTY = '%some = arith.cmpi sgt, %n, %c0 : index\ncf.assert %some, "not empty"\n'
-FRESH = "%fresh = tensor.empty(%n) : T\n"
+FRESH = "%raw = tensor.empty(%n) : tensor<?xE>\n%fresh = tensor.cast %raw : tensor<?xE> to T\n"
 LOAD = "%v = memref.load %p[{}] : M"
 
 
