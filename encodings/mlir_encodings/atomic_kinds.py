@@ -1,8 +1,7 @@
 """The ways to combine two scalars that `memref.atomic_rmw` and `affine.parallel` choose from."""
 
-import math
-
-from mlir_encodings.ir import FloatType, IntegerType, Op, ScalarType, Value
+from mlir_encodings.composing import neutral_elements, scalar_op
+from mlir_encodings.ir import FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.values import Scalar
 
@@ -11,10 +10,6 @@ _KINDS = (
     "addf", "addi", "andi", ASSIGN, "maximumf", "maxnumf", "maxsi", "maxui", "minimumf", "minnumf",
     "minsi", "minui", "mulf", "muli", "ori", "xori",
 )  # fmt: skip
-_NEUTRAL = {
-    "andi": -1, "maximumf": -math.inf, "maxnumf": math.nan, "minimumf": math.inf,
-    "minnumf": math.nan, "minui": -1, "mulf": 1, "muli": 1,
-}  # fmt: skip
 
 
 def kind_named(op: Op, number: int, type: ScalarType) -> str:
@@ -28,15 +23,9 @@ def kind_named(op: Op, number: int, type: ScalarType) -> str:
 
 
 def neutral(kind: str, type: ScalarType) -> Scalar:
-    if isinstance(type, IntegerType) and kind in ("maxsi", "minsi"):
-        return Scalar.constant(type, type.minimum if kind == "maxsi" else type.maximum)
-    return Scalar.constant(type, _NEUTRAL.get(kind, 0))
+    # MLIR starts a parallel sum from +0.0.
+    return Scalar.constant(type, 0 if kind == "addf" else neutral_elements(type)[kind])
 
 
 def combine(m: Machine, kind: str, held: Scalar, term: Scalar) -> Scalar:
-    if kind == ASSIGN:
-        return term
-    op = Op(f"arith.{kind}", results=(Value("", held.type),), location=m.op.location)
-    [result] = m.apply(op, [held, term])
-    assert isinstance(result, Scalar)
-    return result
+    return term if kind == ASSIGN else scalar_op(m, f"arith.{kind}", held, term)

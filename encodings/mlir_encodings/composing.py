@@ -1,6 +1,8 @@
 """Defining an op by the scalar ops that it stands for."""
 
-from mlir_encodings.ir import Attribute, Op, ScalarType, Value
+import math
+
+from mlir_encodings.ir import Attribute, FloatType, Op, ScalarType, Value
 from mlir_encodings.machine import Machine
 from mlir_encodings.values import Scalar
 
@@ -18,3 +20,16 @@ def scalar_op(
     [result] = m.apply(Op(name, names, results, attributes or {}, location=m.op.location), operands)
     assert isinstance(result, Scalar)
     return result
+
+
+def neutral_elements(type: ScalarType) -> dict[str, int | float]:
+    """For each arith op that can reduce values of `type`, without its prefix."""
+    if isinstance(type, FloatType):
+        return {
+            "addf": -0.0, "mulf": 1.0, "minnumf": math.nan, "maxnumf": math.nan,
+            "minimumf": math.inf, "maximumf": -math.inf,
+        }  # fmt: skip
+    return {
+        "addi": 0, "muli": 1, "andi": -1, "ori": 0, "xori": 0, "minui": -1, "maxui": 0,
+        "minsi": type.maximum, "maxsi": type.minimum,
+    }  # fmt: skip

@@ -15,7 +15,7 @@ from support.needs import PROJECT
 
 def test_text_paths_and_xdsl_modules_mix(tmp_path):
     source, target = written(tmp_path, PLAIN, FLAGGED)
-    module = parse_xdsl(Text("flagged", FLAGGED))
+    _, module = parse_xdsl(Text("flagged", FLAGGED))
     for flagged in (FLAGGED, " ".join(FLAGGED.split()), target, str(target), module):
         assert validate(source, flagged).verdict is Verdict.COUNTEREXAMPLE
         assert validate(flagged, "\ufeff" + PLAIN.replace("\n", "\r\n")).verdict is Verdict.PROVED

@@ -2,7 +2,6 @@ import pickle
 from dataclasses import dataclass
 
 import pytest
-from xdsl.context import Context
 from xdsl.dialects import arith, builtin
 from xdsl.passes import ModulePass, PassPipeline
 from xdsl.rewriter import Rewriter
@@ -44,7 +43,7 @@ class Outsource(ModulePass):
 
 
 def run(checker, *passes):
-    PassPipeline(passes, callback=checker).apply(Context(), parse_xdsl(Text("in.mlir", PROGRAM)))
+    PassPipeline(passes, callback=checker).apply(*parse_xdsl(Text("in.mlir", PROGRAM)))
     return [(each.position, each.name, each.report.verdict) for each in checker.reports]
 
 

@@ -14,7 +14,7 @@ IDX, X, Y, Z = 64, 512, 1024, 2048
 
 
 def parse(source):
-    module = parse_xdsl(Text("sample.mlir", source))
+    _, module = parse_xdsl(Text("sample.mlir", source))
     module.verify()
     return module
 

@@ -130,6 +130,16 @@ def test_bad_steps_are_refused_by_line(steps, reason):
     assert reason in error
 
 
+def test_a_schedule_may_use_type_aliases():
+    aliases = "!any = !transform.any_op\n!op = !any  // an alias of an alias\n"
+    aliased = aliases + SPLIT_SUM.content.replace("!transform.any_op", "!op")
+    expected = compiled(reduction()).content
+    assert compiled(reduction(), Text("s.mlir", aliased)).content == expected
+    assert compiled(Text("both.mlir", reduction().content + aliased), None).content == expected
+    circular = Text("s.mlir", aliased.replace("!transform.any_op", "!op"))
+    assert "s.mlir:1:" in str(failure(reduction(), circular))
+
+
 def test_handles_are_matched_split_and_chained_on_memrefs():
     steps = schedule(
         step("%all", "structured.match interface{LinalgOp} in %root", 1),

@@ -113,6 +113,6 @@ def test_a_schedule_is_left_out(read, nested):
 
 
 def test_a_trip_through_xdsl_keeps_a_maps_meaning(read):
-    module = parse_xdsl(Text("input.mlir", function(applied("3 - d * (s ceildiv 2)"))))
+    _, module = parse_xdsl(Text("input.mlir", function(applied("3 - d * (s ceildiv 2)"))))
     (op,) = named(read(text_of_xdsl_module(module)), "affine.apply")
     assert str(op.attributes["map"].results[0]) == "(3 + ((d0 * (s0 ceildiv 2)) * -1))"

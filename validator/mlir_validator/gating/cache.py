@@ -44,7 +44,7 @@ def validator_fingerprint() -> str:
         with suppress(InvalidInput):  # A broken plug-in is reported where it is needed.
             folders.add(package_folder(name))
     sources = [file for file in package_files(*folders) if file.suffix in (".py", ".so")]
-    return hash_files(sources, *map(version, ("z3-solver", "xdsl", "numpy")))
+    return hash_files(sources, *map(version, ("z3-solver", "xdsl")))
 
 
 def driver_fingerprint() -> str:

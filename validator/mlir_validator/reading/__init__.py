@@ -8,6 +8,7 @@ from mlir_validator.reading.programs import Program, read_program, read_programs
 from mlir_validator.reading.texts import Text, load_text, split_chunks
 
 if TYPE_CHECKING:
+    from xdsl.context import Context
     from xdsl.dialects.builtin import ModuleOp
 
 __all__ = [
@@ -16,8 +17,8 @@ __all__ = [
 ]  # fmt: skip
 
 
-def parse_xdsl(text: Text) -> ModuleOp:
-    """`text` in xDSL's own dialects, for its passes. Transform schedules are left out."""
+def parse_xdsl(text: Text) -> tuple[Context, ModuleOp]:
+    """The context for xDSL's passes, and `text` in its dialects. Schedules are left out."""
     from mlir_validator.reading.xdsl_host.modules import parse_module
 
     return parse_module(text)

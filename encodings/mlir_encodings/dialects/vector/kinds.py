@@ -1,28 +1,15 @@
 """The combining kinds of vector reductions, as scalar ops with their neutral elements."""
 
-import math
-
-from mlir_encodings.composing import scalar_op
+from mlir_encodings.composing import neutral_elements, scalar_op
 from mlir_encodings.ir import DialectAttribute, FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.values import Scalar
-
-_FLOAT_NEUTRALS = {
-    "addf": -0.0, "mulf": 1.0, "minnumf": math.nan, "maxnumf": math.nan,
-    "minimumf": math.inf, "maximumf": -math.inf,
-}  # fmt: skip
-_INTEGER_NEUTRALS = {"addi": 0, "muli": 1, "andi": -1, "ori": 0, "xori": 0, "minui": -1, "maxui": 0}
 
 
 class Kind:
     def __init__(self, m: Machine, op: Op, type: ScalarType, word: str | None = None) -> None:
         word = word or op.keyword("kind", "add")
-        neutrals: dict[str, int | float]
-        if isinstance(type, FloatType):
-            suffix, neutrals = "f", {**_FLOAT_NEUTRALS}
-        else:
-            suffix = "i"
-            neutrals = {**_INTEGER_NEUTRALS, "minsi": type.maximum, "maxsi": type.minimum}
+        suffix, neutrals = "f" if isinstance(type, FloatType) else "i", neutral_elements(type)
         self.name = word if word in neutrals else word + suffix
         if self.name not in neutrals:
             raise op.invalid(f"cannot combine {type} with the kind '{word}'")

@@ -5,20 +5,19 @@ from mlir_validator.compilers.embedded.interpreter import (
     marking_rewrites,
     tiling_rewrites,
 )
-from mlir_validator.compilers.embedded.parsing import parsed
 from mlir_validator.compilers.embedded.passes import passes_named
 from mlir_validator.compilers.embedded.printing import printed
 from mlir_validator.compilers.embedded.schedule import read_schedule
 from mlir_validator.compilers.interface import Transform
 from mlir_validator.compilers.schedule_text import has_schedule
-from mlir_validator.reading import Text, text_of_xdsl_module
+from mlir_validator.reading import Text, parse_xdsl, text_of_xdsl_module
 
 
 def transformed(text: Text, transform: Transform, overflow_flags: str) -> str:
     passes = passes_named(transform.arguments, overflow_flags)
     scheduled = transform.schedule or has_schedule(text.content)
     schedule = read_schedule(transform.schedule or text) if scheduled else None
-    context, module = parsed(text)
+    context, module = parse_xdsl(text)
     if schedule:
         interpret(schedule, module, tiling_rewrites(overflow_flags))
     for each in passes:
@@ -28,6 +27,6 @@ def transformed(text: Text, transform: Transform, overflow_flags: str) -> str:
 
 def marked_for_xdsl_opt(text: Text, schedule: Text | None) -> str:
     """The program, with the schedule's tile sizes on the ops that it would tile."""
-    _, module = parsed(text)
+    _, module = parse_xdsl(text)
     interpret(read_schedule(schedule or text), module, marking_rewrites())
     return text_of_xdsl_module(module).content

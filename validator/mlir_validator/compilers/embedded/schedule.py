@@ -1,5 +1,6 @@
 """Reading the few transform ops that the embedded compiler carries out. Others are refused."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -19,6 +20,7 @@ MATCH = "transform.structured.match"
 TILE = "transform.structured.tile_using_for"
 TILE_REDUCTION = "transform.structured.tile_reduction_using_for"
 SPLIT_HANDLE = "transform.split_handle"
+_TYPE_ALIAS = re.compile(r"^[ \t]*(![\w$]+)\s*=", re.MULTILINE)
 
 
 @dataclass
@@ -48,15 +50,10 @@ class Schedule:
 
 def read_schedule(text: Text) -> Schedule:
     """The entry point of the schedule that `text` holds."""
+    aliases = {found[1]: found.end() for found in _TYPE_ALIAS.finditer(text.content)}
     for start, end in sequence_spans(text.content):
-        # Padding keeps the user's lines and columns.
-        line, column = (
-            text.content.count("\n", 0, start),
-            start - text.content.rfind("\n", 0, start) - 1,
-        )
-        reader = _Reader(text.name, "\n" * line + " " * column + text.content[start:end])
         try:
-            if schedule := reader.entry_point():
+            if schedule := _Reader(text, start, end, aliases).entry_point():
                 return schedule
         except ParseError as error:
             place = error.span.get_location()
@@ -67,11 +64,16 @@ def read_schedule(text: Text) -> Schedule:
 
 
 class _Reader(Parser):
-    def __init__(self, name: str, content: str) -> None:
+    """Reads from `start` to `end`. `aliases` has the place where each type alias is defined."""
+
+    def __init__(self, text: Text, start: int, end: int, aliases: dict[str, int]) -> None:
         context = Context(allow_unregistered=True)
         context.load_dialect(Builtin)
-        super().__init__(context, content, name)
-        self._file = name
+        # Padding keeps the user's lines and columns.
+        line = text.content.count("\n", 0, start)
+        column = start - text.content.rfind("\n", 0, start) - 1
+        super().__init__(context, "\n" * line + " " * column + text.content[start:end], text.name)
+        self._text, self._start, self._aliases = text, start, aliases
 
     def entry_point(self) -> Schedule | None:
         self.parse_keyword("transform.named_sequence", ": schedules must be in custom form")
@@ -107,7 +109,7 @@ class _Reader(Parser):
             token.text if token.text.startswith(("transform.", '"')) else f"transform.{token.text}"
         )
         place = token.span.get_location()
-        step = Step(name, Location(self._file, place.line, place.col), results)
+        step = Step(name, Location(self._text.name, place.line, place.col), results)
         syntax: dict[str, Callable[[Step], None]] = {
             MATCH: self._match,
             TILE: self._tile,
@@ -150,7 +152,7 @@ class _Reader(Parser):
                 self.raise_error("expected a dictionary of attributes")
             step.attributes = dict(attributes.data)
         if self._option("filter_result_type"):
-            step.result_type = self.parse_type()
+            step.result_type = self._at_type().parse_type()
         if self._option("filter_operand_types"):
             raise InvalidInput("'filter_operand_types' needs an mlir-opt", step.location)
         self.parse_keyword("in")
@@ -203,7 +205,19 @@ class _Reader(Parser):
         types = self.parse_optional_comma_separated_list(self.Delimiter.PAREN, self._handle_type)
         return [self._handle_type()] if types is None else types
 
+    def _at_type(self) -> "_Reader":
+        """The reader to take the next type from: at its definition, if it is an alias."""
+        reader = self
+        while (
+            start := self._aliases.get(reader._current_token.text, reader._start)
+        ) < reader._start:
+            reader._consume_token()
+            reader = _Reader(self._text, start, reader._start, self._aliases)
+        return reader
+
     def _handle_type(self) -> str | None:
+        if (definition := self._at_type()) is not self:
+            return definition._handle_type()
         token = self._consume_token()
         if token.text == "!transform.any_op":
             return None

@@ -105,7 +105,7 @@ class MendedParser(Parser):
         found = self._map_or_set()
         if not isinstance(found, ir.AffineMap):
             self.raise_error("expected an affine map")
-        return _map(found)
+        return xdsl_map(found)
 
     def parse_affine_set(self) -> affine.AffineSet:
         found = self._map_or_set()
@@ -121,10 +121,10 @@ class MendedParser(Parser):
         inline.subscripts()
         self._resume_from(self._scanner.position)
         operands = [self.resolve_operand(self.unresolved(u), IndexType()) for u in inline.operands]
-        return _map(inline.map), operands
+        return xdsl_map(inline.map), operands
 
 
-def _map(found: ir.AffineMap) -> affine.AffineMap:
+def xdsl_map(found: ir.AffineMap) -> affine.AffineMap:
     return affine.AffineMap(found.dims, found.symbols, tuple(map(_expression, found.results)))
 
 

@@ -2,22 +2,44 @@
 
 from io import StringIO
 
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.printer import Printer
 
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.processes import run_process
+from mlir_validator.reading import limits
 from mlir_validator.reading.dialects import plugin_dialects
 from mlir_validator.reading.source import Source
 from mlir_validator.reading.texts import Text
-from mlir_validator.reading.xdsl_host.mended import MendedParser, context_with, located_errors
+from mlir_validator.reading.tools import normalisers
+from mlir_validator.reading.xdsl_host.mended import context_with, located_errors
 
 
-def parse_module(text: Text) -> ModuleOp:
+def parse_module(text: Text) -> tuple[Context, ModuleOp]:
     source = Source(text)
+    try:
+        return _parsed(source)
+    except InvalidInput as error:
+        for tool in normalisers():
+            argv = [*tool, "--mlir-print-op-generic", "--allow-unregistered-dialect"]
+            generic = run_process(argv, source.without_schedules(), limits.NORMALISER_SECONDS)
+            if generic.returncode == 0:
+                return _parsed(Source(Text(f"{text.name} (in generic form)", generic.stdout)))
+        if "does not have a custom format" not in error.message:
+            raise
+        problem = "xDSL cannot read this op's custom form: write it in generic form"
+        raise InvalidInput(problem, error.location) from None
+
+
+def _parsed(source: Source) -> tuple[Context, ModuleOp]:
+    from mlir_validator.reading.xdsl_host.linalg import LinalgParser
+
     context = context_with(plugin_dialects(source))
     with located_errors(source.location, lambda: 0):
-        parser = MendedParser(context, source.without_schedules(), source.location)
+        parser = LinalgParser(context, source)
     with located_errors(source.location, lambda: parser.pos):
-        return parser.parse_module()
+        return context, parser.parse_module()
 
 
 def print_module(module: ModuleOp) -> str:

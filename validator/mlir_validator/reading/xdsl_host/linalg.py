@@ -1,4 +1,4 @@
-"""Reading into xDSL's IR. Its own linalg syntax misses forms and invents wrong bodies."""
+"""Linalg ops in xDSL's IR. Its own syntax for them misses forms and invents wrong bodies."""
 
 from dataclasses import dataclass
 from typing import Any, cast
@@ -8,7 +8,6 @@ from xdsl.dialects.builtin import (
     ArrayAttr,
     DenseArrayBase,
     DictionaryAttr,
-    ModuleOp,
     StringAttr,
     TensorType,
     i32,
@@ -21,46 +20,16 @@ from xdsl.parser import Parser
 from xdsl.utils.hints import isa
 
 from mlir_encodings import ir
-from mlir_encodings.errors import InvalidInput
-from mlir_validator.processes import run_process
-from mlir_validator.reading import Text, limits
-from mlir_validator.reading.dialects import plugin_dialects
 from mlir_validator.reading.forms import linalg_bodies
 from mlir_validator.reading.source import Source
 from mlir_validator.reading.syntax.attributes import AttributeSyntax
-from mlir_validator.reading.tools import normalisers
-from mlir_validator.reading.xdsl_host.mended import MendedParser, context_with, located_errors
+from mlir_validator.reading.xdsl_host.mended import MendedParser
 
 _GENERIC, _REDUCE = "linalg.generic", "linalg.reduce"
 _PROPERTIES = {
     *("cast", "dilations", "dimensions", "doc", "indexing_maps", "iterator_types", "kind"),
     *("library_call", "operandSegmentSizes", "strides"),
 }
-
-
-def parsed(text: Text) -> tuple[Context, ModuleOp]:
-    """The program in `text`, without its schedule, and the context for passes on it."""
-    source = Source(text)
-    try:
-        return _parsed(source)
-    except InvalidInput as error:
-        for tool in normalisers():
-            argv = [*tool, "--mlir-print-op-generic", "--allow-unregistered-dialect"]
-            generic = run_process(argv, source.without_schedules(), limits.NORMALISER_SECONDS)
-            if generic.returncode == 0:
-                return _parsed(Source(Text(f"{text.name} (in generic form)", generic.stdout)))
-        if "does not have a custom format" not in error.message:
-            raise
-        problem = "xDSL cannot read this op's custom form: write it in generic form"
-        raise InvalidInput(problem, error.location) from None
-
-
-def _parsed(source: Source) -> tuple[Context, ModuleOp]:
-    context = context_with(plugin_dialects(source))
-    with located_errors(source.location, lambda: 0):
-        parser = _LinalgParser(context, source)
-    with located_errors(source.location, lambda: parser.pos):
-        return context, parser.parse_module()
 
 
 @dataclass(frozen=True)
@@ -73,11 +42,11 @@ class _WithOurSyntax:
     def __getattr__(self, name: str) -> Any:
         return getattr(self.kind, name)
 
-    def parse(self, parser: "_LinalgParser") -> Operation:
+    def parse(self, parser: "LinalgParser") -> Operation:
         return parser.structured_op(self.kind, self.spelling)
 
 
-class _LinalgParser(MendedParser):
+class LinalgParser(MendedParser):
     def __init__(self, context: Context, source: Source) -> None:
         super().__init__(context, source.without_schedules(), source.location)
         self._source = source
