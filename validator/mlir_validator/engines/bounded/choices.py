@@ -134,7 +134,8 @@ class Choices:
             return None
         taken = parts[: len(parts) - len(source.unvisited)]
         terms = [value_of(initial), *(part.term for part in taken if part)]
-        candidates = [term for term in present if term.sort == value_of(state).sort]
+        values = (value_of(term) if term.kind == "result" else term for term in present)
+        candidates = [term for term in values if term.sort == value_of(state).sort]
         found = regrouping_among(candidates, kind[0], terms, kind[1], _terms_of_fold)
         if found is None or found is value_of(plain := source.run()[0]):
             return None
