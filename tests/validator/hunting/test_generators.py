@@ -2,7 +2,9 @@ import pytest
 
 from mlir_validator.compilers import CompilerFailure, Transform, find_compiler
 from mlir_validator.hunting.choices import Choices
-from mlir_validator.hunting.plans import plans_for
+from mlir_validator.hunting.kernels import structured
+from mlir_validator.hunting.plans import Plan, plans_for
+from mlir_validator.hunting.steps import schedules
 from mlir_validator.hunting.trials import Batch
 from mlir_validator.reading import Text
 from support.needs import need_tool
@@ -69,3 +71,11 @@ def test_leaving_a_twist_out_disturbs_no_other_choice():
     full, plainer = draw(choices_for(0)), draw(choices_for(0, [("a", "")]))
     assert full[:2] == (True, True)
     assert plainer == (False, *full[1:])
+
+
+def test_a_gather_has_the_trait_of_the_index_that_it_reads():
+    batch = Batch(find_compiler("builtin"), Plan(structured.elementwise, schedules.tile), "seed")
+    trials = [batch.trial(position) for position in range(100)]
+    gathers = [trial for trial in trials if "tensor.extract" in trial.text.content]
+    assert gathers
+    assert all("linalg.index" in trial.traits for trial in gathers)

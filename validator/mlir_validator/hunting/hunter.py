@@ -100,9 +100,10 @@ class _Hunter:
 
     def _next(self) -> Callable[[], Any] | None:
         hunt, state = self._hunt, self._state
-        if time.time() >= self._ends:
+        if (left := self._ends - time.time()) <= 0:
             return None
-        for group in state.of_kind("miscompile"):
+        # A triage is done only once, so it waits for the next run rather than be cut short.
+        for group in state.of_kind("miscompile") if left >= TRIAGE_SECONDS / 2 else ():
             if group.triage is None and group.folder not in self._begun:
                 self._begun.add(group.folder)
                 return WriteUp(

@@ -196,7 +196,9 @@ class _Structured:
         if choices.twist("linalg.index", 0.3):
             dim = choices.pick("indexed", (0, self.rank - 1, self.rank - 1))
             value = self._plus_index(value, self._index(dim))
-        if self.kind == "tensor" and choices.twist("tensor.extract", 0.15):
+        gathers = self.kind == "tensor" and choices.twist("tensor.extract", 0.15)
+        # A gather reads the index too, so that a fault in the index is not listed twice.
+        if gathers and choices.twist("linalg.index", 1, "gather"):
             value = writer.arith(self.add, value, self._gathered())
         if not is_float(self.element) and choices.twist("division in the body", 0.1):
             value = writer.arith("divui", writer.constant(100, self.element), value)
