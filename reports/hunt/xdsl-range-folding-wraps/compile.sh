@@ -1,0 +1,2 @@
+cd "$(dirname "$0")" || exit
+xdsl-opt -p scf-for-loop-range-folding input.mlir
