@@ -9,7 +9,7 @@ from dataclasses import replace
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.api import validate_texts
 from mlir_validator.cli.common import options_of
-from mlir_validator.reading import Text
+from mlir_validator.reading import Text, split_chunks
 from mlir_validator.report import Report, Verdict, worst
 
 
@@ -24,6 +24,21 @@ def check_paths(inputs: Sequence[str | None], outputs: Iterable[str | None]) -> 
             with suppress(OSError, ValueError):
                 if os.path.isfile(input) and os.path.samefile(input, output):
                     raise InvalidInput("this is an input: it won't be written", Location(output))
+
+
+def chunk_pairs(source: Text, target: Text, function: str | None) -> list[tuple[Text, Text]]:
+    """The chunks that have something to compare. They may repeat each other's names."""
+    from mlir_validator.reading.source import Source
+
+    ours, theirs = split_chunks(source), split_chunks(target)
+    if len(ours) != len(theirs):
+        return []
+    marks = ("func.func", (function or "").removeprefix("@"))
+    return [
+        pair
+        for pair in zip(ours, theirs, strict=True)
+        if all(mark in Source(pair[0]).without_schedules() for mark in marks)
+    ]
 
 
 def check_pairs(

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mlir_validator.cli import common
-from mlir_validator.cli.checking import check_pairs, check_paths
+from mlir_validator.cli.checking import check_pairs, check_paths, chunk_pairs
 from mlir_validator.reading import load_text
 
 
@@ -17,4 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     check_paths([arguments.source, arguments.target], [arguments.witness])
     pair = load_text(arguments.source), load_text(arguments.target)
-    return common.show_report(check_pairs([pair], arguments), arguments)
+    report = check_pairs([pair], arguments)
+    # A `// -----` line may be a mere comment, so files are split only if they fail as a whole.
+    if not report.functions and all("// -----" in text.content for text in pair):
+        chunks = chunk_pairs(*pair, arguments.function)
+        report = check_pairs(chunks, arguments) if chunks else report
+    return common.show_report(report, arguments)

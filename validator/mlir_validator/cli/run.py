@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlir_validator.cli import common
-from mlir_validator.cli.checking import check_pairs, check_paths
+from mlir_validator.cli.checking import check_pairs, check_paths, chunk_pairs
 from mlir_validator.compilers import CompilerFailure
 from mlir_validator.compilers.arguments import without_split_option
 from mlir_validator.files import write_atomically
-from mlir_validator.reading import Text, load_text, split_chunks
+from mlir_validator.reading import Text, load_text
 from mlir_validator.report import failed
 
 
@@ -35,21 +35,6 @@ def run(arguments: Namespace) -> int:
         write_atomically(Path(arguments.save_target), target.content)
         target = Text(arguments.save_target, target.content)
     is_split = without_split_option(transform.arguments) != transform.arguments
-    pairs = (is_split and _chunks(source, target, options.function)) or [(source, target)]
+    pairs = (is_split and chunk_pairs(source, target, options.function)) or [(source, target)]
     report = check_pairs(pairs, arguments, compiler.reader)
     return common.show_report(replace(report, compiler=compiler.description), arguments)
-
-
-def _chunks(source: Text, target: Text, function: str | None) -> list[tuple[Text, Text]]:
-    """The chunks that have something to compare. They may repeat each other's names."""
-    from mlir_validator.reading.source import Source
-
-    ours, theirs = split_chunks(source), split_chunks(target)
-    if len(ours) != len(theirs):
-        return []
-    marks = ("func.func", (function or "").removeprefix("@"))
-    return [
-        pair
-        for pair in zip(ours, theirs, strict=True)
-        if all(mark in Source(pair[0]).without_schedules() for mark in marks)
-    ]

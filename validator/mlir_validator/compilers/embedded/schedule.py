@@ -208,10 +208,9 @@ class _Reader(Parser):
     def _at_type(self) -> "_Reader":
         """The reader to take the next type from: at its definition, if it is an alias."""
         reader = self
-        while (
-            start := self._aliases.get(reader._current_token.text, reader._start)
-        ) < reader._start:
-            reader._consume_token()
+        # A definition must come before its use, so no chain of aliases is a circle.
+        while self._aliases.get(reader._current_token.text, reader._start) < reader._start:
+            start = self._aliases[reader._consume_token().text]
             reader = _Reader(self._text, start, reader._start, self._aliases)
         return reader
 
