@@ -14,6 +14,11 @@ from mlir_validator.processes import run_process
 
 _SYSTEM_LIBRARY = re.compile(r"(ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+))[-.]")
 _NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin")
+_COMPILER_NAME = re.compile("opt|mlir|compile|translate")
+_CODE_SUFFIXES = (".py", ".sh", ".so", ".mlir")
+_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)[^}]*\}")
+_ASSIGNMENT = re.compile(r"^[ \t]*(?:export )?(\w+)=(.*)", re.MULTILINE)
 _LOCATE = """
 import importlib.util, sys
 sys.path[0] = sys.argv[1]
@@ -40,10 +45,11 @@ def package_files(*roots: Path) -> Iterator[Path]:
 
 def command_files(argv: Sequence[str]) -> set[Path]:
     """The program, the files that its options name, and what those load or start in turn."""
-    words = [part for word in argv[1:] for part in word.split("=")]
+    words = [part.removeprefix("@") for word in argv[1:] for part in word.split("=")]
     program = shutil.which(argv[0])
     pending = [Path(program)] if program else []
     pending += _programs_among(words) + [Path(word) for word in words if os.path.isfile(word)]
+    pending += libraries_among(words)
     if program and "-m" in argv[1:-1]:
         pending += package_files(*_locate(program, "", [argv[argv.index("-m") + 1]]))
     python = program if program and Path(program).name.startswith("python") else None
@@ -56,6 +62,11 @@ def command_files(argv: Sequence[str]) -> set[Path]:
             pending += programs
             found.update(package_files(*data))
     return found
+
+
+def libraries_among(words: Iterable[str]) -> list[Path]:
+    """The schedules in each folder among `words`, since a library of them may be a folder."""
+    return [file for word in words if os.path.isdir(word) for file in Path(word).glob("*.mlir")]
 
 
 def is_native(file: str | Path) -> bool:
@@ -93,16 +104,36 @@ def _needs(file: Path, stamp: _Stamp, python: str | None) -> tuple[list[Path], l
     script = _head(file, 1 << 16).decode(errors="replace")
     if not script.startswith("#!") and file.suffix not in (".py", ".sh"):
         return [], []
-    programs = _programs_among(re.findall(r"[\w./+-]+", script))
+    programs = _started_by(script, file.parent)
     interpreter = re.search(r"""[^\s!"']*python[\d.]*""", "\n".join(script.split("\n")[:2]))
     python = python or (interpreter[0] if interpreter else None)
     modules = re.findall(r"^\s*(?:from|import) (\w+)", script, re.MULTILINE)
     return programs, _locate(python, str(file.parent), modules) if python else []
 
 
+def _started_by(script: str, folder: Path) -> list[Path]:
+    """The code that a wrapper names: outright, through a variable, or from its own folder."""
+    variables = dict(os.environ)
+
+    def expanded(text: str) -> str:
+        return _VARIABLE.sub(lambda use: variables.get(use[1] or use[2], " "), text)
+
+    for name, value in _ASSIGNMENT.findall(script):
+        variables[name] = expanded(value).replace('"', "").replace("'", "")
+    words = set(re.findall(r"[\w./+-]+", script + " " + re.sub("[\"']", "", expanded(script))))
+    named = [path for word in words for path in (word, f"{folder}/{word}") if os.path.isfile(path)]
+    code = [path for path in named if os.access(path, os.X_OK) or path.endswith(_CODE_SUFFIXES)]
+    return _programs_among(words) + [Path(path) for path in code if not _is_utility(path)]
+
+
+def _is_utility(path: str) -> bool:
+    folder, name = os.path.split(path)
+    return folder in _SYSTEM_FOLDERS and not _COMPILER_NAME.search(name)
+
+
 def _programs_among(words: Iterable[str]) -> list[Path]:
-    found = (shutil.which(word) for word in set(words) if "opt" in os.path.basename(word))
-    return [Path(path) for path in found if path]
+    found = map(shutil.which, set(words))
+    return [Path(path) for path in found if path and not _is_utility(path)]
 
 
 def _locate(python: str, folder: str, modules: Iterable[str]) -> list[Path]:

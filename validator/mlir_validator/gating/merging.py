@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.gating.documents import load_json
-from mlir_validator.gating.results import GateReport, Shard
+from mlir_validator.gating.results import EntryResult, GateReport, Shard
 
 _WHOLE = Shard(1, 1)
 _MOST_NAMED = 20
@@ -19,6 +19,16 @@ def load_report(path: Path) -> GateReport:
         return GateReport.from_json(load_json(path).values)
     except (ValueError, RecursionError) as error:
         raise InvalidInput(str(error), Location(str(path))) from None
+
+
+def _require_one_compiler(entries: Sequence[EntryResult]) -> None:
+    """Its path may differ from one machine to the next, but not its version."""
+    first: dict[str | None, str] = {}
+    for entry in entries:
+        if entry.compiler:
+            other = first.setdefault(entry.transform, entry.compiler)
+            if other.partition(" (")[2] != entry.compiler.partition(" (")[2]:
+                raise InvalidInput(f"the shards ran two compilers: {other} and {entry.compiler}")
 
 
 def merge(paths: Sequence[Path]) -> GateReport:
@@ -42,5 +52,6 @@ def merge(paths: Sequence[Path]) -> GateReport:
     for name, times in Counter(entry.id for entry in entries).items():
         if times > 1:
             raise InvalidInput(f"the entry '{name}' is in {times} shards")
+    _require_one_compiler(entries)
     seconds = max(report.seconds for report in reports)
     return replace(first, entries=tuple(entries), seconds=seconds, shard=None)

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers import Transform
-from mlir_validator.compilers.fingerprints import hash_files
+from mlir_validator.compilers.fingerprints import hash_files, libraries_among
 from mlir_validator.gating import jobs
 from mlir_validator.gating.batches import run_batched
 from mlir_validator.gating.cache import Cache, driver_fingerprint, key_of, validator_fingerprint
@@ -189,12 +189,12 @@ def _most_seconds(job: Validation) -> float:
 def _named_files(transform: Transform) -> str:
     """A hash of the files that the arguments name, such as a library of schedules or a plug-in."""
     words = [
-        word
+        word.removeprefix("@")
         for argument in transform.arguments
         for separators in ("=", r"[=,{} ]")
         for word in re.split(separators, argument)
     ]
-    return hash_files(Path(word) for word in set(words) if os.path.isfile(word))
+    return hash_files({*map(Path, filter(os.path.isfile, words)), *libraries_among(words)})
 
 
 def _command(entry: Entry, tool: Tool | None, options: Options) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ class Record:
 
     outcome: str
     functions: Mapping[str, str] = field(default_factory=dict)
-    """Each function's verdict, if they differ: one function's bug must not hide another's."""
+    """Each function's verdict, if they differ or several are wrong: no bug may hide another."""
     reason: str | None = None
     """Why a counterexample is put up with."""
 
@@ -31,11 +31,17 @@ class Record:
     def of(result: EntryResult) -> Record:
         reports = result.report.functions if result.report else ()
         functions = {function.name: str(function.verdict) for function in reports}
-        return Record(result.outcome, functions if len(set(functions.values())) > 1 else {})
+        apart = len(set(functions.values())) > 1 or _bugs(result) > 1
+        return Record(result.outcome, functions if apart else {})
 
     @property
     def has_bug(self) -> bool:
         return Verdict.COUNTEREXAMPLE in (self.outcome, *self.functions.values())
+
+
+def _bugs(result: EntryResult) -> int:
+    reports = result.report.functions if result.report else ()
+    return sum(function.verdict == Verdict.COUNTEREXAMPLE for function in reports)
 
 
 def change(before: str, now: str) -> Standing:
@@ -55,6 +61,8 @@ def change(before: str, now: str) -> Standing:
 
 def against(record: Record, result: EntryResult) -> tuple[Standing, str | None]:
     """The gravest change of any function, and a note on it."""
+    if record.has_bug and not record.functions and (bugs := _bugs(result)) > 1:
+        return Standing.NEW_BUG, f"{bugs} functions are wrong, and one is on record"
     steps = [("", record.outcome, result.outcome)]
     reports = result.report.functions if result.report else ()
     if (record.functions and reports) or len({function.verdict for function in reports}) > 1:

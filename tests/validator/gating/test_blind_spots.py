@@ -1,0 +1,65 @@
+"""Ways in which a gate could pass although something got worse."""
+
+import json
+
+import pytest
+
+from mlir_validator.compilers import find_compiler
+from support.gating import DOUBLE, calls, compiler, small_corpus, write
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "exec {folder}/build/cc",
+        'exec "$(dirname "$0")/build/cc"',
+        'exec "${{TREE}}"/build/cc',
+        "OUT=$TREE/build\nexec $OUT/cc",
+        "exec cc",
+    ],
+)
+def test_a_new_build_behind_a_wrapper_is_another_compiler(start, tmp_path, monkeypatch):
+    home = tmp_path if "dirname" in start else tmp_path / "scripts"
+    write(home, {"wrapper": f'#!/bin/sh\n{start.format(folder=tmp_path)} "$@"\n'})
+    (home / "wrapper").chmod(0o755)
+    (tmp_path / "build").mkdir()
+    monkeypatch.setenv("TREE", str(tmp_path))
+    if start == "exec cc":
+        monkeypatch.setenv("PATH", str(tmp_path / "build"), prepend=":")
+    fingerprints = []
+    for behaviour in ("right", "right", "wrong"):
+        compiler(tmp_path / "build/cc", behaviour)
+        fingerprints.append(find_compiler(str(home / "wrapper")).fingerprint())
+    assert fingerprints[0] == fingerprints[1] != fingerprints[2]
+
+
+@pytest.mark.parametrize("argument", ["--load=paths={}", "@{}/more.mlir"])
+def test_a_folder_of_schedules_or_a_file_of_flags_is_in_the_key(argument, cli, tmp_path):
+    corpus, tool = small_corpus(tmp_path / "corpus", "a"), compiler(tmp_path / "tool", "right")
+    pipeline = f'tool = "my-opt"\narguments = ["{argument.format(tmp_path / "library")}"]'
+    for content in ("one", "one", "two"):
+        write(tmp_path, {"corpus/transforms/t.toml": pipeline, "library/more.mlir": content})
+        assert cli("gate", corpus, "--tool", tool) == 0
+    assert calls(tool) == 2
+
+
+def test_a_known_bug_does_not_cover_a_function_that_was_added_later(cli, tmp_path):
+    corpus = small_corpus(tmp_path / "corpus", "a")
+    gate = ("gate", corpus, "--tool", compiler(tmp_path / "tool", "wrong"))
+    for count in (1, 2, 3):
+        functions = (DOUBLE.replace("@double", f"@f{n}") for n in range(count))
+        write(corpus, {"kernels/a.mlir": "".join(functions)})
+        assert [cli(*gate), cli(*gate, "--update-baseline"), cli(*gate)] == [1, 0, 0]
+
+
+def test_shards_of_two_releases_of_a_compiler_do_not_merge(cli, tmp_path):
+    corpus, tool = small_corpus(tmp_path / "corpus"), compiler(tmp_path / "tool", "right")
+
+    def shard(part, title):
+        report = cli.json("gate", corpus, "--tool", tool, "--shard", f"{part}/2")[1]
+        report["entries"][0]["compiler"] = title
+        return write(tmp_path, {f"{part}.json": json.dumps(report)}) / f"{part}.json"
+
+    first = shard(1, "/a/opt (LLVM 22)")
+    assert cli("merge", first, shard(2, "/b/opt (LLVM 22)")) == 0
+    assert cli("merge", first, shard(2, "/a/opt (LLVM 19)")) == 2
