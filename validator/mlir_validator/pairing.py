@@ -1,9 +1,10 @@
 """Which function of the target is checked against which of the source."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_encodings.ir import Op, SymbolRef
+from mlir_encodings.ir import Dictionary, Op, SymbolRef
 from mlir_encodings.symbols import definitions, has_body, is_private, name_of, symbol_table
 
 
@@ -27,20 +28,29 @@ def _functions(module: Op) -> dict[str, Op]:
     return found
 
 
+def _references(attribute: object) -> Iterator[SymbolRef]:
+    if isinstance(attribute, SymbolRef):
+        yield attribute
+    elif isinstance(attribute, tuple | Dictionary):
+        for part in attribute.entries if isinstance(attribute, Dictionary) else attribute:
+            yield from _references(part)
+
+
 def _checked_through_callers(module: Op, functions: list[Op]) -> set[Op]:
     """Private functions that a paired one calls, and those that only a linker would reach."""
     table = symbol_table(module)
     declared = {
         name_of(op) for _, op in definitions(module) if op.name == "func.func" and not has_body(op)
     }
-    called = {
-        callee
+    uses = [
+        (op.name == "func.call", callee)
         for user in functions
         for op in user.walk()
-        for reference in op.attributes.values()
-        if isinstance(reference, SymbolRef) and (callee := table.resolve(reference, user))
-        if callee is not user
-    }
+        for reference in _references(tuple(op.attributes.values()))
+        if (callee := table.resolve(reference, user)) and callee is not user
+    ]
+    # An opaque op may run a function that it names, and no check of the caller looks inside.
+    called = {op for _, op in uses} - {op for is_call, op in uses if not is_call}
     inner = {op for op in called if is_private(op) or name_of(op) in declared}
     # Functions that only call one another have no caller to be checked through.
     reached = {op for root in functions if root not in inner for op in table.reachable(root)}

@@ -1,10 +1,10 @@
 """A report as text for a terminal."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from textwrap import indent
 
+from mlir_validator.printable import printable
 from mlir_validator.report import FunctionReport, Report, Verdict
 
 _RED, _GREEN, _YELLOW, _BOLD, _ALARM = "1;31", "1;32", "1;33", "1", "1;7;33"
@@ -14,12 +14,6 @@ _COLOURS = {
     Verdict.COUNTEREXAMPLE: _RED,
     Verdict.ERROR: _RED,
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """`text` with the characters that would steer a terminal spelled out."""
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
 def painted(text: str, code: str, colour: bool) -> str:

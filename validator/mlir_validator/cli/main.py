@@ -95,7 +95,7 @@ def _dispatch(words: list[str]) -> int:
 def _complain(error: Exception, as_json: bool) -> int:
     from mlir_encodings.errors import LocatedError
     from mlir_validator.cli.common import print_json
-    from mlir_validator.rendering import printable
+    from mlir_validator.printable import printable
     from mlir_validator.report import Report, Verdict, failed
 
     if isinstance(error, LocatedError):

@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
 from mlir_validator.plugins import load_plugin, plugin_names
-from mlir_validator.rendering import heading, printable
+from mlir_validator.printable import printable
+from mlir_validator.rendering import heading
 from mlir_validator.report import FORMAT
 
 _WIDTH = 100

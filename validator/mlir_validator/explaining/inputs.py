@@ -14,6 +14,8 @@ from mlir_validator.engines.problem import Parameter, Problem
 from mlir_validator.explaining.wording import (
     as_users_read,
     detail_text,
+    input_element_name,
+    is_answer,
     listed,
     nested,
     number_text,
@@ -129,9 +131,20 @@ def _contents_text(contents: Contents) -> str:
     return _sparse_text(text(contents.fill), [(at, text(cell)) for at, cell in entries])
 
 
+def _answer_lines(name: str, contents: Contents) -> Iterator[str]:
+    """What each run of a call or an opaque op gave."""
+    for run in sorted({position[:1] for position in contents.entries}):
+        own = {at[1:]: cell for at, cell in contents.entries.items() if at[:1] == run}
+        yield f"{input_element_name(name, run)} = {_contents_text(Contents(contents.fill, own))}"
+    if contents.fill != 0:
+        yield f"{name}, at any other time = all {cell_to_json(contents.fill)}"
+
+
 def _other_line(name: str, contents: Contents, sites: Mapping[str, Op]) -> str:
     if name.endswith(" was written before"):
         return f"{name}: {'yes' if contents.at(()) else 'no'}"
+    if is_answer(name) and contents.entries:
+        return "\n  ".join(_answer_lines(name, contents))
     if not name.startswith(UNSPECIFIED):
         return f"{name} = {_contents_text(contents)}"
     site = op_text(sites[name]) if name in sites else "allocation"

@@ -14,8 +14,8 @@ from mlir_validator.explaining import tracing
 from mlir_validator.explaining.wording import (
     counted,
     detail_text,
-    element_name,
     filled,
+    input_element_name,
     iteration_texts,
     listed,
     op_text,
@@ -64,7 +64,7 @@ class Narrator:
 
     def input_name(self, origin: InputElement) -> str:
         if not origin.name.startswith(UNSPECIFIED):
-            return element_name(origin.name, origin.index)
+            return input_element_name(origin.name, origin.index)
         site = op_text(self._sites[origin.name]) if origin.name in self._sites else "an allocation"
         return f"the unspecified contents of {site}"
 

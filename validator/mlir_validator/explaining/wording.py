@@ -1,6 +1,7 @@
 """Numbers, lists and places, as a story writes them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 from mlir_encodings.ir import FloatType, Op, ScalarType
@@ -14,6 +15,7 @@ from mlir_validator.report import Number
 
 _LONGEST_LIST = 12
 _WIDEST_QUOTE = 140
+_ANSWER = re.compile(r"^result \d+ of | after .*\(")
 _COUNTED_LOOPS = ("scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel")
 
 
@@ -77,6 +79,18 @@ def filled(reason: str, details: Sequence[object]) -> str:
 
 def element_name(name: str, index: Sequence[object]) -> str:
     return name + (detail_text(tuple(index)) if index else "")
+
+
+def is_answer(name: str) -> bool:
+    """Whether a call or an opaque op gives that input. Its first index then numbers the effect."""
+    return _ANSWER.search(name) is not None
+
+
+def input_element_name(name: str, index: Sequence[object]) -> str:
+    if not index or not is_answer(name):
+        return element_name(name, index)
+    place = f" at {detail_text(tuple(index[1:]))}" if index[1:] else ""
+    return f"{name} (effect {detail_text(index[0])}){place}"
 
 
 def nested(texts: Sequence[str], shape: Sequence[int]) -> str:

@@ -1,6 +1,7 @@
 """What every format says about a gate and its entries, as plain text."""
 
 import os
+import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,7 +83,8 @@ def clipped(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     half = max(1, (limit - len(gap)) // 2)
-    return text[:half] + gap + text[-half:]
+    # The end starts a line of its own, so it must not start like a CI command.
+    return text[:half] + gap + re.sub(r"^[\s:]+", "", text[-half:])
 
 
 @dataclass(frozen=True)
