@@ -189,7 +189,16 @@ def _known_poison(terms: Sequence[Term]) -> list[Term]:
             inherited.append(own)
         return _known_poison([any_of(inherited)])[0]
 
-    return transform(terms, spelled_out, lambda term: term.kind != "result")
+    def rewritten(roots: Sequence[Term]) -> list[Term]:
+        return transform(roots, spelled_out, lambda term: term.kind != "result")
+
+    # An element that is itself a fold's result has no poison node until it is asked for one.
+    whole = [term for term in terms if term.kind == "result"]
+    poisons = dict(zip(whole, rewritten([poison_of(term) for term in whole]), strict=True))
+    return [
+        pack(type_of(term), value_of(term), poisons[term]) if term in poisons else term
+        for term in rewritten(terms)
+    ]
 
 
 def _terms_of_fold(kind: str, value: Term) -> list[Term] | None:
