@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
     AffineMap,
+    Attribute,
+    Dictionary,
     FunctionType,
     MemRefType,
     Op,
@@ -60,6 +62,21 @@ def check_supported(ops: Iterable[Op]) -> None:
             if (part := _unsupported_part(type)) is not None:
                 message = f"the type {value.type} of {value.name} is not supported"
                 raise Unsupported(message, op.location, part)
+
+
+def signature_attributes(function: Op, key: str) -> dict[tuple[int, str], Attribute]:
+    """The attributes in a function's `arg_attrs` or `res_attrs`, by position and name."""
+    groups = enumerate(function.array(key, Dictionary, ()))
+    return {(at, name): value for at, group in groups for name, value in group.entries}
+
+
+def check_promises(source: Op, target: Op) -> None:
+    """`llvm.noalias` and its kin make UB that is not modelled, so a target may not add one."""
+    for key in ("arg_attrs", "res_attrs"):
+        granted = signature_attributes(source, key)
+        for (at, name), value in signature_attributes(target, key).items():
+            if name.startswith("llvm.") and granted.get((at, name)) != value:
+                raise target.unsupported(f"with the attribute '{name}', which the source lacks,")
 
 
 def _check_op(op: Op) -> None:

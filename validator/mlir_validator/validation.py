@@ -13,7 +13,7 @@ from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
 from mlir_encodings.machine import Rules
 from mlir_encodings.registry import encoding_of
-from mlir_encodings.support import check_supported
+from mlir_encodings.support import check_promises, check_supported
 from mlir_encodings.terms import Term, floats, ieee
 from mlir_validator.engines.budget import Deadline, TimedOut
 from mlir_validator.engines.decision import Decider
@@ -138,6 +138,7 @@ def problem_of(source: Function, target: Function, options: Options) -> Problem:
     rules = Rules(options.order == "any", options.strict_float, folded, settings)
     problem = Problem(source, target, rules, options.may_alias)
     check_supported(ops)
+    check_promises(source.op, target.op)
     return problem
 
 

@@ -43,13 +43,11 @@ def _may_be_written(function: Op, tensor: Value) -> bool:
 @encodes("bufferization.to_tensor", attributes={"restrict", "writable"})
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     contents = m.read(memref)
-    if (
-        m.is_source
-        and op.attributes.get("writable")
-        and _may_be_written(m.calls[-1], op.results[0])
-    ):
+    # A target that lends a buffer of the caller's puts it at risk just as a source does.
+    places = [p for p in memref.places if p.buffer.writable and (m.is_source or p.buffer.observed)]
+    if places and op.attributes.get("writable") and _may_be_written(m.calls[-1], op.results[0]):
         m.assumptions.add(LENT)
-        writable = replace(memref, places=tuple(p for p in memref.places if p.buffer.writable))
+        writable = replace(memref, places=tuple(places))
         m.write(writable, Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type)))
     return contents
 

@@ -68,14 +68,14 @@ def test_a_store_never_changes_a_tensor(flag, ub):
         ("", "tensor.insert %x into %t[]", 1),
     ],
 )
-def test_the_source_gives_up_a_buffer_that_may_be_written_in_place(flag, use, left):
+def test_a_program_gives_up_a_buffer_that_may_be_written_in_place(flag, use, left):
     text = f"""func.func @f(%m: memref<i32>, %x: i32) {{
       %t = bufferization.to_tensor %m restrict {flag} : memref<i32> to tensor<i32>
       %r = {use} : tensor<i32>
       return
     }}"""
     assert execute(text, 1, 2, as_source=True).memory == {"%m": left}
-    assert execute(text, 1, 2).memory == {"%m": 1}
+    assert execute(text, 1, 2).memory == {"%m": left}
 
 
 def test_a_freed_tensor_must_not_be_used():

@@ -9,6 +9,7 @@ from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import MemRefType, ScalarType, ShapedType, StridedLayout, Type
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
+from mlir_encodings.support import signature_attributes
 from mlir_encodings.terms import TRUE, Term, boolean, integer, product, total
 from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.values import Buffer, Data, MemRef, Place
@@ -17,6 +18,7 @@ from mlir_validator.engines.problem import Parameter, Problem
 
 _ADDRESSES = 2**62
 _MOST_CHECKED = 4096
+_WRITABLE = "bufferization.writable"
 
 
 def size_name(name: str, axis: int) -> str:
@@ -59,9 +61,11 @@ def _argument(m: Machine, problem: Problem, parameter: Parameter) -> Data:
     contents = m.inputs.tensor(name, scalar_type(type), shape)
     if not isinstance(type, MemRefType):
         return contents
-    # A tensor that bufferization made a memref is the function's to overwrite.
+    # A tensor that bufferization made a memref is the function's to overwrite, but not to free.
     seen = isinstance(parameter.source_type, MemRefType)
-    buffer = Buffer(name, contents, (lambda _: TRUE) if seen else None, freeable=True)
+    marks = signature_attributes(problem.source.op, "arg_attrs")
+    writable = seen or marks.get((problem.parameters.index(parameter), _WRITABLE)) is not False
+    buffer = Buffer(name, contents, (lambda _: TRUE) if seen else None, writable, freeable=seen)
     if not is_pooled(problem, parameter):
         m.assumptions.add(assumptions.NO_ALIASING)
         return _with_layout(m, view_of(m.external(name, lambda: buffer)), name, type)

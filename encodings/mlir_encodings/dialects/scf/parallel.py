@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_encodings.buffers import require_same_shape
 from mlir_encodings.counted_loops import Combine, parallel_loop
-from mlir_encodings.ir import Block, Op
+from mlir_encodings.ir import Block, Op, Value
 from mlir_encodings.machine import Machine, Range
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
@@ -52,6 +52,27 @@ def _insert(m: Machine, op: Op, output: MemRef) -> None:
         m.op = outer
 
 
+def _place(m: Machine, op: Op, first: int) -> object:
+    """What says where a slice lies. Its operands start at `first`."""
+    dynamic = [data.value for data in m.operands(op)[first:] if isinstance(data, Scalar)]
+    return dynamic, [op.integers(name) for name in SLICE_ATTRIBUTES]
+
+
+def _note_reads(m: Machine, body: Block, argument: Value, output: MemRef) -> None:
+    """All threads share one buffer, so a read of it races with another thread's insertion."""
+    own = [_place(m, op, 2) for op in body.ops[-1].body().ops if op.operands[1] is argument]
+    used = {value for top in body.ops for op in top.walk() for value in op.operands}
+    for op in body.ops:
+        if op.operands[:1] != (argument,) or used.isdisjoint(op.results):
+            continue
+        if op.name == "tensor.extract":
+            m.element(output, m.indices(m.operands(op)[1:]))
+        elif op.name == "tensor.extract_slice" and _place(m, op, 1) not in own:
+            _, offsets, sizes, strides = op.segments(m.operands(op), 4)
+            part = slice_of(m, op, output.shape, offsets, sizes, strides, op.results[0].type)
+            m.read(output, part.window)
+
+
 @encodes("scf.forall", attributes={*_BOUNDS, "mapping"})
 def forall(m: Machine, op: Op, *operands: Data) -> list[Tensor]:
     """Each thread reads the shared outputs as they were before the loop."""
@@ -70,6 +91,8 @@ def forall(m: Machine, op: Op, *operands: Data) -> list[Tensor]:
             if insertion.name != "tensor.parallel_insert_slice":
                 raise insertion.unsupported("in the terminator of 'scf.forall'")
             _insert(m, insertion, outputs[insertion.operands[1]])
+        for argument, output in outputs.items():
+            _note_reads(m, op.body(), argument, output)
         return ()
 
     parallel_loop(m, ranges, thread)

@@ -1,0 +1,93 @@
+"""Pairs that were once proved although they are wrong, each with a right twin."""
+
+import pytest
+
+from mlir_validator import validate
+
+READS = """
+func.func @f(%a: KIND<4xi32> MARK, %i: index) -> i32 {
+  %r = READ %a[%i] : KIND<4xi32>
+  AFTER
+  return %r : i32
+}"""
+OVERWRITE = "memref.store %r, %a[%i] : memref<4xi32>"
+READ_ONLY = "{bufferization.writable = false}"
+LENDS = """
+func.func @f(%m: memref<4xi32>, %i: index, %x: i32) -> tensor<4xi32> {
+  %t = bufferization.to_tensor %m restrict MARK : memref<4xi32> to tensor<4xi32>
+  %u = tensor.insert %x into %t[%i] : tensor<4xi32>
+  return %u : tensor<4xi32>
+}"""
+
+
+def reads(kind, mark="", after=""):
+    read = "tensor.extract" if kind == "tensor" else "memref.load"
+    text = READS.replace("KIND", kind).replace("READ", read)
+    return text.replace("MARK", mark).replace("AFTER", after)
+
+
+@pytest.mark.parametrize(
+    ("mark", "after", "verdict"),
+    [
+        ("", OVERWRITE, "proved"),
+        ("", "memref.dealloc %a : memref<4xi32>", "counterexample"),
+        (READ_ONLY, "", "proved"),
+        (READ_ONLY, OVERWRITE, "counterexample"),
+    ],
+)
+def test_what_a_target_may_do_to_a_bufferized_argument(mark, after, verdict):
+    assert validate(reads("tensor", mark), reads("memref", mark, after)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "verdict"),
+    [
+        ("", "{llvm.noalias}", "unsupported"),
+        ("{llvm.align = 4}", "{llvm.align = 64}", "unsupported"),
+        ("{llvm.noalias}", "{llvm.noalias}", "proved"),
+        ("{llvm.noalias}", "{test.marker}", "proved"),
+    ],
+)
+def test_a_target_may_not_add_a_promise_about_an_argument(ours, theirs, verdict):
+    assert validate(reads("memref", ours), reads("memref", theirs)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "verdict"),
+    [
+        ("", "writable", "counterexample"),
+        ("writable", "writable", "proved"),
+        ("writable", "", "proved"),
+    ],
+)
+def test_a_target_may_not_lend_out_the_callers_buffer(ours, theirs, verdict):
+    source, target = (LENDS.replace("MARK", mark) for mark in (ours, theirs))
+    assert validate(source, target, method="prove" if ours else "auto").verdict == verdict
+
+
+SHARES = """
+func.func @f(%o: tensor<4xi32>) -> tensor<4xi32> {
+  %r = scf.forall (%i) in (2) shared_outs(%s = %o) -> tensor<4xi32> {
+    %j = affine.apply affine_map<(i) -> (PLACE)>(%i)
+    READ
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %t into %s[%i] [1] [1] : tensor<1xi32> into tensor<4xi32>
+    }
+  }
+  return %r : tensor<4xi32>
+}"""
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        "%t = tensor.extract_slice FROM[%j] [1] [1] : tensor<4xi32> to tensor<1xi32>",
+        "%x = tensor.extract FROM[%j] : tensor<4xi32>\n%t = tensor.splat %x : tensor<1xi32>",
+    ],
+)
+@pytest.mark.parametrize(
+    ("place", "verdict"), [("1 - i", "counterexample"), ("i", "proved"), ("i + 2", "proved")]
+)
+def test_a_thread_may_not_read_what_another_inserts(read, place, verdict):
+    text = SHARES.replace("PLACE", place).replace("READ", read)
+    assert validate(text.replace("FROM", "%o"), text.replace("FROM", "%s")).verdict == verdict
