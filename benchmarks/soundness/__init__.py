@@ -1,0 +1,1 @@
+"""Looks for wrong verdicts: mutates proved targets, and has mlir-runner judge each mutant."""
