@@ -74,6 +74,7 @@ def report(done: Sequence[tuple[int, Any]], quick: bool, seconds: float) -> str:
     judges = Counter(trial.refuted_by for trial in broken)
     late = sum("the time ran out" in trial.reason for trial in broken)
     crashed = sum("internal error" in trial.reason for _, trial in done)
+    flags = f"{' --quick' * quick} --count {len(broken)}"
     lines = [
         "# Broken tilings",
         "",
@@ -88,7 +89,7 @@ def report(done: Sequence[tuple[int, Any]], quick: bool, seconds: float) -> str:
         "",
         f"Refuted by {', and by '.join(f'{name}: {n:,}' for name, n in judges.most_common())}.",
         f"The prover ran out of time on {late} of them. Internal errors: {crashed}.",
-        f"`python benchmarks/broken_tilings.py{' --quick' * quick}` took {seconds:,.0f} s of CPU.",
+        f"`python benchmarks/broken_tilings.py{flags}` took {seconds:,.0f} s of CPU.",
         "",
     ]
     return "\n".join([*lines, METHOD + QUICK * quick])
