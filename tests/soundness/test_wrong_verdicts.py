@@ -91,3 +91,18 @@ func.func @f(%o: tensor<4xi32>) -> tensor<4xi32> {
 def test_a_thread_may_not_read_what_another_inserts(read, place, verdict):
     text = SHARES.replace("PLACE", place).replace("READ", read)
     assert validate(text.replace("FROM", "%o"), text.replace("FROM", "%s")).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("kind", "store", "verdict"),
+    [("constant", "", "counterexample"), ("", "memref.store %x, %m[] : memref<i32>", "proved")],
+)
+def test_a_store_to_a_global_stays_although_the_target_made_it_constant(kind, store, verdict):
+    text = """memref.global {} @g : memref<i32> = dense<1>
+    func.func @f(%x: i32) {{
+      %m = memref.get_global @g : memref<i32>
+      {}
+      return
+    }}"""
+    source = text.format("", "memref.store %x, %m[] : memref<i32>\n" * 2)
+    assert validate(source, text.format(kind, store)).verdict == verdict

@@ -80,7 +80,7 @@ def _buffers(source: Machine, target: Machine) -> Iterator[tuple[Buffer, Buffer]
     for name in source.externals | target.externals:
         first = source.externals.get(name) or target.externals[name]
         second = target.externals.get(name) or first
-        if first.observed is not None and second.observed is not None:
+        if first.observed is not None:
             yield first, second
 
 
