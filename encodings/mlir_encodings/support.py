@@ -30,6 +30,8 @@ _ON_MEMREFS_OF_VECTORS = frozenset(
     )
 )
 
+_SYMBOL_ATTRIBUTE = {"func.func": "sym_name", "func.call": "callee"}
+
 
 def _unsupported_part(type: Type) -> str | None:
     if isinstance(type, OpaqueType):
@@ -70,13 +72,24 @@ def signature_attributes(function: Op, key: str) -> dict[tuple[int, str], Attrib
     return {(at, name): value for at, group in groups for name, value in group.entries}
 
 
-def check_promises(source: Op, target: Op) -> None:
+def _promises(ops: Iterable[Op]) -> dict[tuple[object, ...], tuple[Op, str]]:
+    """Each `llvm` attribute in the signature of a function or a call."""
+    return {
+        (op.attributes.get(symbol), key, at, name, value): (op, name)
+        for op in ops
+        if (symbol := _SYMBOL_ATTRIBUTE.get(op.name))
+        for key in ("arg_attrs", "res_attrs")
+        for (at, name), value in signature_attributes(op, key).items()
+        if name.startswith("llvm.")
+    }
+
+
+def check_promises(source: Iterable[Op], target: Iterable[Op]) -> None:
     """`llvm.noalias` and its kin make UB that is not modelled, so a target may not add one."""
-    for key in ("arg_attrs", "res_attrs"):
-        granted = signature_attributes(source, key)
-        for (at, name), value in signature_attributes(target, key).items():
-            if name.startswith("llvm.") and granted.get((at, name)) != value:
-                raise target.unsupported(f"with the attribute '{name}', which the source lacks,")
+    granted = _promises(source)
+    for promise, (op, name) in _promises(target).items():
+        if promise not in granted:
+            raise op.unsupported(f"with the attribute '{name}', which the source lacks,")
 
 
 def _check_op(op: Op) -> None:

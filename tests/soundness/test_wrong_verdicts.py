@@ -106,3 +106,15 @@ def test_a_store_to_a_global_stays_although_the_target_made_it_constant(kind, st
     }}"""
     source = text.format("", "memref.store %x, %m[] : memref<i32>\n" * 2)
     assert validate(source, text.format(kind, store)).verdict == verdict
+
+
+@pytest.mark.parametrize(("mark", "verdict"), [("llvm.noundef", "unsupported"), ("a.b", "proved")])
+def test_nor_may_a_callee_gain_a_promise(mark, verdict):
+    text = """func.func private @g(%x: i32 MARK) -> i32 { return %x : i32 }
+    func.func @f(%x: i32) -> i32 {
+      %r = func.call @g(%x) : (i32) -> i32
+      return %r : i32
+    }"""
+    assert (
+        validate(text.replace("MARK", ""), text.replace("MARK", f"{{{mark}}}")).verdict == verdict
+    )

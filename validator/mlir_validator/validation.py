@@ -138,7 +138,7 @@ def problem_of(source: Function, target: Function, options: Options) -> Problem:
     rules = Rules(options.order == "any", options.strict_float, folded, settings)
     problem = Problem(source, target, rules, options.may_alias)
     check_supported(ops)
-    check_promises(source.op, target.op)
+    check_promises(source.ops, target.ops)
     return problem
 
 
