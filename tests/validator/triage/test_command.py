@@ -68,13 +68,23 @@ def test_every_command_in_the_folder_works(tmp_path, capsys):
 
 
 def test_a_fixed_pair_replaces_an_earlier_report(tmp_path, capsys):
-    (folder := tmp_path / "out").mkdir()
-    for name in ("finding.json", "schedule.mlir"):
-        (folder / name).write_text("old")
+    assert triage("wrong.mlir", "--target", "right.mlir", "--out", "out") == 1
+    ((folder := tmp_path / "out") / "schedule.mlir").write_text("old")
+    (folder / "input.mlir").unlink()
+    (folder / "input.mlir").symlink_to(tmp_path / "chain.mlir")
     assert triage("right.mlir", "--target", "wrong.mlir", "--out", "out") == 1
     assert "use the carried %carried, not %out" in capsys.readouterr().out
     assert not (folder / "schedule.mlir").exists()
+    assert (tmp_path / "chain.mlir").read_text() == CHAIN
     assert lit_status(folder / "test.mlir") == 1
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"triage": 1}', '{"severity": "high"}'])
+def test_another_tools_finding_does_not_make_a_folder_a_report(content, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    (folder / "finding.json").write_text(content)
+    assert triage("right.mlir", "--target", "wrong.mlir", "--out", "out") == 2
+    assert [file.read_text() for file in folder.iterdir()] == [content]
 
 
 def test_nothing_is_written_for_a_right_pair(tmp_path):

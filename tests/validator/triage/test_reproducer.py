@@ -14,6 +14,13 @@ def pair(signature, right, wrong, *, before=(), prelude=""):
 
 
 STRIDED = "memref<?xf32, strided<[2], offset: 1>>"
+MASKED_READ = [
+    "%c0 = arith.constant 0 : index",
+    "%pad = ub.poison : i8",
+    "%mask = vector.constant_mask [1] : vector<2xi1>",
+    "%v = vector.mask %mask { vector.transfer_read %x[%c0], %pad : tensor<1xi8>, vector<2xi8> }"
+    " : vector<2xi1> -> vector<2xi8>",
+]
 PAIRS = {
     "value": (tiled_copy(), tiled_copy(offset="%c0"), "result 0 at"),
     "slice": (tiled_copy(), tiled_copy(offset="%c4"), "reaches from [0, 4] to [1, 5] in [2, 4]"),
@@ -43,6 +50,14 @@ PAIRS = {
     "division": (
         *pair("(%a: i8, %b: i8) -> i8", "arith.addi %a, %b : i8", "arith.divui %a, %b : i8"),
         "",
+    ),
+    "masked lanes": (
+        *pair(
+            "(%x: tensor<1xi8>) -> vector<2xi8>",
+            *(f"arith.{op} %v, %v : vector<2xi8>" for op in ("addi", "divui")),
+            before=MASKED_READ,
+        ),
+        "by zero",
     ),
     "strided": (
         *pair(
@@ -103,6 +118,22 @@ def test_a_source_that_the_parser_breaks_is_written_out():
     confirmation = confirm_with_runner(finding_of(*pair("(%x: index, %n: index) -> index", *ops)))
     assert confirmation.status == "confirmed"
     assert "written out in arith" in confirmation.reproducer.program
+
+
+def test_a_race_is_not_confirmed_by_values_that_differ():
+    signature, start = "(%m: memref<i8>)", "%one = arith.constant 1 : i8"
+    loop = ["scf.forall (%i) in (2) {", "memref.store %one, %m[] : memref<i8>", "}"]
+    found = finding_of(function(signature, "return"), function(signature, start, *loop, "return"))
+    confirmation = confirm_with_runner(found)
+    assert (found.failure, confirmation.status) == ("ub", "not reproduced")
+    assert "race" in confirmation.why
+    assert "WRONG" not in confirmation.output
+
+
+@pytest.mark.parametrize("name", ["exit", "stop"])
+def test_a_function_may_be_named_like_the_reproducers_own(name):
+    source, target = (tiled_copy(offset=offset, name=name) for offset in ("%i", "%c4"))
+    assert confirm_with_runner(finding_of(source, target)).status == "confirmed"
 
 
 def test_what_no_run_can_show_is_said():

@@ -2,18 +2,17 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from mlir_encodings.inputs import Inputs, Position
 from mlir_encodings.ir import DYNAMIC, Op, Value
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.terms import FALSE, Term, integer
+from mlir_encodings.terms import Term, integer
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_validator.engines.arguments import argument_shape
 from mlir_validator.engines.budget import Budget, Deadline
 from mlir_validator.engines.problem import Problem
-from mlir_validator.engines.replay.judging import is_never_written
 from mlir_validator.engines.replay.machines import Orders, TargetMachine
 from mlir_validator.engines.replay.whole import Replayed
 from mlir_validator.engines.runs import Output, Run, outputs, run
@@ -21,7 +20,6 @@ from mlir_validator.explaining.tracing import inputs_behind
 from mlir_validator.explaining.wording import either, scalar_text, term_text
 
 _MOST_VISITS, _MOST_SHOWN, _MOST_CELLS, _MOST_WORK = 6, 8, 4096, 300_000
-_MOST_DEFINED = 32
 _TILE_WRITERS = {"tensor.insert_slice": 1, "tensor.parallel_insert_slice": 1, "memref.subview": 0}
 """With the position of the operand that is the whole."""
 Box = tuple[range, ...]
@@ -61,8 +59,6 @@ class Evidence:
     grid: Grid | None = None
     misread: str | None = None
     """An argument of which the wrong element uses a part that it does not use in the source."""
-    defined: tuple[tuple[str, Position], ...] = ()
-    """The first elements of the outputs that the source gives a value."""
 
     @property
     def input_values(self) -> int:
@@ -135,14 +131,6 @@ def _misread(output: Output, position: Position) -> str | None:
     return next((each.name for each in theirs if each.name in names and each not in ours), None)
 
 
-def _defined(found: Iterable[Output]) -> Iterator[tuple[str, Position]]:
-    for output in found:
-        for position in itertools.islice(_positions(output.source.shape), _MOST_DEFINED):
-            scalar = output.source.at(tuple(map(integer, position)))
-            if scalar.poison is FALSE and not is_never_written(scalar):
-                yield output.name, position
-
-
 def _grid(output: Output, target: Run[_Recorder]) -> Grid | None:
     survived = target.results is not None
     if (
@@ -198,5 +186,4 @@ def gather(problem: Problem, replayed: Replayed, deadline: Deadline) -> Evidence
         _by_line(target.machine),
         _grid(output, target) if output else None,
         _misread(output, first.index) if output and first else None,
-        tuple(itertools.islice(_defined(found), _MOST_DEFINED)),
     )

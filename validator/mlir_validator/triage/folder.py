@@ -47,6 +47,13 @@ def summary(finding: Finding, confirmation: Confirmation) -> dict[str, Any]:
     }
 
 
+def _is_summary(path: Path) -> bool:
+    try:
+        return path.is_file() and "runner" in json.loads(path.read_bytes())["triage"]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return False
+
+
 def require_usable(directory: Path) -> None:
     """A report may replace an earlier one, and nothing else."""
     try:
@@ -55,7 +62,7 @@ def require_usable(directory: Path) -> None:
         raise InvalidInput(
             f"cannot write a report: {error.strerror}", Location(str(directory))
         ) from None
-    if taken and not (directory / SUMMARY_FILE).is_file():
+    if taken and not _is_summary(directory / SUMMARY_FILE):
         problem = "this folder holds files that are not a report: give an empty or new one"
         raise InvalidInput(problem, Location(str(directory)))
 
@@ -79,10 +86,12 @@ def write_folder(
         "report.html": page_text(finding, confirmation),
         REPORT_FILE: issue_text(finding, confirmation),
     }
-    for name, content in files.items():
-        if content is None:
+    for name in (*files, WITNESS_FILE):
+        # Writing through a link would replace a file outside the report.
+        if (directory / name).is_symlink() or files.get(name, "") is None:
             (directory / name).unlink(missing_ok=True)
-        else:
+    for name, content in files.items():
+        if content is not None:
             write_atomically(directory / name, content)
     finding.witness_file().save(directory / WITNESS_FILE)
     return confirmation

@@ -45,8 +45,10 @@ class Harness:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence, self._inputs, self._code = evidence, evidence.inputs, Code()
 
-    def main(self, source: Side, target: Side, compared: Sequence[tuple[str, Position]]) -> str:
-        """Compares those elements, or with none, the shapes."""
+    def main(
+        self, source: Side, target: Side, compared: Sequence[tuple[str, Position]] | None
+    ) -> str:
+        """Compares those elements: the shapes if there are none, and nothing for `None`."""
         self._code.say("running the source")
         ours = self._call(source)
         self._code.say(TARGET_STARTS)
@@ -54,6 +56,8 @@ class Harness:
         null = self._code.let("llvm.mlir.zero : !llvm.ptr", IntegerType(64))
         self._code.let(f"llvm.call @fflush({null.name}) : (!llvm.ptr) -> i32", IntegerType(32))
         theirs = self._call(target)
+        if compared is None:
+            return self._code.function("@main")
         for name in [] if compared else [name for name in ours if name in theirs]:
             for axis in range(len(getattr(ours[name].type, "shape", ()))):
                 sizes = (self._code.size(side[name], axis) for side in (ours, theirs))

@@ -2,7 +2,7 @@
 
 import shlex
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mlir_encodings.errors import Unsupported
@@ -14,7 +14,7 @@ from mlir_validator.triage.layout import function_named
 from mlir_validator.triage.reproducer.checks import poison_check, ub_check
 from mlir_validator.triage.reproducer.code import WRONG
 from mlir_validator.triage.reproducer.harness import Harness
-from mlir_validator.triage.reproducer.sides import Side, Watch
+from mlir_validator.triage.reproducer.sides import Side, Watch, is_poison
 
 REPRODUCER_FILE, LIBRARY = "reproducer.mlir", "libmlir_c_runner_utils"
 _RUNTIME_CHECKS = "--generate-runtime-verification"
@@ -142,14 +142,17 @@ def build_reproducer(
     if kind == "ub":
         how = "MLIR's run-time verification" if verifies else "a check before each op that can"
         notes.append(f"Undefined behaviour may go unseen, so {how} stops the run at it.")
+    zeroes_poison = kind == "ub" and any(map(is_poison, finding.target.module.walk()))
+    if zeroes_poison:
+        notes.append("Poison may turn into any value. The target's ub.poison is 0 here.")
     if evidence.needs_order:
         notes.append("The witness needs a legal visit order other than the runner's row-major one.")
     if any(name.startswith(UNSPECIFIED) for name in evidence.inputs.contents):
         notes.append("Fresh allocations may hold anything. Here they hold the witness's value.")
     source, target = sides
     wrong = [(each.output, each.index) for each in evidence.differences[:_MOST_COMPARED]]
-    # UB that no check sees, such as a race, may still show in the values.
-    compared = evidence.defined if verifies else wrong
+    # Values that differ are no sign of UB: the lowering may have made them differ.
+    compared = None if kind == "ub" else wrong
     lowering = (_RUNTIME_CHECKS,) * verifies + _LOWERING
     scheduled = any(
         op.name in _WITHOUT_A_PASS for side in sides for op in side.program.module.walk()
@@ -169,7 +172,7 @@ def build_reproducer(
         *(f"// {note}" for note in notes),
         "",
         source.text(watch, evidence.inputs, shield_source),
-        target.text(watch, evidence.inputs, False),
+        target.text(replace(watch, zeroes_poison=zeroes_poison), evidence.inputs, False),
         Harness(evidence).main(source, target, compared),
         "",
         _LIBC + _FLUSHING_ABORT * (kind == "ub") + _LOWERING_SCHEDULE * scheduled,

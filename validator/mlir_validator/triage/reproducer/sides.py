@@ -7,7 +7,16 @@ from dataclasses import dataclass
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.inputs import Inputs, Special
-from mlir_encodings.ir import AffineMap, FunctionType, MemRefType, Op, TensorType, Value, VectorType
+from mlir_encodings.ir import (
+    AffineMap,
+    FunctionType,
+    MemRefType,
+    Op,
+    ScalarType,
+    TensorType,
+    Value,
+    VectorType,
+)
 from mlir_encodings.symbols import definitions, name_of
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.typing_rules import scalar_type
@@ -16,12 +25,21 @@ from mlir_validator.reading import Program, Text, read_program
 from mlir_validator.reading.source import STRING
 from mlir_validator.triage.brackets import Change, changed
 from mlir_validator.triage.layout import Layout, symbol, tidy
+from mlir_validator.triage.literals import splat
 from mlir_validator.triage.reproducer.checks import Check
 from mlir_validator.triage.reproducer.code import SOURCE_FAULT, WRONG, Code
 
 _FRESH = ("tensor.empty", "memref.alloc", "memref.alloca", "bufferization.alloc_tensor")
 _SYMBOL = re.compile(rf"sym_name = ({STRING})|@({STRING}|[\w$.]+)(::(?=@))?|{STRING}")
 _SECONDS = 60.0
+_STOP = "@stop.at.fault"
+_DECLARED_STOP = f"func.func private {_STOP}()\n"
+_STOP_BODY = """{
+  %status = arith.constant 1 : i32
+  llvm.call @exit(%status) : (i32) -> ()
+  return
+}
+"""
 
 
 @dataclass(frozen=True)
@@ -30,6 +48,11 @@ class Watch:
 
     check_of: Callable[[Op], Check | None] = lambda _: None
     stops: bool = False
+    zeroes_poison: bool = False
+
+
+def is_poison(op: Op) -> bool:
+    return op.name == "ub.poison" and isinstance(op.results[0].type, ScalarType | VectorType)
 
 
 class Side:
@@ -66,6 +89,9 @@ class Side:
                 changes.append(layout.before(place, call))
             if op.name in _FRESH:
                 changes += _filled(layout, op, inputs, f"{UNSPECIFIED} {self.name} {ordinal}")
+            if watch.zeroes_poison and is_poison(op):
+                [value] = op.results
+                changes.append((layout.spans[op], f"{value.name} = {splat(value.type, 0)}"))
             if shielded and op.name == "affine.apply":
                 changes.append(_spelled_out(layout, op, ordinal))
             if shielded and op.name.startswith("vector.") and parent.name != "vector.mask":
@@ -78,12 +104,15 @@ class Side:
             raise Unsupported("the program's text could not be taken apart")
         content = _only(layout, changes, helpers)
         if program is not self.program and not shielded:
-            content = self._printed(Text(self.name, content)).content
-        return _SYMBOL.sub(self._renamed, tidy(Text(self.name, content)).content)
+            content = self._printed(Text(self.name, content + _DECLARED_STOP)).content
+        content = tidy(Text(self.name, content)).content.replace(_DECLARED_STOP, "")
+        # Added after the renaming, which would take libc's @exit for one of the program's.
+        stop = f"func.func @{self.name}_{_STOP[1:]}() {_STOP_BODY}" if _STOP in content else ""
+        return _SYMBOL.sub(self._renamed, content) + stop
 
     def _renamed(self, found: re.Match[str]) -> str:
         name = found[1] or found[2]
-        if found[3] or not name or name == "exit":
+        if found[3] or not name:
             return "" if found[3] else found[0]
         new = f'"{self.name}_{name[1:]}' if name[0] == '"' else f"{self.name}_{name}"
         return f"sym_name = {new}" if found[1] else f"@{new}"
@@ -105,7 +134,7 @@ class Side:
                     f"{start}{op.name} on line {op.location.line} of the {self.name} ", *message
                 )
                 if stops:
-                    code.add("func.call @stop() : () -> ()")
+                    code.add(f"func.call {_STOP}() : () -> ()")
         return code.function(f"@{name}", operands)
 
 
@@ -117,15 +146,7 @@ def _only(layout: Layout, changes: list[Change], helpers: list[str]) -> str:
     for (_, op), (start, end) in zip(definitions(layout.module), spans, strict=True):
         inside = [((a - start, b - start), new) for (a, b), new in changes if start <= a < end]
         members.append(textwrap.dedent(layout.indent(op) + changed(layout.text(op), inside)))
-    stops = any("@stop" in helper for helper in helpers)
-    return "\n".join([*aliases, *members, *helpers, *[_STOP] * stops, ""])
-
-
-_STOP = """func.func @stop() {
-  %status = arith.constant 1 : i32
-  llvm.call @exit(%status) : (i32) -> ()
-  return
-}"""
+    return "\n".join([*aliases, *members, *helpers, ""])
 
 
 def _filled(layout: Layout, op: Op, inputs: Inputs, name: str) -> list[Change]:
