@@ -22,7 +22,7 @@ def tile(sizes, target="%op", result="%tiled", extra=""):
 
 def tile_reduction(sizes, target="%op", outputs=1, extra=""):
     op = f"structured.tile_reduction_using_for {target} {extra} by tile_sizes = {sizes}"
-    return step(f"%fills:{outputs}, %partial, %merge, %loop", op, outputs + 3)
+    return step(f"%fills:{outputs}, %partial, %merge:{outputs}, %loop", op, 2 * outputs + 2)
 
 
 def schedule(*steps):

@@ -140,6 +140,26 @@ def test_a_schedule_may_use_type_aliases():
     assert "s.mlir:1:" in str(failure(reduction(), circular))
 
 
+def test_each_result_of_a_partial_reduction_has_its_own_fill_and_merge_handle():
+    source = Text(
+        "two.mlir",
+        """func.func @f(%x: tensor<4xi8>, %a: tensor<i8>) -> (tensor<i8>, tensor<i8>) {
+  %r:2 = linalg.reduce ins(%x, %x : tensor<4xi8>, tensor<4xi8>)
+    outs(%a, %a : tensor<i8>, tensor<i8>) dimensions = [0] (%u: i8, %v: i8, %p: i8, %q: i8) {
+    %sum = arith.addi %u, %p : i8
+    %product = arith.muli %v, %q : i8
+    linalg.yield %sum, %product : i8, i8
+  }
+  return %r#0, %r#1 : tensor<i8>, tensor<i8>
+}""",
+    )
+    steps = schedule(match("linalg.reduce"), tile_reduction([2], outputs=2), tile([1], "%merge#1"))
+    assert compiled(source, steps).content.count("scf.for") == 2
+    assert "gives 6 handles" in str(
+        failure(source, schedule(match("linalg.reduce"), tile_reduction([2])))
+    )
+
+
 def test_handles_are_matched_split_and_chained_on_memrefs():
     steps = schedule(
         step("%all", "structured.match interface{LinalgOp} in %root", 1),

@@ -35,8 +35,7 @@ def tiling_rewrites(overflow_flags: str) -> dict[str, Rewrite]:
 
     def partial(step: Step, op: Operation) -> Handles:
         made = tile_reduction(op, step.tile_sizes, overflow_flags, step.reduction_dims)
-        fills = [[fill] for fill in made.fills]
-        return [*fills, [made.partial], list(made.merges), [made.loops[0]]]
+        return [[each] for each in (*made.fills, made.partial, *made.merges, made.loops[0])]
 
     return {TILE: plain, TILE_REDUCTION: partial}
 
