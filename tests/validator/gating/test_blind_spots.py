@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mlir_validator.compilers import find_compiler
-from support.gating import DOUBLE, calls, compiler, small_corpus, write
+from support.gating import BEHAVIOURS, DOUBLE, calls, compiler, small_corpus, write
 
 
 @pytest.mark.parametrize(
@@ -63,3 +63,12 @@ def test_shards_of_two_releases_of_a_compiler_do_not_merge(cli, tmp_path):
     first = shard(1, "/a/opt (LLVM 22)")
     assert cli("merge", first, shard(2, "/b/opt (LLVM 22)")) == 0
     assert cli("merge", first, shard(2, "/a/opt (LLVM 19)")) == 2
+
+
+def test_a_compiler_that_prints_nothing_has_mended_nothing(cli, tmp_path):
+    corpus, tool = small_corpus(tmp_path / "corpus"), compiler(tmp_path / "tool", "right", "wrong")
+    write(corpus, {"kernels/b.mlir": f"// MARKED\n{DOUBLE}"})
+    assert cli("gate", corpus, "--tool", tool, "--update-baseline") == 0
+    tool.write_text(tool.read_text().replace(BEHAVIOURS["wrong"], "true"))
+    code, report = cli.json("gate", corpus, "--tool", tool)
+    assert (code, report["entries"][1]["outcome"]) == (1, "compiler-crashed")

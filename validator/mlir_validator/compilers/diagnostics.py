@@ -14,6 +14,7 @@ _WHOLE_OP = re.compile(r"^[^\n]*note: see current operation:.*?(?=^\S+:\d+:\d+: 
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*", re.M)
 _PYTHON_REFUSALS = re.compile(r"xdsl\.utils\.\w+\.\w+|Unrecognized passes")
 _SIGNAL_IN_SHELL = 128
+PRINTED_NOTHING = "printed no program"
 
 
 def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> CompilerFailure:
@@ -32,7 +33,7 @@ def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> Compi
     if dump or (tracebacks and not _PYTHON_REFUSALS.search(said)):
         return CompilerFailure(quoted(f"{tool} crashed", said), kind="crashed")
     if code == 0:
-        return CompilerFailure(quoted(f"{tool} printed no program", said))
+        return CompilerFailure(quoted(f"{tool} {PRINTED_NOTHING}", said))
     if not said:
         return CompilerFailure(f"{tool} failed with exit code {code}, and gave no reason")
     return refusal(tool, _WHOLE_OP.sub("", said))

@@ -9,6 +9,7 @@ from typing import Any
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
+from mlir_validator.compilers.diagnostics import PRINTED_NOTHING
 from mlir_validator.gating.results import Status
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, read_programs
@@ -77,7 +78,8 @@ def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
 
 
 def _failure(failure: CompilerFailure, seconds: float) -> Answer:
-    refused = failure.kind == "refused"
+    # A compiler that claims success and prints nothing has lost the program, not mended a bug.
+    refused = failure.kind == "refused" and PRINTED_NOTHING not in failure.message
     status = Status.DOES_NOT_APPLY if refused else Status.COMPILER_CRASHED
     return Answer(seconds, status, message=str(failure), repeatable=refused)
 
