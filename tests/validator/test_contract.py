@@ -53,3 +53,35 @@ def test_users_text_is_never_a_command_to_github(command):
 
 def test_a_report_shows_characters_that_would_reorder_its_text():
     assert "\\u202e" in render_report(Report(verdict=Verdict.ERROR, reason="a\u202eb"))
+
+
+def test_repeated_squaring_is_proved():
+    squares = "".join(f"%x{n + 1} = arith.muli %x{n}, %x{n} : i32\n" for n in range(40))
+    source, target = (
+        function("x0: i32 -> i32", f"{squares}%r = arith.addi {operands} : i32")
+        for operands in ("%x40, %x0", "%x0, %x40")
+    )
+    assert validate(source, target).verdict == "proved"
+
+
+def test_a_loop_that_runs_on_at_one_size_is_refuted_at_another():
+    signature, step = "a: i32; n: index -> i32", "%t = arith.xori %s, %a : i32"
+    source = f"""%r = scf.for %i = %c0 to %n step %c1 iter_args(%s = %a) -> i32 {{
+      {step}
+      scf.yield %t : i32
+    }}"""
+    target = f"""cf.br ^test(%c0, %a : index, i32)
+    ^test(%i: index, %s: i32):
+      %go = arith.cmpi PREDICATE, %i, %n : index
+      cf.cond_br %go, ^body, ^end
+    ^body:
+      {step}
+      %next = arith.addi %i, %c1 : index
+      cf.br ^test(%next, %t : index, i32)
+    ^end:
+      %r = arith.ori %s, %s : i32"""
+    verdicts = [
+        validate(function(signature, source), function(signature, text)).verdict
+        for text in (target.replace("PREDICATE", each) for each in ("slt", "sge"))
+    ]
+    assert verdicts == ["proved", "counterexample"]

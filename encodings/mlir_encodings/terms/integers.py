@@ -20,6 +20,8 @@ Coefficients = dict[Term, int]
 
 _MOST_DISTRIBUTED = 16
 _MOST_FACTORS = 64
+_WIDEST = 1 << 64 * _MOST_FACTORS
+"""A larger product keeps its wraps, or each squaring would double the length of its bounds."""
 
 
 def linear_parts(term: Term) -> tuple[int, Coefficients]:
@@ -169,10 +171,11 @@ def _congruent(term: Term, width: int) -> Term:
             return inner if atom.data[0] == width else _congruent(inner, width)
         if atom.kind == "product" and len(atom.args) <= _MOST_FACTORS:
             loosened = [loosen(factor) if factor.kind == "wrap" else factor for factor in atom.args]
-            return product(
+            whole = product(
                 new if len(_monomials(new)) == 1 else old
                 for new, old in zip(loosened, atom.args, strict=True)
             )
+            return whole if max(-whole.low, whole.high) <= _WIDEST else atom
         return atom
 
     constant, coefficients = linear_parts(term)

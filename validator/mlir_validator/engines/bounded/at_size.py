@@ -27,6 +27,7 @@ _EVALUATIONS = 250_000
 _MOST_SAMPLES = 1500
 _MOST_REPLAYS = 8
 _SHRINKING_WORK = 20_000
+_SPARE_WORK = 1_000
 
 
 class Refuted(Exception):
@@ -85,6 +86,8 @@ class SizeCheck:
             self._unrolled = Unrolled(source, unroll(problem, shared, budget, is_source=False))
             self.fixed = replace(fixed, aliases=merged_allocations(ours, pairs))
             findings.assumptions.add(SHARED_CONTENTS)
+        if any(hazard.reason == RUNS_ON for hazard in self._unrolled.target.machine.hazards):
+            self._work = budget.spent  # Or one replay that runs on would take all the time.
         choices = Choices(problem.rules, solver)
         obligations = self._unrolled.obligations(choices.settle)
         self.open = [(name, obligations.defined & bad) for name, bad in obligations.failures]
@@ -175,12 +178,14 @@ class SizeCheck:
 
         def run(inputs: Inputs, budget: Budget | None = None) -> Replayed | None:
             try:
-                budget = budget or Budget(deadline, 4 * self._work + _SHRINKING_WORK)
+                # A simpler input may send a loop on and on, and is then not worth waiting for.
+                budget = budget or Budget(deadline, 4 * first.spent + _SPARE_WORK)
                 return replay(problem, Witness(inputs), budget, explore=True)
             except OutOfReach:
                 return None
 
-        if (best := run(inputs)) is None:
+        first = Budget(deadline, 4 * self._work + _SHRINKING_WORK)
+        if (best := run(inputs, first)) is None:
             return
         if self.formula.holds_on(inputs):
             smaller = shrink(inputs, self.formula.holds_on, tries_for(self.formula))

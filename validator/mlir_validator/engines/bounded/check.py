@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from mlir_encodings.inputs import Inputs, Special
@@ -23,6 +24,8 @@ _QUERY_WORK = 150
 _SAMPLING_SHARE = 0.04
 """Of the samples for static shapes, how many each of several sizes gets."""
 _CASE_WORK = 20_000
+_SHORT_RUN_WORK = 1_000
+_MOST_SHORT_RUNS = 100
 _LARGEST_BOUND = 8
 _MOST_CASES = 3000
 
@@ -114,6 +117,7 @@ class BoundedCheck:
             self._try(space, (), self.static_work)
             self._settled([()])
             return self._coverage("", complete=True)
+        self._try_short_runs(space)
         bound = self._grid(space)
         extra = [] if bound == space.exhausting_bound else self._boundaries(space)
         self._settled([*space.up_to(bound), *extra])
@@ -135,6 +139,15 @@ class BoundedCheck:
             return Coverage(complete, sizes or "the static shapes")
         trips = f"runs in which each data-dependent loop makes up to {MOST_UNDECIDED_TRIPS} trips"
         return Coverage(False, f"{sizes}, in {trips}" if sizes else trips)
+
+    def _try_short_runs(self, space: SizeSpace) -> None:
+        """A wrong loop test may run on and on at one size, and give a wrong value at the next."""
+        may_run_on = any(op.name == "scf.while" or op.successors for op in self._problem.target.ops)
+        if may_run_on and space.count_up_to(1) <= _MOST_SHORT_RUNS:
+            for case in space.up_to(1):
+                with suppress(TooMuchWork):
+                    self._try(space, case, _SHORT_RUN_WORK)
+            self._checks, self._spent = {}, 0
 
     def _grid(self, space: SizeSpace) -> int:
         """Try all cases up to a bound, as large a one as the work allows."""
