@@ -87,6 +87,15 @@ def test_another_tools_finding_does_not_make_a_folder_a_report(content, tmp_path
     assert [file.read_text() for file in folder.iterdir()] == [content]
 
 
+def test_the_chunks_of_a_split_file_are_triaged_one_by_one(tmp_path, capsys):
+    (tmp_path / "split.mlir").write_text(f"{tiled_copy()}// -----\n{CHAIN}")
+    words = "split.mlir", "--tool", need_tool("mlir-opt-22"), "--", "--split-input-file"
+    assert triage(*words, "--cse") == 0
+    assert capsys.readouterr().out.count("@f: proved") == 2
+    assert triage(*words, "--canonicalize") == 1
+    assert "overflow<nsw>" in (tmp_path / "triage" / "input.mlir").read_text()
+
+
 def test_nothing_is_written_for_a_right_pair(tmp_path):
     assert triage("right.mlir", "--target", "right.mlir") == 0
     assert not (tmp_path / "triage").exists()

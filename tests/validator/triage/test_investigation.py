@@ -107,3 +107,12 @@ def test_a_wrong_whole_without_a_refuted_step_is_said_to_be_so():
 def test_a_wrong_step_is_found_though_the_end_cannot_be_validated():
     found = swapped(ARITHMETIC, "addi:subi", "arith.xori:llvm.xor")
     assert found.step.text == "--swap=addi:subi"
+
+
+def test_a_step_whose_output_cannot_be_read_shares_the_blame():
+    found = swapped(ARITHMETIC, "arith.xori:arith.ori(", "ori(:ori")
+    assert [each.outcome.partition(":")[0] for each in found.steps] == [
+        "cannot be the last step",
+        "counterexample",
+    ]
+    assert any("may lie earlier, in swap" in note for note in found.notes)

@@ -41,17 +41,21 @@ def chunk_pairs(source: Text, target: Text, function: str | None) -> list[tuple[
     ]
 
 
+def joined(reports: Sequence[Report]) -> Report:
+    verdict = worst(report.verdict for report in reports)
+    return replace(
+        next(report for report in reports if report.verdict == verdict),
+        functions=tuple(function for report in reports for function in report.functions),
+    )
+
+
 def check_pairs(
     pairs: Sequence[tuple[Text, Text]], arguments: Namespace, reader: Sequence[str] | None = None
 ) -> Report:
     """One report for all `pairs`. The first counterexample goes to `--witness`."""
     options = options_of(arguments)
     reports = [validate_texts(source, target, options, reader) for source, target in pairs]
-    verdict = worst(report.verdict for report in reports)
-    whole = replace(
-        next(report for report in reports if report.verdict == verdict),
-        functions=tuple(function for report in reports for function in report.functions),
-    )
+    whole = joined(reports)
     if arguments.witness is None:
         return whole
     from mlir_validator.witnesses import WitnessFile

@@ -3,13 +3,18 @@
 import math
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
 from mlir_validator.printable import printable
-from mlir_validator.reading import load_text
+from mlir_validator.reading import Text, load_text
 from mlir_validator.report import Report, Verdict, exit_code
+
+if TYPE_CHECKING:
+    from mlir_validator.triage.finding import Finding
 
 _BUDGET = 45.0
 
@@ -54,9 +59,27 @@ def _progress(message: str) -> None:
         print(printable(f"{message} ..."), file=sys.stderr)
 
 
+def _first_finding(text: Text, arguments: Namespace) -> "Finding | Report":
+    """With `--split-input-file`, each chunk is a program of its own."""
+    from mlir_validator.cli.checking import chunk_pairs, joined
+    from mlir_validator.compilers.arguments import without_split_option
+    from mlir_validator.triage.investigation import investigate
+
+    compiler, given = common.compiler_of(arguments), common.transform_of(arguments)
+    transform = replace(given, arguments=without_split_option(given.arguments))
+    options, reports = common.options_of(arguments), []
+    pairs = chunk_pairs(text, text, options.function) if transform != given else []
+    for chunk, _ in pairs or [(text, text)]:
+        outcome = investigate(chunk, compiler, transform, options, arguments.budget, _progress)
+        if not isinstance(outcome, Report):
+            return outcome
+        reports.append(outcome)
+    return joined(reports)
+
+
 def run(arguments: Namespace) -> int:
     from mlir_validator.triage import folder, wording
-    from mlir_validator.triage.investigation import investigate, investigate_pair
+    from mlir_validator.triage.investigation import investigate_pair
 
     _check_usage(arguments)
     options, out = common.options_of(arguments), Path(arguments.out)
@@ -65,8 +88,7 @@ def run(arguments: Namespace) -> int:
     if arguments.target is not None:
         outcome = investigate_pair(text, load_text(arguments.target), options, arguments.budget)
     else:
-        compiler, transform = common.compiler_of(arguments), common.transform_of(arguments)
-        outcome = investigate(text, compiler, transform, options, arguments.budget, _progress)
+        outcome = _first_finding(text, arguments)
     if isinstance(outcome, Report):
         code = common.show_report(outcome, arguments)
         if not arguments.json and outcome.verdict is not Verdict.ERROR:

@@ -29,6 +29,8 @@ class Guilt:
     """The programs before and after the guilty step."""
     before_schedule: Text | None = None
     """What the schedule starts from, if one of its ops is guilty."""
+    unread: tuple[Step, ...] = ()
+    """The steps just before it whose output could not be read, and which may be guilty instead."""
 
 
 def find_guilty_step(
@@ -42,6 +44,7 @@ def find_guilty_step(
     """`known` has what some outputs got against `source` already."""
     outcomes = [NOT_REACHED] * len(plan.steps)
     before, printed, before_schedule = source, source.text, None
+    unread: list[Step] = []
 
     for position, step in enumerate(plan.steps):
         if step.kind != "schedule op":
@@ -52,17 +55,20 @@ def find_guilty_step(
         [output] = compile_all(compiler, [source.text], prefix, options)
         if isinstance(output, Text) and output.content == printed.content:
             outcomes[position] = UNCHANGED
+            unread.clear()
             continue
         [after] = read_all([output], compiler)
         if isinstance(after, LocatedError):
             outcomes[position] = f"cannot be the last step: {after.message.splitlines()[0]}"
+            unread.append(step)
             continue
         # One hard step must leave time for those after it.
         limited = clock.share(1 if step is plan.steps[-1] else 0.5).limit(options)
         result = (before is source and known.get(after.text)) or check(before, after, limited)
         if isinstance(result, Failing):
             outcomes[position] = str(result.report.verdict)
-            return Guilt(outcomes, position, result, before_schedule)
+            return Guilt(outcomes, position, result, before_schedule, tuple(unread))
+        unread.clear()
         same = result.functions and all(each.method == "identity" for each in result.functions)
         outcomes[position] = UNCHANGED if same else str(result.verdict)
         before = before if same else after

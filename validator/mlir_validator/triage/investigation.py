@@ -38,6 +38,9 @@ _NO_SINGLE_STEP = (
     "The whole transform is wrong, but no single step was refuted against the one before it. "
     "The table of steps shows what each one got."
 )
+_MAYBE_EARLIER = (
+    "The fault may lie earlier, in {}: no output could be read between there and the guilty step."
+)
 _ONLY_IN_MINIATURE = (
     "At its own sizes the input was neither proved nor refuted in the time allowed. "
     "The failure was found with smaller shapes."
@@ -109,6 +112,8 @@ def investigate(
     progress(f"the guilty step is {step.name}" if step else "no single step is refuted")
     case = _case_of(guilt, plan, source, compiler, options, clock) if step else Case(plan, failing)
     notes += [_NO_SINGLE_STEP] * (step is None and bool(plan.steps))
+    if guilt.unread:
+        notes.append(_MAYBE_EARLIER.format(", ".join(each.name for each in guilt.unread)))
     if case is None:
         finding = _explained(_renamed(failing, compiler, options), None, None, options, clock)
         notes.append(_NOT_SHRUNK)
