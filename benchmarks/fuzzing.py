@@ -22,17 +22,17 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 fuzzing, extremes = import_module("support.fuzzing"), import_module("support.extremes")
 
 PERCENT = {
-    "MLIR, in the built-in reader": 12,
-    "MLIR, read and then run against itself": 2,
-    "KTDP syntax": 10,
+    "MLIR, in the built-in reader": 10,
+    "MLIR, read and then run against itself": 1,
+    "KTDP syntax": 8,
     "schedules, in the embedded compiler": 5,
-    "RUN lines": 22,
+    "RUN lines": 25,
     "manifests": 15,
     "pipelines": 4,
     "case.json": 5,
-    "baselines": 13,
+    "baselines": 14,
     "gate reports": 3,
-    "witnesses, replayed": 9,
+    "witnesses, replayed": 10,
 }
 OUTCOMES = ("accepted", "refused", "crashed", "hung")
 HANG_SECONDS = 5

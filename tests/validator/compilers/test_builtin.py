@@ -115,6 +115,7 @@ def test_a_reversed_input_is_refused():
         ([tile_reduction([2])], "no reduction dimension"),
         ([tile([1, 1, 1, 1])], "4 tile sizes for 3 loops"),
         ([tile([-1])], "negative"),
+        ([match("linalg.fill").replace('"]', "]")], "string is not closed"),
         ([tile([2], extra="interchange = [0, 0]")], "not a permutation"),
         ([tile([2], extra="{fast}")], "'fast' on"),
         ([tile([2], "%nothing")], "%nothing is not defined"),

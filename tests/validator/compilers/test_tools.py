@@ -194,6 +194,12 @@ def test_xdsl_opt_is_the_same_in_and_out_of_process(tmp_path, monkeypatch):
     assert "Unrecognized" in str(failure(ours, reduction(), Transform(("-p", "no-such"))))
 
 
+def test_a_string_that_is_not_closed_does_not_hang_xdsl():
+    text = Text("open.mlir", '"test.op() : () -> () and a good deal more text on the same line')
+    error = failure(find_compiler("xdsl-opt"), text, Transform(("-p", "cse")))
+    assert "open.mlir:1:1: this string is not closed" in str(error)
+
+
 def test_only_real_schedules_are_found_and_removed():
     assert not has_schedule('// transform.named_sequence @a() {}\n"x"() {s = "{"} : () -> ()')
     kept = "func.func @f() { return }"

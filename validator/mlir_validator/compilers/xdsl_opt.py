@@ -6,9 +6,10 @@ import re
 import shutil
 import sysconfig
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from mlir_encodings.errors import InvalidInput
+from mlir_encodings.errors import InvalidInput, Unsupported
 from mlir_validator.compilers.arguments import split_pipeline
 from mlir_validator.compilers.builtin import validator_command
 from mlir_validator.compilers.diagnostics import with_advice
@@ -18,6 +19,7 @@ from mlir_validator.compilers.in_process import package_folder, run_in_process, 
 from mlir_validator.compilers.interface import CompilerFailure, Transform
 from mlir_validator.compilers.schedule_text import has_schedule
 from mlir_validator.reading import Text
+from mlir_validator.reading.source import Source
 
 # Other options may change xDSL's global state or end the process.
 _HARMLESS = {"--allow-unregistered-dialect", "--print-op-generic"}
@@ -87,6 +89,8 @@ def _run(text: Text, pipeline: str, options: Sequence[str]) -> str:
     from xdsl.utils.exceptions import ArgSpecParseError
     from xdsl.xdsl_opt_main import xDSLOptMain
 
+    with suppress(Unsupported):
+        Source(text)  # It refuses the broken strings on which xDSL's lexer outlasts any time limit.
     try:
         tool = xDSLOptMain(args=[f"--passes={pipeline}", *options])
     except (ValueError, ArgSpecParseError) as error:

@@ -15,6 +15,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.schedule_text import ENTRY_POINT, sequence_spans
 from mlir_validator.reading import Text
+from mlir_validator.reading.source import Source
 
 MATCH = "transform.structured.match"
 TILE = "transform.structured.tile_using_for"
@@ -50,6 +51,7 @@ class Schedule:
 
 def read_schedule(text: Text) -> Schedule:
     """The entry point of the schedule that `text` holds."""
+    text = Text(text.name, Source(text).content)
     aliases = {found[1]: found.end() for found in _TYPE_ALIAS.finditer(text.content)}
     for start, end in sequence_spans(text.content):
         try:
