@@ -59,6 +59,10 @@ PAIRS = {
         ),
         "by zero",
     ),
+    "wide": (
+        *pair("(%a: i128) -> i128", "arith.ori %a, %a : i128", "arith.addi %a, %a : i128"),
+        "result 0 differs",
+    ),
     "strided": (
         *pair(
             f"(%m: {STRIDED}) -> f32",

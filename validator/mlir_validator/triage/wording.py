@@ -48,7 +48,7 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         if blame.origin:
             label = "Which came from" if blame.traced else "Nearest source op"
             rows.append((label, _place(blame.origin, INPUT_FILE)))
-    size = f"{finding.payload_lines} lines"
+    size = f"{finding.payload_lines} line{'s' * (finding.payload_lines != 1)}"
     size += f" (from {finding.original_lines})" * (finding.original_lines > finding.payload_lines)
     if finding.evidence and finding.evidence.shapes:
         count = finding.evidence.input_values

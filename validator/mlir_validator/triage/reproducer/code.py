@@ -111,6 +111,9 @@ class Code:
             if isinstance(part, str):
                 self.add(f"vector.print str {quoted(part)}")
             else:
+                if isinstance(part.type, IntegerType) and part.type.width > _I64.width:
+                    self.add(f"vector.print str {quoted('(low 64 bits) ')}")
+                    part = self.cast("arith.trunci", part, _I64)
                 # An index would be printed as unsigned.
                 part = self.cast("arith.index_cast", part, _I64) if part.type == INDEX else part
                 self.add(f"vector.print {part.name} : {part.type} punctuation <no_punctuation>")
