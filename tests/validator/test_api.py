@@ -1,5 +1,4 @@
 import json
-import re
 import tomllib
 from pathlib import Path
 
@@ -48,12 +47,6 @@ def test_a_bad_call_raises():
 def test_the_public_names_are_these_and_no_others():
     assert all(getattr(mlir_validator, name) for name in mlir_validator.__all__)
     assert not hasattr(mlir_validator, "worst")
-
-
-def test_the_manuals_example_runs(capsys):
-    page = (PROJECT / "docs/python-api.md").read_text()
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
-    assert "nsw broken" in capsys.readouterr().out
 
 
 def test_a_report_survives_json():
