@@ -146,3 +146,24 @@ def test_a_witness_is_traced_back_through_an_earlier_op():
     source = (PROJECT / "benchmarks" / "triage_pipeline.mlir").read_text()
     report = validate(source, compiled(source, "--transform-interpreter"), function="row_sums")
     assert report.functions[0].counterexample.failure == "poison"
+
+
+def test_threads_that_write_different_parts_of_one_output_do_not_race():
+    source = """
+    func.func @f(%m: memref<4xi32>, %x: memref<1xi32>) {
+      scf.forall (%t) in (2) {
+        %view = memref.subview %m[%t] [3] [1]
+          : memref<4xi32> to memref<3xi32, strided<[1], offset: ?>>
+        linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i + 1)>],
+                        iterator_types = ["parallel"]}
+            ins(%x : memref<1xi32>) outs(%view : memref<3xi32, strided<[1], offset: ?>>) {
+        ^bb0(%in: i32, %out: i32):
+          %sum = arith.addi %in, %out : i32
+          linalg.yield %sum : i32
+        }
+      }
+      return
+    }"""
+    [swapped] = validate(source, source.replace("%in, %out :", "%out, %in :")).functions
+    assert (swapped.verdict, swapped.warnings) == ("proved", ())
+    assert validate(source, source.replace("addi", "subi")).verdict == "counterexample"

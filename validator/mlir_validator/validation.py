@@ -87,6 +87,7 @@ def _one_way(
     def check() -> FunctionReport:
         problem = problem_of(source, target, options)
         decision = Decider(problem, solver, options.method, options.explain).decide()
+        found = decision.replayed
         return FunctionReport(
             name=name,
             verdict=Verdict(decision.verdict),
@@ -95,8 +96,7 @@ def _one_way(
             reason=decision.reason or None,
             method=decision.method or None,
             proof=tuple(decision.proof) or None,
-            counterexample=decision.replayed
-            and counterexample_of(problem, decision.replayed, texts),
+            counterexample=counterexample_of(problem, found, texts) if found else None,
         )
 
     return guarded(name, check, solver)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -87,7 +87,10 @@ class Aim:
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
             follow_indices(self._problem, self._mismatch, sizes, self._solver)
-            ways = [partial(self._dense, findings=findings), self._sparse]
+            ways: list[Callable[[Inputs, Model], None]] = [
+                partial(self._dense, findings=findings),
+                self._sparse,
+            ]
             large = _element_count(self._problem, fixed) > _FEW_ELEMENTS
             for way in reversed(ways) if large else ways:
                 with suppress(OutOfReach):
@@ -108,7 +111,7 @@ class Aim:
         at = Substitution(
             {s: integer(values.get(name_of(s), s.low)) for s in symbols if s.kind == "variable"},
             {
-                s: lambda _, s=s: completed(fixed).element(name_of(s), s.data[1], ()).element  # type: ignore[misc]
+                s: lambda _, s=s: completed(fixed).element(name_of(s), s.data[1], ()).element
                 for s in symbols
                 if s in self._scalars
             },

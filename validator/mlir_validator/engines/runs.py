@@ -17,6 +17,7 @@ from mlir_validator.engines.arguments import bind_arguments
 from mlir_validator.engines.problem import Problem
 
 M = TypeVar("M", bound=Machine, covariant=True)
+Given = TypeVar("Given", bound=Machine)
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def _as_tensor(m: Machine, value: Data) -> Tensor:
     raise Unsupported("a result of a dialect's own type is not supported", m.op.location)
 
 
-def run(m: M, problem: Problem) -> Run[M]:
+def run(m: Given, problem: Problem) -> Run[Given]:
     m.op = problem.function(m.is_source).op
     try:
         results = run_function(m, m.op, bind_arguments(m, problem))

@@ -22,7 +22,8 @@ def _outline(root: Op) -> Iterator[Hashable]:
         )
         yield (
             op.name,
-            tuple(map(number, (*op.operands, *op.successors))),
+            tuple(map(number, op.operands)),
+            tuple(map(number, op.successors)),
             tuple((number(result), result.type) for result in op.results),
             tuple(sorted(op.attributes.items(), key=lambda item: item[0])),
             blocks,

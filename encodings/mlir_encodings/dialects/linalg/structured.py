@@ -98,6 +98,9 @@ class Structured:
         for position, (output, map) in list(enumerate(operands))[len(self.inputs) :]:
             if isinstance(output, MemRef):
                 found.append(loads or any(not place.window.backward for place in output.places))
+                # Where races count, an op that writes part of its output must not claim the rest.
+                covers = len({bare_dim(axis) for axis in map.results} - {None}) == output.rank
+                found.append(self.m.accesses is not None and not covers)
                 written = {place.buffer for place in output.places}
                 found += [
                     at >= len(self.inputs) or not self._in_place(output, map, other, other_map)

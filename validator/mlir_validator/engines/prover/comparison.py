@@ -99,7 +99,7 @@ class Comparison:
         self, sources: Elements, targets: Elements, facts: Facts
     ) -> tuple[list[Term], list[Mismatch]]:
         """`targets`, with each fold replaced by a fold of the source that it refines."""
-        ours, replacements, failures = _fold_nodes(sources), {}, []
+        ours, replacements, failures = _fold_nodes(sources), dict[Term, Term](), []
         for node in _fold_nodes(targets):
             if node in ours:
                 continue

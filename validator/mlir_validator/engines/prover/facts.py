@@ -29,7 +29,7 @@ class Facts:
 
     def _connected(self, formula: Term, candidates: Sequence[Term]) -> list[Term]:
         """The facts that share unknowns with `formula`, directly or through other facts."""
-        symbols, found = set(formula.free), []
+        symbols, found = set(formula.free), list[Term]()
         while True:
             joining = [fact for fact in candidates if not symbols.isdisjoint(fact.free)]
             if not joining:

@@ -70,7 +70,7 @@ def in_step(sources: Sequence[Recurrence], targets: Sequence[Recurrence]) -> Sub
     """Reads the target's iterations and states as the source's. `require_steps` justifies it."""
     if list(map(_kinds, sources)) != list(map(_kinds, targets)):
         raise [*targets, *sources][0].obstacle
-    variables, arrays = {}, {}
+    variables, arrays = dict[Term, Term](), {}
     for ours, theirs in zip(sources, targets, strict=True):
         if theirs.loop.order is Order.ANY and ours.loop.order is not Order.ANY:
             raise theirs.obstacle

@@ -103,11 +103,11 @@ def _never_rounds(kind: str, format: FloatType, values: Sequence[float]) -> bool
     if sum(n for size, n in sizes.items() if size != 1) > 4096:
         return False
     digits = math.prod((size / units[size]) ** n for size, n in sizes.items())
-    greatest = math.prod(size**n for size, n in sizes.items() if size > 1)
+    peak = math.prod(size**n for size, n in sizes.items() if size > 1)
     finest = math.prod(units[size] ** n for size, n in sizes.items() if units[size] < 1)
     return (
         digits < 2**format.precision
-        and greatest <= ieee.largest(format)
+        and peak <= ieee.largest(format)
         and (finest >= ieee.smallest(format))
     )
 
