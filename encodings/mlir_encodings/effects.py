@@ -74,6 +74,7 @@ def perform(m: Machine, op: Op, what: str, operands: Sequence[Data]) -> list[Dat
     number = m.effect(
         f"{name} with {', '.join(visible)}" if visible else name,
         [data for data in seen if isinstance(data, Scalar | Tensor)],
+        shared | passed,
     )
     for escape, when in earlier:
         prefix = (number, escape.number)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -27,6 +27,8 @@ class Effect:
     guard: Term
     number: Term
     operands: tuple[Scalar | Tensor, ...]
+    memrefs: Mapping[str, MemRef]
+    """The memrefs that it is handed, by role. It can tell whether two of them overlap."""
 
 
 @dataclass(frozen=True)
@@ -172,7 +174,12 @@ class Machine(Memory):
             self.calls.pop()
             self.values = outer
 
-    def effect(self, name: str, operands: Sequence[Scalar | Tensor]) -> Term:
+    def effect(
+        self,
+        name: str,
+        operands: Sequence[Scalar | Tensor],
+        memrefs: Mapping[str, MemRef] | None = None,
+    ) -> Term:
         """Record an effect, and give its number in the run.
 
         The other program must have one with that name and number, and with refining operands.
@@ -180,6 +187,8 @@ class Machine(Memory):
         """
         self.require_effects_allowed()
         number = self.effect_count
-        self.effects.append(Effect(self.op, name, self.path, number, tuple(operands)))
+        self.effects.append(
+            Effect(self.op, name, self.path, number, tuple(operands), memrefs or {})
+        )
         self.effect_count = number + ite(self.path, 1, 0)
         return number

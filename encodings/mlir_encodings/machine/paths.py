@@ -110,6 +110,7 @@ class Paths(ABC):
         self.assumptions: set[str] = set()
         """What was taken for granted without a condition to show for it."""
         self.open_results: dict[str, Term] = {}
+        self.open_sites: dict[str, set[Op]] = {}
         self._pure = False
 
     def require(self, condition: Term, reason: str, *details: Detail) -> None:
@@ -174,6 +175,7 @@ class Paths(ABC):
         `reason`, and so the same freedom.
         """
         self.open_results[reason] = self.open_results.get(reason, FALSE) | (self.path & condition)
+        self.open_sites.setdefault(reason, set()).add(self.op)
 
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
         """The result of a float op that fastmath `flags` allow to differ from `exact`."""

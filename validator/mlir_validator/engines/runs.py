@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Generic, TypeVar
 
 from mlir_encodings.dialects.func import run_function
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import CertainUB, Machine
-from mlir_encodings.terms import FALSE, TRUE, Term
+from mlir_encodings.machine.interpreter import Effect
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, fresh_variable
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index
+from mlir_encodings.windows import Index, same_index, within
 from mlir_validator.engines.arguments import bind_arguments
 from mlir_validator.engines.problem import Problem
+
+_SCALAR = ("arith.", "math.")
 
 M = TypeVar("M", bound=Machine, covariant=True)
 Given = TypeVar("Given", bound=Machine)
@@ -116,6 +121,39 @@ def outputs(source: Run[Machine], target: Run[Machine]) -> list[Output]:
     return found
 
 
+def _overlap_alike(ours: Effect, theirs: Effect) -> Term:
+    """Memrefs that share a buffer on one side share one on the other, at the same places."""
+    alike = TRUE
+    for roles in combinations([role for role in ours.memrefs if role in theirs.memrefs], 2):
+        sides = [[effect.memrefs[role] for role in roles] for effect in (ours, theirs)]
+        shared = [{p.buffer for p in a.places} & {p.buffer for p in b.places} for a, b in sides]
+        if any(shared):
+            alike &= all_of(map(_same_view, *sides)) if all(shared) else FALSE
+    return alike
+
+
+def _same_view(first: MemRef, second: MemRef) -> Term:
+    if len(first.places) != 1 or len(second.places) != 1:
+        return FALSE
+    point = tuple(fresh_variable("at", 0, size.high - 1) for size in first.shape)
+    ours, theirs = (memref.places[0].window.forward(point) for memref in (first, second))
+    same = same_index(ours, theirs) if len(ours) == len(theirs) else FALSE
+    return within(point, first.shape).implies(same)
+
+
+def _source_shares(reason: str, source: Machine, target: Machine) -> bool:
+    """Whether the source has this open result too, and the target swaps no other op for it."""
+    if reason not in source.open_sites:
+        return False
+    if len(target.open_sites[reason]) <= len(source.open_sites[reason]):
+        return True
+    ours, theirs = (
+        Counter(op.name for op in m.module.walk() if op.name.startswith(_SCALAR) and op.operands)
+        for m in (source, target)
+    )
+    return not ours - theirs
+
+
 def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
     first, second = source.machine, target.machine
     found = [
@@ -139,7 +177,19 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
     found += [
         Demand(~condition, f"in the target, {reason}")
         for reason, condition in second.open_results.items()
-        if reason not in first.open_results
+        if not _source_shares(reason, first, second)
+    ]
+    found += [
+        Demand(
+            (effect.guard & other.guard & effect.number.eq(other.number)).implies(
+                _overlap_alike(effect, other)
+            ),
+            f"the memrefs handed to {effect.name} may overlap in another way",
+            certain=False,
+        )
+        for effect in first.effects
+        for other in second.effects
+        if effect.name == other.name and len(effect.memrefs) > 1
     ]
     counts = f"the source has {first.effect_count}, and the target {second.effect_count}"
     found.append(

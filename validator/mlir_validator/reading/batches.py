@@ -58,7 +58,7 @@ class _Reading:
         if len(printed) == len(answers):
             with self._recording_errors():
                 module = read_normalised(printed[0].text, self._source, printed[0].first_line)
-                upgrade(module)
+                upgrade(module, self._source.content)
                 renumber(module, tool)
                 self._maps.restore(module, printed[1].text if printed[1:] else None)
                 self.outcome = module

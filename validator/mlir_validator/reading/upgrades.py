@@ -12,6 +12,7 @@ from mlir_encodings.ir import (
 from mlir_validator.reading import op_names as names
 from mlir_validator.reading.op_names import names_in
 
+_CACHED_MAPS = "linalg.memoized_indexing_maps"
 _FAST = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
 _FLAGS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "overflowFlags": ("arith.overflow", ", ", ("nsw", "nuw")),
@@ -44,14 +45,17 @@ _DEFAULTS: dict[str, dict[str, Attribute]] = {
 }  # fmt: skip
 
 
-def upgrade(module: Op) -> None:
+def upgrade(module: Op, written: str) -> None:
+    """`written` is the user's text. A normaliser adds caches that it does not have."""
+    keeps_caches = _CACHED_MAPS in written
     for op in module.walk():
         attributes = op.attributes
         for name in attributes.keys() & _FLAGS.keys():
             attributes[name] = _spelled_flags(op, name)
         for name, default in _DEFAULTS.get(op.name, {}).items():
             attributes.setdefault(name, default)
-        attributes.pop("linalg.memoized_indexing_maps", None)
+        if not keeps_caches:
+            attributes.pop(_CACHED_MAPS, None)
         if "operand_segment_sizes" in attributes:
             attributes.setdefault("operandSegmentSizes", attributes.pop("operand_segment_sizes"))
         if op.name == "linalg.map":

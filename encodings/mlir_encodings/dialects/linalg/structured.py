@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import cast
 
 from mlir_encodings.affine_maps import apply_map
-from mlir_encodings.dialects.linalg.extents import bare_dim, loop_extents
-from mlir_encodings.ir import AffineMap, Block, MemRefType, Op, Value, VectorType
+from mlir_encodings.dialects.linalg.extents import bare_dim, linear_form, loop_extents
+from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.terms import TRUE, ZERO, Term, all_of, fresh_variable
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
@@ -20,6 +20,14 @@ def _has_effects(op: Op) -> bool:
         return False
     touches_memory = any(isinstance(value.type, MemRefType) for value in op.operands + op.results)
     return touches_memory or op.name.partition(".")[0] not in _PURE_DIALECTS
+
+
+def _forms(maps: Sequence[AffineMap]) -> list[list[object]]:
+    def form(axis: AffineExpr) -> object:
+        parts = linear_form(axis)
+        return axis if parts is None else {key: n for key, n in parts.items() if n}
+
+    return [list(map(form, each.results)) for each in maps]
 
 
 class Structured:
@@ -46,6 +54,9 @@ class Structured:
             raise m.op.invalid("needs one indexing map for each operand")
         if any(map.symbols or map.dims != maps[0].dims for map in maps):
             raise m.op.invalid("needs indexing maps over the same loops, without symbols")
+        cached = m.op.array("linalg.memoized_indexing_maps", AffineMap, maps)
+        if _forms(cached) != _forms(maps):
+            raise m.op.unsupported("with cached indexing maps that are not its own")
         self.output_maps = maps[len(self.inputs) :]
         self.nested = [op for top in body.ops for op in top.walk()]
         operands = [*self.inputs, *self.outputs]

@@ -108,6 +108,6 @@ def read_directly(source: Source, dialects: Sequence[Dialect]) -> ir.Op:
     with located_errors(lambda _: Location(source.name), lambda: 0):
         parser = _CustomParser(source.without_schedules(), source, dialects)
     module = Conversion(parser, source).module()
-    upgrade(module)
+    upgrade(module, source.content)
     check(module)
     return module
