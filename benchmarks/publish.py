@@ -14,7 +14,8 @@ REPORTS = Path(__file__).resolve().parent.parent / "reports"
 def machine() -> str:
     return (
         f"Measured on {os.cpu_count()} {platform.machine()} cores, with Python "
-        f"{platform.python_version()}, Z3 {version('z3-solver')} and xDSL {version('xdsl')}."
+        f"{platform.python_version()}, Z3 {version('z3-solver')} and xDSL {version('xdsl')}.\n"
+        f"The load average was {os.getloadavg()[1]:.1f}."
     )
 
 

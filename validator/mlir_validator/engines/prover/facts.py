@@ -9,7 +9,6 @@ from mlir_encodings.machine import Hazard
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, conjuncts
 from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.engines.prover import instances
-from mlir_validator.engines.prover.bounds import atoms
 from mlir_validator.engines.solver import CHEAP, QUICK, Solver, Status, reads_data
 
 
@@ -86,19 +85,3 @@ class Facts:
     def example_of(self, condition: Term) -> Term:
         """A formula whose models are inputs, as far as is known, on which `condition` holds."""
         return all_of([condition, *self.known, *self._instances(condition, ())])
-
-    def simplify(self, guard: Term, only: Sequence[Term] | None = None) -> Term:
-        """`guard` without the atoms that follow from the rest, testing `only` those if given."""
-        kept = atoms(guard)
-        if FALSE in kept:
-            return FALSE
-        if len(kept) > 2 and only is None and self.holds(guard, "a guard holds"):
-            return TRUE
-        for atom in [atom for atom in kept if only is None or atom in only]:
-            others = [other for other in kept if other is not atom]
-            # A loop's step stays, even where it follows: elimination reads it.
-            if atom.kind != "multiple" and self.given(all_of(others)).holds(
-                atom, "a bound follows"
-            ):
-                kept = others
-        return all_of(kept)
