@@ -20,7 +20,7 @@ _METHOD = """\
 python benchmarks/soundness --mutants {count} --each {each} --seed {seed}
 ```
 
-{machine} It took {minutes:.0f} minutes in one process.
+{machine} It took {minutes:.0f} minutes in one process. With no flags it makes 10,000 mutants.
 
 - **Mutants.** Entries are taken in a seeded order that goes round the transforms. Each target that
   is `proved` within 3 s gets up to {each} mutants, or a third as many if its proof regroups floats.
@@ -37,6 +37,11 @@ python benchmarks/soundness --mutants {count} --each {each} --seed {seed}
 - **Cross-checks** are made on a random sample: the engines on one mutant in {engines}, a mutant
   against itself on one in {itself}, respelling on one in {respelled}, and up to three of Z3's
   queries for one in {solver}. An engine has 3 s there, cvc5 1 s, and a verdict {timeout:.0f} s.
+
+A mutant differs from a right target in one place, and the runner takes one visit order and sees no
+ownership or poison. The wrong verdicts that lie outside its reach were found by reading the
+encodings against MLIR 22's definitions, and are in `tests/soundness/test_wrong_verdicts.py` and
+`tests/validator/test_hidden_differences.py`. One that is marked `xfail` there is not yet mended.
 """
 
 

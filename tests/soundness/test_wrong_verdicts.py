@@ -118,3 +118,31 @@ def test_nor_may_a_callee_gain_a_promise(mark, verdict):
     assert (
         validate(text.replace("MARK", ""), text.replace("MARK", f"{{{mark}}}")).verdict == verdict
     )
+
+
+KEEPS_THE_LAST = """
+  %r = linalg.generic {{
+      indexing_maps = [affine_map<({loops}) -> (i)>, affine_map<({loops}) -> ({kept})>],
+      iterator_types = [{kinds}]}} ins(%a : tensor<?xi32>) outs(%start : {type}) {{
+  ^bb0(%x: i32, %held: i32):
+    linalg.yield %x : i32
+  }} -> {type}
+"""
+
+
+@pytest.mark.xfail(strict=True, reason="one order of the source stands for that of every row")
+def test_each_row_of_a_target_may_take_its_own_order():
+    """The source gives two equal elements in every order, and the target need not."""
+    function = """func.func @f(%a: tensor<?xi32>, %first: i32) -> tensor<2xi32> {{
+      %start = tensor.splat %first : {type}
+      {body}
+    }}"""
+    once = KEEPS_THE_LAST.format(loops="i", kept="", kinds='"reduction"', type="tensor<i32>")
+    once += """%last = tensor.extract %r[] : tensor<i32>
+      %both = tensor.splat %last : tensor<2xi32>
+      return %both : tensor<2xi32>"""
+    kinds = '"parallel", "reduction"'
+    twice = KEEPS_THE_LAST.format(loops="j, i", kept="j", kinds=kinds, type="tensor<2xi32>")
+    source = function.format(type="tensor<i32>", body=once)
+    target = function.format(type="tensor<2xi32>", body=f"{twice} return %r : tensor<2xi32>")
+    assert validate(source, target, method="prove").verdict != "proved"
