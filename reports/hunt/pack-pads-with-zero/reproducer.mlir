@@ -54,7 +54,7 @@ func.func @main() {
 
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32
-// No pass lowers these two ops.
+// No pass lowers these ops.
 !any = !transform.any_op
 module @lowering attributes {transform.with_named_sequence, sym_visibility = "private"} {
   transform.named_sequence @__transform_main(%root: !any {transform.readonly}) {
@@ -70,6 +70,8 @@ module @lowering attributes {transform.with_named_sequence, sym_visibility = "pr
       : (!transform.op<"linalg.unpack">) -> (!transform.op<"tensor.empty">,
         !transform.op<"linalg.transpose">, !transform.op<"tensor.collapse_shape">,
         !transform.op<"tensor.extract_slice">)
+    %softmaxes = transform.structured.match ops{["linalg.softmax"]} in %root : (!any) -> !any
+    %decomposed = transform.structured.decompose_interface %softmaxes : (!any) -> !any
     transform.yield
   }
 }

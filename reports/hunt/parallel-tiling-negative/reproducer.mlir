@@ -56,50 +56,50 @@ func.func @main() {
   %v1 = memref.alloc() : memref<5x5xi8>
   %v2 = arith.constant 0 : i8
   linalg.fill ins(%v2 : i8) outs(%v1 : memref<5x5xi8>)
-  %v3 = arith.constant 2 : i8
+  %v3 = arith.constant 6 : i8
   %v4 = arith.constant 2 : index
   memref.store %v3, %v1[%v4, %v4] : memref<5x5xi8>
   %v5 = memref.alloc() : memref<5x5xi8>
   linalg.fill ins(%v2 : i8) outs(%v5 : memref<5x5xi8>)
-  %v6 = arith.constant 3 : i8
-  %v7 = arith.constant 3 : index
-  %v8 = arith.constant 1 : index
-  memref.store %v6, %v5[%v7, %v8] : memref<5x5xi8>
+  %v6 = arith.constant 7 : i8
+  %v7 = arith.constant 1 : index
+  memref.store %v6, %v5[%v4, %v7] : memref<5x5xi8>
   func.call @source_kernel(%v1, %v5) : (memref<5x5xi8>, memref<5x5xi8>) -> ()
   vector.print str "running the target\0A"
-  %v9 = llvm.mlir.zero : !llvm.ptr
-  %v10 = llvm.call @fflush(%v9) : (!llvm.ptr) -> i32
+  %v8 = llvm.mlir.zero : !llvm.ptr
+  %v9 = llvm.call @fflush(%v8) : (!llvm.ptr) -> i32
+  %v10 = memref.alloc() : memref<5x5xi8>
+  linalg.fill ins(%v2 : i8) outs(%v10 : memref<5x5xi8>)
+  memref.store %v3, %v10[%v4, %v4] : memref<5x5xi8>
   %v11 = memref.alloc() : memref<5x5xi8>
   linalg.fill ins(%v2 : i8) outs(%v11 : memref<5x5xi8>)
-  memref.store %v3, %v11[%v4, %v4] : memref<5x5xi8>
-  %v12 = memref.alloc() : memref<5x5xi8>
-  linalg.fill ins(%v2 : i8) outs(%v12 : memref<5x5xi8>)
-  memref.store %v6, %v12[%v7, %v8] : memref<5x5xi8>
-  func.call @target_kernel(%v11, %v12) : (memref<5x5xi8>, memref<5x5xi8>) -> ()
-  %v13 = memref.load %v5[%v8, %v8] : memref<5x5xi8>
-  %v14 = memref.load %v12[%v8, %v8] : memref<5x5xi8>
-  %v15 = arith.cmpi ne, %v13, %v14 : i8
+  memref.store %v6, %v11[%v4, %v7] : memref<5x5xi8>
+  func.call @target_kernel(%v10, %v11) : (memref<5x5xi8>, memref<5x5xi8>) -> ()
+  %v12 = memref.load %v5[%v7, %v7] : memref<5x5xi8>
+  %v13 = memref.load %v11[%v7, %v7] : memref<5x5xi8>
+  %v14 = arith.cmpi ne, %v12, %v13 : i8
   vector.print str "%arg1 at [1, 1]: the source gives "
-  vector.print %v13 : i8 punctuation <no_punctuation>
+  vector.print %v12 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v14 : i8 punctuation <no_punctuation>
+  vector.print %v13 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v15 {
+  scf.if %v14 {
     vector.print str "WRONG: %arg1 at [1, 1] differs\0A"
   }
-  %v16 = memref.load %v5[%v8, %v4] : memref<5x5xi8>
-  %v17 = memref.load %v12[%v8, %v4] : memref<5x5xi8>
-  %v18 = arith.cmpi ne, %v16, %v17 : i8
+  %v15 = memref.load %v5[%v7, %v4] : memref<5x5xi8>
+  %v16 = memref.load %v11[%v7, %v4] : memref<5x5xi8>
+  %v17 = arith.cmpi ne, %v15, %v16 : i8
   vector.print str "%arg1 at [1, 2]: the source gives "
-  vector.print %v16 : i8 punctuation <no_punctuation>
+  vector.print %v15 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v17 : i8 punctuation <no_punctuation>
+  vector.print %v16 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v18 {
+  scf.if %v17 {
     vector.print str "WRONG: %arg1 at [1, 2] differs\0A"
   }
-  %v19 = memref.load %v5[%v8, %v7] : memref<5x5xi8>
-  %v20 = memref.load %v12[%v8, %v7] : memref<5x5xi8>
+  %v18 = arith.constant 3 : index
+  %v19 = memref.load %v5[%v7, %v18] : memref<5x5xi8>
+  %v20 = memref.load %v11[%v7, %v18] : memref<5x5xi8>
   %v21 = arith.cmpi ne, %v19, %v20 : i8
   vector.print str "%arg1 at [1, 3]: the source gives "
   vector.print %v19 : i8 punctuation <no_punctuation>
@@ -110,8 +110,8 @@ func.func @main() {
     vector.print str "WRONG: %arg1 at [1, 3] differs\0A"
   }
   %v22 = arith.constant 4 : index
-  %v23 = memref.load %v5[%v8, %v22] : memref<5x5xi8>
-  %v24 = memref.load %v12[%v8, %v22] : memref<5x5xi8>
+  %v23 = memref.load %v5[%v7, %v22] : memref<5x5xi8>
+  %v24 = memref.load %v11[%v7, %v22] : memref<5x5xi8>
   %v25 = arith.cmpi ne, %v23, %v24 : i8
   vector.print str "%arg1 at [1, 4]: the source gives "
   vector.print %v23 : i8 punctuation <no_punctuation>
@@ -121,8 +121,8 @@ func.func @main() {
   scf.if %v25 {
     vector.print str "WRONG: %arg1 at [1, 4] differs\0A"
   }
-  %v26 = memref.load %v5[%v4, %v8] : memref<5x5xi8>
-  %v27 = memref.load %v12[%v4, %v8] : memref<5x5xi8>
+  %v26 = memref.load %v5[%v4, %v7] : memref<5x5xi8>
+  %v27 = memref.load %v11[%v4, %v7] : memref<5x5xi8>
   %v28 = arith.cmpi ne, %v26, %v27 : i8
   vector.print str "%arg1 at [2, 1]: the source gives "
   vector.print %v26 : i8 punctuation <no_punctuation>
@@ -132,8 +132,8 @@ func.func @main() {
   scf.if %v28 {
     vector.print str "WRONG: %arg1 at [2, 1] differs\0A"
   }
-  %v29 = memref.load %v5[%v7, %v8] : memref<5x5xi8>
-  %v30 = memref.load %v12[%v7, %v8] : memref<5x5xi8>
+  %v29 = memref.load %v5[%v18, %v7] : memref<5x5xi8>
+  %v30 = memref.load %v11[%v18, %v7] : memref<5x5xi8>
   %v31 = arith.cmpi ne, %v29, %v30 : i8
   vector.print str "%arg1 at [3, 1]: the source gives "
   vector.print %v29 : i8 punctuation <no_punctuation>
@@ -143,8 +143,8 @@ func.func @main() {
   scf.if %v31 {
     vector.print str "WRONG: %arg1 at [3, 1] differs\0A"
   }
-  %v32 = memref.load %v5[%v22, %v8] : memref<5x5xi8>
-  %v33 = memref.load %v12[%v22, %v8] : memref<5x5xi8>
+  %v32 = memref.load %v5[%v22, %v7] : memref<5x5xi8>
+  %v33 = memref.load %v11[%v22, %v7] : memref<5x5xi8>
   %v34 = arith.cmpi ne, %v32, %v33 : i8
   vector.print str "%arg1 at [4, 1]: the source gives "
   vector.print %v32 : i8 punctuation <no_punctuation>

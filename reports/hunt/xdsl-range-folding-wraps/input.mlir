@@ -1,11 +1,12 @@
-func.func @kernel(%arg0: i8, %arg1: index) -> (i8) {
-  %c4 = arith.constant 0 : index
-  %c5 = arith.constant 1 : index
-  %c6 = arith.constant 2 : index
-  %v3 = scf.for %i1 = %c4 to %arg1 step %c5 iter_args(%v2 = %arg0) -> (i8) {
-    %v7 = arith.muli %i1, %c6 : index
-    %v10 = arith.index_cast %v7 : index to i8
-    scf.yield %v10 : i8
+func.func @kernel(%arg0: i16) -> (i16) {
+  %c4 = arith.constant 126 : i8
+  %c5 = arith.constant 123 : i8
+  %c6 = arith.constant 1 : i8
+  %c7 = arith.constant 2 : i8
+  %v3 = scf.for %i1 = %c5 to %c4 step %c6 iter_args(%v2 = %arg0) -> (i16) : i8 {
+    %v8 = arith.addi %i1, %c7 : i8
+    %v11 = arith.extsi %v8 : i8 to i16
+    scf.yield %v11 : i16
   }
-  func.return %v3 : i8
+  func.return %v3 : i16
 }
