@@ -9,6 +9,7 @@ NO_ALIASING = "memref arguments overlap neither each other nor themselves"
 NO_SELF_ALIASING = "no memref argument overlaps itself"
 ANY_ORDER = "a structured op of the source may visit its points in any order"
 REGROUPING = "the terms of a float reduction may be regrouped, with 0 or 1 as the neutral element"
+ORDERED_CONTRACTION = "a vector.contract adds its terms to the accumulator in row-major order"
 SHARED_CONTENTS = "corresponding allocations of both programs start with the same contents"
 
 SIZE_LIMIT = 2**48

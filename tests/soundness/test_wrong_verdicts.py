@@ -146,3 +146,19 @@ def test_each_row_of_a_target_may_take_its_own_order():
     source = function.format(type="tensor<i32>", body=once)
     target = function.format(type="tensor<2xi32>", body=f"{twice} return %r : tensor<2xi32>")
     assert validate(source, target, method="prove").verdict != "proved"
+
+
+def test_a_float_contraction_does_not_keep_the_last_bit():
+    """Its default lowering adds the accumulator last."""
+    text = """func.func @f(%a: vector<3xf32>, %b: vector<3xf32>, %c: f32) -> f32 {{
+      {}
+      return %r : f32
+    }}"""
+    source = text.format("""%p = arith.mulf %a, %b : vector<3xf32>
+      %r = vector.reduction <add>, %p, %c : vector<3xf32> into f32""")
+    target = text.format("""%r = vector.contract {iterator_types = ["reduction"], indexing_maps = [
+        affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>]}
+        %a, %b, %c : vector<3xf32>, vector<3xf32> into f32""")
+    assert validate(source, target).verdict == "proved"
+    assert validate(source, target, strict_float=True).verdict == "unknown"
+    assert validate(target, target, strict_float=True, method="prove").verdict == "proved"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, TypeVar
 
+from mlir_encodings.assumptions import ORDERED_CONTRACTION
 from mlir_encodings.dialects.func import run_function
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Op
@@ -191,6 +192,9 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
         for other in second.effects
         if effect.name == other.name and len(effect.memrefs) > 1
     ]
+    if ORDERED_CONTRACTION in second.assumptions - first.assumptions:
+        reason = "the target has a 'vector.contract', whose rounding depends on how it is lowered"
+        found.append(Demand(FALSE, reason, certain=False))
     counts = f"the source has {first.effect_count}, and the target {second.effect_count}"
     found.append(
         Demand(first.effect_count.eq(second.effect_count), f"of calls and opaque ops, {counts}")

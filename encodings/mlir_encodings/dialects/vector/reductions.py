@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from mlir_encodings.assumptions import ORDERED_CONTRACTION
 from mlir_encodings.composing import scalar_op
 from mlir_encodings.dialects.vector.kinds import Kind
 from mlir_encodings.dialects.vector.lanes import as_vector
@@ -92,6 +93,8 @@ def contract(
     left_loops, right_loops, kept = (_loops(op, map) for map in maps)
     sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
     kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
+    if m.rules.strict_float and kind.name in ("addf", "mulf"):
+        m.assumptions.add(ORDERED_CONTRACTION)
     # Its usual lowering uses fused multiply-adds, so a source's may become those.
     if m.is_source and kind.name == "addf":
         kind.allow_fusing()
