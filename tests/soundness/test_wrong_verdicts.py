@@ -130,7 +130,6 @@ KEEPS_THE_LAST = """
 """
 
 
-@pytest.mark.xfail(strict=True, reason="one order of the source stands for that of every row")
 def test_each_row_of_a_target_may_take_its_own_order():
     """The source gives two equal elements in every order, and the target need not."""
     function = """func.func @f(%a: tensor<?xi32>, %first: i32) -> tensor<2xi32> {{

@@ -39,6 +39,9 @@ class Proof:
     orders_chosen: dict[Op | None, frozenset[Op | None]] = field(default_factory=dict)
     """For each any-order op of the source, the target ops whose order it has adopted."""
 
+    repeated: frozenset[Op] = frozenset()
+    """The any-order ops, of either side, that do the same reduction more than once."""
+
     def note(self, line: Callable[[], str]) -> None:
         self.lines.append(line)
 

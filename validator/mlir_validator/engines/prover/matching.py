@@ -298,6 +298,9 @@ class FoldMatch:
         free = [piece.origin for piece in sources if piece.free]
         if free and self.is_second_use:
             return False
+        repeated = self._proof.repeated
+        if not repeated.isdisjoint(origins) and not repeated.issuperset(free):
+            return False
         if any(op in chosen and chosen[op].isdisjoint(origins) for op in free):
             return False
         chosen.update({op: chosen.get(op, origins) | origins for op in free})

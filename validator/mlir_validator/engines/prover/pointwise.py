@@ -49,6 +49,8 @@ class PointwiseMachine(Machine):
         self.definitions: list[Definition] = []
         self.open_orders: list[tuple[tuple[Term, ...], Piece, Facts]] = []
         """The reductions that may visit in any order, each with its states."""
+        self.repeated: set[Op] = set()
+        """Those that do the same reduction more than once, perhaps in a new order each time."""
         self.unknowns: set[Term] = set()
         """States and arrays that stand for a value in the middle of a loop."""
 
@@ -171,6 +173,9 @@ class PointwiseMachine(Machine):
                 piece = replace(piece, declared=bool(piece.variables))
             if any_order and piece.variables:
                 self.open_orders.append((own, piece, self.here))
+                inputs = [*new, *(initial[at].element for at in group), kept, *extents]
+                if not outer <= frozenset().union(*(term.free for term in inputs)):
+                    self.repeated.add(self.op)
             start = tuple(initial[at].element for at in group)
             results.update(zip(group, assemble(own, start, [(piece,)]), strict=True))
         return [Scalar.of(results[position]) for position in range(len(initial))]

@@ -94,7 +94,8 @@ class Prover:
         self, problem: Problem, source: Run[SymbolicMachine], target: Run[SymbolicMachine]
     ) -> None:
         self.source, self.target = source, target
-        self.proof = Proof(problem.rules)
+        repeated = frozenset(source.machine.repeated | target.machine.repeated)
+        self.proof = Proof(problem.rules, repeated=repeated)
         self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
         self.comparison = Comparison(self.proof)
         self._swept = False
