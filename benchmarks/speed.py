@@ -62,18 +62,19 @@ def main() -> None:
     parser.add_argument("cases", type=Path)
     sources = sorted(parser.parse_args().cases.rglob("src.mlir"))
     pairs = [(source, source.with_name("tgt.mlir")) for source in sources]
-    timings = {
-        "`--help`": [process(["--help"])[0] for _ in range(11)],
-        f"{len(pairs)} pairs, each from a cold start": [process(["pair", *p])[0] for p in pairs],
-        "the same in a warm process, reading included": [warm(pair) for pair in pairs],
-    }
-    rows = [(what, f"{statistics.median(t):.2f}", f"{max(t):.2f}") for what, t in timings.items()]
+    # These come first: a child's peak memory starts at that of its parent.
     programs = [
         whole_program(f"{count} tiled functions", module_of(count), tiling([[32, 48, 7]]))
         for count in (100, 1000)
     ]
     programs.append(whole_program("ResNet-18", *resnet18()))
     programs.append(whole_program("transformer block", *transformer_block()))
+    timings = {
+        "`--help`": [process(["--help"])[0] for _ in range(11)],
+        f"{len(pairs)} pairs, each from a cold start": [process(["pair", *p])[0] for p in pairs],
+        "the same in a warm process, reading included": [warm(pair) for pair in pairs],
+    }
+    rows = [(what, f"{statistics.median(t):.2f}", f"{max(t):.2f}") for what, t in timings.items()]
     write_report(
         "speed.md",
         f"""# Speed

@@ -29,6 +29,7 @@ def run_isolated(check: Callable[[], T], solver: Solver) -> T:
         except BaseException as error:
             outcome.append(error)
         finally:
+            solver.close()
             done.set()
 
     def stop() -> None:

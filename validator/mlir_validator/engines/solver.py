@@ -155,6 +155,11 @@ class Solver:
             raise
         return reply
 
+    def close(self) -> None:
+        """Give Z3's memory back now. The garbage collector does not know how much that is."""
+        self._context = None
+        self._answers.clear()
+
     def interrupt(self) -> None:
         """Stop the running query. This is the one method that another thread may call."""
         if (context := self._context) is not None:
