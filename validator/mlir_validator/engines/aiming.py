@@ -14,7 +14,7 @@ from mlir_encodings.terms import Term, all_of, conjuncts, in_order, integer, pro
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
 from mlir_encodings.terms.rewriting import Substitution, subterms
-from mlir_validator.engines.arguments import argument_shape
+from mlir_validator.engines.arguments import argument_shape, dynamic_sizes
 from mlir_validator.engines.bounded.at_size import (
     Findings,
     Refuted,
@@ -48,12 +48,7 @@ class Aim:
 
     def __init__(self, problem: Problem, mismatch: Mismatch, solver: Solver) -> None:
         self._problem, self._mismatch, self._solver = problem, mismatch, solver
-        self._sizes = [
-            size
-            for parameter in problem.parameters
-            for size in argument_shape(Inputs(), parameter.name, parameter.source_type)
-            if size.kind == "variable"
-        ]
+        self._sizes = dynamic_sizes(problem)
         self._scalars = [
             array(parameter.name, parameter.source_type, 0)
             for parameter in problem.parameters

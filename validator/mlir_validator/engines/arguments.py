@@ -32,6 +32,12 @@ def argument_shape(inputs: Inputs, name: str, type: Type) -> Index:
     )
 
 
+def dynamic_sizes(problem: Problem) -> list[Term]:
+    """The variables that stand for the arguments' `?` dimensions, in order."""
+    shapes = (argument_shape(Inputs(), p.name, p.source_type) for p in problem.parameters)
+    return [size for shape in shapes for size in shape if size.kind == "variable"]
+
+
 def pool_name(type: ScalarType) -> str:
     """Names the memory that arguments of one element type share when they may alias."""
     return f"{type} memory"

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from mlir_encodings.inputs import Inputs, Special
+from mlir_encodings.inputs import Special
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import Term
-from mlir_validator.engines.arguments import argument_shape
+from mlir_validator.engines.arguments import dynamic_sizes
 from mlir_validator.engines.bounded.at_size import Findings, Refuted, SizeCheck
 from mlir_validator.engines.bounded.sizes import Case, SizeSpace, tile_sizes
 from mlir_validator.engines.budget import Budget, TimedOut, TooMuchWork
@@ -54,8 +54,7 @@ class BoundedCheck:
     ) -> None:
         self._problem, self._solver, self._findings, self._facts = problem, solver, findings, facts
         self.static_work = _STATIC_WORK
-        shapes = [argument_shape(Inputs(), p.name, p.source_type) for p in problem.parameters]
-        self._symbols = {size for shape in shapes for size in shape if size.kind == "variable"}
+        self._symbols = set(dynamic_sizes(problem))
         self._checks: dict[Case, SizeCheck] = {}
         self._spent = 0
         self._with_poison: Refuted | None = None
