@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlir_encodings.errors import LocatedError
+from mlir_validator.memory import memory_cap
 from mlir_validator.options import Options
 from mlir_validator.reading import Text, load_text, read_programs, text_of_xdsl_module
 from mlir_validator.reading.texts import as_plain_lines
@@ -15,6 +17,8 @@ from mlir_validator.report import Report, failed
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
+
+_STARTING_AND_STOPPING_SECONDS = 0.4
 
 
 def validate(
@@ -24,14 +28,15 @@ def validate(
 ) -> Report:
     """Does `target` refine `source`? Each is MLIR text, the path of a file, or an xDSL module.
 
-    The options are `timeout`, `function`, `order`, `strict_float`, `may_alias`, `require_proof`,
-    `equivalent`, `method`, `explain`, `emit_smt`, `scratch` and `iab_unit`, as on the command line.
+    The options are `timeout`, `memory_limit`, `function`, `order`, `strict_float`, `may_alias`,
+    `require_proof`, `equivalent`, `method`, `explain`, `emit_smt`, `scratch` and `iab_unit`, as on
+    the command line.
     A bad option raises `TypeError` or `ValueError`. A bad program gives the verdict `error`.
     """
     settings = Options(**options)
     try:
         texts = _text_of(source, "<source>"), _text_of(target, "<target>")
-    except LocatedError as error:
+    except (LocatedError, MemoryError) as error:
         return failed(error)
     return validate_texts(*texts, settings)
 
@@ -55,11 +60,17 @@ def validate_texts(
     source: Text, target: Text, options: Options, reader: Sequence[str] | None = None
 ) -> Report:
     """`reader` is the tool to try first on both texts."""
-    ours, theirs = read_programs([source, target], reader)
-    if isinstance(ours, LocatedError):
-        return failed(ours)
-    if isinstance(theirs, LocatedError):
-        return failed(theirs)
-    from mlir_validator.validation import validate_programs
+    started = time.monotonic()
+    try:
+        with memory_cap(options.memory_limit):
+            ours, theirs = read_programs([source, target], reader)
+            if isinstance(ours, LocatedError):
+                return failed(ours)
+            if isinstance(theirs, LocatedError):
+                return failed(theirs)
+            from mlir_validator.validation import validate_programs
 
-    return validate_programs(ours, theirs, options)
+            overhead = time.monotonic() - started + _STARTING_AND_STOPPING_SECONDS
+            return validate_programs(ours, theirs, options, overhead)
+    except MemoryError as error:
+        return failed(error)

@@ -1,7 +1,6 @@
 """Writing files so that a reader, or a kill, never leaves half of one."""
 
 import os
-import secrets
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
@@ -16,7 +15,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             return
         destination = path.resolve()
         destination.parent.mkdir(parents=True, exist_ok=True)
-        scratch = destination.with_name(f".{secrets.token_hex(8)}.tmp")
+        scratch = destination.with_name(f".{os.urandom(8).hex()}.tmp")
         try:
             scratch.write_bytes(data)
             os.replace(scratch, destination)

@@ -8,51 +8,78 @@ from typing import TypeVar
 from mlir_encodings.terms.core import term_scope
 from mlir_validator.engines.budget import TimedOut
 from mlir_validator.engines.solver import Solver
+from mlir_validator.memory import check_memory, refusing_huge_allocations
 
 T = TypeVar("T")
 
 _STACK_BYTES = 1 << 30
+"""Address space. Only the part that is used counts as memory."""
 _RECURSION_LIMIT = 200_000
 _POLL_SECONDS = 0.05
-_GRACE_POLLS = 6
+_GRACE_POLLS = 3
+
+
+class _Abandoned(BaseException):
+    """Ends a check that does not look at its deadline. No engine catches it."""
 
 
 def run_isolated(check: Callable[[], T], solver: Solver) -> T:
-    """`check()`, in a thread of its own, which leaves this one free for Ctrl-C and the clock."""
+    """`check()`, in a thread of its own, while this one minds Ctrl-C, the clock and the memory."""
     outcome: list[T | BaseException] = []
     done = threading.Event()
 
     def work() -> None:
         try:
-            with term_scope():
-                outcome.append(check())
+            try:
+                with term_scope():
+                    outcome.append(check())
+            finally:
+                solver.close()
         except BaseException as error:
             outcome.append(error)
         finally:
-            solver.close()
             done.set()
 
-    def stop() -> None:
-        solver.deadline.cancel()
-        for _ in range(_GRACE_POLLS):
-            solver.interrupt()
-            if done.wait(_POLL_SECONDS):
-                return
-
-    limit, stack = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
+    thread, limit = threading.Thread(target=work, daemon=True), sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
-        threading.Thread(target=work, daemon=True).start()
-        threading.stack_size(stack)
-        while not done.wait(_POLL_SECONDS) and solver.deadline.remaining > 0:
-            pass
-    finally:
-        if not done.is_set():
-            stop()
-        if done.is_set():
-            sys.setrecursionlimit(limit)
-    if not outcome:
+    with refusing_huge_allocations(_STACK_BYTES):
+        try:
+            _start(thread)
+            while not done.wait(_POLL_SECONDS) and solver.deadline.remaining > 0:
+                check_memory()
+        finally:
+            if thread.is_alive() and not done.is_set():
+                _stop(thread, done, solver)
+            if done.is_set():
+                thread.join()
+            if not thread.is_alive():
+                sys.setrecursionlimit(limit)
+    if not outcome or isinstance(outcome[0], _Abandoned):
         raise TimedOut
     if isinstance(outcome[0], BaseException):
-        raise outcome[0]
+        raise outcome.pop(0)  # type: ignore[misc]
     return outcome[0]
+
+
+def _start(thread: threading.Thread) -> None:
+    usual = threading.stack_size(_STACK_BYTES)
+    try:
+        thread.start()
+    except RuntimeError:
+        raise MemoryError from None
+    finally:
+        threading.stack_size(usual)
+
+
+def _stop(thread: threading.Thread, done: threading.Event, solver: Solver) -> None:
+    """Asks first, since the check then says how far it got."""
+    for poll in range(2 * _GRACE_POLLS):
+        solver.deadline.cancel()
+        solver.interrupt()
+        if poll == _GRACE_POLLS:
+            import ctypes
+
+            identity, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Abandoned)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, error)
+        if done.wait(_POLL_SECONDS):
+            return

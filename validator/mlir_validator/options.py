@@ -13,6 +13,8 @@ Method = Literal["auto", "prove", "bounded", "run"]
 class Options:
     timeout: float = 30.0
     """Seconds for each function, all stages together."""
+    memory_limit: int = 4096
+    """MiB for the whole validation, beyond what the process held before it."""
     function: str | None = None
     order: Order = "any"
     strict_float: bool = False
@@ -28,6 +30,8 @@ class Options:
     def __post_init__(self) -> None:
         if math.isnan(self.timeout) or self.timeout <= 0:
             raise ValueError("the timeout must be a positive number of seconds")
+        if not self.memory_limit >= 1:
+            raise ValueError("the memory limit must be a positive number of MiB")
         for name, value, allowed in (("order", self.order, Order), ("method", self.method, Method)):
             if value not in get_args(allowed):
                 raise ValueError(f"{name} must be one of {', '.join(get_args(allowed))}")

@@ -7,6 +7,8 @@ from mlir_encodings.errors import InvalidInput, Location
 from mlir_encodings.ir import Dictionary, Op, SymbolRef
 from mlir_encodings.symbols import definitions, has_body, is_private, name_of, symbol_table
 
+MADE_PRIVATE = "the target made this function private, so callers outside can no longer reach it"
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -14,6 +16,12 @@ class Pair:
     source: Op
     target: Op | None
     """None if the target lacks a function that it must have."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Hiding a function is no error: `--symbol-privatize` is asked to, and the body stays."""
+        hidden = self.target and is_private(self.target) and not is_private(self.source)
+        return (MADE_PRIVATE,) if hidden else ()
 
 
 def _functions(module: Op) -> dict[str, Op]:

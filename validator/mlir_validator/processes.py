@@ -6,14 +6,18 @@ import shutil
 import signal
 import subprocess
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from types import FrameType
+from typing import IO
 
 from mlir_encodings.errors import InvalidInput
+from mlir_validator.memory import check_memory, resident, with_descendants
 
 _VERSIONED = re.compile(r"mlir-opt-([0-9]+)")
+_POLL_SECONDS = 0.2
 
 
 class ToolTimeout(InvalidInput):
@@ -33,17 +37,36 @@ def run_process(argv: Sequence[str], stdin: str | bytes | None, timeout: float) 
     """Runs `argv` to its end. A tool that is missing, can't start or hangs is `InvalidInput`."""
     data = stdin.encode(errors="replace") if isinstance(stdin, str) else stdin
     with _exit_on_termination(), _start(argv) as process:
+        # `communicate` writes no more input once it has timed out, so a thread does the writing.
+        feeder = threading.Thread(target=_feed, args=(process.stdin, data or b""), daemon=True)
+        process.stdin = None
         try:
-            output, errors = process.communicate(data or b"", timeout)
+            feeder.start()
+            output, errors = _output(process, timeout)
         except subprocess.TimeoutExpired:
             raise ToolTimeout(f"'{argv[0]}' did not finish within {timeout:g} s") from None
         finally:
             # The whole group, since a wrapper script's children outlive the script.
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
+    feeder.join(_POLL_SECONDS)
     return Finished(
         process.returncode, output.decode(errors="replace"), errors.decode(errors="replace")
     )
+
+
+def _output(process: "subprocess.Popen[bytes]", timeout: float) -> tuple[bytes, bytes]:
+    ends = time.monotonic() + timeout
+    while (left := ends - time.monotonic()) > _POLL_SECONDS:
+        with suppress(subprocess.TimeoutExpired):
+            return process.communicate(timeout=_POLL_SECONDS)
+        check_memory(resident(with_descendants(process.pid)))
+    return process.communicate(timeout=max(left, 0))
+
+
+def _feed(pipe: IO[bytes], data: bytes) -> None:
+    with suppress(OSError), pipe:
+        pipe.write(data)
 
 
 def _start(argv: Sequence[str]) -> "subprocess.Popen[bytes]":

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from mlir_encodings.errors import LocatedError, Unsupported
+from mlir_validator.memory import why_out_of_memory
 
 FORMAT = 1
 
@@ -114,8 +115,10 @@ class Report:
         return report
 
 
-def failed(error: LocatedError) -> Report:
+def failed(error: LocatedError | MemoryError) -> Report:
     """The report for programs that could not be compared at all."""
+    if isinstance(error, MemoryError):
+        return Report(verdict=Verdict.UNKNOWN, reason=why_out_of_memory(error))
     verdict = Verdict.UNSUPPORTED if isinstance(error, Unsupported) else Verdict.ERROR
     return Report(verdict=verdict, reason=str(error))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +23,7 @@ from mlir_validator.engines.solver import Solver
 from mlir_validator.explaining import counterexample_of
 from mlir_validator.files import write_atomically
 from mlir_validator.isolation import run_isolated
+from mlir_validator.memory import memory_cap, why_out_of_memory
 from mlir_validator.options import Options
 from mlir_validator.pairing import Pair, pair_functions
 from mlir_validator.plugins import load_plugin
@@ -33,12 +35,18 @@ __all__ = ["failed", "guarded", "problem_of", "validate_programs"]
 _MOST_CONSTANTS = 4096
 
 
-def validate_programs(source: Program, target: Program, options: Options) -> Report:
+def validate_programs(
+    source: Program, target: Program, options: Options, overhead: float = 0.0
+) -> Report:
+    """`overhead` is the seconds spent outside the checks, which the functions' timeouts share."""
     try:
         pairs = pair_functions(source.module, target.module, options.function, source.text.name)
     except LocatedError as error:
         return failed(error)
-    functions = tuple(_validate_pair(source, target, pair, options) for pair in pairs)
+    seconds = max(options.timeout - overhead / len(pairs), options.timeout / 2)
+    with memory_cap(options.memory_limit):
+        each = replace(options, timeout=seconds)
+        functions = tuple(_validate_pair(source, target, pair, each) for pair in pairs)
     verdict = worst(function.verdict for function in functions)
     reason = next(function.reason for function in functions if function.verdict == verdict)
     return Report(verdict=verdict, functions=functions, reason=reason)
@@ -60,7 +68,11 @@ def _validate_pair(
         report = _both_ways(report, _one_way(pair.name, theirs, ours, texts[::-1], options, solver))
     seconds = round(time.monotonic() - started, 4)
     return replace(
-        report, seconds=seconds, file=report.file or place.file, line=report.line or place.line
+        report,
+        seconds=seconds,
+        warnings=report.warnings + pair.warnings,
+        file=report.file or place.file,
+        line=report.line or place.line,
     )
 
 
@@ -117,7 +129,11 @@ def guarded(name: str, check: Callable[[], FunctionReport], solver: Solver) -> F
         )
     except TimedOut:
         reason = "the time ran out"
-    except (MemoryError, RecursionError):
+    except MemoryError as error:
+        reason = why_out_of_memory(error)
+        error.__traceback__ = None
+        gc.collect()  # The next function needs the room.
+    except RecursionError:
         reason = "the programs are too large for this machine's memory"
     except Exception as error:
         reason = f"internal error, please report it: {type(error).__name__}: {error}"

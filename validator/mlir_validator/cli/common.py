@@ -24,7 +24,13 @@ def add_json_option(parser: _ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, and no text")
 
 
-def add_timeout_option(parser: ArgumentParser) -> None:
+def positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text)):
+        raise ArgumentTypeError(f"expected a positive whole number, not '{text}'")
+    return int(text)
+
+
+def add_limit_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout",
         type=float,
@@ -32,12 +38,19 @@ def add_timeout_option(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="for each function, all stages together (default: %(default)g)",
     )
+    parser.add_argument(
+        "--memory-limit",
+        type=positive,
+        default=Options.memory_limit,
+        metavar="MIB",
+        help="for each process that validates, with its compiler (default: %(default)s)",
+    )
 
 
 def add_validation_options(parser: ArgumentParser) -> None:
     """The flags of every command that validates, `--json` among them."""
     add_json_option(parser)
-    add_timeout_option(parser)
+    add_limit_options(parser)
     add = parser.add_argument_group("what is checked").add_argument
     add("--function", metavar="NAME", help="check this function only")
     add(

@@ -65,7 +65,7 @@ def _report(step: _Step, options: Options) -> Report:
 
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_json_option(parser)
-    common.add_timeout_option(parser)
+    common.add_limit_options(parser)
 
 
 def run(arguments: Namespace) -> int:

@@ -1,15 +1,15 @@
 """The flags and the output that `gate`, `merge` and `compare` share."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from textwrap import indent
 
 from mlir_validator import publishing
-from mlir_validator.cli.common import print_json, use_colour
+from mlir_validator.cli.common import positive, print_json, use_colour
 from mlir_validator.gating.cache import default_folder
 from mlir_validator.gating.jobs import TIME_RAN_OUT
-from mlir_validator.gating.resources import MEMORY_LIMIT, Resources
+from mlir_validator.gating.resources import Resources
 from mlir_validator.gating.results import EntryResult, GateReport, Standing, Status, counted
 from mlir_validator.gating.standings import IDLE, UNDECIDED
 from mlir_validator.printable import printable
@@ -20,12 +20,6 @@ _MOST_STORIES = 10
 _MOST_LINES = 20
 _STORY_CHARACTERS = 4_000
 _RED, _GREEN = "1;31", "1;32"
-
-
-def positive(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and int(text)):
-        raise ArgumentTypeError(f"expected a positive whole number, not '{text}'")
-    return int(text)
 
 
 def add_running_options(parser: ArgumentParser) -> None:
@@ -39,13 +33,6 @@ def add_running_options(parser: ArgumentParser) -> None:
     )
     add("--jobs", "-j", type=positive, metavar="N", help="workers (default: one for each core)")
     add(
-        "--memory-limit",
-        type=positive,
-        default=MEMORY_LIMIT >> 20,
-        metavar="MIB",
-        help="for each worker, with its compiler (default: %(default)s)",
-    )
-    add(
         "--cache",
         type=Path,
         metavar="DIR",
@@ -58,7 +45,6 @@ def add_running_options(parser: ArgumentParser) -> None:
 def resources_of(arguments: Namespace) -> Resources:
     return Resources(
         jobs=arguments.jobs,
-        memory_limit=arguments.memory_limit << 20,
         scheduler=arguments.scheduler,
         cache=None if arguments.no_cache else arguments.cache or default_folder(),
         progress=True,

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.cli.common import add_validation_options, options_of, print_json
-from mlir_validator.cli.gate_common import positive
+from mlir_validator.cli.common import add_validation_options, options_of, positive, print_json
 from mlir_validator.compilers import find_compiler
-from mlir_validator.gating.results import counted
+from mlir_validator.gating.results import DECIDED, counted
 from mlir_validator.hunting.causes import Kind
 from mlir_validator.hunting.hunter import Hunt, run_hunt
 from mlir_validator.hunting.state import State
@@ -19,11 +18,11 @@ from mlir_validator.printable import printable
 
 _TIMEOUT = 3.0
 _SECONDS_BETWEEN_LINES = 30.0
-_DECIDED = ("proved", "bounded", "counterexample")
 _KINDS: dict[Kind, tuple[str, str]] = {
     "miscompile": ("miscompile", "miscompiles"),
     "unsound schedule": ("unsound schedule", "unsound schedules"),
     "crash": ("crash", "crashes"),
+    "error": ("error", "errors"),
 }
 
 
@@ -75,7 +74,7 @@ def run(arguments: Namespace) -> int:
     )
     with _Progress() as progress:
         state = run_hunt(hunt, progress.show)
-    if not any(state.outcomes[name] for name in _DECIDED):
+    if not any(state.outcomes[name] for name in DECIDED):
         raise InvalidInput(f"no trial reached a verdict ({_outcomes(state) or 'too little time'})")
     if arguments.json:
         print_json(state.to_json())
@@ -124,8 +123,7 @@ def _summary(state: State, folder: Path) -> Iterator[str]:
             note = {
                 "miscompile": f"{example.failure}; {group.triage or 'not triaged yet'}",
                 "unsound schedule": example.precondition,
-                "crash": " ".join(example.failure.split())[:160],
-            }[kind]
+            }.get(kind, " ".join(example.failure.split())[:160])
             yield f"    {folder / group.folder}: {note}"
     yield _status(state)
     yield f"  {_outcomes(state)}"

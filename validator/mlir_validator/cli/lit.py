@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
-from mlir_validator.cli.gate_common import positive
+from mlir_validator.cli.common import positive
 from mlir_validator.report import exit_code
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
             print(render_chunk(result, colour), flush=True)
     report = SuiteReport(
         chunks=tuple(results),
-        compiler=f"{compiler.name} ({compiler.version})",
+        compiler=compiler.title,
         seconds=round(time.monotonic() - started, 2),
     )
     if arguments.json:

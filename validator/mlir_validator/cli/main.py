@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -84,12 +84,21 @@ def _dispatch(words: list[str]) -> int:
             return 2
         arguments = parser.parse_args(ours)
         arguments.tool_arguments = tuple(theirs)
-        code: int = import_module(f"mlir_validator.cli.{command}").run(arguments)
+        with _capped(arguments):
+            code: int = import_module(f"mlir_validator.cli.{command}").run(arguments)
     except BrokenPipeError:
         raise
     except Exception as error:
         return _complain(error, "--json" in ours)
     return code
+
+
+def _capped(arguments: argparse.Namespace) -> AbstractContextManager[None]:
+    """A command with workers caps each of those, and not the process that gathers results."""
+    from mlir_validator.memory import memory_cap
+
+    works_here = "memory_limit" in arguments and "jobs" not in arguments
+    return memory_cap(arguments.memory_limit) if works_here else nullcontext()
 
 
 def _complain(error: Exception, as_json: bool) -> int:
@@ -98,7 +107,7 @@ def _complain(error: Exception, as_json: bool) -> int:
     from mlir_validator.printable import printable
     from mlir_validator.report import Report, Verdict, failed
 
-    if isinstance(error, LocatedError):
+    if isinstance(error, LocatedError | MemoryError):
         report = failed(error)
     elif isinstance(error, _UsageError | OSError):
         report = Report(verdict=Verdict.ERROR, reason=str(error))

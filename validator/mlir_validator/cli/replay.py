@@ -8,7 +8,7 @@ from mlir_validator.cli import common
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="WITNESS", help="what --witness saved, or '-'")
     common.add_json_option(parser)
-    common.add_timeout_option(parser)
+    common.add_limit_options(parser)
 
 
 def run(arguments: Namespace) -> int:

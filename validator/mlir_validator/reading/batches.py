@@ -1,25 +1,21 @@
 """Chooses how each text is read, and keeps one bad text from spoiling the others."""
 
 import gc
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
-from threading import Thread
 
 from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_encodings.ir import Op
 from mlir_validator.reading import limits
 from mlir_validator.reading.dialects import plugin_dialects
 from mlir_validator.reading.normaliser import Printed, Refusal, normalise
+from mlir_validator.reading.printed import read_printed
 from mlir_validator.reading.reduction_kinds import renumber
 from mlir_validator.reading.source import Source
 from mlir_validator.reading.texts import Text
 from mlir_validator.reading.tools import HOW_TO_GET_A_READER, normalisers
 from mlir_validator.reading.upgrades import upgrade
 from mlir_validator.reading.written_maps import WrittenMaps
-
-_CONVERSION = "mlir_validator.reading.xdsl_host.conversion"
 
 
 class _Reading:
@@ -52,12 +48,10 @@ class _Reading:
 
     def take(self, tool: Sequence[str], answers: Sequence[Printed | Refusal]) -> None:
         """Uses what a normaliser made of `chunks()`."""
-        from mlir_validator.reading.xdsl_host.conversion import read_normalised
-
         printed = [answer for answer in answers if isinstance(answer, Printed)]
         if len(printed) == len(answers):
             with self._recording_errors():
-                module = read_normalised(printed[0].text, self._source, printed[0].first_line)
+                module = read_printed(printed[0].text, self._source, printed[0].first_line)
                 upgrade(module, self._source.content)
                 renumber(module, tool)
                 self._maps.restore(module, printed[1].text if printed[1:] else None)
@@ -111,27 +105,13 @@ def read_modules(texts: Sequence[Text], reader: Sequence[str] | None) -> list[Op
 def _normalise_all(tool: Sequence[str], readings: Sequence[_Reading]) -> None:
     chunks = [reading.chunks() for reading in readings]
     try:
-        with _importing_meanwhile(_CONVERSION):
-            answers = iter(normalise(tool, [chunk for own in chunks for chunk in own]))
+        answers = iter(normalise(tool, [chunk for own in chunks for chunk in own]))
     except InvalidInput as error:
         for reading in readings:
             reading.outcome = error
         return
     for reading, own in zip(readings, chunks, strict=True):
         reading.take(tool, [next(answers) for _ in own])
-
-
-@contextmanager
-def _importing_meanwhile(module: str) -> Iterator[None]:
-    if module in sys.modules:
-        yield
-        return
-    importer = Thread(target=import_module, args=(module,))
-    importer.start()
-    try:
-        yield
-    finally:
-        importer.join()
 
 
 @contextmanager

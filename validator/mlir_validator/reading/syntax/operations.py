@@ -2,17 +2,25 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from mlir_encodings.ir import DYNAMIC, INDEX, Attribute, Op, Type
+from mlir_encodings.errors import Location
+from mlir_encodings.ir import DYNAMIC, INDEX, Attribute, Block, Op, Type
+from mlir_validator.memory import check_memory
 from mlir_validator.reading.syntax.attributes import AttributeSyntax
-from mlir_validator.reading.syntax.scanner import VALUE
+from mlir_validator.reading.syntax.scanner import SUFFIX, VALUE
+
+T = TypeVar("T")
 
 Use = tuple[str, int]
 """A value's name, and its position in the text."""
 Argument = tuple[Use, Type]
 
+RESULT = re.compile(rf"(%{SUFFIX})(?:\s*:\s*([0-9]{{1,9}}))?")
+"""A name, and how many results it stands for."""
+_CHARACTERS_PER_LOOK = 1 << 18
 _SIGNATURE = re.compile(r"\([^\n]{0,1000}?(?= loc\(|\n)")
 _PROPERTIES = re.compile(r"<\{[^\n]{0,4000}?\}>")
 
@@ -39,8 +47,17 @@ class Draft:
         self.attributes["operandSegmentSizes"] = tuple(map(len, self.groups))
 
 
+def module_of(ops: list[Op], file: str) -> Op:
+    """The module that a file's top-level ops stand for."""
+    if len(ops) == 1 and ops[0].name == "builtin.module":
+        return ops[0]
+    return Op("builtin.module", regions=((Block((), ops),),), location=Location(file))
+
+
 class OpSyntax(AttributeSyntax, ABC):
     """Leaves scopes, blocks and the ops inside a region to a host parser."""
+
+    _next_look = _CHARACTERS_PER_LOOK
 
     @abstractmethod
     def region(self, arguments: Sequence[Argument] | None = None) -> object: ...
@@ -50,6 +67,32 @@ class OpSyntax(AttributeSyntax, ABC):
 
     @abstractmethod
     def successor(self) -> object: ...
+
+    def top_level(self, op: Callable[[], T]) -> Iterator[T]:
+        """The ops of the whole text, each read by `op`."""
+        while self.position < len(self.text):
+            if self.sees(("#", "!")):
+                self.define_alias()
+            elif self.sees("{-#"):
+                self.bracketed_text()
+            else:
+                yield op()
+
+    def result_names(self) -> list[re.Match[str]]:
+        """The `%a, %b:2 =` that may begin an op, as matches of `RESULT`."""
+        if self.position > self._next_look:
+            self._next_look = self.position + _CHARACTERS_PER_LOOK
+            check_memory()
+        if not self.sees("%"):
+            return []
+        results = self.separated(self._result_name)
+        self.expect("=")
+        return results
+
+    def _result_name(self) -> re.Match[str]:
+        if not (found := self.match(RESULT)):
+            raise self.invalid("expected a name for the result")
+        return found
 
     def use(self) -> Use:
         position = self.position

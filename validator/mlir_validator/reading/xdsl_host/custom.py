@@ -14,13 +14,13 @@ from mlir_validator.reading.syntax.operations import Draft
 from mlir_validator.reading.tools import HOW_TO_GET_A_READER
 from mlir_validator.reading.upgrades import upgrade
 from mlir_validator.reading.xdsl_host.conversion import Conversion
-from mlir_validator.reading.xdsl_host.host import DraftedOp, GenericParser
-from mlir_validator.reading.xdsl_host.mended import MendedParser, context_with, located_errors
+from mlir_validator.reading.xdsl_host.host import DraftedOp, HostParser
+from mlir_validator.reading.xdsl_host.mended import context_with, located_errors
 
 _DEFAULT_DIALECTS = ("builtin", "func")
 
 
-class _CustomParser(GenericParser):
+class _CustomParser(HostParser):
     def __init__(self, text: str, source: Source, dialects: Sequence[Dialect]) -> None:
         super().__init__(context_with(dialects), text, source.location, source.resources())
         self._plugin_ops = {op.name for dialect in dialects for op in dialect.operations}
@@ -34,11 +34,6 @@ class _CustomParser(GenericParser):
                 op.verify_()
                 op.verify(verify_nested_ops=False)
         return ops
-
-    def _make_type(self, type: ir.Type) -> Attribute:
-        where = self.syntax.locate(self.syntax.position)
-        with located_errors(lambda _: where, lambda: 0):
-            return MendedParser(self.ctx, str(type), lambda _: where).parse_type()
 
     def _parse_extended_type_or_attribute(self, name: str, is_type: bool) -> Attribute:  # type: ignore[override]
         """xDSL gets to read an alias's definition only if one of its ops uses it."""
@@ -97,7 +92,7 @@ class _CustomParser(GenericParser):
 
     def describe(self, op: Operation) -> Draft:
         if isinstance(op, DraftedOp):
-            return op.draft
+            return super().describe(op)
         held = {**op.attributes, **op.properties}
         with located_errors(self.syntax.locate, lambda: self.offsets.get(op, 0)):
             attributes = {name: self.syntax_of(each).attribute() for name, each in held.items()}

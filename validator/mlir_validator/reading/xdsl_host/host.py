@@ -1,34 +1,19 @@
 """xDSL's parser as the host of our syntax: it keeps the scopes, blocks and regions."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import UnregisteredOp
-from xdsl.ir import Attribute, Block, Data, Operation, Region, SSAValue, TypeAttribute
-from xdsl.parser import AttrParser, Parser
-from xdsl.printer import Printer
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.parser import Parser
 from xdsl.utils.lexer import Span
 
 from mlir_encodings import ir
 from mlir_encodings.errors import Location
 from mlir_validator.reading.syntax.attributes import AttributeSyntax
 from mlir_validator.reading.syntax.operations import Argument, Draft, OpSyntax
-from mlir_validator.reading.syntax.scanner import SUFFIX
 from mlir_validator.reading.xdsl_host.mended import MendedParser, located_errors
-
-Place = tuple[int, int]
-"""A line and column that a normaliser printed."""
-
-_RESULT = re.compile(rf"(%{SUFFIX})(?:\s*:\s*([0-9]{{1,9}}))?")
-PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):(\d+)\)')
-
-
-def place_of(found: re.Match[str]) -> Place:
-    """Older tools count lines from the start of each chunk of a batch."""
-    return int(found[1] or 1) + int(found[2]) - 1, int(found[3])
 
 
 class DraftedOp(UnregisteredOp):
@@ -37,22 +22,8 @@ class DraftedOp(UnregisteredOp):
     draft: Draft
 
 
-@dataclass(frozen=True)
-class _HeldType(Data[ir.Type], TypeAttribute):
-    """One of our types, where no xDSL dialect will look inside it."""
-
-    name = "mlir_validator.held"
-
-    @classmethod
-    def parse_parameter(cls, parser: AttrParser) -> ir.Type:
-        parser.raise_error("this type has no syntax")
-
-    def print_parameter(self, printer: Printer) -> None:
-        printer.print_string(f"<{self.data}>")
-
-
 class _Syntax(OpSyntax):
-    host: "GenericParser"
+    host: "HostParser"
 
     def region(self, arguments: Sequence[Argument] | None = None) -> Region:
         host = self.host
@@ -77,7 +48,7 @@ class _Syntax(OpSyntax):
         return block
 
 
-class GenericParser(MendedParser):
+class HostParser(MendedParser):
     """Reads generic form with every op unregistered."""
 
     def __init__(
@@ -92,7 +63,6 @@ class GenericParser(MendedParser):
         self.syntax.host = self
         self.names: dict[SSAValue, str] = {}
         self.offsets: dict[Operation, int] = {}
-        self.places: dict[Operation | SSAValue, Place] = {}
         self._xdsl_types: dict[ir.Type, Attribute] = {}
         self._our_types: dict[int, tuple[Attribute, ir.Type]] = {}
         self._first_uses: dict[str, int] = {}
@@ -103,15 +73,9 @@ class GenericParser(MendedParser):
 
     def read(self) -> list[Operation]:
         """The top-level ops."""
-        syntax, ops = self.syntax, []
+        syntax = self.syntax
         with located_errors(syntax.locate, lambda: max(self.pos, syntax.position)):
-            while syntax.position < len(syntax.text):
-                if syntax.sees(("#", "!")):
-                    syntax.define_alias()
-                elif syntax.sees("{-#"):
-                    syntax.bracketed_text()
-                else:
-                    ops.append(self._operation())
+            ops = list(syntax.top_level(self._operation))
         for name in self.forward_ssa_references:
             raise syntax.invalid(
                 f"use of the undefined value '%{name}'", self._first_uses.get(name)
@@ -128,7 +92,9 @@ class GenericParser(MendedParser):
         return found
 
     def _make_type(self, type: ir.Type) -> Attribute:
-        return _HeldType(type)
+        where = self.syntax.locate(self.syntax.position)
+        with located_errors(lambda _: where, lambda: 0):
+            return MendedParser(self.ctx, str(type), lambda _: where).parse_type()
 
     def our_type(self, type: Attribute) -> ir.Type:
         if id(type) not in self._our_types:
@@ -149,7 +115,6 @@ class GenericParser(MendedParser):
             use, type = self.syntax.argument()
             value = block.insert_arg(self.xdsl_type(type), len(block.args))
             self._register_ssa_definition(use[0][1:], (value,), self.unresolved(use).span)
-            self._place(value)
 
         self.syntax.position = self.pos
         if self.syntax.sees("("):
@@ -163,29 +128,12 @@ class GenericParser(MendedParser):
         for index, value in enumerate(values):
             self.names[value] = f"%{name}#{index}" if len(values) > 1 else f"%{name}"
 
-    def _place(self, owner: Operation | SSAValue) -> None:
-        syntax = self.syntax
-        if place := syntax.match(PLACE):
-            self.places[owner] = place_of(place)
-        elif syntax.sees("loc(") and syntax.keyword("loc"):
-            syntax.bracketed_text()
-
-    def _result(self) -> re.Match[str]:
-        found = self.syntax.match(_RESULT)
-        if not found:
-            raise self.syntax.invalid("expected a name for the result")
-        return found
-
     def _operation(self) -> Operation:
         syntax = self.syntax
-        results = []
-        if syntax.sees("%"):
-            results = syntax.separated(self._result)
-            syntax.expect("=")
+        results = syntax.result_names()
         start = syntax.position
         op = self._unnamed_operation()
         self.offsets[op] = start
-        self._place(op)
         counts = [int(result[2] or 1) for result in results]
         if results and (sum(counts) != len(op.results) or 0 in counts):
             problem = f"the op has {len(op.results)} results, but {sum(counts)} are named"

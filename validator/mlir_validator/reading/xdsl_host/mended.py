@@ -58,7 +58,7 @@ def located_errors(
     """xDSL meets bad input with assertions and errors of every kind, not just `ParseError`."""
     try:
         yield
-    except LocatedError:
+    except (LocatedError, MemoryError):
         raise
     except ParseError as error:
         raise InvalidInput(error.msg, locate(error.span.start)) from None
