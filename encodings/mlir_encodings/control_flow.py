@@ -1,12 +1,13 @@
 """Running regions, with the branches between their blocks."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.block_graphs import joins, live_values, loop_tests
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Block, MemRefType, Op, Region, ShapedType, Type
 from mlir_encodings.machine import Machine, OutOfReach
+from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.registry import terminators
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer
 from mlir_encodings.typing_rules import scalar_type
@@ -75,13 +76,12 @@ class _Walk:
         self, stop: Block | None, block: Block, state: list[Data], forks: tuple[Block, ...]
     ) -> Arrival:
         """Run from `block`, whose live values are `state`. `forks` are the open branches."""
-        m, seen = self.m, set[Hashable]()
+        m, cycles = self.m, Cycles()
         while block is not stop:
             m.spend()
-            if (snapshot := (block, m.snapshot(state))) in seen:
+            if m.has_cycled(cycles, block, state):
                 m.require(FALSE, "the loop never ends")
                 return None
-            seen.add(snapshot)
             if block in self.tests and (leaving := self._as_counted_loop(block, state, forks)):
                 block, state = leaving
                 continue

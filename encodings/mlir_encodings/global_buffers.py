@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from mlir_encodings.assumptions import NO_ALIASING, NO_GLOBAL_ALIASING, NO_SELF_ALIASING
 from mlir_encodings.constants import constant_tensor
 from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef
 from mlir_encodings.layouts import laid_out
@@ -46,6 +47,8 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
         contents = choose(written, contents, constant_tensor(initial))
     elif initial not in (None, True):
         raise declaration.unsupported("with this kind of initial value")
+    if not constant and m.assumptions & {NO_ALIASING, NO_SELF_ALIASING}:
+        m.assumptions.add(NO_GLOBAL_ALIASING)
     alignment = declaration.attribute("alignment", int, 1)
     observed = None if constant else lambda _: TRUE
     return Buffer(name, contents, observed, writable=not constant, alignment=alignment)

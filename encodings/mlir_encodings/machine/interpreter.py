@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from mlir_encodings.errors import LocatedError, Unsupported
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Block, Op, Value
+from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.memory import Memory
 from mlir_encodings.machine.paths import Rules
 from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of
@@ -63,9 +64,9 @@ class Machine(Memory):
         self.stack: list[Buffer] = []
         """The stack allocations of the open scopes, oldest first."""
 
-    def snapshot(self, values: Sequence[Data]) -> Hashable:
+    def has_cycled(self, cycles: Cycles, place: Hashable, values: Sequence[Data]) -> bool:
         # The outside may answer differently each time, so a loop with effects never repeats.
-        return super().snapshot(values), self.effect_count
+        return super().has_cycled(cycles, (place, self.effect_count), values)
 
     def operands(self, op: Op) -> list[Data]:
         try:

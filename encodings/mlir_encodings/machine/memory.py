@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Op, ScalarType
+from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.paths import Mask, Paths, Rules
 from mlir_encodings.origins import Moved
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
@@ -203,10 +204,11 @@ class Memory(Paths):
                 self.heap[buffer] = BufferState(contents, ite(condition, first.live, second.live))
         return [choose(condition, a, b) for a, b in zip(then_values, else_values, strict=True)]
 
-    def snapshot(self, values: Sequence[Data]) -> Hashable:
-        """Equal snapshots mean equal states: a loop that meets one twice never ends."""
-        keys = tuple(value.element if isinstance(value, Scalar) else value for value in values)
-        return keys, tuple(self.heap.items())
+    def has_cycled(self, cycles: Cycles, place: Hashable, values: Sequence[Data]) -> bool:
+        """Whether a loop was at `place` before, with the same `values` and the same memory."""
+        buffers = tuple((buffer, state.live) for buffer, state in self.heap.items())
+        contents = [state.contents for state in self.heap.values()]
+        return cycles.is_back((place, buffers), [*values, *contents])
 
     def counted_loop(
         self, carried: Sequence[Data], test: LoopTest, body: LoopStep
@@ -218,17 +220,16 @@ class Memory(Paths):
         self, carried: Sequence[Data], test: LoopTest, body: LoopStep, undecided_trips: int = 0
     ) -> list[Data]:
         """`test` gives a condition and values. If it holds they go to `body`, else are returned."""
-        seen: set[Hashable] = set()
+        cycles = Cycles()
         while True:
             self.spend()
-            snapshot = self.snapshot(carried)
+            is_back = self.has_cycled(cycles, None, carried)
             condition, values = test(carried)
-            if snapshot in seen:
+            if is_back:
                 self.require(FALSE, "the loop never ends")
                 return list(values)
             if condition is not TRUE:
                 break
-            seen.add(snapshot)
             carried = body(values)
 
         def again() -> Sequence[Data]:

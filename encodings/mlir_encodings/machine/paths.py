@@ -110,8 +110,12 @@ class Paths(ABC):
         self.assumptions: set[str] = set()
         """What was taken for granted without a condition to show for it."""
         self.open_results: dict[str, Term] = {}
-        self.open_sites: dict[str, set[Op]] = {}
         self._pure = False
+
+    @property
+    def assumed(self) -> set[str]:
+        """Every assumption that the run has used so far."""
+        return self.assumptions | {h.reason for h in self.hazards if h.kind is HazardKind.ASSUMED}
 
     def require(self, condition: Term, reason: str, *details: Detail) -> None:
         """It is UB to get here unless `condition` holds. `reason` says what went wrong."""
@@ -175,7 +179,10 @@ class Paths(ABC):
         `reason`, and so the same freedom.
         """
         self.open_results[reason] = self.open_results.get(reason, FALSE) | (self.path & condition)
-        self.open_sites.setdefault(reason, set()).add(self.op)
+
+    def break_tie(self, extreme: Term) -> Term:
+        """The result of `ties.extreme_number`. Only a replay of the target picks a zero."""
+        return extreme
 
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
         """The result of a float op that fastmath `flags` allow to differ from `exact`."""

@@ -2,7 +2,7 @@
 
 from mlir_encodings.ir import FloatType
 from mlir_encodings.smtlib.script import Probe, Script, float_format
-from mlir_encodings.terms import INT, Term, ieee
+from mlir_encodings.terms import INT, Term, ieee, ties
 from mlir_encodings.terms.bitwise import signed_width
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.floats import literal_value
@@ -226,6 +226,11 @@ class BitVectorScript(Script):
             case "relaxed":
                 self.exact = False
                 return self.unknown(term, "relaxed", _float_sort(format))
+            case ties.MAXIMUM | ties.MINIMUM:
+                tied, usual = ties.tie_of(term)
+                other = self.unknown(term.kind, f"{term.kind} takes the other zero", "Bool")
+                value = self.floating(usual)
+                return f"(ite (and {other} {self.boolean(tied)}) (fp.neg {value}) {value})"
             case "function" | "frem":
                 return self._uninterpreted(term, format)
         if term.kind in _ROUNDING and not self._rounds:

@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 from mlir_encodings.ir import FloatType
 from mlir_encodings.smtlib.script import Probe, Script
-from mlir_encodings.terms import BOOL, INT, Term, ieee
+from mlir_encodings.terms import BOOL, INT, Term, ieee, ties
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.floats import literal_value
 
-_COMMUTATIVE = ("fadd", "fmul", "fequal", "product", "bit_and", "bit_or", "bit_xor", "fmax", "fmin")
+_COMMUTATIVE = (
+    "fadd", "fmul", "fequal", "product", "bit_and", "bit_or", "bit_xor", "fmax", "fmin",
+    ties.MAXIMUM, ties.MINIMUM,
+)  # fmt: skip
 _FEW_PERIODS = 3
 _LARGEST_TABLE = 512
 

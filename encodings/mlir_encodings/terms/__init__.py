@@ -15,7 +15,7 @@ from mlir_encodings.terms.core import (  # isort: skip  # It loads the simplifie
     lift,
     variable,
 )
-from mlir_encodings.terms import elements, floats, folds
+from mlir_encodings.terms import elements, floats, folds, ties
 from mlir_encodings.terms.bitwise import bit_and, bit_or, bit_xor, power_of_two
 from mlir_encodings.terms.booleans import all_of, any_of, conjuncts, ite
 from mlir_encodings.terms.comparisons import multiple_of
@@ -26,5 +26,5 @@ __all__ = [
     "BOOL", "FALSE", "INT", "ONE", "TRUE", "ZERO", "Term", "all_of", "any_of", "bit_and", "bit_or",
     "bit_xor", "boolean", "ceil_div", "conjuncts", "elements", "fits", "floats", "folds",
     "fresh_variable", "in_order", "integer", "ite", "lift", "maximum", "minimum", "multiple_of",
-    "power_of_two", "product", "total", "trunc_div", "trunc_rem", "variable", "wrap",
+    "power_of_two", "product", "ties", "total", "trunc_div", "trunc_rem", "variable", "wrap",
 ]  # fmt: skip

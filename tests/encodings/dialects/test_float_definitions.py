@@ -136,8 +136,6 @@ def test_nested_extreme_numbers_skip_nans(outer, inner):
 @pytest.mark.parametrize(
     ("name", "to", "open_values", "fixed_values"),
     [
-        ("arith.maxnumf", F32, [0.0, -0.0], [-0.0, -0.0]),
-        ("arith.minnumf", F32, [-0.0, 0.0], [NAN, 0.0]),
         ("arith.bitcast", I32, [NAN], [INF]),
         ("math.copysign", F32, [1.0, NAN], [NAN, -1.0]),
     ],

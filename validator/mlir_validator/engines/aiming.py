@@ -17,7 +17,6 @@ from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_validator.engines.arguments import argument_shape, dynamic_sizes
 from mlir_validator.engines.bounded.at_size import (
     Findings,
-    Refuted,
     SizeCheck,
     tries_for,
     with_model,
@@ -30,7 +29,7 @@ from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.refinement import refines
 from mlir_validator.engines.replay.one_element import Summarised, expand
-from mlir_validator.engines.replay.whole import Replayed, Witness, replay
+from mlir_validator.engines.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.engines.sampling import Formula, completed, samples
 from mlir_validator.engines.shrinking import shrink
 from mlir_validator.engines.solver import QUICK, Model, Solver, reads_data

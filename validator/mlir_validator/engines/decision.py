@@ -8,22 +8,22 @@ from typing import Literal
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.machine import HazardKind, OutOfReach
+from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms.printing import show
 from mlir_validator.engines.aiming import Aim
-from mlir_validator.engines.bounded.at_size import Findings, Refuted
+from mlir_validator.engines.bounded.at_size import Findings
 from mlir_validator.engines.bounded.check import BoundedCheck
 from mlir_validator.engines.budget import TimedOut
 from mlir_validator.engines.contents import Unpaired, allocations_in, pair_allocations
 from mlir_validator.engines.diagnostics import order_dependence, vacuity
-from mlir_validator.engines.lookups import rests_on_index_data, try_input
+from mlir_validator.engines.lookups import rests_on_index_data, try_zeros
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.prove import Prover, run_target, source_machine
 from mlir_validator.engines.prover.pruning import Pruner
 from mlir_validator.engines.prover.summaries import CannotSummarise
-from mlir_validator.engines.replay.whole import Replayed
+from mlir_validator.engines.replay.whole import Refuted, Replayed
 from mlir_validator.engines.runs import Run, run
 from mlir_validator.engines.sameness import same_program
 from mlir_validator.engines.solver import THOROUGH, Solver
@@ -104,7 +104,7 @@ class Decider:
                 self._findings
             )
         elif self._method == "auto" and rests_on_index_data(self._machine.hazards):
-            try_input(self._problem, Inputs(concrete=True), self._solver)
+            try_zeros(self._problem, self._solver)
         return self._bounded()
 
     def _gave_up(self, error: OutOfReach, side: str) -> None:
@@ -138,12 +138,8 @@ class Decider:
         self._mismatch = prover.proof.attempt(prover.prove)
         if self._mismatch is not None:
             return None
-        hazards = self._machine.hazards
-        assumed = {hazard.reason for hazard in hazards if hazard.kind is HazardKind.ASSUMED}
         shared = {SHARED_CONTENTS} if self._machine.inputs.aliases else set()
-        self._findings.assumptions = (
-            self._machine.assumptions | assumed | shared | prover.proof.assumptions
-        )
+        self._findings.assumptions = self._machine.assumed | shared | prover.proof.assumptions
         return Decision("proved", "prove", proof=_explanation(prover) if self._explain else [])
 
     def _prove_with_shared_contents(self, first: Prover) -> Decision | None:

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 
 from mlir_encodings.inputs import Contents, Inputs
 from mlir_encodings.ir import FloatType
-from mlir_encodings.machine import Hazard, OutOfReach
+from mlir_encodings.machine import Hazard
 from mlir_encodings.terms import FALSE, INT, TRUE, Term, all_of, in_order, integer
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import type_of
 from mlir_encodings.terms.rewriting import Reader, Substitution, replace_terms, subterms
-from mlir_validator.engines.bounded.at_size import Refuted, with_model
+from mlir_validator.engines.bounded.at_size import with_model
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
-from mlir_validator.engines.replay.whole import Witness, replay
+from mlir_validator.engines.replay.whole import try_input
 from mlir_validator.engines.solver import Model, Solver, reads_data
 
 _REPLAY_WORK = 400_000
@@ -45,14 +45,9 @@ def rests_on_index_data(hazards: Iterable[Hazard]) -> bool:
     return bool(_reads(test for test in tests if test.kind == "le"))
 
 
-def try_input(problem: Problem, inputs: Inputs, solver: Solver) -> None:
-    """Raise `Refuted` if a replay fails on `inputs`."""
-    try:
-        replayed = replay(problem, Witness(inputs), Budget(solver.deadline, _REPLAY_WORK))
-    except OutOfReach:
-        return
-    if replayed is not None:
-        raise Refuted(replayed)
+def try_zeros(problem: Problem, solver: Solver) -> None:
+    """Index data is in bounds there, if anywhere."""
+    try_input(problem, Inputs(concrete=True), Budget(solver.deadline, _REPLAY_WORK))
 
 
 def _reader(inputs: Inputs, array: Term) -> Reader:
@@ -101,4 +96,4 @@ def follow_indices(
         if all(part.kind == "int" for part in index):
             entries = inputs.contents.setdefault(name_of(array), Contents()).entries
             entries.setdefault(tuple(part.low for part in index), number % _DISTINCT + 1)
-    try_input(problem, inputs, solver)
+    try_input(problem, inputs, Budget(solver.deadline, _REPLAY_WORK))

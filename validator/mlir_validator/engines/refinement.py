@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.terms import Term, all_of, ite
+from mlir_encodings.terms import Term, all_of, any_of, ite, ties
 from mlir_encodings.terms.core import remembered
 from mlir_encodings.terms.elements import is_unspecified, poison_of, type_of, value_of
+from mlir_encodings.terms.rewriting import replace_terms, subterms
 from mlir_encodings.values import Scalar
+
+_MOST_TIES = 4
 
 
 def refines(source: Term, target: Term) -> Term:
@@ -14,6 +17,21 @@ def refines(source: Term, target: Term) -> Term:
 
 def all_refine(sources: Sequence[Term], targets: Sequence[Term]) -> Term:
     return all_of(refines(s, t) for s, t in zip(sources, targets, strict=True) if s is not t)
+
+
+def refine_some_choice(sources: Sequence[Term], targets: Sequence[Term]) -> Term:
+    """As `all_refine`, but the source picks the zero of each tie that the target does not have."""
+    outer = subterms(sources, lambda term: term.kind not in ("result", "relaxed"))
+    own = list(filter(ties.may_tie, outer))
+    if own:
+        shared = set(subterms(targets))
+        own = [term for term in own if term not in shared]
+    choices = [list(sources)]
+    for tie in reversed(own) if len(own) <= _MOST_TIES else ():
+        picks = [{tie: ties.settled(tie, other_zero)} for other_zero in (False, True)]
+        choices = [replace_terms(choice, pick) for choice in choices for pick in picks]
+    # Left open, a tie can still equal one of the target's that is spelled differently.
+    return any_of(all_refine(choice, targets) for choice in [sources, *choices])
 
 
 def never_written_as_poison(element: Term) -> Term:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import combinations
 from typing import Generic, TypeVar
 
@@ -19,8 +19,6 @@ from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index, within
 from mlir_validator.engines.arguments import bind_arguments
 from mlir_validator.engines.problem import Problem
-
-_SCALAR = ("arith.", "math.")
 
 M = TypeVar("M", bound=Machine, covariant=True)
 Given = TypeVar("Given", bound=Machine)
@@ -67,14 +65,23 @@ class Output:
     """For a buffer, what each side held on entry."""
 
 
+class Breach(Enum):
+    """What follows on an input where a demand is not met."""
+
+    REFUTES = auto()
+    UNSURE = auto()
+    """No proof, and no counterexample either, since the runs may have parted ways for no reason."""
+    UNPROVABLE = auto()
+    """No proof. The run is still one that the target may take, so its other faults count."""
+
+
 @dataclass(frozen=True)
 class Demand:
     """A condition on both runs that is not about elements."""
 
     condition: Term
     broken: str
-    certain: bool = True
-    """Whether breaking it is sure to matter, so that it makes a counterexample."""
+    breach: Breach = Breach.REFUTES
 
 
 def _differ_in_markers(first: Op, second: Op) -> bool:
@@ -142,19 +149,6 @@ def _same_view(first: MemRef, second: MemRef) -> Term:
     return within(point, first.shape).implies(same)
 
 
-def _source_shares(reason: str, source: Machine, target: Machine) -> bool:
-    """Whether the source has this open result too, and the target swaps no other op for it."""
-    if reason not in source.open_sites:
-        return False
-    if len(target.open_sites[reason]) <= len(source.open_sites[reason]):
-        return True
-    ours, theirs = (
-        Counter(op.name for op in m.module.walk() if op.name.startswith(_SCALAR) and op.operands)
-        for m in (source, target)
-    )
-    return not ours - theirs
-
-
 def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
     first, second = source.machine, target.machine
     found = [
@@ -169,16 +163,16 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
             ~(effect.guard & other.guard & effect.number.eq(other.number)),
             f"the source performs {effect.name} (line {effect.op.location.line}) where the "
             f"target performs {other.name} (line {other.op.location.line})",
-            certain=not _differ_in_markers(effect.op, other.op),
+            Breach.UNSURE if _differ_in_markers(effect.op, other.op) else Breach.REFUTES,
         )
         for effect in first.effects
         for other in second.effects
         if effect.name != other.name
     ]
     found += [
-        Demand(~condition, f"in the target, {reason}")
+        Demand(~condition, f"in the target, {reason}", Breach.UNSURE)
         for reason, condition in second.open_results.items()
-        if not _source_shares(reason, first, second)
+        if reason not in first.open_results
     ]
     found += [
         Demand(
@@ -186,7 +180,7 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
                 _overlap_alike(effect, other)
             ),
             f"the memrefs handed to {effect.name} may overlap in another way",
-            certain=False,
+            Breach.UNPROVABLE,
         )
         for effect in first.effects
         for other in second.effects
@@ -194,7 +188,7 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
     ]
     if ORDERED_CONTRACTION in second.assumptions - first.assumptions:
         reason = "the target has a 'vector.contract', whose rounding depends on how it is lowered"
-        found.append(Demand(FALSE, reason, certain=False))
+        found.append(Demand(FALSE, reason, Breach.UNPROVABLE))
     counts = f"the source has {first.effect_count}, and the target {second.effect_count}"
     found.append(
         Demand(first.effect_count.eq(second.effect_count), f"of calls and opaque ops, {counts}")

@@ -54,9 +54,11 @@ class Visits:
 
     def run(self, order: Iterable[int] | None = None) -> tuple[Term, ...]:
         """The result in one order, row-major by default."""
-        held = self.initial
+        held, known = self.initial, dict[tuple[Steps, Steps], Steps]()
         for position in range(len(self.steps)) if order is None else order:
-            held = self.take(self.steps[position], held)
+            # On a sparse input, most steps are ones that were taken before.
+            move = self.steps[position], held
+            held = known.get(move) or known.setdefault(move, self.take(*move))
         return held
 
     @property

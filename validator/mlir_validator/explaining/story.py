@@ -132,7 +132,7 @@ class Story:
     def _orders(self) -> Iterator[str]:
         orders = self._replayed.witness.orders
         if orders.policy == "other zero":
-            yield "The target takes the zero of the other sign, as its nsz flag allows."
+            yield "The target takes the zero of the other sign where nsz, or a tie, allows either."
         unusual = [order for order in orders.chosen.values() if list(order) != sorted(order)]
         if not unusual:
             return

@@ -16,7 +16,7 @@ from mlir_validator.engines.bounded.obligations import Unrolled, unroll
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.contents import allocations_in, merged_allocations, pair_allocations
 from mlir_validator.engines.problem import Problem
-from mlir_validator.engines.replay.whole import Replayed, Witness, replay
+from mlir_validator.engines.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.engines.sampling import Formula, completed, samples
 from mlir_validator.engines.shrinking import shrink
 from mlir_validator.engines.solver import Model, Solver, Status
@@ -28,12 +28,6 @@ _MOST_SAMPLES = 1500
 _MOST_REPLAYS = 8
 _SHRINKING_WORK = 20_000
 _SPARE_WORK = 1_000
-
-
-class Refuted(Exception):
-    def __init__(self, replayed: Replayed) -> None:
-        super().__init__()
-        self.replayed = replayed
 
 
 @dataclass
@@ -98,8 +92,14 @@ class SizeCheck:
                 break
         cut = any_of(hazard.condition for hazard in beyond if hazard.reason == RUNS_ON)
         self.is_cut = not solver.holds(~row_major([cut])[0], "the source's loops end")
-        findings.assumptions |= choices.assumptions | source.machine.assumptions
-        findings.assumptions |= {h.reason for h in hazards if h.kind is HazardKind.ASSUMED}
+        findings.assumptions |= choices.assumptions | source.machine.assumed
+        for demand in self._unrolled.unsure:
+            unmet = obligations.defined & ~demand.condition
+            if (
+                not self.obstacle
+                and solver.check(unmet, demand.broken).status is not Status.IMPOSSIBLE
+            ):
+                self.obstacle = demand.broken
         sensitive = [
             op
             for op, matters in self._unrolled.target.machine.order_sensitive.items()

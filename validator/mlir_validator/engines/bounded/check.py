@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from mlir_encodings.inputs import Special
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import Term
 from mlir_validator.engines.arguments import dynamic_sizes
-from mlir_validator.engines.bounded.at_size import Findings, Refuted, SizeCheck
+from mlir_validator.engines.bounded.at_size import Findings, SizeCheck
 from mlir_validator.engines.bounded.sizes import Case, SizeSpace, tile_sizes
 from mlir_validator.engines.budget import Budget, TimedOut, TooMuchWork
 from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.replay.whole import Refuted, try_input
+from mlir_validator.engines.sampling import completed
 from mlir_validator.engines.solver import QUICK, THOROUGH, Solver
 from mlir_validator.engines.unrolling import MOST_UNDECIDED_TRIPS, NeedsValues
 
@@ -59,6 +60,8 @@ class BoundedCheck:
         self._spent = 0
         self._with_poison: Refuted | None = None
         """A counterexample to fall back on. One without a poison argument is worth more."""
+        self._out_of_reach: OutOfReach | None = None
+        """Why some case has no check. Others may still hold a counterexample."""
         self.only_sample = False
 
     def run(self) -> Coverage:
@@ -69,9 +72,12 @@ class BoundedCheck:
                 if need.symbols <= self._symbols:
                     raise Undecided("a size stays unknown with all its inputs fixed") from None
                 self._symbols |= need.symbols
-                self._checks, self._spent = {}, 0
+                self._start_again()
             except (OutOfReach, TimedOut) as error:
                 raise self._with_poison or error from None
+
+    def _start_again(self) -> None:
+        self._checks, self._spent, self._out_of_reach = {}, 0, None
 
     def _try(self, space: SizeSpace, case: Case, work: int) -> None:
         if case not in self._checks:
@@ -80,6 +86,11 @@ class BoundedCheck:
                 check = SizeCheck(
                     self._problem, space.inputs(case), self._solver, budget, self._findings
                 )
+            except (NeedsValues, TooMuchWork):
+                raise
+            except OutOfReach as error:
+                self._out_of_reach = self._out_of_reach or error
+                return
             finally:
                 self._spent += min(budget.spent, work) + 50
             asked = self._solver.queries
@@ -96,8 +107,8 @@ class BoundedCheck:
 
     def _settled(self, cases: Iterable[Case]) -> None:
         """Raise `Undecided` unless the check holds in all of `cases`."""
-        if self._with_poison is not None:
-            raise self._with_poison
+        if failure := self._with_poison or self._out_of_reach:
+            raise failure
         for check in (self._checks[case] for case in cases):
             if self.only_sample:
                 raise Undecided("no sample broke it")
@@ -112,11 +123,11 @@ class BoundedCheck:
                 raise Undecided(f"the solver could not decide the check of {check.open[0][0]}")
 
     def _cover(self, space: SizeSpace) -> Coverage:
+        self._try_short_runs(space)
         if not space.knobs:
             self._try(space, (), self.static_work)
             self._settled([()])
             return self._coverage("", complete=True)
-        self._try_short_runs(space)
         bound = self._grid(space)
         extra = [] if bound == space.exhausting_bound else self._boundaries(space)
         self._settled([*space.up_to(bound), *extra])
@@ -144,9 +155,13 @@ class BoundedCheck:
         may_run_on = any(op.name == "scf.while" or op.successors for op in self._problem.target.ops)
         if may_run_on and space.count_up_to(1) <= _MOST_SHORT_RUNS:
             for case in space.up_to(1):
-                with suppress(TooMuchWork):
+                try:
                     self._try(space, case, _SHORT_RUN_WORK)
-            self._checks, self._spent = {}, 0
+                except TooMuchWork:
+                    # On zeros, a loop that never ends tends to come back to the same state.
+                    zeros = completed(space.inputs(case))
+                    try_input(self._problem, zeros, Budget(self._solver.deadline, _SHORT_RUN_WORK))
+            self._start_again()
 
     def _grid(self, space: SizeSpace) -> int:
         """Try all cases up to a bound, as large a one as the work allows."""

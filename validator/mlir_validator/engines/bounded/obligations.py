@@ -15,7 +15,7 @@ from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.summaries import fresh_index
 from mlir_validator.engines.refinement import never_written_as_poison
 from mlir_validator.engines.replay.judging import places_to_compare
-from mlir_validator.engines.runs import Output, Run, demands, outputs, run
+from mlir_validator.engines.runs import Breach, Demand, Output, Run, demands, outputs, run
 from mlir_validator.engines.unrolling import UnrollingMachine
 
 _MOST_LISTED = 100_000
@@ -64,9 +64,13 @@ class Unrolled:
         self._whens: list[Term] = []
         self.source_elements: list[Term] = []
         self.target_elements: list[Term] = []
+        self.unsure: list[Demand] = []
+        """The demands that can stop a proof, but make no counterexample."""
         shapes, unmet = [], []
         if source.results is not None and target.results is not None:
-            unmet = [~demand.condition for demand in demands(source, target)]
+            wanted = demands(source, target)
+            unmet = [~demand.condition for demand in wanted if demand.breach is Breach.REFUTES]
+            self.unsure = [demand for demand in wanted if demand.breach is not Breach.REFUTES]
             for output in outputs(source, target):
                 same = same_index(output.source.shape, output.target.shape)
                 shapes.append(output.happens & ~same)

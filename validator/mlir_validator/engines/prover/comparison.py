@@ -15,7 +15,7 @@ from mlir_validator.engines.prover.goals import Mismatch, Proof
 from mlir_validator.engines.prover.lemmas import outer_folds, then
 from mlir_validator.engines.prover.matching import FoldMatch, Uncovered
 from mlir_validator.engines.prover.pruning import Pruner
-from mlir_validator.engines.refinement import all_refine
+from mlir_validator.engines.refinement import refine_some_choice
 from mlir_validator.engines.regrouping import pick_relaxed
 from mlir_validator.engines.solver import reads_data
 
@@ -74,7 +74,7 @@ class Comparison:
             self._by_cases(test, sources, targets, facts)
             return
         paired, failures = self._pair_folds(sources, targets, facts)
-        claim = all_refine(pick_relaxed(sources, paired), paired)
+        claim = refine_some_choice(pick_relaxed(sources, paired), paired)
         if failures and not facts.holds(claim, "a fold does not matter"):
             self._recover(sources, targets, facts, failures, peels)
             return

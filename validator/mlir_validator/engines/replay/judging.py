@@ -10,9 +10,9 @@ from typing import Literal
 
 from mlir_encodings.inputs import InputElement
 from mlir_encodings.machine import Hazard
-from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer
+from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer, ties
 from mlir_encodings.terms.elements import UNSPECIFIED, poison_of, value_of
-from mlir_encodings.terms.rewriting import substitute
+from mlir_encodings.terms.rewriting import substitute, subterms
 from mlir_encodings.values import Scalar
 from mlir_encodings.windows import Index, within
 from mlir_validator.engines.replay.machines import Iterations
@@ -53,7 +53,8 @@ def alternatives(term: Term) -> list[Term] | None:
     if math.prod(choice.high - choice.low + 1 for choice in choices) > _MOST_CHOICES:
         return None
     picks = (dict(zip(choices, map(integer, p), strict=True)) for p in itertools.product(*ranges))
-    return list(dict.fromkeys(substitute(term, pick) for pick in picks))
+    options = list(dict.fromkeys(substitute(term, pick) for pick in picks))
+    return None if any(map(ties.may_tie, subterms(options))) else options
 
 
 def never(condition: Term) -> bool:

@@ -10,7 +10,17 @@ from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.machine import Hazard, Rules
 from mlir_encodings.machine.paths import Detail, Step
 from mlir_encodings.registry import Encoding
-from mlir_encodings.terms import FALSE, TRUE, Term, any_of, elements, floats, fresh_variable, ite
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    any_of,
+    elements,
+    floats,
+    fresh_variable,
+    ite,
+    ties,
+)
 from mlir_encodings.terms.elements import poison_of, type_of, value_of
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Data, Scalar
@@ -149,6 +159,12 @@ class TargetMachine(_Tracing):
             return exact
         self.has_open_zero = True
         return floats.fneg(exact) if self.orders.policy == "other zero" else exact
+
+    def break_tie(self, extreme: Term) -> Term:
+        if not ties.is_tie(extreme):
+            return extreme
+        self.has_open_zero = True
+        return ties.settled(extreme, other_zero=self.orders.policy == "other zero")
 
     def open_reduction(
         self,

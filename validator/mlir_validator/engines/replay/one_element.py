@@ -92,6 +92,12 @@ def _visits_of(
             yield values[len(moving) :], piece, made[key]
 
 
+def _turn(visit: tuple[list[int], Piece, Steps]) -> object:
+    """The run of a reduction op that a visit belongs to. None for a step of a plain loop."""
+    time, piece, _ = visit
+    return (time[: len(time) - piece.free], id(piece)) if piece.declared else None
+
+
 def expand(term: Term, settle: Settle, budget: Budget) -> Term:
     """`term` without folds. Its sizes and indices must be literals."""
     replacements: dict[Term, Term] = {}
@@ -104,13 +110,15 @@ def expand(term: Term, settle: Settle, budget: Budget) -> Term:
             visit for piece in fold.pieces for visit in _visits_of(piece, fold.states, budget)
         ]
         visits.sort(key=lambda visit: visit[0])
-        for _, group in groupby(visits, key=lambda v: (v[0][: len(v[0]) - v[1].free], id(v[1]))):
+        flat = {
+            steps: tuple(expand(step, settle, budget) for step in steps)
+            for steps in dict.fromkeys(steps for _, _, steps in visits)
+        }
+        for key, group in groupby(visits, key=_turn):
             members = list(group)
-            piece, flat = members[0][1], {s: s for _, _, s in members}
-            flat = {steps: tuple(expand(s, settle, budget) for s in steps) for steps in flat}
-            steps = tuple(flat[steps] for _, _, steps in members)
+            piece, steps = members[0][1], tuple(flat[steps] for _, _, steps in members)
             listed = Visits(fold.states, held, steps, piece.free > 0, piece.origin)
-            held = tuple(settle(listed) if piece.declared else listed.run())
+            held = tuple(listed.run() if key is None else settle(listed))
         replacements.update(zip(Fold.of(result).results(), held, strict=True))
     return replace_terms([term], replacements)[0]
 

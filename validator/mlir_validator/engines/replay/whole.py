@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.machine import HazardKind
+from mlir_encodings.machine import HazardKind, OutOfReach
 from mlir_encodings.terms import TRUE
 from mlir_encodings.windows import same_index
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.judging import Failure, failure_of, never, wrong_elements
 from mlir_validator.engines.replay.machines import Orders, SourceMachine, TargetMachine
-from mlir_validator.engines.runs import Run, demands, outputs, run
+from mlir_validator.engines.runs import Breach, Run, demands, outputs, run
 
 _MOST_SOURCE_RUNS = 720
 
@@ -38,6 +38,14 @@ class Replayed:
     failure: Failure
     source: Run[SourceMachine] | None = None
     target: Run[TargetMachine] | None = None
+
+
+class Refuted(Exception):
+    """Ends the search, from wherever a counterexample was confirmed."""
+
+    def __init__(self, replayed: Replayed) -> None:
+        super().__init__()
+        self.replayed = replayed
 
 
 def _run_source(
@@ -76,8 +84,9 @@ def _judge(source: Run[SourceMachine], target: Run[TargetMachine]) -> Failure | 
     if target.results is None:
         return Failure("ub", hazard=machine.hazards[-1], iterations=machine.hazard_iterations)
     for demand in demands(source, target):
-        if never(demand.condition):
-            return Failure("memory", message=demand.broken) if demand.certain else None
+        if demand.breach is not Breach.UNPROVABLE and never(demand.condition):
+            failure = Failure("memory", message=demand.broken)
+            return failure if demand.breach is Breach.REFUTES else None
     compared = [output for output in outputs(source, target) if output.happens is TRUE]
     for output in compared:
         if never(same_index(output.source.shape, output.target.shape)):
@@ -121,3 +130,13 @@ def replay(
             )
             return Replayed(Witness(witness.inputs, kept), failures[0], sources[0], target)
     return None
+
+
+def try_input(problem: Problem, inputs: Inputs, budget: Budget) -> None:
+    """Raise `Refuted` if a replay fails on `inputs`."""
+    try:
+        replayed = replay(problem, Witness(inputs), budget)
+    except OutOfReach:
+        return
+    if replayed is not None:
+        raise Refuted(replayed)
