@@ -1,9 +1,15 @@
-"""Writing files so that a reader, or a kill, never leaves half of one."""
+"""Files as people save them, and writing so that a kill never leaves half of one."""
 
+import codecs
 import os
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
+
+
+def encoding_of(data: bytes) -> str:
+    """UTF-8, unless a byte order mark says UTF-16, which Windows PowerShell's `>` writes."""
+    return "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

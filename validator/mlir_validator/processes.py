@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from types import FrameType
 from typing import IO
 
@@ -107,10 +108,16 @@ def find_mlir_opts() -> list[str]:
     versions: set[int] = set()
     for directory in os.get_exec_path():
         with suppress(OSError):
-            matches = map(_VERSIONED.fullmatch, os.listdir(directory or "."))
-            versions.update(int(match[1]) for match in matches if match)
+            versions.update(_versions_in(directory, os.stat(directory or ".").st_mtime_ns))
     names = ["mlir-opt", *(f"mlir-opt-{version}" for version in sorted(versions, reverse=True))]
     return [path for path in map(shutil.which, names) if path]
+
+
+@lru_cache
+def _versions_in(directory: str, modified: int) -> list[int]:
+    """`modified` keeps the answer fresh. Listing all of PATH takes as long as reading a kernel."""
+    matches = map(_VERSIONED.fullmatch, os.listdir(directory or "."))
+    return [int(match[1]) for match in matches if match]
 
 
 def find_mlir_opt() -> str | None:

@@ -8,8 +8,13 @@ AFFINE_DEPTH = 200
 CONSTANT_ELEMENTS = 2**24
 """Elements that one constant spells out. A splat or sparse constant may be far larger."""
 INTEGER_BITS = 4096
+LITERAL_DIGITS = INTEGER_BITS // 3 + 1
+"""An integer this long is past `INTEGER_BITS`."""
 NORMALISER_SECONDS = 20.0
 NORMALISER_BYTES_PER_SECOND = 200_000
 """A large batch gets more time, at this rate."""
 
 TOO_DEEP = f"the text nests more than {NESTING} levels deep"
+TOO_MANY_ELEMENTS = f"a constant of more than {CONSTANT_ELEMENTS:,} elements"
+TOO_WIDE = f"an integer type wider than {INTEGER_BITS} bits"
+TOO_MANY_DIGITS = f"an integer of more than {INTEGER_BITS} bits"

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from mlir_encodings.errors import InvalidInput, Location, Unsupported
+from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.reading import limits
-from mlir_validator.reading.texts import Text
+from mlir_validator.reading.screening import screen
+from mlir_validator.reading.texts import Text, as_plain_lines
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 # An unclosed string runs to the end of its line, so that no search starts inside it again.
 _LOOSE_STRING = STRING + "?"
-_STRING_OR_COMMENT = re.compile(rf"{_LOOSE_STRING}|//[^\n]*")
+_STRING_OR_COMMENT = re.compile(rf"({_LOOSE_STRING}|//[^\n]*)")
 _UP_TO_BAD_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9a-fA-F]{2})*+")*+')
 _BRACKET = re.compile(rf"{_LOOSE_STRING}|([(\[{{])|([)\]}}])")
 _LOCATION = re.compile(
@@ -25,16 +26,9 @@ _SCHEDULE = re.compile(
     r"|((?<![\w$.%@!#])transform\.(?:named_)?sequence\b)"
 )
 _BODY_START = re.compile(r"\{\s*+(?:[%^}]|transform\.[\w.]++(?!\s*+[,}=])|yield)")
-_PREFIX = re.compile(r"(?<![\w$.%@^-])([A-Za-z_]\w*+)\.[A-Za-z_]")
+_PREFIX_BACKWARDS = re.compile(r"\.(?<=[A-Za-z_]\.)(\w++)(?<=[A-Za-z_])(?![$.%@^-])")
+"""Backwards it starts with a literal, which the search skips to many times faster."""
 _RESOURCE = re.compile(rf'({STRING}|(?<![\w$.-])[\w$.-]++)\s*+:\s*+"0x([0-9a-fA-F]*+)"')
-_LARGE = re.compile(
-    rf"{STRING}|dense<(?P<list>\[[^>]*+)|i(?P<width>[0-9]{{4,}}+)\b"
-    rf"|[0-9](?P<digits>(?<!\w.)x?[0-9a-fA-F]{{{limits.INTEGER_BITS // 3}}})"
-)
-_NESTED_TYPES = re.compile(rf"<(?:[^<>=\"]*+<){{{limits.NESTING}}}")
-_NAMED = re.compile(r"[%@^#!][\w$.-]*\Z")
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
-_DEPTH_CHANGE = {bracket: 1 if bracket in b"([{" else -1 for bracket in b"()[]{}"}
 
 
 class Source:
@@ -46,12 +40,10 @@ class Source:
             raise InvalidInput(
                 f"the text exceeds {limits.FILE_BYTES >> 20} MiB", Location(self.name)
             )
-        content = text.content.removeprefix("\ufeff").replace("\r\n", "\n")
-        self.content = _STRING_OR_COMMENT.sub(_plain, content)
+        self.content, code = _without_comments(as_plain_lines(text.content))
         self._check_characters()
+        screen(code, self.location)
         self._check_strings()
-        self._check_sizes()
-        self._check_nesting()
         if "loc" in self.content:
             self.content = _blank(self.content, _locations(self.content))
 
@@ -69,7 +61,7 @@ class Source:
 
     def prefixes(self) -> set[str]:
         """The dialect of each op, type and attribute, and perhaps a few other words."""
-        return set(_PREFIX.findall(self.content))
+        return {word[::-1] for word in set(_PREFIX_BACKWARDS.findall(self.content[::-1]))}
 
     def resources(self) -> dict[str, str]:
         """The hex digits of each blob in the `{-# ... #-}` section."""
@@ -95,40 +87,22 @@ class Source:
             problem = "this string is not closed, or holds an unknown escape"
             raise InvalidInput(problem, self.location(valid.end()))
 
-    def _check_sizes(self) -> None:
-        """Before any mlir-opt sees the text, since it would take minutes over these."""
-        for match in _LARGE.finditer(self.content):
-            start, what = match.start(), ""
-            if match["width"] and not _NAMED.search(self.content, max(start - 64, 0), start):
-                is_wide = len(match["width"]) > 9 or int(match["width"]) > limits.INTEGER_BITS
-                what = f"an integer type wider than {limits.INTEGER_BITS} bits" if is_wide else ""
-            elif match["digits"]:
-                what = f"an integer of more than {limits.INTEGER_BITS} bits"
-            elif (match["list"] or "").count(",") >= limits.CONSTANT_ELEMENTS:
-                what = f"a constant of more than {limits.CONSTANT_ELEMENTS:,} elements"
-            if what:
-                raise Unsupported(f"{what} is not supported", self.location(start), what)
 
-    def _check_nesting(self) -> None:
-        if types := _NESTED_TYPES.search(self.content):
-            raise InvalidInput(limits.TOO_DEEP, self.location(types.end()))
-        brackets = _STRING_OR_COMMENT.sub("", self.content).encode().translate(None, _NOT_BRACKETS)
-        if limits.NESTING + 1 not in accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)):
-            return
-        for offset, depth in _depths(self.content, 0):
-            if depth > limits.NESTING:
-                raise InvalidInput(limits.TOO_DEEP, self.location(offset - 1))
+def _without_comments(content: str) -> tuple[str, str]:
+    """The text, and the same with blanks inside its strings."""
+    pieces = _STRING_OR_COMMENT.split(content) if '"' in content or "/" in content else [content]
+    pieces[1::2] = strings = ["" if found[0] == "/" else _plain(found) for found in pieces[1::2]]
+    plain = "".join(pieces)
+    pieces[1::2] = [string[:1].ljust(len(string)) for string in strings]
+    return plain, "".join(pieces)
 
 
-def _plain(match: re.Match[str]) -> str:
-    """Drops a comment. Escapes in a string what would shift columns or split a batch."""
-    found = match[0]
-    if found[0] == "/":
-        return ""
+def _plain(found: str) -> str:
+    """Escapes in a string what would shift columns or split a batch."""
     if not found.isascii():
         data = found.encode(errors="replace")
         found = "".join(chr(byte) if byte < 128 else f"\\{byte:02X}" for byte in data)
-    return found.replace("// -----", "//\\20-----")
+    return found.replace("// -----", "//\\20-----") if "/" in found else found
 
 
 def _depths(content: str, start: int) -> Iterator[tuple[int, int]]:

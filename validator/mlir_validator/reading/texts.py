@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_validator.files import encoding_of
 from mlir_validator.processes import run_process
 from mlir_validator.reading import limits
 from mlir_validator.reading.tools import normalisers
@@ -24,7 +25,10 @@ class Text:
 
 def as_plain_lines(content: str) -> str:
     """`content` without a BOM, and with line feeds for its line endings."""
-    return content.removeprefix("\ufeff").replace("\r\n" if "\n" in content else "\r", "\n")
+    content = content.removeprefix("\ufeff")
+    if "\r" not in content:
+        return content
+    return content.replace("\r\n" if "\n" in content else "\r", "\n")
 
 
 def load_text(path: str | PathLike[str]) -> Text:
@@ -36,10 +40,10 @@ def load_text(path: str | PathLike[str]) -> Text:
         raise InvalidInput(f"the file is larger than {limits.FILE_BYTES >> 20} MiB", where)
     if data.startswith(_BYTECODE_MAGIC):
         return Text(name, _disassemble(data, where))
-    if b"\0" in data:
-        raise InvalidInput("the file is binary, not MLIR text in UTF-8", where)
     # Bytes that aren't UTF-8 can only be valid in comments and strings, where they don't matter.
-    content = as_plain_lines(data.decode(errors="replace"))
+    content = as_plain_lines(data.decode(encoding_of(data), errors="replace"))
+    if "\0" in content:
+        raise InvalidInput("the file is binary, not MLIR text in UTF-8", where)
     if not content.strip():
         raise InvalidInput("the file is empty", where)
     return Text(name, content)

@@ -19,10 +19,14 @@ def normalisers(preferred: Sequence[str] | None = None) -> Iterator[list[str]]:
     if preferred and not os.path.basename(preferred[0]).startswith("xdsl"):
         seen.add(os.path.realpath(shutil.which(preferred[0]) or preferred[0]))
         yield list(preferred)
-    iree = shutil.which("iree-opt") or shutil.which(
-        "iree-opt", path=os.path.dirname(sys.executable)
-    )
-    for path in filter(None, [*find_mlir_opts(), iree]):
+    for path in _installed():
         if os.path.realpath(path) not in seen:
             seen.add(os.path.realpath(path))
             yield [path]
+
+
+def _installed() -> Iterator[str]:
+    yield from find_mlir_opts()
+    beside_python = os.path.dirname(sys.executable)
+    if iree := shutil.which("iree-opt") or shutil.which("iree-opt", path=beside_python):
+        yield iree

@@ -38,6 +38,7 @@ _MENTION = re.compile(
 _SUBSCRIPTED = {"affine.load", "affine.store", "affine.vector_load", "affine.vector_store",
                 "affine.prefetch"}  # fmt: skip
 _INLINE = {*_SUBSCRIPTED, "affine.parallel"}
+_LONG_AFFINE_OP = re.compile(rf"affine\.(?=[^:{{}}]{{{limits.AFFINE_DEPTH}}})")
 _LITERAL = re.compile(r"<[^<>]{0,1000}+>[^<>]{0,1000}+>")
 _BEFORE_LAYOUT = re.compile(r"memref<[^<>,]*+(?:<[^<>]*+>)?\s*+,\s*+")
 
@@ -54,10 +55,12 @@ class WrittenMaps:
         self._normal: dict[Affine, Affine] = {}
         self._origins: dict[Affine, list[Affine]] = defaultdict(list)
         self._scan()
+        self._check_inline_depths()
 
     def _scan(self) -> None:
         syntax, total = self._syntax, len(self._source.content)
         sizes: dict[str, int] = {}
+        depths: dict[str, int] = {}
         for match in _MENTION.finditer(syntax.text):
             if match[1]:
                 self._literal(match)
@@ -68,6 +71,9 @@ class WrittenMaps:
                     alias = syntax.aliases[syntax.define_alias()]
                     uses = ALIAS_USE.findall(syntax.text, alias.start, alias.end)
                     sizes[match[2]] = alias.end - alias.start + sum(sizes.get(u, 0) for u in uses)
+                    depths[match[2]] = 1 + max((depths.get(use, 0) for use in uses), default=0)
+                if depths.get(match[2], 0) > limits.NESTING:
+                    raise syntax.invalid(limits.TOO_DEEP, match.start())
             elif match[2] in sizes:
                 self._offsets.append(match.start())
                 self._mentions.append(match[2])
@@ -75,6 +81,12 @@ class WrittenMaps:
                 if total > limits.EXPANDED_BYTES:
                     problem = f"aliases expand to more than {limits.EXPANDED_BYTES >> 20} MiB"
                     raise syntax.invalid(problem, match.start())
+
+    def _check_inline_depths(self) -> None:
+        """Before a normaliser does, which takes quadratic time."""
+        for match in _LONG_AFFINE_OP.finditer(self._syntax.text):
+            with suppress(InvalidInput):
+                self._inline_maps(match.start())
 
     def _literal(self, match: re.Match[str]) -> None:
         syntax = self._syntax
@@ -110,7 +122,7 @@ class WrittenMaps:
             if changed:
                 end = starts[bisect_right(starts, offset)] if offset is not None else 0
                 self._restore_attributes(op, offset or 0, end)
-            if op.name.startswith("affine.") and offset is not None:
+            if op.name in _INLINE and offset is not None:
                 self._restore_inline(op, offset)
 
     def _check_layouts(self) -> None:
@@ -186,22 +198,26 @@ class WrittenMaps:
         raise op.unsupported("with an affine map that mlir-opt rewrites beyond recovery")
 
     def _restore_inline(self, op: Op, offset: int) -> None:
-        syntax = self._syntax
+        for name, written in self._inline_maps(offset):
+            _replace_map(op, name, written)
+
+    def _inline_maps(self, offset: int) -> list[tuple[str, AffineMap]]:
+        """The maps that the op at `offset` spells over its operands, by their attributes' names."""
+        syntax, maps = self._syntax, []
         syntax.position = offset
-        if not syntax.keyword(op.name):
-            return
-        if op.name in _SUBSCRIPTED:
+        if syntax.keyword(*_SUBSCRIPTED):
             syntax.separated(lambda: syntax.require(VALUE, "a value"))
             inline = InlineMap(syntax)
             inline.subscripts()
-            _replace_map(op, "map", inline.map)
-        elif op.name == "affine.parallel":
+            maps.append(("map", inline.map))
+        elif syntax.keyword("affine.parallel"):
             syntax.bracketed_text()
             for token, name, combiner in ("=", "lower", "max"), ("to", "upper", "min"):
                 syntax.expect(token)
                 inline = InlineMap(syntax)
                 inline.bounds(combiner)
-                _replace_map(op, f"{name}BoundsMap", inline.map)
+                maps.append((f"{name}BoundsMap", inline.map))
+        return maps
 
 
 def _replace_map(op: Op, name: str, written: AffineMap) -> None:

@@ -69,11 +69,19 @@ class _Expressions:
 
     def _operand(self) -> _Tree:
         scanner = self._scanner
-        if scanner.accept("-"):
-            tree = self._operand()
+        negations = 0
+        while scanner.accept("-"):
+            negations += 1
+        tree = self._atom()
+        for _ in range(negations):
             if isinstance(tree.expression, int):
-                return _Tree(-tree.expression)
-            return self._join("*", tree, _Tree(-1))
+                tree = _Tree(-tree.expression)
+            else:
+                tree = self._join("*", tree, _Tree(-1))
+        return tree
+
+    def _atom(self) -> _Tree:
+        scanner = self._scanner
         if scanner.accept("("):
             tree = self._sum()
             scanner.expect(")")

@@ -118,7 +118,7 @@ class AttributeSyntax(Scanner):
         if integer := _INTEGER_TYPE.fullmatch(word):
             width = self.to_integer(integer[2])
             if width > limits.INTEGER_BITS:
-                raise self.unsupported(f"an integer type wider than {limits.INTEGER_BITS} bits")
+                raise self.unsupported(limits.TOO_WIDE)
             prefix = cast(Literal["i", "si", "ui"], integer[1])
             return IntegerType(width, prefix) if width else OpaqueType(word)
         if word in ("complex", "tuple"):

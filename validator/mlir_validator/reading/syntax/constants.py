@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_encodings.ir import F64, Elements, FloatType, IntegerType, ScalarType, ShapedType
+from mlir_validator.memory import check_memory
 from mlir_validator.reading import limits
 from mlir_validator.reading.syntax.scanner import Scanner
 
@@ -16,6 +17,8 @@ NUMBER = re.compile(
 _ROW = re.compile(r"\[[^\[\]]*+\]")
 _PACKING = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _ALIGNMENT_DIGITS = 8
+_ELEMENTS_WORTH_A_LOOK = 1 << 16
+_BYTES_PER_ELEMENT = 40
 
 
 def float_bits(value: float, type: FloatType) -> int:
@@ -83,13 +86,15 @@ def literal(scanner: Scanner) -> Literal:
     if not scanner.sees("["):
         return Literal(None, [scanner.require(NUMBER, "a number")])
     items: list[str] = []
-    return Literal(_nested(scanner, items), items)
+    shape = _nested(scanner, items)
+    _check_count(scanner, len(items))
+    return Literal(shape, items)
 
 
 def _nested(scanner: Scanner, items: list[str]) -> tuple[int, ...]:
     if row := scanner.match(_ROW):
         body = row[0][1:-1]
-        _check_count(scanner, len(items) + body.count(","))
+        _check_count(scanner, body.count(",") + 1)
         entries = [entry.strip() for entry in body.split(",")] if body.strip() else []
         items += entries
         return (len(entries),)
@@ -101,7 +106,9 @@ def _nested(scanner: Scanner, items: list[str]) -> tuple[int, ...]:
 
 def _check_count(scanner: Scanner, count: int) -> None:
     if count > limits.CONSTANT_ELEMENTS:
-        raise scanner.unsupported(f"a constant of more than {limits.CONSTANT_ELEMENTS:,} elements")
+        raise scanner.unsupported(limits.TOO_MANY_ELEMENTS)
+    if count > _ELEMENTS_WORTH_A_LOOK:
+        check_memory(count * _BYTES_PER_ELEMENT)
 
 
 def _layout(scanner: Scanner, type: ShapedType) -> tuple[tuple[int, ...], ScalarType]:

@@ -89,8 +89,8 @@ class Scanner:
         return self.require(WORD, "a name")
 
     def to_integer(self, digits: str) -> int:
-        if len(digits) > limits.INTEGER_BITS // 3:
-            raise self.unsupported(f"an integer of more than {limits.INTEGER_BITS} bits")
+        if len(digits) >= limits.LITERAL_DIGITS:
+            raise self.unsupported(limits.TOO_MANY_DIGITS)
         return int(digits, 16 if "x" in digits else 10)
 
     def integer(self) -> int:
