@@ -2,7 +2,8 @@
 
 import sys
 from importlib.resources import files
-from pathlib import Path
+
+from publish import REPORTS
 
 from mlir_validator.compilers import Transform, find_compiler
 from mlir_validator.options import Options
@@ -10,7 +11,6 @@ from mlir_validator.reading import Text
 from mlir_validator.triage.folder import write_folder
 from mlir_validator.triage.investigation import triage
 
-REPORTS = Path(__file__).resolve().parents[1] / "reports" / "overflow"
 # mlir-opt 22 refuses to tile a reduction that subtracts.
 TOOLS = {
     "addi-nsw": "mlir-opt-22",
@@ -28,7 +28,7 @@ def main() -> None:
         finding = triage(text, find_compiler(tool), Transform(), Options(), BUDGET)
         if finding is None:
             sys.exit(f"{name}: no counterexample was found")
-        confirmation = write_folder(finding, REPORTS / name)
+        confirmation = write_folder(finding, REPORTS / "overflow" / name)
         print(f"{name}: {confirmation.status}: {confirmation.why}")
 
 

@@ -5,33 +5,18 @@ Each FOLDER of pairs is also gated on its own, with one worker and no cache.
 """
 
 import argparse
-import json
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from publish import REPORTS, machine, table, write_report
+from publish import REPORTS, machine, measured, table, write_report
 
 from mlir_validator.gating.results import OUTCOMES, GateReport
 
-COMMAND = str(Path(sys.executable).with_name("mlir-validate"))
-
-
-def cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
 
 def gate(*arguments: str | Path) -> tuple[GateReport, float, float]:
-    """The report, the seconds on the clock, and the CPU seconds."""
-    started, cpu = time.monotonic(), cpu_of_children()
-    done = subprocess.run([COMMAND, "gate", *arguments, "--json"], stdout=subprocess.PIPE)
-    report = GateReport.from_json(json.loads(done.stdout))
-    return report, time.monotonic() - started, cpu_of_children() - cpu
+    printed, seconds, cpu = measured("gate", *arguments)
+    return GateReport.from_json(printed), seconds, cpu
 
 
 def by_family(report: GateReport) -> str:

@@ -6,7 +6,6 @@ version, and whose `args` are that compiler's arguments.
 
 import json
 import os
-import platform
 import statistics
 import sys
 import tempfile
@@ -17,6 +16,8 @@ from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
+from publish import REPORTS, machine
+
 from mlir_encodings.errors import LocatedError
 from mlir_validator.compilers import Compiler, Transform, find_compiler
 from mlir_validator.files import write_atomically
@@ -24,9 +25,10 @@ from mlir_validator.markdown import code, table, text
 from mlir_validator.options import Options
 from mlir_validator.reading import load_text
 from mlir_validator.report import Report
+from mlir_validator.triage import DEFAULT_BUDGET
 from mlir_validator.triage.finding import Finding
 from mlir_validator.triage.folder import write_folder
-from mlir_validator.triage.investigation import DEFAULT_BUDGET, investigate
+from mlir_validator.triage.investigation import investigate
 
 HERE = Path(__file__).resolve().parent
 PIPELINE = (
@@ -135,9 +137,9 @@ def main() -> None:
     parser.add_argument("cases", type=Path)
     parser.add_argument("--budget", type=float, default=DEFAULT_BUDGET, help="seconds for a case")
     parser.add_argument("--keep", type=Path, help="a folder for each case's own report")
-    parser.add_argument("--out", type=Path, default=HERE.parent / "reports" / "triage.md")
+    parser.add_argument("--out", type=Path, default=REPORTS / "triage.md")
     arguments = parser.parse_args()
-    outcomes, absent, loads = [], Counter[str](), []
+    outcomes, absent = [], Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         out = (arguments.keep or Path(scratch)).resolve()
         for path in sorted(arguments.cases.resolve().glob("*/case.json")):
@@ -147,7 +149,6 @@ def main() -> None:
                 outcomes.append(
                     measure(path.parent.name, source, compiler, words, arguments.budget, out)
                 )
-                loads.append(os.getloadavg()[0])
             else:
                 absent[case["made_by"]] += 1
         if not any(each.finding for each in outcomes):
@@ -156,9 +157,8 @@ def main() -> None:
         pipeline = measure("pipeline", source, compiler, PIPELINE, DEFAULT_BUDGET, out)
     paragraphs = [
         "# Triage, measured",
-        f"Written by `python benchmarks/triage_cases.py CASES --budget {arguments.budget:g}`, in "
-        f"one process, on {os.cpu_count()} {platform.machine()} cores with a mean load average "
-        f"of {statistics.mean(loads):.1f}. Budgets are wall-clock time, so other load makes them "
+        f"`python benchmarks/triage_cases.py CASES --budget {arguments.budget:g}` writes this "
+        f"page, in one process. {machine()} Budgets are wall-clock time, so other load makes them "
         "tighter. `overflow/` holds four whole reports, from "
         "`python benchmarks/overflow_reports.py`.",
         *pipeline_section(pipeline),

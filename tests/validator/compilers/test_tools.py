@@ -124,7 +124,7 @@ def test_chunks_stay_apart_and_an_output_file_is_refused(tool):
         ("echo oops >&2; kill -SEGV $$", "crashed", "crashed with SIGSEGV:\n  oops"),
         ("sleep 60", "hung", "did not finish within 1 s"),
         ("exit 3", "refused", "exit code 3"),
-        ("true", "refused", "printed no program"),
+        ("true", "crashed", "printed no program"),
         ('echo "$2:3:1: error: no" >&2; exit 1', "refused", "  sum.mlir:3:1: error: no"),
         ("seq 100 >&2; exit 1", "refused", "12\n  (88 more lines)"),
     ],

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mlir_validator.gating import cache as caching
+from mlir_validator.compilers import in_process
+from mlir_validator.engines.budget import TimedOut
 from mlir_validator.gating.cache import Cache, key_of
 from support.gating import DOUBLE, InlinePool, calls, compiler, small_corpus, write
 
@@ -47,9 +48,9 @@ def test_a_file_that_the_arguments_name_is_in_the_key(gate, tool, tmp_path):
 
 
 def test_a_change_to_the_validator_or_a_plugin_is_a_new_version(gate, tmp_path, monkeypatch):
-    real = caching.package_folder
+    real = in_process.package_folder
     own = write(tmp_path / "plugin", {"ops.py": "old"})
-    monkeypatch.setattr(caching, "package_folder", lambda n: own if "ktdp" in n else real(n))
+    monkeypatch.setattr(in_process, "package_folder", lambda n: own if "ktdp" in n else real(n))
     gate()
     write(own, {"ops.py": "new"})
     assert gate() == [FRESH, FRESH]
@@ -108,3 +109,14 @@ def test_only_long_unused_entries_are_pruned(tmp_path):
     cache.prune()
     assert (cache.get(key_of("used")), cache.get(key_of("unused"))) == (["used"], None)
     assert (tmp_path / "format-1/00/notes.txt").exists()
+
+
+@pytest.mark.parametrize("error", [TimedOut, MemoryError, RecursionError, KeyError])
+def test_a_verdict_that_the_machine_had_a_say_in_is_not_kept(error, gate, monkeypatch):
+    def fail(*arguments):
+        raise error
+
+    with monkeypatch.context() as patched:
+        patched.setattr("mlir_validator.validation.problem_of", fail)
+        assert gate() == [("unknown", False)] * 2
+    assert gate() == [FRESH, FRESH]

@@ -75,7 +75,7 @@ def test_comparing_nothing_is_an_error(cli, tmp_path):
     pair = write(tmp_path / "pair", {"src.mlir": DOUBLE, "tgt.mlir": RIGHT, "case.json": "{}"})
     for path, words in [
         (corpus, "no such pattern"),
-        (pair, "nothing to compare"),
+        (pair, "would never run"),
         (tmp_path / "absent.mlir", "no such file"),
     ]:
         assert cli("compare", "--base", tool, "--head", tool, path) == 2

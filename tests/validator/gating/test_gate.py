@@ -139,7 +139,8 @@ def test_the_printed_command_repeats_the_failure(gate, cli):
 
 def test_the_text_names_a_transform_that_never_applies(cli, corpus, tmp_path):
     write(corpus, {"transforms/typo.toml": 'tool = "builtin"\narguments = ["--csee"]'})
-    assert cli("gate", corpus, "--tool", f"my-opt={compiler(tmp_path / 'tool', 'right')}") == 0
+    assert cli("gate", corpus, "--tool", f"my-opt={compiler(tmp_path / 'tool', 'right')}") == 1
+    assert "refused every entry" in cli.out
     assert "Transforms that changed no kernel:\n  typo: " in cli.out
     assert cli.err == ""
 

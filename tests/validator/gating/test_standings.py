@@ -49,6 +49,12 @@ def test_a_known_bug_hides_nothing_in_another_function():
     assert against(record, result(f="proved", g="proved"))[0] == "mended"
 
 
+def test_an_error_on_record_in_one_function_does_not_cover_the_whole_file():
+    record = Record.of(result(f="error", g="proved"))
+    assert against(record, result(f="error", g="proved"))[0] == "ok"
+    assert against(record, result()) == ("broken", "@g was proved, is now error")
+
+
 @pytest.mark.parametrize(
     ("expect", "recorded", "now", "strict", "standing"),
     [

@@ -68,3 +68,13 @@ def test_a_crash_is_no_miscompile(tmp_path):
 def test_a_batch_that_is_cut_short_has_no_result():
     with pytest.raises(OutOfTime):
         search(Batch(find_compiler("builtin"), PARTIAL, "1"), (), Options(), ends=0)
+
+
+def test_an_output_that_cannot_be_read_is_kept_with_its_message(tmp_path):
+    script = tmp_path / "garbling.py"
+    script.write_text("import sys\nprint(open(sys.argv[-1]).read().replace('xori', 'xori %'))\n")
+    avoided = frozenset({"range that may be empty", "narrow induction variable", "nested loops"})
+    plan = Plan(loops.counted, mlir_pass("anything"), avoided=avoided)
+    (cause, example), *_ = searched(find_compiler(f"{sys.executable} -S {script}"), plan).sightings
+    assert (cause.kind, cause.needs) == ("error", ("several carried values",))
+    assert "xori" in example.text and "(transformed):" in example.failure

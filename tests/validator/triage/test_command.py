@@ -96,6 +96,15 @@ def test_the_chunks_of_a_split_file_are_triaged_one_by_one(tmp_path, capsys):
     assert "overflow<nsw>" in (tmp_path / "triage" / "input.mlir").read_text()
 
 
+def test_the_chunks_of_a_fixed_pair_are_triaged_one_by_one(tmp_path):
+    for name, last in (("before", tiled_copy()), ("after", tiled_copy("%out"))):
+        (tmp_path / f"{name}.mlir").write_text(f"{CHAIN}// -----\n{last}")
+    assert triage("before.mlir", "--target", "before.mlir") == 0
+    assert triage("before.mlir", "--target", "after.mlir") == 1
+    assert "overflow" not in (tmp_path / "triage" / "input.mlir").read_text()
+    assert lit_status(tmp_path / "triage" / "test.mlir") == 1
+
+
 def test_nothing_is_written_for_a_right_pair(tmp_path):
     assert triage("right.mlir", "--target", "right.mlir") == 0
     assert not (tmp_path / "triage").exists()

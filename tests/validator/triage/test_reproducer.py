@@ -51,6 +51,16 @@ PAIRS = {
         *pair("(%a: i8, %b: i8) -> i8", "arith.addi %a, %b : i8", "arith.divui %a, %b : i8"),
         "",
     ),
+    "basis": (
+        function("(%i: index, %n: index)", "return"),
+        function(
+            "(%i: index, %n: index)",
+            "%zero = arith.constant 0 : index",
+            "%r:2 = affine.delinearize_index %zero into (2, %n) : index, index",
+            "return",
+        ),
+        "has a basis with the size",
+    ),
     "masked lanes": (
         *pair(
             "(%x: tensor<1xi8>) -> vector<2xi8>",
@@ -157,3 +167,17 @@ def test_without_mlir_the_reproducer_is_still_written(monkeypatch):
     confirmation = confirm_with_runner(found)
     assert confirmation.status == "cannot run"
     assert "func.func @main()" in confirmation.reproducer.program
+
+
+def test_a_witness_without_poison_is_preferred_since_only_that_can_be_run():
+    def loop(bound, *body):
+        return [f"scf.for %i{len(body)} = %c0 to {bound} step %c1 {{", *body, "}"]
+
+    start = [f"%c{n} = arith.constant {n} : index" for n in (0, 1)]
+    product = "%p = arith.muli %u, %v : index"
+    split = "%r:2 = affine.delinearize_index %c0 into (%u, %v) : index, index"
+    source, target = (
+        function("(%u: index, %v: index)", *start, *body, "return")
+        for body in (loop("%u", *loop("%v")), [product, *loop("%p", split)])
+    )
+    assert confirm_with_runner(finding_of(source, target)).status == "confirmed"

@@ -1,8 +1,11 @@
 """`mlir-validate triage`: from a transform that gives wrong results to a bug report."""
 
+from __future__ import annotations
+
 import math
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,11 +15,10 @@ from mlir_validator.cli import common
 from mlir_validator.printable import printable
 from mlir_validator.reading import Text, load_text
 from mlir_validator.report import Report, Verdict, exit_code
+from mlir_validator.triage import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
     from mlir_validator.triage.finding import Finding
-
-_BUDGET = 45.0
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--budget",
         type=float,
-        default=_BUDGET,
+        default=DEFAULT_BUDGET,
         metavar="SECONDS",
         help="about how long the search may take in all (default: %(default)g)",
     )
@@ -59,18 +61,41 @@ def _progress(message: str) -> None:
         print(printable(f"{message} ..."), file=sys.stderr)
 
 
-def _first_finding(text: Text, arguments: Namespace) -> "Finding | Report":
+def _of_transform(text: Text, arguments: Namespace) -> Iterator[Finding | Report]:
     """With `--split-input-file`, each chunk is a program of its own."""
-    from mlir_validator.cli.checking import chunk_pairs, joined
+    from mlir_validator.cli.checking import chunk_pairs
     from mlir_validator.compilers.arguments import without_split_option
     from mlir_validator.triage.investigation import investigate
 
     compiler, given = common.compiler_of(arguments), common.transform_of(arguments)
     transform = replace(given, arguments=without_split_option(given.arguments))
-    options, reports = common.options_of(arguments), []
+    options = common.options_of(arguments)
     pairs = chunk_pairs(text, text, options.function) if transform != given else []
     for chunk, _ in pairs or [(text, text)]:
-        outcome = investigate(chunk, compiler, transform, options, arguments.budget, _progress)
+        yield investigate(chunk, compiler, transform, options, arguments.budget, _progress)
+
+
+def _of_pair(source: Text, arguments: Namespace) -> Iterator[Finding | Report]:
+    """As for `pair`, the files are split into chunks only if they fail as a whole."""
+    from mlir_validator.cli.checking import chunk_pairs
+    from mlir_validator.compilers.interface import CHUNK_MARKER
+    from mlir_validator.triage.investigation import investigate_pair
+
+    target, options = load_text(arguments.target), common.options_of(arguments)
+    whole = investigate_pair(source, target, options, arguments.budget)
+    failed = isinstance(whole, Report) and not whole.functions
+    is_split = failed and all(CHUNK_MARKER in text.content for text in (source, target))
+    chunks = chunk_pairs(source, target, options.function) if is_split else []
+    yield from (investigate_pair(*pair, options, arguments.budget) for pair in chunks)
+    if not chunks:
+        yield whole
+
+
+def _first_finding(outcomes: Iterable[Finding | Report]) -> Finding | Report:
+    from mlir_validator.cli.checking import joined
+
+    reports = []
+    for outcome in outcomes:
         if not isinstance(outcome, Report):
             return outcome
         reports.append(outcome)
@@ -79,16 +104,13 @@ def _first_finding(text: Text, arguments: Namespace) -> "Finding | Report":
 
 def run(arguments: Namespace) -> int:
     from mlir_validator.triage import folder, wording
-    from mlir_validator.triage.investigation import investigate_pair
 
     _check_usage(arguments)
-    options, out = common.options_of(arguments), Path(arguments.out)
+    out = Path(arguments.out)
     folder.require_usable(out)
     text = load_text(arguments.input)
-    if arguments.target is not None:
-        outcome = investigate_pair(text, load_text(arguments.target), options, arguments.budget)
-    else:
-        outcome = _first_finding(text, arguments)
+    investigations = _of_transform if arguments.target is None else _of_pair
+    outcome = _first_finding(investigations(text, arguments))
     if isinstance(outcome, Report):
         code = common.show_report(outcome, arguments)
         if not arguments.json and outcome.verdict is not Verdict.ERROR:

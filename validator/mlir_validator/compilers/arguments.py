@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlir_encodings.errors import InvalidInput
 
 PIPELINE_OPTIONS = {"p", "passes"}
-_OUTPUT_FILE = {"o", "output-file"}
+OUTPUT_OPTIONS = {"o", "output-file"}
 _VALUED = {
     "emit-bytecode-version",
     "mlir-elide-elementsattrs-if-larger",
@@ -34,9 +34,9 @@ def without_output_options(arguments: Sequence[str]) -> tuple[str, ...]:
     rest = iter(arguments)
     for argument in rest:
         name = option_name(argument)
-        if name in _OUTPUT_FILE | _VALUED:
+        if name in OUTPUT_OPTIONS | _VALUED:
             value = option_value(argument, rest)
-            if name in _OUTPUT_FILE and value != "-":
+            if name in OUTPUT_OPTIONS and value != "-":
                 raise InvalidInput(
                     f"leave out '{argument}': the validator collects the compiler's output itself"
                 )

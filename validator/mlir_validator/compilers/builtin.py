@@ -1,11 +1,17 @@
 """The embedded compiler, which needs no MLIR: xDSL's passes and tiling, and our reductions."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_validator.compilers.fingerprints import hash_files, package_files
-from mlir_validator.compilers.in_process import package_folder, run_in_process, xdsl_version
+from mlir_validator.compilers.in_process import (
+    package_folder,
+    plugin_folders,
+    run_in_process,
+    xdsl_version,
+)
 from mlir_validator.compilers.interface import Compiler, OverflowFlags, Transform
-from mlir_validator.plugins import load_plugin, plugin_names
+from mlir_validator.plugins import GROUP
 from mlir_validator.reading import Text
 
 BUILTIN = "builtin"
@@ -27,14 +33,13 @@ class Builtin(Compiler):
 
     def fingerprint(self) -> str:
         here = Path(__file__).parent
-        plugins = [plugin.__name__ for plugin in map(load_plugin, plugin_names()) if plugin]
-        packages = {package_folder(name) for name in ("xdsl", *plugins)}
+        packages = {*map(package_folder, ("xdsl", "mlir_encodings")), *plugin_folders(GROUP)}
         files = package_files(here, here.with_name("reading"), *packages)
         return hash_files(files, self.overflow_flags)
 
     def _command(self, input_name: str, transform: Transform, embedded: bool) -> list[str]:
         policy = ["--overflow-flags", "justified"] if self.overflow_flags == "justified" else []
-        return validator_command(input_name, [BUILTIN, *policy], transform)
+        return validator_command(input_name, ["--tool", BUILTIN, *policy], transform)
 
     def _compile(self, text: Text, transform: Transform, timeout: float) -> str:
         from mlir_validator.compilers.embedded.driver import transformed
@@ -44,8 +49,8 @@ class Builtin(Compiler):
         )
 
 
-def validator_command(input_name: str, tool: list[str], transform: Transform) -> list[str]:
-    """The command for a transform that only the validator can start."""
+def validator_command(input_name: str, flags: Sequence[str], transform: Transform) -> list[str]:
+    """The `run` command for a transform. `flags` choose the compiler and the options."""
     schedule = ["--schedule", transform.schedule.name] if transform.schedule else []
     passes = ["--", *transform.arguments] if transform.arguments else []
-    return ["mlir-validate", "run", input_name, "--tool", *tool, *schedule, *passes]
+    return ["mlir-validate", "run", input_name, *flags, *schedule, *passes]

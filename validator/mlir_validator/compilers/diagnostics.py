@@ -14,7 +14,8 @@ _WHOLE_OP = re.compile(r"^[^\n]*note: see current operation:.*?(?=^\S+:\d+:\d+: 
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*", re.M)
 _PYTHON_REFUSALS = re.compile(r"xdsl\.utils\.\w+\.\w+|Unrecognized passes")
 _SIGNAL_IN_SHELL = 128
-PRINTED_NOTHING = "printed no program"
+_COULD_NOT_START = (126, 127)
+"""The exit codes of a shell, and of the loader that misses a library."""
 
 
 def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> CompilerFailure:
@@ -32,8 +33,10 @@ def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> Compi
         return CompilerFailure(quoted(f"{tool} crashed with {name}", said), kind="crashed")
     if dump or (tracebacks and not _PYTHON_REFUSALS.search(said)):
         return CompilerFailure(quoted(f"{tool} crashed", said), kind="crashed")
-    if code == 0:
-        return CompilerFailure(quoted(f"{tool} {PRINTED_NOTHING}", said))
+    # Neither is a refusal, which a gate would cache, and take for the mending of a known bug.
+    if code in (0, *_COULD_NOT_START):
+        what = "could not start" if code else "printed no program"
+        return CompilerFailure(quoted(f"{tool} {what}", said), kind="crashed")
     if not said:
         return CompilerFailure(f"{tool} failed with exit code {code}, and gave no reason")
     return refusal(tool, _WHOLE_OP.sub("", said))

@@ -25,7 +25,7 @@ _ONLY_A_MODULE = re.compile(r'([#!].*\n)*(module|"builtin.module")\W.*\n( .*\n)*
 _QUESTION_TIMEOUT = 10.0
 _BATCH_SIZE = 64
 INTERPRETER = "transform-interpreter"
-_PRELOAD = "transform-preload-library"
+PRELOAD = "transform-preload-library"
 
 
 class ExternalTool(Compiler):
@@ -161,7 +161,7 @@ class ExternalTool(Compiler):
         given = " ".join([*self.argv[1:], *arguments])
         passes: dict[str, str] = {}
         if schedule:
-            passes[_PRELOAD] = f"transform-library-paths={schedule}"
+            passes[PRELOAD] = f"transform-library-paths={schedule}"
         if (schedule or embedded) and INTERPRETER not in given:
             passes[INTERPRETER] = ""
         return [self.argv[0], *_run_first(passes, self.argv[1:], arguments), input_name]

@@ -19,10 +19,18 @@ _COMPILER_NAME = re.compile("opt|mlir|compile|translate")
 _CODE_SUFFIXES = (".py", ".sh", ".so", ".mlir")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)[^}]*\}")
 _ASSIGNMENT = re.compile(r"^[ \t]*(?:export )?(\w+)=(.*)", re.MULTILINE)
-_LOCATE = """
+_RUNS_MODULE = re.compile(r"""([^\s"']*python[\d.]*)["']?(?: +-\w+)*? +-m +([\w.]+)""")
+_WORD_BREAKS = ("=", r"""["']""", r"""[=,{}()"'\s]""")
+"""A path may stand whole after `=`, in quotes, or bare among a pipeline's options."""
+XDSL_PLUGINS = "xdsl.universe"
+"""The entry points by which a package adds its passes to xdsl-opt."""
+_LOCATE = f"""
 import importlib.util, sys
-sys.path[0] = sys.argv[1]
-for spec in filter(None, map(importlib.util.find_spec, sys.argv[2:])):
+sys.path[0], names = sys.argv[1], sys.argv[2:]
+if "xdsl" in names:
+    from importlib.metadata import entry_points
+    names += [entry.module.partition(".")[0] for entry in entry_points(group="{XDSL_PLUGINS}")]
+for spec in filter(None, map(importlib.util.find_spec, names)):
     print(*(spec.submodule_search_locations or [spec.origin]), sep="\\n")
 """
 _Stamp = tuple[int, int, int, int]
@@ -48,8 +56,7 @@ def command_files(argv: Sequence[str]) -> set[Path]:
     words = [part.removeprefix("@") for word in argv[1:] for part in word.split("=")]
     program = shutil.which(argv[0])
     pending = [Path(program)] if program else []
-    pending += _programs_among(words) + [Path(word) for word in words if os.path.isfile(word)]
-    pending += libraries_among(words)
+    pending += [*_programs_among(words), *files_named_by(argv[1:])]
     if program and "-m" in argv[1:-1]:
         pending += package_files(*_locate(program, "", [argv[argv.index("-m") + 1]]))
     python = program if program and Path(program).name.startswith("python") else None
@@ -64,9 +71,18 @@ def command_files(argv: Sequence[str]) -> set[Path]:
     return found
 
 
-def libraries_among(words: Iterable[str]) -> list[Path]:
-    """The schedules in each folder among `words`, since a library of them may be a folder."""
-    return [file for word in words if os.path.isdir(word) for file in Path(word).glob("*.mlir")]
+def files_named_by(arguments: Iterable[str]) -> set[Path]:
+    """Such as a plug-in, a file of patterns or flags, or the schedules in a library's folder."""
+    words = {
+        word.removeprefix("@")
+        for argument in arguments
+        for breaks in _WORD_BREAKS
+        for word in re.split(breaks, argument)
+    }
+    schedules = (
+        file for word in filter(os.path.isdir, words) for file in Path(word).glob("*.mlir")
+    )
+    return {*map(Path, filter(os.path.isfile, words)), *schedules}
 
 
 def is_native(file: str | Path) -> bool:
@@ -108,7 +124,10 @@ def _needs(file: Path, stamp: _Stamp, python: str | None) -> tuple[list[Path], l
     interpreter = re.search(r"""[^\s!"']*python[\d.]*""", "\n".join(script.split("\n")[:2]))
     python = python or (interpreter[0] if interpreter else None)
     modules = re.findall(r"^\s*(?:from|import) (\w+)", script, re.MULTILINE)
-    return programs, _locate(python, str(file.parent), modules) if python else []
+    packages = _locate(python, str(file.parent), modules) if python else []
+    for named, module in _RUNS_MODULE.findall(script):
+        packages += _locate(shutil.which(named) or sys.executable, "", [module])
+    return programs, packages
 
 
 def _started_by(script: str, folder: Path) -> list[Path]:

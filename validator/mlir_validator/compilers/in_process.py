@@ -4,7 +4,7 @@ import io
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -29,6 +29,17 @@ def package_folder(name: str) -> Path:
     if spec is None or spec.origin is None:
         raise InvalidInput(f"the package '{name}' is not installed")
     return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+
+
+def plugin_folders(group: str) -> set[Path]:
+    """The packages behind a group of entry points, found without importing them."""
+    from importlib.metadata import entry_points
+
+    folders = set()
+    for entry in entry_points(group=group):
+        with suppress(InvalidInput):  # A broken plug-in is reported where it is needed.
+            folders.add(package_folder(entry.module))
+    return folders
 
 
 def run_in_process(tool: str, work: Callable[[], str], text: Text, timeout: float) -> str:

@@ -14,6 +14,8 @@ OverflowFlags = Literal["copy", "justified"]
 OVERFLOW_POLICIES: tuple[OverflowFlags, ...] = get_args(OverflowFlags)
 FailureKind = Literal["missing", "refused", "crashed", "hung"]
 CHUNK_MARKER = "// -----"
+LEAST_COMPILER_SECONDS = 10.0
+"""However short the time for a validation is, a compiler is not called hung sooner."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,13 @@ class Compiler(ABC):
         """Such as "LLVM 22.1.8". It may run the compiler once."""
 
     @property
-    def description(self) -> str:
-        """What a report says made its target."""
+    def title(self) -> str:
         return f"{self.name} ({self.version})"
+
+    @property
+    def description(self) -> str:
+        """What a report says made its target: the title, with any settings."""
+        return self.title
 
     @property
     def reader(self) -> list[str] | None:

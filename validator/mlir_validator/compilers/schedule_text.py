@@ -32,6 +32,12 @@ def sequence_spans(content: str) -> list[Span]:
     return list(_spans(_tokens(content), False)) if _SEQUENCE in content else []
 
 
+def only_schedule(content: str) -> str:
+    """The sequences of `content` as a module of their own; nothing if it has none."""
+    sequences = "".join(f"  {content[start:end]}\n" for start, end in sequence_spans(content))
+    return sequences and f"module attributes {{transform.with_named_sequence}} {{\n{sequences}}}\n"
+
+
 def without_schedule(content: str, keep_lines: bool) -> str:
     """`content` less its sequences, and the modules that hold nothing else."""
     if _SEQUENCE not in content:

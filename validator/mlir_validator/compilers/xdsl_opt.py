@@ -14,8 +14,18 @@ from mlir_validator.compilers.arguments import split_pipeline
 from mlir_validator.compilers.builtin import validator_command
 from mlir_validator.compilers.diagnostics import with_advice
 from mlir_validator.compilers.external import INTERPRETER, ExternalTool
-from mlir_validator.compilers.fingerprints import hash_files, package_files
-from mlir_validator.compilers.in_process import package_folder, run_in_process, xdsl_version
+from mlir_validator.compilers.fingerprints import (
+    XDSL_PLUGINS,
+    files_named_by,
+    hash_files,
+    package_files,
+)
+from mlir_validator.compilers.in_process import (
+    package_folder,
+    plugin_folders,
+    run_in_process,
+    xdsl_version,
+)
 from mlir_validator.compilers.interface import CompilerFailure, Transform
 from mlir_validator.compilers.schedule_text import has_schedule
 from mlir_validator.reading import Text
@@ -34,11 +44,12 @@ class XdslOpt(ExternalTool):
     def fingerprint(self) -> str:
         if not self._is_ours():
             return super().fingerprint()
-        return hash_files(package_files(package_folder("xdsl")), *self.argv[1:])
+        code = package_files(package_folder("xdsl"), *plugin_folders(XDSL_PLUGINS))
+        return hash_files([*code, *files_named_by(self.argv[1:])], *self.argv[1:])
 
     def _command(self, input_name: str, transform: Transform, embedded: bool) -> list[str]:
         if self._needs_marks(transform, embedded):
-            return validator_command(input_name, [self.name], transform)
+            return validator_command(input_name, ["--tool", self.name], transform)
         return [*self.argv, *transform.arguments, input_name]
 
     def _has_own_passes(self) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers.fingerprints import hash_files, package_files
-from mlir_validator.compilers.in_process import package_folder
+from mlir_validator.compilers.in_process import package_folder, plugin_folders
 from mlir_validator.files import write_atomically
 from mlir_validator.plugins import GROUP
 
@@ -36,13 +36,9 @@ def key_of(*facts: object) -> str:
 
 def validator_fingerprint() -> str:
     """Changes with any line of the validator or a plug-in, and with the libraries that decide."""
-    from importlib.metadata import entry_points, version
+    from importlib.metadata import version
 
-    plugins = [entry.module for entry in entry_points(group=GROUP)]
-    folders = set()
-    for name in ("mlir_validator", "mlir_encodings", *plugins):
-        with suppress(InvalidInput):  # A broken plug-in is reported where it is needed.
-            folders.add(package_folder(name))
+    folders = {*map(package_folder, ("mlir_validator", "mlir_encodings")), *plugin_folders(GROUP)}
     sources = [file for file in package_files(*folders) if file.suffix in (".py", ".so")]
     return hash_files(sources, *map(version, ("z3-solver", "xdsl")))
 

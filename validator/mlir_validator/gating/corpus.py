@@ -10,8 +10,6 @@ from mlir_validator.gating.documents import load_json
 from mlir_validator.gating.entries import Entry
 from mlir_validator.gating.manifests import checked_name, fixed_entry, manifest_entries
 
-__all__ = ["CASE", "MANIFEST", "Entry", "folder_of", "load_corpus", "prefixes_of"]
-
 MANIFEST = "corpus.toml"
 CASE = "case.json"
 

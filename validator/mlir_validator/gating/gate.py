@@ -10,7 +10,8 @@ from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers.fingerprints import hash_files
 from mlir_validator.gating.baseline import Baseline, usual_baselines
 from mlir_validator.gating.cache import key_of
-from mlir_validator.gating.corpus import Entry, load_corpus
+from mlir_validator.gating.corpus import load_corpus
+from mlir_validator.gating.entries import Entry
 from mlir_validator.gating.resources import Resources
 from mlir_validator.gating.results import EntryResult, GateReport, Shard
 from mlir_validator.gating.standings import judged
@@ -86,7 +87,7 @@ class Gate:
         return replace(report, entries=tuple(map(judge, report.entries)), removed=removed)
 
     def _hash(self, entries: Sequence[Entry]) -> str:
-        """It leaves out paths, which differ from one machine to the next."""
+        """It leaves out paths and the memory limit, which differ from one machine to the next."""
         files = {path for entry in entries for path in (entry.source, entry.target) if path}
         transforms = [
             (each.arguments, each.schedule and each.schedule.content)
@@ -94,7 +95,8 @@ class Gate:
             if each
         ]
         names = [(entry.id, entry.overrides) for entry in entries]
-        return key_of(hash_files(files), transforms, names, self._options)[:16]
+        options = replace(self._options, memory_limit=Options.memory_limit)
+        return key_of(hash_files(files), transforms, names, options)[:16]
 
 
 def selected(entries: Sequence[Entry], patterns: Sequence[str]) -> list[Entry]:

@@ -9,13 +9,14 @@ from typing import Any
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
-from mlir_validator.compilers.diagnostics import PRINTED_NOTHING
 from mlir_validator.gating.results import Status
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, read_programs
-from mlir_validator.report import Report, Verdict, failed
+from mlir_validator.report import FunctionReport, Report, Verdict, failed
 
 TIME_RAN_OUT = "the time ran out"
+_PASSING_TROUBLES = (TIME_RAN_OUT, "machine's memory", "internal error")
+"""In the reason for a verdict that another run may better."""
 BATCH_SECONDS = 10
 """After this long a worker hands back what it has, to be cached and shown."""
 
@@ -78,8 +79,7 @@ def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
 
 
 def _failure(failure: CompilerFailure, seconds: float) -> Answer:
-    # A compiler that claims success and prints nothing has lost the program, not mended a bug.
-    refused = failure.kind == "refused" and PRINTED_NOTHING not in failure.message
+    refused = failure.kind == "refused"
     status = Status.DOES_NOT_APPLY if refused else Status.COMPILER_CRASHED
     return Answer(seconds, status, message=str(failure), repeatable=refused)
 
@@ -138,12 +138,10 @@ def _is_unchanged(source: Program, target: Program, options: Options) -> bool:
 
 def _is_repeatable(report: Report, options: Options) -> bool:
     """An error may be the reader's, which is not in the cache's key."""
-    return report.verdict != Verdict.ERROR and not any(
-        function.seconds >= 0.99 * options.timeout
-        or (function.verdict == Verdict.UNKNOWN and _blames_machine(function.reason or ""))
-        for function in report.functions
+    parts: list[Report | FunctionReport] = [report, *report.functions]
+    reasons = " ".join(part.reason or "" for part in parts)
+    return not (
+        report.verdict == Verdict.ERROR
+        or any(function.seconds >= 0.99 * options.timeout for function in report.functions)
+        or any(words in reasons for words in _PASSING_TROUBLES)
     )
-
-
-def _blames_machine(reason: str) -> bool:
-    return any(words in reason for words in (TIME_RAN_OUT, "machine's memory", "internal error"))

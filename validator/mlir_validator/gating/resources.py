@@ -12,15 +12,11 @@ from mlir_validator.gating.toolbox import Tool
 from mlir_validator.gating.workers import Pool, Workers
 from mlir_validator.options import Options
 
-MEMORY_LIMIT = 4 << 30
-
 
 @dataclass(frozen=True, kw_only=True)
 class Resources:
     jobs: int | None = None
     """By default, one for each core."""
-    memory_limit: int = MEMORY_LIMIT
-    """Bytes for each worker, with its compilers."""
     scheduler: str | None = None
     """The address of a Dask scheduler, to use in place of this machine."""
     cache: Path | None = None
@@ -30,15 +26,15 @@ class Resources:
     def runner(self, options: Options, tools: Sequence[Tool]) -> Iterator[Runner]:
         # Queries are written only when they are really asked.
         cache = Cache(None if options.emit_smt else self.cache)
-        with self._pool(tools) as pool:
+        with self._pool(tools, options.memory_limit << 20) as pool:
             yield Runner(pool, cache, options, self.progress)
         cache.prune()
         if cache.trouble:
             print(f"warning: the cache was not updated: {cache.trouble}", file=sys.stderr)
 
-    def _pool(self, tools: Sequence[Tool]) -> AbstractContextManager[Pool]:
+    def _pool(self, tools: Sequence[Tool], most_bytes: int) -> AbstractContextManager[Pool]:
         if self.scheduler is None:
-            return Workers(self.jobs, self.memory_limit)
+            return Workers(self.jobs, most_bytes)
         from mlir_validator.gating.cluster import connected
 
-        return connected(self.scheduler, tools, self.memory_limit)
+        return connected(self.scheduler, tools, most_bytes)

@@ -12,6 +12,7 @@ from mlir_validator.report import Counterexample, FunctionReport, Report, Verdic
 
 FORMAT = 1
 NOTHING_VALIDATED = "nothing was validated"
+DECIDED = frozenset({Verdict.PROVED, Verdict.BOUNDED, Verdict.COUNTEREXAMPLE})
 
 
 class Status(StrEnum):
@@ -169,11 +170,19 @@ class GateReport:
             for standing, count in self.standings.items()
             if standing.fails
         ]
-        decided = self.outcomes.keys() & {Verdict.PROVED, Verdict.BOUNDED, Verdict.COUNTEREXAMPLE}
         # One shard of several may fairly have nothing to decide; the merged report may not.
-        if not decided and not (self.shard and self.shard.count > 1):
-            reasons.append(NOTHING_VALIDATED)
-        return reasons
+        if self.shard and self.shard.count > 1:
+            return reasons
+        if DECIDED.isdisjoint(self.outcomes):
+            return [*reasons, NOTHING_VALIDATED]
+        return reasons + [f"{name} refused every entry" for name in self._refusing_compilers()]
+
+    def _refusing_compilers(self) -> list[str]:
+        """Such as one that is given a wrong flag. Other entries' verdicts must not cover for it."""
+        refused = [entry for entry in self.entries if entry.status == Status.DOES_NOT_APPLY]
+        working = {each.compiler for each in self.entries if each.status != Status.DOES_NOT_APPLY}
+        unrecorded = {entry.compiler for entry in refused if entry.baseline != entry.outcome}
+        return sorted(filter(None, unrecorded - working))
 
     @property
     def passed(self) -> bool:

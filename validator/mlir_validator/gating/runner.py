@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -12,8 +11,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.compilers import Transform
-from mlir_validator.compilers.fingerprints import hash_files, libraries_among
+from mlir_validator.compilers.builtin import validator_command
+from mlir_validator.compilers.fingerprints import files_named_by, hash_files
+from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
 from mlir_validator.gating import jobs
 from mlir_validator.gating.batches import run_batched
 from mlir_validator.gating.cache import Cache, driver_fingerprint, key_of, validator_fingerprint
@@ -32,7 +32,6 @@ from mlir_validator.report import Report, Verdict
 Job = TypeVar("Job", Compilation, Validation)
 
 _LARGEST_BATCH = 32
-_LEAST_COMPILER_SECONDS = 10.0
 _SPARE_SECONDS = 60.0
 """For a worker to start and to read its batch, on a loaded machine."""
 
@@ -111,8 +110,9 @@ class Runner:
         if tool is None or entry.transform is None:
             return output, None
         transform = entry.transform
-        facts = (tool.compiler.name, tool.fingerprint, transform, _named_files(transform), source)
-        timeout = max(entry.options(self._options).timeout, _LEAST_COMPILER_SECONDS)
+        named = hash_files(files_named_by(transform.arguments))
+        facts = (tool.compiler.name, tool.fingerprint, transform, named, source)
+        timeout = max(entry.options(self._options).timeout, LEAST_COMPILER_SECONDS)
         key = key_of("output", self._driver, *facts)
         return output, Compilation(key, source, tool.compiler, transform, timeout)
 
@@ -186,22 +186,8 @@ def _most_seconds(job: Validation) -> float:
     return job.options.timeout * max(1, job.source.content.count("func.func"))
 
 
-def _named_files(transform: Transform) -> str:
-    """A hash of the files that the arguments name, such as a library of schedules or a plug-in."""
-    words = [
-        word.removeprefix("@")
-        for argument in transform.arguments
-        for separators in ("=", r"[=,{} ]")
-        for word in re.split(separators, argument)
-    ]
-    return hash_files({*map(Path, filter(os.path.isfile, words)), *libraries_among(words)})
-
-
 def _command(entry: Entry, tool: Tool | None, options: Options) -> tuple[str, ...]:
     source, flags = str(entry.source), flags_of(options)
     if tool is None or entry.transform is None:
         return ("mlir-validate", "pair", source, str(entry.target), *flags)
-    schedule, arguments = entry.transform.schedule, entry.transform.arguments
-    flags += ["--schedule", schedule.name] if schedule else []
-    flags += ["--", *arguments] if arguments else []
-    return ("mlir-validate", "run", source, *tool.flags, *flags)
+    return tuple(validator_command(source, [*tool.flags, *flags], entry.transform))

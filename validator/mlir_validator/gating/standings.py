@@ -70,6 +70,8 @@ def against(record: Record, result: EntryResult) -> tuple[Standing, str | None]:
             (f"@{f.name} ", record.functions.get(f.name, _otherwise(record)), str(f.verdict))
             for f in reports
         ]
+    elif record.functions and not reports:
+        steps = [(f"@{name} ", was, result.outcome) for name, was in record.functions.items()]
     who, before, now = min(steps, key=lambda step: _GRAVEST_FIRST.index(change(*step[1:])))
     standing = change(before, now)
     if standing == Standing.KNOWN_BUG:

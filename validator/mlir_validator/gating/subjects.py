@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers import Transform
+from mlir_validator.compilers.external import INTERPRETER, PRELOAD
 from mlir_validator.gating.corpus import CASE, MANIFEST, load_corpus
 from mlir_validator.gating.documents import load_json
 from mlir_validator.gating.entries import DEFAULT_TOOL, Entry
@@ -13,7 +14,7 @@ from mlir_validator.gating.toolbox import XDSL
 from mlir_validator.reading import load_text
 
 _SCHEDULE = "schedule.mlir"
-_RUNS_SCHEDULE = ("--transform-preload-library", "--transform-interpreter")
+_RUNS_SCHEDULE = (f"--{PRELOAD}", f"--{INTERPRETER}")
 
 
 def subjects(paths: Sequence[Path], transform: Transform) -> list[Entry]:

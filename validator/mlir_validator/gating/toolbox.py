@@ -32,11 +32,13 @@ def commands_by_name(
 ) -> dict[str, str]:
     """Reads `NAME=COMMAND` and `COMMAND`. `hints` are other commands for the same tool."""
     names = sorted({entry.tool for entry in entries if entry.tool})
+    if given and not names:
+        raise InvalidInput(f"'{given[0]}' would never run: no entry here has a transform")
     commands: dict[str, str] = {}
     for written in given:
         if (match := _NAMED.fullmatch(written)) and not os.path.isfile(written):
             name, command = match[1], match[2]
-            if names and name not in names:
+            if name not in names:
                 raise InvalidInput(f"no transform uses the tool '{name}'{suggestion(name, names)}")
         else:
             name, command = _likely_name([written, *hints], names), written
@@ -46,10 +48,11 @@ def commands_by_name(
 
 
 def _likely_name(commands: Sequence[str], names: Sequence[str]) -> str:
-    programs = [os.path.basename(word) for command in commands for word in command.split()]
-    for name in sorted(names, key=len, reverse=True):
-        if any(program.startswith(name) for program in programs):
-            return name
+    for command in commands:
+        programs = [os.path.basename(word) for word in command.split()]
+        for name in sorted(names, key=len, reverse=True):
+            if any(program.startswith(name) for program in programs):
+                return name
     if len(names) > 1 and DEFAULT_TOOL not in names:
         raise InvalidInput(
             f"which tool is '{commands[0]}'? Write NAME=COMMAND, with one of {', '.join(names)}"
@@ -89,7 +92,7 @@ def _tool(name: str, command: str | None, flags: OverflowFlags | None) -> Tool:
         ) from None
     reader = tuple(compiler.reader) if compiler.reader else None
     choice = ("--tool", chosen, *(("--overflow-flags", flags) if flags else ()))
-    return Tool(compiler, fingerprint, f"{compiler.name} ({compiler.version})", reader, choice)
+    return Tool(compiler, fingerprint, compiler.title, reader, choice)
 
 
 def _usual_command(name: str) -> str:

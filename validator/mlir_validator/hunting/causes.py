@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["miscompile", "unsound schedule", "crash"]
+Kind = Literal["miscompile", "unsound schedule", "crash", "error"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +38,6 @@ class Example:
     text: str
     arguments: tuple[str, ...]
     failure: str
-    """What goes wrong: a counterexample's kind of failure, or the compiler's last words."""
+    """What goes wrong: a counterexample's kind of failure, or else the message."""
     precondition: str | None = None
     """For an unsound schedule, the rule that it breaks."""

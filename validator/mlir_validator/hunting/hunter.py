@@ -13,7 +13,6 @@ from typing import Any
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers import Compiler
-from mlir_validator.gating.resources import MEMORY_LIMIT
 from mlir_validator.gating.workers import WorkerFailure, Workers
 from mlir_validator.hunting.searching import Search, Searched
 from mlir_validator.hunting.state import FILE_NAME, Group, State, load_state
@@ -87,7 +86,7 @@ class _Hunter:
         # A task keeps to the clock by itself. This limit is for one that is stuck.
         limit = min(_TASK_SECONDS, self._hunt.seconds + TRIAGE_SECONDS)
         try:
-            with Workers(self._hunt.jobs, MEMORY_LIMIT) as workers:
+            with Workers(self._hunt.jobs, self._hunt.options.memory_limit << 20) as workers:
                 busy = True
                 while busy:  # The last batches may leave write-ups to do.
                     busy = False

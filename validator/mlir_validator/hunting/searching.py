@@ -15,10 +15,16 @@ from mlir_validator.hunting.choices import Twist
 from mlir_validator.hunting.trials import BATCH_SIZE, Batch, Trial
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, read_programs
-from mlir_validator.validation import failed, validate_programs
+from mlir_validator.report import failed
+from mlir_validator.validation import validate_programs
 
 _COMPILER_SECONDS = 20.0
-_FAILING = ("counterexample", "crashed", "hung")
+_FAILING: dict[str, Kind] = {
+    "counterexample": "miscompile",
+    "crashed": "crash",
+    "hung": "crash",
+    "error": "error",
+}
 
 
 class OutOfTime(Exception):
@@ -160,9 +166,9 @@ def _narrowed(
 
 
 def _cause(batch: Batch, trial: Trial, outcome: Outcome) -> Cause:
-    kind: Kind = "unsound schedule" if trial.broken_precondition else "miscompile"
+    kind = _FAILING[outcome.name]
     return Cause(
-        kind=kind if outcome.name == "counterexample" else "crash",
+        kind="unsound schedule" if kind == "miscompile" and trial.broken_precondition else kind,
         tool=batch.compiler.name,
         step=trial.last_step.name,
         kin=trial.last_step.kin or trial.last_step.name,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.compilers.external import INTERPRETER
-from mlir_validator.compilers.schedule_text import sequence_spans, without_schedule
+from mlir_validator.compilers.schedule_text import only_schedule, without_schedule
 from mlir_validator.compilers.xdsl_opt import XdslOpt
 from mlir_validator.lit.results import ChunkResult
 from mlir_validator.lit.skips import Skip, Why
@@ -84,11 +84,6 @@ def _compiled(compiler: Compiler, chunk: Chunk, timeout: float) -> Text:
     text = Text(name, without_schedule(content, keep_lines=True))
     for number, stage in enumerate(chunk.place.stages):
         if INTERPRETER in " ".join(stage):
-            text = Text(text.name, text.content + _schedules(content)) if number else chunk.text
+            text = Text(text.name, text.content + only_schedule(content)) if number else chunk.text
         text = compiler.compile(text, Transform(stage), timeout)
     return Text(f"{name} (transformed)", text.content)
-
-
-def _schedules(content: str) -> str:
-    sequences = "\n".join(content[start:end] for start, end in sequence_spans(content))
-    return sequences and f"module attributes {{transform.with_named_sequence}} {{\n{sequences}\n}}"

@@ -4,11 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from mlir_validator.compilers.arguments import PIPELINE_OPTIONS, option_name, option_value
+from mlir_validator.compilers.arguments import (
+    OUTPUT_OPTIONS,
+    PIPELINE_OPTIONS,
+    option_name,
+    option_value,
+)
 from mlir_validator.compilers.interface import CHUNK_MARKER
 from mlir_validator.lit.skips import Skip, Why
 
-_OUTPUT = {"o", "output-file"}
 _VALUED = {"f", "frontend", "irdl-file", "pass-pipeline", "t", "target"}
 # These say only what the tool prints, and the validator needs the plain program.
 _PRESENTATION = re.compile(
@@ -50,7 +54,7 @@ def invocation_of(words: Sequence[str], is_file: Callable[[str], bool]) -> Invoc
     call = Invocation()
     for option in _options(words, is_file, call.inputs):
         name, value = option_name(option), option.partition("=")[2]
-        if name in _OUTPUT:
+        if name in OUTPUT_OPTIONS:
             call.output = None if value == "-" else value
         elif name == "split-input-file":
             call.marker = value or CHUNK_MARKER
@@ -68,7 +72,7 @@ def _options(words: Sequence[str], is_file: Callable[[str], bool], inputs: list[
         name = option_name(word)
         if word.startswith("@"):
             raise Skip(Why.UNSAFE, f"'{word}' would read further options from a file")
-        if name in _VALUED | _OUTPUT | PIPELINE_OPTIONS:
+        if name in _VALUED | OUTPUT_OPTIONS | PIPELINE_OPTIONS:
             options.append(f"--{name}={option_value(word, rest)}")
         elif name:
             options.append(f"--{word.lstrip('-')}")

@@ -10,7 +10,7 @@ from mlir_validator.report import FunctionReport, Report, Verdict, worst
 
 FORMAT = 1
 SKIPPED = "skipped"
-_DECIDED = (Verdict.PROVED, Verdict.BOUNDED)
+_RIGHT = (Verdict.PROVED, Verdict.BOUNDED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +101,7 @@ class SuiteReport:
         verdicts |= {function.verdict for function in self._functions}
         if Verdict.COUNTEREXAMPLE in verdicts:
             return Verdict.COUNTEREXAMPLE
-        if verdicts.intersection(_DECIDED) and not require_proof:
+        if verdicts.intersection(_RIGHT) and not require_proof:
             verdicts -= {Verdict.UNKNOWN, Verdict.UNSUPPORTED}
         return worst(verdicts)
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers import Compiler
 from mlir_validator.compilers.interface import CHUNK_MARKER
-from mlir_validator.gating.resources import MEMORY_LIMIT
 from mlir_validator.gating.workers import WorkerFailure, run_tasks
 from mlir_validator.lit.checking import Chunk, check_chunk
 from mlir_validator.lit.configuration import substitutions_for
@@ -116,7 +115,7 @@ def checked(
         chunks,
         jobs,
         _START_SECONDS + steps * options.timeout,
-        MEMORY_LIMIT,
+        options.memory_limit << 20,
     )
     done: dict[Chunk, ChunkResult] = {}
     for item in items:

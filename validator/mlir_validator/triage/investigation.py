@@ -11,7 +11,7 @@ from mlir_validator.engines.budget import Deadline
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text
 from mlir_validator.report import Report, Verdict
-from mlir_validator.triage import cuts, sizes
+from mlir_validator.triage import DEFAULT_BUDGET, cuts, sizes
 from mlir_validator.triage.blame import find_blame
 from mlir_validator.triage.brackets import changed
 from mlir_validator.triage.evidence import Evidence, gather
@@ -31,7 +31,6 @@ from mlir_validator.triage.trials import (
     read_all,
 )
 
-DEFAULT_BUDGET = 45.0
 Progress = Callable[[str], None]
 _REPLAY_SECONDS = 10.0
 _NO_SINGLE_STEP = (
@@ -126,7 +125,7 @@ def investigate(
         finding = _explained(case.failing, compiler, case.plan.transform(), options, clock)
     return replace(
         finding,
-        compiler=f"{compiler.name} ({compiler.version})",
+        compiler=compiler.title,
         step=step,
         steps=tuple(map(CheckedStep, given.steps, guilt.outcomes)),
         original_lines=len(payload.content.splitlines()),

@@ -1,7 +1,9 @@
 """A lit test that fails for as long as the compiler has the bug."""
 
 import shlex
+from dataclasses import replace
 
+from mlir_validator.gating.entry_options import flags_of
 from mlir_validator.options import Options
 from mlir_validator.printable import printable
 from mlir_validator.triage import wording
@@ -11,10 +13,9 @@ from mlir_validator.triage.trials import INPUT_FILE, TARGET_FILE
 
 
 def _flags(options: Options) -> list[str]:
-    flags = ["--order", options.order] * (options.order != Options.order)
-    flags += ["--strict-float"] * options.strict_float + ["--may-alias"] * options.may_alias
-    flags += [f"--scratch={start}:{end}" for start, end in options.scratch]
-    return flags + [f"--iab-unit={options.iab_unit}"] * (options.iab_unit is not None)
+    """Those that say what is wrong, without those that steered the search."""
+    usual = Options()
+    return flags_of(replace(options, timeout=usual.timeout, method=usual.method, function=None))
 
 
 def _word(word: str) -> str:

@@ -15,14 +15,18 @@ from mlir_validator.compilers.arguments import (
     option_value,
     without_output_options,
 )
-from mlir_validator.compilers.external import INTERPRETER
-from mlir_validator.compilers.schedule_text import ENTRY_POINT, sequence_spans, without_schedule
+from mlir_validator.compilers.external import INTERPRETER, PRELOAD
+from mlir_validator.compilers.schedule_text import (
+    ENTRY_POINT,
+    only_schedule,
+    sequence_spans,
+    without_schedule,
+)
 from mlir_validator.reading import Text, load_text
 from mlir_validator.triage.brackets import closer, depths, split_commas
 from mlir_validator.triage.layout import NAME, RESULTS, tidy, without_blank_lines
 
 SCHEDULE_FILE = "schedule.mlir"
-_PRELOAD = "transform-preload-library"
 _LIBRARY = re.compile(r"transform-library-paths=([^\s,{}]+)\}?$")
 _ENTRY = re.compile(r"entry-point=([\w$.]+)")
 _NOT_A_PASS = re.compile(
@@ -171,21 +175,16 @@ def _script(content: str, entry: str) -> tuple[list[Step], tuple[str, str]] | No
     return steps, (f"{content[: found[0].start()].rstrip()}\n", f"    {content[tail:]}")
 
 
-def _embedded_schedule(content: str) -> str:
-    sequences = "".join(f"  {content[start:end]}\n" for start, end in sequence_spans(content))
-    return sequences and f"module attributes {{transform.with_named_sequence}} {{\n{sequences}}}\n"
-
-
 def take_apart(text: Text, transform: Transform) -> tuple[Text, Plan]:
     """The payload alone, and the steps that are applied to it."""
     plan, schedule = _passes(transform.arguments), transform.schedule
     steps = list(plan.steps)
-    preloads = [step for step in steps if step.name == _PRELOAD]
+    preloads = [step for step in steps if step.name == PRELOAD]
     if len(preloads) == 1 and not schedule and (path := _LIBRARY.search(preloads[0].text)):
         schedule = load_text(path[1])
         steps.remove(preloads[0])
     content = tidy(text).content
-    script = tidy(schedule).content if schedule else _embedded_schedule(content)
+    script = tidy(schedule).content if schedule else only_schedule(content)
     interpreters = [step for step in steps if step.name == INTERPRETER]
     if not script:
         return Text(text.name, content), plan

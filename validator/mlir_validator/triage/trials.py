@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.compilers import Compiler, Transform
+from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, read_programs
-from mlir_validator.report import FunctionReport, Report, Verdict
-from mlir_validator.validation import failed, validate_programs
+from mlir_validator.report import FunctionReport, Report, Verdict, failed
+from mlir_validator.validation import validate_programs
 
 INPUT_FILE, TARGET_FILE = "input.mlir", "target.mlir"
 _LEAST_SECONDS = 1.0
-_LEAST_COMPILE_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,11 @@ class Failing:
 
     @property
     def oddities(self) -> int:
-        """How much would distract from the bug: warnings, and poison among the arguments."""
+        """How much would distract from the bug."""
+        return len(self.report.warnings) + self.has_poison_argument
+
+    @property
+    def has_poison_argument(self) -> bool:
         assert self.report.counterexample
         values = (
             value
@@ -63,7 +67,7 @@ class Failing:
                 *(e["value"] for e in each.exceptions or ()),
             )
         )
-        return len(self.report.warnings) + ("poison" in values)
+        return "poison" in values
 
 
 def refuted(source: Program, target: Program, report: Report) -> Failing | None:
@@ -79,13 +83,24 @@ def check(
     if isinstance(target, LocatedError):
         return failed(target)
     report = validate_programs(source, target, options)
-    return refuted(source, target, report) or report
+    failing = refuted(source, target, report)
+    return _runnable(failing, options) if failing else report
+
+
+def _runnable(failing: Failing, options: Options) -> Failing:
+    """No reproducer can pass poison as an argument, and samples may fail without any."""
+    if not failing.has_poison_argument or options.method != "auto":
+        return failing
+    sampling = replace(options, method="run", function=failing.report.name)
+    pair = failing.source, failing.target
+    plain = refuted(*pair, validate_programs(*pair, sampling))
+    return plain if plain and not plain.has_poison_argument else failing
 
 
 def compile_all(
     compiler: Compiler, texts: Sequence[Text], transform: Transform, options: Options
 ) -> list[Text | LocatedError]:
-    outputs = compiler.compile_many(texts, transform, max(options.timeout, _LEAST_COMPILE_SECONDS))
+    outputs = compiler.compile_many(texts, transform, max(options.timeout, LEAST_COMPILER_SECONDS))
     return [Text(TARGET_FILE, out.content) if isinstance(out, Text) else out for out in outputs]
 
 

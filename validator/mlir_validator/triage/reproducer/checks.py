@@ -112,6 +112,11 @@ def _step(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
     yield code.compare(predicate, operands[2], 0), ["has the step ", operands[2]]
 
 
+def _basis(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
+    for size in operands[1:]:
+        yield code.compare("sle", size, 0), ["has a basis with the size ", size]
+
+
 def _divisors(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
     map = op.attribute("map", AffineMap)
 
@@ -224,6 +229,8 @@ def ub_check(op: Op) -> Check | None:
         return _division
     if op.name in ("affine.apply", "affine.min", "affine.max"):
         return _divisors
+    if op.name == "affine.delinearize_index" and "static_basis" in op.attributes:
+        return _basis
     if op.name.startswith("linalg.") and "indexing_maps" in op.attributes:
         return _structured
     return _step if op.name == "scf.for" else None
