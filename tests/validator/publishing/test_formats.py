@@ -55,8 +55,40 @@ def test_junit_fails_what_the_gate_fails_and_passes_only_what_was_decided():
         **dict.fromkeys(["pairs/unread", "pairs/vast"], "skipped"),
     }
     for name, total in {"tests": 13, "failures": 3, "errors": 1, "skipped": 5}.items():
-        assert int(root.get(name)) == sum(int(suite.get(name)) for suite in root) == total
+        assert sum(int(suite.get(name)) for suite in root) == total
+        assert root.get(name) == (None if name == "skipped" else str(total))
     assert root.find(".//testcase[@name='sum@tile']/failure").text.startswith(STORY)
+
+
+def test_junit_has_only_attributes_that_jenkins_accepts():
+    accepted = {
+        "testsuites": {"name", "time", "tests", "failures", "errors"},
+        "testsuite": {"name", "time", "tests", "failures", "errors", "skipped"},
+        "testcase": {"name", "classname", "time"},
+        "system-out": set(),
+    }
+    root = junit_of(mixed_gate())
+    for element in root.iter():
+        assert element.attrib.keys() <= accepted.get(element.tag, {"type", "message"})
+    assert root.find(".//testcase[@name='sum@tile']/failure").text.endswith("corpus/sum.mlir:7")
+
+
+def test_sarif_marks_the_whole_line_of_the_file_behind_a_link(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "real.mlir").write_bytes(b"\r\n" * 6 + "func.func @f() { // \u00e9\r\n".encode())
+    (tmp_path / "link.mlir").symlink_to("real.mlir")
+    run = sarif_of(gate(entry("a@t", "counterexample", "new-bug", source="link.mlir")))
+    assert run["columnKind"] == "unicodeCodePoints"
+    assert run["results"][0]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "real.mlir"},
+        "region": {"startLine": 7, "startColumn": 1, "endLine": 7, "endColumn": 22},
+    }
+
+
+def test_the_logs_of_two_shards_do_not_replace_each_other():
+    first, second = (sarif_of(gate(shard=Shard(n, 2)))["automationDetails"]["id"] for n in (1, 2))
+    assert first.rpartition("/")[0] != second.rpartition("/")[0]
+    assert "automationDetails" not in sarif_of(mixed_gate())
 
 
 @each_hostile_text
@@ -79,7 +111,7 @@ def test_sarif_places_each_failure_and_suppresses_known_bugs():
     assert all(run["tool"]["driver"]["rules"][r["ruleIndex"]]["id"] == r["ruleId"] for r in results)
     assert results[0]["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "corpus/sum.mlir"},
-        "region": {"startLine": 7},
+        "region": {"startLine": 7, "startColumn": 1, "endLine": 7, "endColumn": 1},
     }
     assert STORY in results[0]["message"]["text"]
     assert [len(result["suppressions"]) for result in results] == [0, 0, 0, 0, 1]

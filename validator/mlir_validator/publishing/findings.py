@@ -3,12 +3,12 @@
 import os
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlir_validator.gating.results import EntryResult, GateReport, Standing, counted
+from mlir_validator.gating.results import DECIDED, EntryResult, GateReport, Standing, counted
 from mlir_validator.printable import printable
-from mlir_validator.report import Verdict
 
 MEANINGS = {
     Standing.NEW_BUG: "A counterexample that the baseline does not record.",
@@ -21,7 +21,6 @@ MEANINGS = {
     Standing.NEW_ENTRY: "An entry that the baseline does not have.",
     Standing.OK: "As expected.",
 }
-_DECIDED = (Verdict.PROVED, Verdict.BOUNDED, Verdict.COUNTEREXAMPLE)
 
 
 def words(name: str) -> str:
@@ -56,7 +55,7 @@ def fails_as_a_whole(report: GateReport) -> bool:
 def is_skipped(entry: EntryResult) -> bool:
     """Whether a test runner should count `entry` neither as a failure nor as a pass."""
     return not entry.fails and (
-        entry.standing == Standing.KNOWN_BUG or entry.outcome not in _DECIDED
+        entry.standing == Standing.KNOWN_BUG or entry.outcome not in DECIDED
     )
 
 
@@ -102,9 +101,10 @@ def place_of(entry: EntryResult) -> Place:
         for function in (report.functions if report else ())
         if function.verdict == entry.outcome and os.path.abspath(function.file or "") == source
     ]
-    root, path = Path(os.environ.get("GITHUB_WORKSPACE") or ".").absolute(), Path(source)
-    for base in (root, root.resolve()):
-        if path.is_relative_to(base):
-            path = path.relative_to(base)
-            break
+    # GitHub shows nothing on a symbolic link, so the file behind it is named.
+    root = Path(os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or "."))
+    path = Path(source)
+    with suppress(ValueError):  # A name that no file can have.
+        path = Path(os.path.realpath(source))
+    path = path.relative_to(root) if path.is_relative_to(root) else path
     return Place(path, next(filter(None, lines), 1))

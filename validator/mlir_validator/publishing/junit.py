@@ -1,4 +1,7 @@
-"""JUnit XML: a suite for each transform, and a case for each entry."""
+"""JUnit XML: a suite for each transform, and a case for each entry.
+
+Jenkins's xUnit plug-in rejects a file with any attribute that its schema does not list.
+"""
 
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -26,21 +29,21 @@ def render(report: GateReport) -> str:
     for element in (root, *root):
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(len(element.findall(f".//{tag}"))))
+    del root.attrib["skipped"]
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'
 
 
 def _case(entry: EntryResult) -> Element:
-    place = findings.place_of(entry)
     case = Element(
         "testcase",
         name=printable(entry.id),
         classname=printable(entry.transform),
-        file=printable(place.path.as_posix()),
-        line=str(place.line),
         time=f"{entry.seconds:.3f}",
     )
-    message, story = findings.headline(entry), findings.story(entry, _STORY_CHARACTERS)
+    message, place = findings.headline(entry), findings.place_of(entry)
+    where = printable(f"{place.path.as_posix()}:{place.line}")
+    story = f"{findings.story(entry, _STORY_CHARACTERS)}\n\nThe source: {where}".lstrip("\n")
     if entry.fails:
         tag = "error" if entry.standing == Standing.BROKEN else "failure"
         SubElement(case, tag, message=message, type=str(entry.standing)).text = story

@@ -2,9 +2,13 @@
 
 import hashlib
 import json
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.gating.documents import read_text
 from mlir_validator.gating.results import EntryResult, GateReport, Standing
 from mlir_validator.printable import printable
 from mlir_validator.publishing import findings
@@ -29,11 +33,15 @@ def render(report: GateReport) -> str:
             {"level": level, "message": _message(text)} for level, text in notices
         ],
     }
-    run = {
+    run: dict[str, Any] = {
         "tool": {"driver": {**driver, "rules": [_rule(standing) for standing in _RULES]}},
         "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
         "results": [_result(entry) for entry in entries[:_MOST_RESULTS]],
     }
+    if shard := report.shard:
+        # GitHub keeps one upload of a category, so each shard needs its own.
+        run["automationDetails"] = {"id": f"mlir-validator/shard-{shard.index}-of-{shard.count}/"}
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
 
 
@@ -56,7 +64,7 @@ def _result(entry: EntryResult) -> dict[str, Any]:
     place, name = findings.place_of(entry), printable(entry.id)
     path = place.path
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="backslashreplace")
-    location = {"artifactLocation": {"uri": uri}, "region": {"startLine": place.line}}
+    location = {"artifactLocation": {"uri": uri}, "region": _region(entry, place.line)}
     text = f"{name}: {findings.headline(entry)}.\n\n{findings.story(entry, _STORY_CHARACTERS)}"
     result = {
         "ruleId": str(entry.standing),
@@ -77,6 +85,14 @@ def _result(entry: EntryResult) -> dict[str, Any]:
     else:
         result["suppressions"] = []  # A run's results must all have this property, or none.
     return result
+
+
+def _region(entry: EntryResult, line: int) -> dict[str, int]:
+    """The whole line: GitHub requires all four bounds. It is empty if the file is not at hand."""
+    length = 0
+    with suppress(InvalidInput, IndexError):
+        length = len(read_text(Path(entry.source)).split("\n")[line - 1])
+    return {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": length + 1}
 
 
 def _message(text: str) -> dict[str, str]:
