@@ -1,41 +1,101 @@
 """Mutate the corpus's proved targets, and look for wrong verdicts. Writes reports/soundness.md."""
 
 import argparse
-import json
+import gc
+import os
+import shlex
 import sys
 import tempfile
+from fnmatch import fnmatchcase
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
 sys.path[:1] = [str(PROJECT / "benchmarks"), str(PROJECT / "tests")]
 
 
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def _parser(each: int) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python benchmarks/soundness", description=__doc__)
+    add = parser.add_argument
+    add("--mutants", type=_positive, default=10_000, help="stop when the runner has judged so many")
+    add("--each", type=_positive, default=each, help="the most mutants of one target")
+    add("--seed", type=int, default=0)
+    add("--jobs", type=_positive, default=os.cpu_count() or 1, help="default: one for each core")
+    add("--log", type=Path, help="keeps the results; a later run goes on from them")
+    add(
+        "--only",
+        action="append",
+        metavar="PATTERN",
+        help="just the entries whose id matches, such as 'math/*'; prints the report, and does "
+        "not write it; repeatable",
+    )
+    add(
+        "--cases",
+        type=Path,
+        metavar="DIR",
+        help="write a case folder for each fault, and each mutant told apart but not decided",
+    )
+    return parser
+
+
+def _warm_up(source: Path) -> None:
+    """Load once what each entry's process would load for itself."""
+    from mlir_validator.reading import load_text, read_program
+
+    read_program(load_text(source))
+    for module in ("z3", "cvc5"):
+        import_module(module)
+    gc.freeze()
+
+
 def main() -> int:
     from publish import write_report
 
+    from mlir_encodings.errors import InvalidInput
     from mlir_validator.gating.corpus import load_corpus
-    from soundness.campaign import Campaign, in_fair_order
-    from soundness.figures import faults, report
+    from mlir_validator.gating.toolbox import Toolbox
+    from soundness.campaign import in_fair_order, run
+    from soundness.faults import faults, write_cases
+    from soundness.figures import report
+    from soundness.records import Log, Settings, judged
+    from soundness.trial import record_of
 
-    parser = argparse.ArgumentParser(prog="python benchmarks/soundness", description=__doc__)
-    parser.add_argument("--mutants", type=int, default=10_000, help="stop at this many")
-    parser.add_argument("--each", type=int, default=24, help="the most mutants of one target")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--log", type=Path, help="keeps the results; a later run goes on from them")
-    arguments = parser.parse_args()
-    log = arguments.log or Path(tempfile.mkdtemp()) / "soundness.jsonl"
-    print(f"Each mutant's text and results go to {log}", file=sys.stderr)
-    records = list(map(json.loads, log.read_text().splitlines())) if log.exists() else []
-    entries, done = load_corpus([PROJECT / "corpus"]), {record["entry"] for record in records}
-    campaign = Campaign(entries, arguments.seed)
-    for entry in in_fair_order(entries, arguments.seed):
-        if sum(len(record["mutants"]) for record in records) >= arguments.mutants:
-            break
-        if entry.id not in done:
-            records.append(campaign.run(entry, arguments.each))
-            with log.open("a") as file:
-                print(json.dumps(records[-1]), file=file)
-    write_report("soundness.md", report(records, arguments.each, arguments.seed))
+    parser = _parser(Settings.each)
+    given = parser.parse_args()
+    settings, patterns = Settings(given.seed, given.each), given.only or ["*"]
+    path = given.log or Path(tempfile.mkdtemp()) / "soundness.jsonl"
+    try:
+        corpus = load_corpus([PROJECT / "corpus"])
+        entries = [e for e in corpus if any(fnmatchcase(e.id, each) for each in patterns)]
+        if not entries:
+            raise InvalidInput("no entry matches --only")
+        log, toolbox = Log(path, settings), Toolbox(entries, {})
+    except (InvalidInput, OSError) as error:
+        parser.error(str(error))
+    print(f"The results go to {path}", file=sys.stderr)
+    _warm_up(entries[0].source)
+
+    work, records, count = partial(record_of, toolbox=toolbox, settings=settings), [], 0
+    for record in run(in_fair_order(entries, given.seed), work, log, given.mutants, given.jobs):
+        records.append(record)
+        count += len(judged(record))
+        progress = f"{count:6,} {record['seconds']:5.1f} s  {record['entry']}"
+        notes = [f"({record['skipped']})"] if "skipped" in record else faults([record])
+        print(progress, *notes, sep=" " if "skipped" in record else "\n    ", file=sys.stderr)
+
+    words = ["--mutants", given.mutants, "--each", given.each, "--seed", given.seed]
+    words += [word for pattern in given.only or () for word in ("--only", pattern)]
+    text = report(records, settings, f"{parser.prog} {shlex.join(map(str, words))}", given.jobs)
+    print(text) if given.only else write_report("soundness.md", text)
+    if given.cases:
+        write_cases(records, given.cases)
     return 1 if faults(records) else 0
 
 

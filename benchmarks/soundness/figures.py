@@ -1,170 +1,209 @@
-"""From a campaign's records to its faults, and its report."""
+"""From a campaign's records to its report."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from publish import machine, table
 
-from soundness.campaign import DEFAULT, EVERY, Record
+from soundness.crosschecks import QUERIES, SOLVER_SECONDS
+from soundness.faults import CONTRADICTION, faults, findings_of, is_wrong, respelling, told_apart
+from soundness.mutations import SCARCE, SCARCE_TURNS, dialect_of
+from soundness.records import RUNNER, SIMULATOR, Record, Settings, judged, without_details
+from soundness.simulating import INDEX_TENSORS
+from soundness.trial import ENGINE_SECONDS, VERDICT_SECONDS
 
 _OPTIONS = {"strict": "`--order sequential --strict-float`", "default": "default"}
+_JUDGES = {RUNNER: "mlir-runner", SIMULATOR: "our simulator, for KTDP"}
 _VERDICTS = ("counterexample", "unknown", "unsupported", "error", "bounded", "proved")
-_DECIDED = ("counterexample", "bounded", "proved")
 _ANSWERS = ("sat", "unsat")
 
 _METHOD = """\
 ## Method
 
 ```sh
-python benchmarks/soundness --mutants {count} --each {each} --seed {seed}
+{command}
 ```
 
-{machine} It took {minutes:.0f} minutes in one process. With no flags it makes 10,000 mutants.
+{machine} The entries took {minutes:.0f} minutes in all, shared among {jobs} processes.
+A seed fixes the mutants and the samples. Only a check that ends near its time limit can vary.
 
-- **Mutants.** Entries are taken in a seeded order that goes round the transforms. Each target that
-  is `proved` within 3 s gets up to {each} mutants, or a third as many if its proof regroups floats.
-  A mutant is one change to the generic form, which mlir-opt's verifier accepts.
+- **Mutants.** Entries are taken in a seeded order that goes round the kernels and the transforms.
+  Each target that is `proved` gets up to {each} mutants, or a third as many if its proof regroups
+  floats. A mutant is one change to the generic form, which the verifier accepts. The dialects of a
+  target take turns, and these take {turns} each round: {scarce}.
+  Those under `ub` have one operand replaced by `ub.poison`.
 - **The judge** is mlir-runner-22, after `--generate-runtime-verification`. It runs the source and
-  the mutant on up to 4 inputs, or 7 if sizes are dynamic: small whole numbers, random numbers, and
-  edge values. An input counts if our interpreter finds no UB or poison in the source, and the
-  source and the real target both run to the end. A mutant is *told apart* if any bit differs, NaNs
-  aside, or if it fails a check, crashes, or runs for half a second. The runner sees no poison and
-  not all UB, so many true counterexamples are not told apart.
-- **Default options** are judged on one mutant in {default}, and on all of a target that regroups
-  floats, but not where the source's value depends on order. Only inputs of small whole numbers
-  count, and floats must differ by more than 0.1%.
-- **Cross-checks** are made on a random sample: the engines on one mutant in {engines}, a mutant
-  against itself on one in {itself}, respelling on one in {respelled}, and up to three of Z3's
-  queries for one in {solver}. An engine has 3 s there, cvc5 1 s, and a verdict {timeout:.0f} s.
+  the mutant on up to 4 inputs, or 7 if there are dynamic sizes or scalars: small whole numbers,
+  random numbers, and edge values. An input counts if our interpreter finds no UB or poison in the
+  source, and the source and the real target both run to the end. A mutant is *told apart* if any
+  bit differs, NaNs aside, or if it fails a check, crashes, or runs for half a second.
+- **KTDP** is beyond mlir-runner. The simulator in `tests/support/ktdp/machine.py`, which shares
+  the parser but no encoding with the validator, runs those mutants on up to {tensors} index
+  tensors. Their counterexamples are not run again.
+- **Default options** are judged on every mutant, unless the validator warns that the source's value
+  depends on order. If the source has a reduction, only inputs of small whole numbers count, and
+  floats must differ by more than 0.1%.
+- **Self-refinement** is checked for each source and real target under both sets of options, and
+  for one mutant in {itself}. The prover is forced, and then the bounded check, so that the
+  shortcut for identical programs plays no part.
+- **Other cross-checks** are made under the strict options, on a random sample: the engines on one
+  program in {engines}, respelling on one in {respelled}, and up to {queries} of Z3's queries
+  for one in {solver}.
+  A counterexample contradicts `proved`, and `bounded` if it is within the bound. Respelling renames
+  every value, and prints the source in generic form and the mutant in custom form. It is left out
+  where the custom form does not read back as the same program.
+- **Time limits** are {verdict} s for a verdict, {engine} s for a forced engine, and
+  {cvc5} s for cvc5.
 
-A mutant differs from a right target in one place, and the runner takes one visit order and sees no
-ownership or poison. The wrong verdicts that lie outside its reach were found by reading the
-encodings against MLIR 22's definitions, and are in `tests/soundness/test_wrong_verdicts.py` and
-`tests/validator/test_hidden_differences.py`. One that is marked `xfail` there is not yet mended.
+A mutant differs from a right target in one place. The runner takes one visit order, and sees no
+poison, no ownership and not all UB, so many true counterexamples are not told apart.
 """
 
 
-def _mutants(records: Sequence[Record]) -> list[Record]:
-    return [each | {"entry": record["entry"]} for record in records for each in record["mutants"]]
+def _listed(outcomes: Iterable[str]) -> str:
+    counts = Counter(outcomes).most_common()
+    return ", ".join(f"{count:,} {_cell(name)}" for name, count in counts) or "none"
 
 
-def _told_apart(mutant: Record, options: str) -> list[int]:
-    return mutant.get("runner", {}).get(options, []) if options in mutant else []
+def _cell(text: str) -> str:
+    return " ".join(text.split()).replace("|", "\\|").replace("<", "&lt;")
 
 
-def _is_wrong(mutant: Record, options: str) -> bool:
-    if not (sizes := _told_apart(mutant, options)):
-        return False
-    if mutant[options]["verdict"] == "bounded":
-        bound = re.search(r"(?:size up to |\.\.)(\d+)", mutant[options]["reason"])
-        return bound is None or min(sizes) <= int(bound[1])
-    return mutant[options]["verdict"] == "proved"
-
-
-def _faults_of(mutant: Record) -> Iterator[str]:
-    for options in _OPTIONS:
-        if _is_wrong(mutant, options):
-            yield f"told apart, but {mutant[options]['verdict']} under {options} options"
-        if "internal error" in (mutant.get(options, {}).get("reason") or ""):
-            yield "an internal error"
-    verdict = mutant["strict"]["verdict"]
-    if mutant.get("witness") == "not reproduced":
-        yield "the counterexample does not reproduce"
-    if "engines" in mutant and {"proved", "counterexample"} <= {
-        verdict,
-        *mutant["engines"].values(),
-    }:
-        yield "the engines contradict each other"
-    if mutant.get("itself") == "counterexample":
-        yield "it does not refine itself"
-    if verdict in _DECIDED and mutant.get("respelled") in set(_DECIDED) - {verdict}:
-        yield "respelling changes the verdict"
-    for ours, theirs in mutant.get("solver", ()):
-        if theirs not in (ours, "unknown"):
-            yield f"Z3 says {ours}, and cvc5 {theirs}"
-
-
-def faults(records: Sequence[Record]) -> list[str]:
-    return [
-        f"`{each['entry']}`, {each['kind']} of `{each['op']}` on line {each['line']}: {fault}"
-        for each in _mutants(records)
-        for fault in _faults_of(each)
-    ]
-
-
-def _judged(mutants: Sequence[Record], options: str) -> list[object]:
-    ran = [each for each in mutants if options in each and "runner" in each]
-    apart = [each for each in ran if _told_apart(each, options)]
+def _row(mutants: Sequence[Record], options: str) -> list[object]:
+    ran = [each for each in mutants if options in each]
+    apart = [each for each in ran if told_apart(each, options)]
     verdicts = Counter(each[options]["verdict"] for each in apart)
-    share = verdicts["counterexample"] / max(len(apart), 1)
-    wrong = sum(_is_wrong(each, options) for each in apart)
-    return [len(ran), len(apart), *(verdicts[name] for name in _VERDICTS), f"{share:.2%}", wrong]
+    counts = [len(ran), len(apart), *(verdicts[name] for name in _VERDICTS)]
+    share = f"{verdicts['counterexample'] / len(apart):.2%}" if apart else "-"
+    return [*(f"{n:,}" for n in counts), share, sum(is_wrong(each, options) for each in apart)]
 
 
-def _listed(counts: Counter[str]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.most_common()) or "none"
-
-
-def _crosschecks(mutants: Sequence[Record]) -> list[tuple[str, str]]:
+def _crosschecks(used: Sequence[Record]) -> list[tuple[str, str]]:
     def engines(each: Record) -> str:
-        wrong = "the engines contradict each other" in _faults_of(each)
+        wrong = any(finding.what == CONTRADICTION for finding in findings_of(each))
         return "contradictions" if wrong else "without a contradiction"
-
-    def respelled(each: Record) -> str:
-        before, after = each["strict"]["verdict"], each["respelled"]
-        return "unchanged" if before == after else f"from {before} to {after}"
 
     def opinion(ours: str, theirs: str) -> str:
         return "agree" if ours == theirs else "disagree" if theirs in _ANSWERS else theirs
 
+    def against_itself(programs: Iterable[Record]) -> list[str]:
+        return [check["verdict"] for each in programs for check in each.get("itself", ())]
+
+    targets = [record["target"] for record in used]
+    mutants = [each for record in used for each in record["mutants"]]
+    both = targets + mutants
     rows = {
-        "a counterexample about values, under the runner": (
-            m["witness"] for m in mutants if "witness" in m
-        ),
-        "the three engines": (engines(m) for m in mutants if "engines" in m),
-        "a mutant against itself, by the prover or the bounded check": (
-            m["itself"] for m in mutants if "itself" in m
-        ),
-        "values renamed, and custom form in place of generic": (
-            respelled(m) for m in mutants if m.get("respelled")
-        ),
-        "cvc5 on Z3's queries": (opinion(*pair) for m in mutants for pair in m.get("solver", ())),
+        f"a counterexample about values under {name} options, run by mlir-runner": [
+            each["witnesses"][name] for each in both if name in each.get("witnesses", ())
+        ]
+        for name in _OPTIONS
+    } | {
+        "the three engines": [engines(each) for each in both if "engines" in each],
+        "a source against itself": against_itself(used),
+        "a real target against itself": against_itself(targets),
+        "a mutant against itself": against_itself(mutants),
+        "values renamed, and generic and custom form exchanged": [
+            respelling(each)[0] for each in both if "respelled" in each
+        ],
+        "cvc5 on Z3's queries": [opinion(*two) for each in both for two in each.get("solver", ())],
     }
-    return [(name, _listed(Counter(outcomes))) for name, outcomes in rows.items()]
+    return [(name, _listed(outcomes)) for name, outcomes in rows.items()]
 
 
-def report(records: Sequence[Record], each: int, seed: int) -> str:
-    mutants, found = _mutants(records), faults(records)
-    skipped = Counter(f"({r['skipped'][:60]})" for r in records if "skipped" in r)
-    used = [record["entry"].partition("@") for record in records if record["mutants"]]
-    header = ["options", "run", "told apart", *_VERDICTS, "with a counterexample", "wrong"]
-    minutes = sum(record["seconds"] for record in records) / 60
-    settings = {"count": len(mutants), "each": each, "seed": seed, "timeout": DEFAULT.timeout}
+def _undecided(mutants: Sequence[Record]) -> str:
+    counts: dict[tuple[str, str], Counter[str]] = {}
+    for each, name in ((each, name) for each in mutants for name in _OPTIONS):
+        if told_apart(each, name) and each[name]["verdict"] not in ("counterexample", "proved"):
+            key = each[name]["verdict"], without_details(each[name]["reason"])
+            counts.setdefault(key, Counter())[name] += 1
+    rows = [
+        (*(own[name] for name in _OPTIONS), verdict, _cell(reason))
+        for (verdict, reason), own in sorted(counts.items(), key=lambda item: -item[1].total())
+    ]
+    return table([*_OPTIONS, "verdict", "reason"], rows) if rows else "None."
+
+
+def _by_dialect(mutants: Sequence[Record]) -> str:
+    rows = []
+    for dialect, count in Counter(dialect_of(each["op"]) for each in mutants).most_common():
+        own = (each for each in mutants if dialect_of(each["op"]) == dialect)
+        verdicts = [each["strict"]["verdict"] for each in own if told_apart(each, "strict")]
+        rows.append((f"`{dialect}`", count, len(verdicts), verdicts.count("counterexample")))
+    return table(["dialect of the changed op", "judged", "told apart", "counterexample"], rows)
+
+
+def _rejected(used: Sequence[Record]) -> str:
+    kernels = {record["entry"].partition("@")[0]: record["rejected"] for record in used}
+    counts = Counter(item for rejected in kernels.values() for item in rejected.items())
+    rows = [
+        (_cell(why), counts[why, False], counts[why, True])
+        for why in sorted({why for why, _ in counts})
+    ]
+    return table(["our reason", "the runner stopped too", "it ran to the end"], rows)
+
+
+def report(records: Sequence[Record], settings: Settings, command: str, jobs: int) -> str:
+    used = [record for record in records if "target" in record]
+    names = [record["entry"].partition("@") for record in used]
+    by_judge = {
+        judge: [each for record in used if record["judge"] == judge for each in judged(record)]
+        for judge in _JUDGES
+    }
+    mutants = [each for own in by_judge.values() for each in own]
+    header = ["judge", "options", "judged", "told apart", *_VERDICTS, "with a counterexample"]
+    rows = [
+        [_JUDGES[judge], title, *_row(own, name)]
+        for judge, own in by_judge.items()
+        for name, title in _OPTIONS.items()
+    ]
+    unjudged = (
+        "could not be lowered" if record["judge"] == RUNNER else "beyond the simulator"
+        for record in used
+        for each in record["mutants"]
+        if "apart" not in each
+    )
+    covered = {
+        "change": _listed(each["kind"] for each in mutants),
+        "strict verdict": _listed(each["strict"]["verdict"] for each in mutants),
+        "further mutants, which were not judged": _listed(unjudged),
+        "entries whose value depends on order": sum(record["ordered"] for record in used),
+        "entries passed over": _listed(f"({r['skipped']})" for r in records if "skipped" in r),
+    }
+    method = _METHOD.format(
+        command=command,
+        machine=machine(),
+        minutes=sum(record["seconds"] for record in records) / 60,
+        jobs=jobs,
+        each=settings.each,
+        turns=SCARCE_TURNS,
+        scarce=", ".join(f"`{name}`" for name in SCARCE),
+        tensors=INDEX_TENSORS,
+        queries=QUERIES,
+        verdict=VERDICT_SECONDS,
+        engine=ENGINE_SECONDS,
+        cvc5=SOLVER_SECONDS,
+        **settings.every,
+    )
     parts = [
         "# Soundness",
-        f"{len(mutants):,} mutants of {len(used)} proved targets, from "
-        f"{len({kernel for kernel, _, _ in used})} kernels and {len({t for _, _, t in used})} "
-        "transforms of the corpus. The verdicts in this table are of those that mlir-runner told "
+        f"mlir-runner judged {len(by_judge[RUNNER]):,} mutants, and a simulator "
+        f"{len(by_judge[SIMULATOR]):,} more. They come from {len(used)} proved targets, of "
+        f"{len({kernel for kernel, _, _ in names})} kernels and {len({t for _, _, t in names})} "
+        "transforms of the corpus. The verdicts in this table are of those that the judge told "
         "apart from their source. *Wrong* is `proved`, or `bounded` within its bound.",
-        table(header, ([name, *_judged(mutants, key)] for key, name in _OPTIONS.items())),
-        table(["check", "outcomes"], _crosschecks(mutants)),
+        table([*header, "wrong"], rows),
+        table(["check", "outcomes"], _crosschecks(used)),
         "## Faults",
-        "\n".join(f"- {fault}" for fault in found) or "None.",
+        "\n".join(f"- {_cell(fault)}" for fault in faults(records)) or "None.",
+        "## Told apart, but not decided",
+        _undecided(mutants),
         "## What was covered",
-        table(
-            ["by", "count"],
-            [
-                ("change", _listed(Counter(m["kind"] for m in mutants))),
-                (
-                    "dialect of the changed op",
-                    _listed(Counter(m["op"].partition(".")[0] for m in mutants)),
-                ),
-                ("strict verdict", _listed(Counter(m["strict"]["verdict"] for m in mutants))),
-                ("mutants that mlir-opt could not lower", sum("runner" not in m for m in mutants)),
-                ("entries passed over", _listed(skipped)),
-            ],
-        ),
-        _METHOD.format(machine=machine(), minutes=minutes, **settings, **EVERY),
+        _by_dialect(mutants),
+        table(["by", "count"], covered.items()),
+        "## Inputs that were left out",
+        "A mistake in our interpreter could hide a wrong proof, by rejecting the inputs that show "
+        "it. So the runner was given one rejected input for each kernel and reason.",
+        _rejected(used),
+        method,
     ]
     return "\n\n".join(parts)

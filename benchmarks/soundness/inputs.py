@@ -2,15 +2,17 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mlir_encodings.ir import FunctionType, Op, Type
+from mlir_encodings.ir import FunctionType, Op, Type, Value
+from mlir_encodings.symbols import name_of
 from mlir_encodings.typing_rules import scalar_type
 from mlir_validator.report import Counterexample
 from soundness.calling import Arrays, dtype_of
+from soundness.records import SIZE, Extent, without_details
 from support.running import POISON, execute
 
 MOST_ELEMENTS = 20_000
@@ -24,16 +26,19 @@ class Input:
     arguments: Arrays
     tame: bool
     """Its numbers are small and whole, so no order of a sum rounds or overflows."""
-    largest: int
-    """The largest of its dynamic sizes and scalar integers."""
+    extent: Extent
 
 
-def _array(type: Type, shape: list[int], style: str, chance: random.Random) -> np.ndarray:
+def _array(
+    type: Type, shape: list[int], style: str, is_last: bool, chance: random.Random
+) -> np.ndarray:
     dtype, width = dtype_of(type), scalar_type(type).width
 
     def number() -> float:
         if width == 1:
             return chance.randrange(2)
+        if style == "roomy":  # The last argument is often an accumulator, to be subtracted from.
+            return chance.randint(60, 70) if is_last and shape else chance.randint(0, 2)
         if style in ("positive", "whole") or str(type) == "index":
             return chance.randint(1, 3) if style == "positive" else chance.randint(-4, 9)
         if dtype.kind == "f":
@@ -46,27 +51,61 @@ def _array(type: Type, shape: list[int], style: str, chance: random.Random) -> n
         return np.array([number() for _ in range(math.prod(shape))], dtype).reshape(shape)
 
 
-def defined_inputs(module: Op, function: str, signature: FunctionType) -> Iterator[Input]:
-    """The runner sees no poison, so our interpreter has a say in which inputs are defined."""
-    chance = random.Random(function)
-    shapes = [getattr(type, "shape", ()) for type in signature.inputs]
+def _undefined(module: Op, function: str, arguments: Arrays) -> str | None:
+    outcome = execute(module, *arguments, function=function, as_source=True)
+    if outcome.ub is not None:
+        return outcome.ub
+    return "the result has poison" if POISON in str([outcome.results, outcome.memory]) else None
+
+
+def _extent(parameters: Sequence[Value], values: Sequence[tuple[Sequence[int], object]]) -> Extent:
+    """`values` has each argument's shape and, if it is a scalar, its value."""
+    extent = {SIZE: 0}
+    for parameter, (shape, value) in zip(parameters, values, strict=True):
+        declared = getattr(parameter.type, "shape", ())
+        dynamic = [n for size, n in zip(declared, shape, strict=False) if size is None]
+        extent[SIZE] = max([extent[SIZE], *dynamic])
+        if isinstance(value, int) and not shape:
+            extent[parameter.name] = abs(value)
+    return extent
+
+
+def extent_of(counterexample: Counterexample, function: Op) -> Extent:
+    values = [(each.shape, each.values and each.values[0]) for each in counterexample.arguments]
+    return _extent(function.regions[0][0].arguments, values)
+
+
+def sample_inputs(module: Op, function: Op) -> tuple[list[Input], dict[str, Arrays]]:
+    """Inputs on which the function is defined, and one for each reason that others were not.
+
+    The runner sees no poison, so our interpreter has a say in which are defined.
+    """
+    name, parameters = name_of(function), function.regions[0][0].arguments
+    chance, defined, rejected = random.Random(name), [], {}
+    shapes = [getattr(parameter.type, "shape", ()) for parameter in parameters]
     is_dynamic = any(None in shape for shape in shapes)
-    styles = ["positive", "whole", "any", "odd"] + ["whole", "any", "whole"] * is_dynamic
+    # Scalars are few and choose branches, so one input of each style would miss too much.
+    is_varied = is_dynamic or () in shapes
+    styles = ["positive", "whole", "any", "odd"] + ["whole", "any", "whole"] * is_varied
     for style, sizes in zip(styles, _SIZES, strict=False):
-        for attempt in range(_TRIES if is_dynamic else 4):
+        for attempt in range(_TRIES if is_dynamic else 5):
             chosen = [[n or chance.choice(sizes) for n in shape] for shape in shapes]
-            if attempt == _TRIES - 2:
+            if attempt >= _TRIES - 2:
                 chosen = [[n or sizes[0] for n in shape] for shape in shapes]
-            pairs = list(zip(signature.inputs, chosen, strict=True))
-            used = "positive" if attempt % 4 == 3 else style
-            arguments = [_array(type, shape, used, chance) for type, shape in pairs]
-            outcome = execute(module, *arguments, function=function, as_source=True)
-            if outcome.ub is None and POISON not in str([outcome.results, outcome.memory]):
-                knobs = [abs(int(a)) for a in arguments if not a.shape and a.dtype.kind == "i"]
-                for shape, array in zip(shapes, arguments, strict=True):
-                    knobs += [n for size, n in zip(shape, array.shape, strict=True) if size is None]
-                yield Input(arguments, used in ("positive", "whole"), max(knobs, default=0))
-                break
+            used = {3: "positive", 4: "roomy"}.get(attempt % 5, style)
+            arguments = [
+                _array(parameter.type, shape, used, parameter is parameters[-1], chance)
+                for parameter, shape in zip(parameters, chosen, strict=True)
+            ]
+            if reason := _undefined(module, name, arguments):
+                rejected.setdefault(without_details(reason), arguments)
+                continue
+            values = [(a.shape, None if a.shape else a.item()) for a in arguments]
+            defined.append(
+                Input(arguments, used not in ("any", "odd"), _extent(parameters, values))
+            )
+            break
+    return defined, rejected
 
 
 def input_of(counterexample: Counterexample, signature: FunctionType) -> Arrays | None:

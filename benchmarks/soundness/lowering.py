@@ -30,7 +30,7 @@ def optimise(texts: Sequence[str], flags: Sequence[str]) -> list[str | None]:
     command += ["--disable-symbolication", "--mlir-print-op-on-diagnostic=false"]
     batch = f"\n{_MARKER}\n".join(texts)
     try:
-        done = subprocess.run(command, input=batch, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(command, input=batch, capture_output=True, text=True, timeout=30)
         outputs = done.stdout.split(_MARKER) if done.returncode in (0, 1) else []
     except subprocess.TimeoutExpired:
         outputs = []
@@ -48,5 +48,8 @@ def lower(texts: Sequence[str]) -> list[str | None]:
         library = f"--transform-preload-library=transform-library-paths={schedule}"
         unpacked = optimise(texts, [library, "--transform-interpreter"])
         texts = [new or old for new, old in zip(unpacked, texts, strict=True)]
-    lowered = optimise(texts, _PIPELINE)
+    # Bufferizing a call with copy-before-write crashes mlir-opt 22.
+    passes_tensors = any("tensor<" in text and re.search(r"\bcall\b", text) for text in texts)
+    inlining = ["--inline=default-pipeline=", "--symbol-dce"] * passes_tensors
+    lowered = optimise(texts, [*inlining, *_PIPELINE])
     return [None if not text or _FOREIGN.search(text) else text for text in lowered]

@@ -1,12 +1,15 @@
 """Small changes to a program in generic form, where each op starts on a line of its own."""
 
+import itertools
 import random
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
-from mlir_encodings.ir import DYNAMIC, FloatType, Op, Value
+from mlir_encodings.ir import DYNAMIC, FloatType, MemRefType, Op, TensorType, Value
+from mlir_encodings.symbols import name_of, symbol_table
 from mlir_encodings.typing_rules import scalar_type
 from mlir_validator.reading import Program
 
@@ -23,7 +26,11 @@ _ALIKE_OPS = [
         ("arith", "sitofp uitofp"),
         ("arith", "fptosi fptoui"),
         ("arith", "index_cast index_castui"),
-        ("math", "exp absf sqrt rsqrt floor ceil"),
+        ("math", "exp expm1 exp2 log log1p tanh sin cos absf sqrt rsqrt"),
+        ("math", "floor ceil round roundeven trunc absf"),
+        ("math", "absi ctlz cttz ctpop"),
+        ("math", "copysign powf atan2"),
+        ("index", "add sub mul mins maxs minu maxu divs divu rems remu ceildivs floordivs"),
         ("affine", "min max"),
     ]
 ]
@@ -36,6 +43,7 @@ _ALIKE_WORDS = [
         ("kind<{}>", "add mul minsi maxsi minui maxui and or xor"),
         ("kind<{}>", "add mul minimumf maximumf minnumf maxnumf"),
         ("type_fn<cast_{}>", "signed unsigned"),
+        ("cmp_predicate {}>", "eq ne slt sle sgt ult"),
         (" {} ", "floordiv ceildiv mod"),
         (" {} ", "+ -"),
         ("{}", "true false"),
@@ -43,10 +51,22 @@ _ALIKE_WORDS = [
 ]
 _OPERANDS = re.compile(r'"\(([^)]*)\)')
 _MAP_RESULTS = re.compile(r"affine_(?:map|set)<[^>:]*(?:->|:) \((.*?)\)>")
-_LISTS = re.compile(r"array<i64: [^>]*|dense<[^>]*> : \w+<\d+xi64|\[\[[\d, \[\]]*|= \d+ : i64")
+_LISTS = re.compile(
+    r"array<i64: [^>]*|(?<=positions = )array<[^>]*|dense<[^>]*> : \w+<\d+xi64|\[\[[\d, \[\]]*"
+    r"|(?<=case_values = )dense<[^>]*|= \[\d[\d, ]*\]|= \d+ : i64"
+)
+_BLOCK = re.compile(r"\^\w+")
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?![\w.])")
 _CONSTANT = re.compile(r"value = (?:dense<\[*)?(-?[\w.+-]+)")
 _LOOPS = ("scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel")
+SCARCE = ("bufferization", "cf", "func.call", "index", "ktdp", "math", "vector")
+"""Few targets have these, so each gets more turns where it is found."""
+SCARCE_TURNS = 5
+
+
+def dialect_of(op: str) -> str:
+    """Calls count apart from `func.return`, which every program has."""
+    return op if op == "func.call" else op.partition(".")[0].removesuffix("_lowering")
 
 
 @dataclass(frozen=True)
@@ -62,20 +82,23 @@ class _Site:
     op: Op
     visible: tuple[Value, ...]
     following: Op | None
+    function: Op
 
     @property
     def row(self) -> int:
         return self.op.location.line - 1
 
 
-def _sites(op: Op, visible: tuple[Value, ...] = ()) -> Iterator[_Site]:
-    for block in (block for region in op.regions for block in region):
-        known = visible + block.arguments
-        for inner, following in zip(block.ops, [*block.ops[1:], None], strict=False):
-            if inner.name not in ("func.func", "builtin.module"):
-                yield _Site(inner, known, following)
-            yield from _sites(inner, known)
-            known += inner.results
+def _sites(op: Op, function: Op, visible: tuple[Value, ...] = ()) -> Iterator[_Site]:
+    for region in op.regions:
+        from_entry = visible
+        for block in region:
+            known = from_entry + block.arguments
+            for inner, following in zip(block.ops, [*block.ops[1:], None], strict=False):
+                yield _Site(inner, known, following, function)
+                yield from _sites(inner, function, known)
+                known += inner.results
+            from_entry = known if block is region[0] else from_entry
 
 
 def _spliced(line: str, span: tuple[int, int], new: object) -> str:
@@ -87,9 +110,11 @@ def _near(number: int) -> list[int]:
 
 
 class _Mutator:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, function: Op) -> None:
         self.lines = program.text.content.split("\n")
-        self.sites = list(_sites(program.module))
+        self._reachable = symbol_table(program.module).reachable
+        self._functions = self._reachable(function)
+        self.sites = [site for each in self._functions for site in _sites(each, each)]
 
     def _with_operands(self, site: _Site, operands: list[Value]) -> Edit:
         line = self.lines[site.row]
@@ -128,6 +153,30 @@ class _Mutator:
                 map = f"affine_map<(d0) -> (d0 {step})>"
                 apply = f'"affine.apply"({operand.name}) <{{map = {map}}}> : (index) -> index'
                 yield {site.row: f"%nudged = {apply}\n{line}"}
+
+    def poisoned_operands(self, site: _Site) -> Iterator[Edit]:
+        old = list(site.op.operands)
+        for at, operand in enumerate(old):
+            if not isinstance(operand.type, TensorType | MemRefType):
+                new = [*old[:at], Value("%poison", operand.type), *old[at + 1 :]]
+                poison = f'%poison = "ub.poison"() <{{value = #ub.poison}}> : () -> {operand.type}'
+                yield {site.row: f"{poison}\n{self._with_operands(site, new)[site.row]}"}
+
+    def successors(self, site: _Site) -> Iterator[Edit]:
+        line = self.lines[site.row]
+        if not site.op.successors:
+            return
+        rows = [other.row for other in self.sites if other.function is site.function]
+        labels = sorted({label for row in rows for label in _BLOCK.findall(self.lines[row])})
+        for found in _BLOCK.finditer(line):
+            yield from ({site.row: _spliced(line, found.span(), new)} for new in labels)
+        backwards = reversed(_BLOCK.findall(line))
+        yield {site.row: _BLOCK.sub(lambda _: next(backwards), line)}
+
+    def callees(self, site: _Site) -> Iterator[Edit]:
+        for other in self._functions if site.op.name == "func.call" else ():
+            if site.function not in self._reachable(other):
+                yield {site.row: re.sub(r"@[\w$.]+", f"@{name_of(other)}", self.lines[site.row])}
 
     def swapped_ops(self, site: _Site) -> Iterator[Edit]:
         for group in (group for group in _ALIKE_OPS if site.op.name in group):
@@ -190,26 +239,48 @@ class _Mutator:
         return [
             self.constants, self.operands, self.swapped_operands, self.nudged_indices,
             self.swapped_ops, self.dropped_ops, self.moved_ops, self.maps, self.attributes,
-            self.flags,
+            self.flags, self.poisoned_operands, self.successors, self.callees,
         ]  # fmt: skip
 
 
-def mutants_of(program: Program, chance: random.Random) -> Iterator[Mutant]:
-    """Each distinct mutant, in an order that is fair to every kind of change and of op."""
-    mutator, seen = _Mutator(program), {program.text.content}
-    groups: dict[tuple[str, str], list[tuple[_Site, Edit]]] = defaultdict(list)
+def _in_turns(streams: list[Iterator[Mutant]], chance: random.Random) -> Iterator[Mutant]:
+    """One from each stream, in a new order each round, until all have ended."""
+    while streams:
+        waiting, streams = chance.sample(streams, len(streams)), []
+        for stream in waiting:
+            if (mutant := next(stream, None)) is not None:
+                streams.append(stream)
+                yield mutant
+
+
+def mutants_of(program: Program, function: Op, chance: random.Random) -> Iterator[Mutant]:
+    """Each distinct mutant of `function` or its callees.
+
+    The dialects take turns, and within one, each kind of change to each kind of op.
+    """
+    mutator, seen = _Mutator(program, function), {program.text.content}
+    groups: dict[str, dict[tuple[str, str], list]] = defaultdict(lambda: defaultdict(list))
     for site in mutator.sites:
         for kind in mutator.kinds:
-            label = kind.__name__.replace("_", " ")
-            label = "bounds and steps" if site.op.name in _LOOPS and "ops" not in label else label
-            for edit in kind(site):
-                groups[label, site.op.name].append((site, edit))
-    while groups:
-        for key in chance.sample(list(groups), len(groups)):
-            site, edit = groups[key].pop(chance.randrange(len(groups[key])))
-            if not groups[key]:
-                del groups[key]
+            label, op = kind.__name__.replace("_", " "), site.op.name
+            if kind == mutator.poisoned_operands:
+                op = "ub.poison"
+            elif op in _LOOPS and "ops" not in label:
+                label = "bounds and steps"
+            groups[dialect_of(op)][label, op].append((site, partial(kind, site)))
+
+    def group(label: str, op: str, places: list) -> Iterator[Mutant]:
+        edits = [(site, edit) for site, edits_at in places for edit in edits_at()]
+        for site, edit in chance.sample(edits, len(edits)):
             text = "\n".join(edit.get(row, line) for row, line in enumerate(mutator.lines))
             if text not in seen:
                 seen.add(text)
-                yield Mutant(text, key[0], site.op.name, site.row + 1)
+                yield Mutant(text, label, op, site.row + 1)
+
+    streams = []
+    for dialect, own in groups.items():
+        stream = _in_turns([group(*key, places) for key, places in own.items()], chance)
+        turns = SCARCE_TURNS if dialect in SCARCE else 1
+        # Any op can be given poison, so that would otherwise take a fifth of the campaign.
+        streams += [itertools.islice(stream, 1)] if dialect == "ub" else [stream] * turns
+    return _in_turns(streams, chance)

@@ -60,29 +60,57 @@ def _limit() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
 
 
-def run(jobs: Sequence[Job], function: str, signature: FunctionType) -> list[list[Outputs]]:
-    """For each job, the outputs on each input, up to the first run that fails."""
-    programs = list(dict.fromkeys(program for program, _ in jobs))
-    packed = [[Packed(signature, arguments) for arguments in inputs] for _, inputs in jobs]
-    sizes = [max(len(each.data) for each in inputs) for inputs in packed]
+def _serve(
+    programs: Sequence[str], function: str, signature: FunctionType, requests: bytes, count: int
+) -> list[bytes]:
+    """The answers to the `count` jobs in `requests`."""
     folder = Path(shutil.which(RUNNER)).resolve().parents[1] / "lib"
     library = min(folder.glob("libmlir_c_runner_utils.so*"))
-    with tempfile.NamedTemporaryFile("w") as module, tempfile.TemporaryFile() as requests:
+    with tempfile.NamedTemporaryFile("w") as module, tempfile.TemporaryFile() as stdin:
         module.write(_linked(programs, function, signature))
         module.flush()
-        for (program, _), inputs, size in zip(jobs, packed, sizes, strict=True):
-            requests.write(np.array([programs.index(program), len(inputs), size], np.int64))
-            requests.writelines(each.data.ljust(size, b"\0") for each in inputs)
-        requests.seek(0)
+        stdin.write(requests)
+        stdin.seek(0)
         command = [RUNNER, module.name, "-e", "serve", "--entry-point-result=void", "--O0"]
         command += [f"--shared-libs={library}", "--disable-symbolication", "--fast-isel"]
         done = subprocess.run(
-            command, stdin=requests, capture_output=True, timeout=300, preexec_fn=_limit
+            command, stdin=stdin, capture_output=True, timeout=300, preexec_fn=_limit
         )
     answers = _END.split(done.stdout)[:-1]
-    if len(answers) != len(jobs):
+    if done.returncode or len(answers) != count:
         raise RunnerFailure(f"{RUNNER} failed: {done.stderr[:500].decode(errors='replace')}")
-    return list(map(_outputs, answers, packed, sizes))
+    return answers
+
+
+def run(jobs: Sequence[Job], function: str, signature: FunctionType) -> list[list[Outputs]]:
+    """For each job, the outputs on each input, up to the first run that fails."""
+    programs = list(dict.fromkeys(program for program, _ in jobs))
+    inputs = {id(arguments): arguments for _, own in jobs for arguments in own}
+    packed = {key: Packed(signature, arguments) for key, arguments in inputs.items()}
+    requests, distinct = [], {}
+    for program, own in jobs:
+        packs = [packed[id(arguments)] for arguments in own]
+        size = max(len(each.data) for each in packs)
+        header = np.array([programs.index(program), len(packs), size], np.int64).tobytes()
+        requests.append(header + b"".join(each.data.ljust(size, b"\0") for each in packs))
+        distinct[requests[-1]] = packs, size
+    answers = _serve(programs, function, signature, b"".join(distinct), len(distinct))
+    outputs = {
+        request: _outputs(answer, *distinct[request])
+        for request, answer in zip(distinct, answers, strict=True)
+    }
+    return [outputs[request] for request in requests]
+
+
+def refused(programs: Sequence[str], function: str, signature: FunctionType) -> list[str]:
+    """Those that LLVM will not compile, though MLIR's verifier passed them."""
+    with suppress(RunnerFailure):
+        _serve(programs, function, signature, b"", 0)
+        return []
+    if len(programs) == 1:
+        return list(programs)
+    halves = programs[: len(programs) // 2], programs[len(programs) // 2 :]
+    return [program for half in halves for program in refused(half, function, signature)]
 
 
 def _outputs(answer: bytes, inputs: Sequence[Packed], size: int) -> list[Outputs]:
