@@ -116,3 +116,13 @@ def test_a_proof_says_that_arguments_are_taken_to_miss_the_globals():
     [report] = validate(source, GLOBAL.replace("FIRST", "%g").replace("SECOND", "%m")).functions
     assert report.verdict == "proved"
     assert "no memref argument overlaps a global" in report.assumptions
+
+
+def test_a_huge_result_of_no_arguments():
+    huge = """func.func @f() -> tensor<1000000x1000000xi32> {
+      %r = arith.constant dense<FILL> : tensor<1000000x1000000xi32>
+      return %r : tensor<1000000x1000000xi32>
+    }"""
+    assert (
+        validate(huge.replace("FILL", "1"), huge.replace("FILL", "2")).verdict == "counterexample"
+    )

@@ -110,9 +110,20 @@ class IntegerScript(Script):
         if term.kind in ("mod", "rem"):
             text = f"(ite (< {a} 0) (- {rest}) {rest})"
         if term.kind in ("div", "mod"):
+            self._step_down(sizes[0][0], sizes[1][0], whole, rest)
             inexact = f"(and {opposed} (distinct {b} 0) (distinct {rest} 0))"
             text = f"(+ {text} (ite {inexact} {b if term.kind == 'mod' else '(- 1)'} 0))"
         return text
+
+    def _step_down(self, size: str, divisor: str, whole: str, rest: str) -> None:
+        """Say how `size - 1` divides, which is how truncating code rounds the other way."""
+        below = [(f"(- {size} 1)", "Int"), (divisor, "Int")]
+        less, left = (self.unknown(name, name, "Int", below) for name in ("quotient", "remainder"))
+        borrows = f"(and (= {less} (- {whole} 1)) (= {left} (- {divisor} 1)))"
+        keeps = f"(and (= {less} {whole}) (= {left} (- {rest} 1)))"
+        self.lines.append(
+            f"(assert (=> (and (> {size} 0) (> {divisor} 0)) (ite (= {rest} 0) {borrows} {keeps})))"
+        )
 
     def _arithmetic(self, term: Term) -> str | None:
         parts = [self.value(part) for part in term.args]

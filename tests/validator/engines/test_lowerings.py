@@ -8,7 +8,7 @@ import pytest
 import z3
 
 from mlir_encodings.smtlib import BitVectorScript, IntegerScript, integers
-from mlir_encodings.terms import BOOL, all_of, elements, floats
+from mlir_encodings.terms import BOOL, all_of, elements, floats, trunc_div, variable
 from mlir_encodings.terms.core import make, term_scope
 from mlir_encodings.terms.evaluation import Evaluator
 from support.expressions import Expressions
@@ -75,3 +75,11 @@ def test_a_planted_fault_is_found(monkeypatch):
     with pytest.raises(AssertionError):
         for seed in range(80):
             check(LOWERINGS["integers"], seed, 0)
+
+
+@pytest.mark.parametrize(("offset", "expected"), [(1, z3.unsat), (2, z3.sat)])
+def test_rounding_down_is_tied_to_truncating_without_products(offset, expected):
+    with term_scope():
+        a, b = variable("a", -(2**62), -2), variable("b", 1, 2**62)
+        differs = (a // b).ne(-1 - trunc_div(-offset - a, b))
+        assert answer(LOWERINGS["linear integers"](differs)) == expected

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 
 from mlir_encodings.inputs import Contents, Inputs, Position, Special
@@ -81,22 +80,25 @@ class Aim:
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
             follow_indices(self._problem, self._mismatch, sizes, self._solver)
-            ways: list[Callable[[Inputs, Model], None]] = [
-                partial(self._dense, findings=findings),
-                self._sparse,
-            ]
-            large = _element_count(self._problem, fixed) > _FEW_ELEMENTS
-            for way in reversed(ways) if large else ways:
+            if _element_count(self._problem, fixed) > _FEW_ELEMENTS:
                 with suppress(OutOfReach):
-                    way(fixed, model)
-                    if not large:
-                        break
+                    self._sparse(fixed, model)
+                self._is_settled_densely(fixed, model, findings)
+            elif not self._is_settled_densely(fixed, model, findings):
+                # Small arguments may still have a huge result, or a long loop.
+                with suppress(OutOfReach):
+                    self._sparse(fixed, model)
 
-    def _dense(self, fixed: Inputs, model: Model, findings: Findings) -> None:
+    def _is_settled_densely(self, fixed: Inputs, model: Model, findings: Findings) -> bool:
+        """Whether unrolling got far enough that a sparse input would add nothing."""
         budget = Budget(self._solver.deadline, _DENSE_WORK)
-        check = SizeCheck(self._problem, fixed, self._solver, budget, findings)
-        check.sample([with_model(fixed, model)])
-        check.solve(QUICK)
+        try:
+            check = SizeCheck(self._problem, fixed, self._solver, budget, findings)
+            check.sample([with_model(fixed, model)])
+            check.solve(QUICK)
+        except OutOfReach:
+            return False
+        return not check.obstacle
 
     def _literals(self, terms: Sequence[Term], fixed: Inputs, model: Model) -> Position | None:
         """The values of `terms` in the model. A variable that it leaves open is at its least."""
