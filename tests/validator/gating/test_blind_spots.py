@@ -117,11 +117,12 @@ def test_a_file_inside_the_commands_own_pipeline_is_part_of_it(program, tmp_path
     assert first == same != other
 
 
-def test_a_compiler_that_cannot_start_has_mended_nothing(cli, tmp_path):
+@pytest.mark.parametrize("ending", ["exec ./not-built-yet", "exit 247"])
+def test_a_compiler_that_cannot_start_or_is_killed_has_mended_nothing(ending, cli, tmp_path):
     corpus, tool = small_corpus(tmp_path / "corpus"), compiler(tmp_path / "tool", "right", "wrong")
     write(corpus, {"kernels/b.mlir": f"// MARKED\n{DOUBLE}"})
     assert cli("gate", corpus, "--tool", tool, "--update-baseline") == 0
-    tool.write_text(tool.read_text().replace(BEHAVIOURS["wrong"], "exec ./not-built-yet"))
+    tool.write_text(tool.read_text().replace(BEHAVIOURS["wrong"], ending))
     code, report = cli.json("gate", corpus, "--tool", tool)
     assert (code, report["entries"][1]["outcome"]) == (1, "compiler-crashed")
 

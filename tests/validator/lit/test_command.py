@@ -105,6 +105,13 @@ def test_a_lowering_to_other_functions_is_unsupported_and_a_refusal_an_error(lit
     assert "a.mlir:2 (RUN at line 1): error" in text
 
 
+def test_functions_of_another_dialect_are_unsupported_and_not_absent(lit):
+    tool, run = ("--tool", need_tool("mlir-opt-22")), "// RUN: mlir-opt %s -cse\n"
+    code, text = lit({"a.mlir": run + "llvm.func @f() {\n llvm.return\n}"}, *tool)
+    assert code == 3 and "     1  llvm.func" in text
+    assert "no function with a body" in lit({"a.mlir": run + "llvm.func @f()"}, *tool)[1]
+
+
 def test_xdsl_tests_with_ops_outside_functions(lit):
     run = "// RUN: xdsl-opt %s -p canonicalize --split-input-file='// ===' | filecheck %s"
     run = run.replace("%s", "%s --verify-diagnostics", 1)

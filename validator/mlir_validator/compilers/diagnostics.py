@@ -14,6 +14,8 @@ _WHOLE_OP = re.compile(r"^[^\n]*note: see current operation:.*?(?=^\S+:\d+:\d+: 
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*", re.M)
 _PYTHON_REFUSALS = re.compile(r"xdsl\.utils\.\w+\.\w+|Unrecognized passes")
 _SIGNAL_IN_SHELL = 128
+_SIGNALS_IN_LAUNCHER = range(256 - signal.SIGSEGV, 256 - signal.SIGQUIT)
+"""A launcher in Python, such as iree-opt's, exits with its child's negative return code."""
 _COULD_NOT_START = (126, 127)
 """The exit codes of a shell, and of the loader that misses a library."""
 
@@ -29,7 +31,7 @@ def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> Compi
         said = said[tracebacks[-1].end() :]
     elif dump:
         said = said[: dump.start()]
-    if name := _signal_name(-code if code < 0 else code - _SIGNAL_IN_SHELL):
+    if name := _signal_name(code):
         return CompilerFailure(quoted(f"{tool} crashed with {name}", said), kind="crashed")
     if dump or (tracebacks and not _PYTHON_REFUSALS.search(said)):
         return CompilerFailure(quoted(f"{tool} crashed", said), kind="crashed")
@@ -65,7 +67,9 @@ def quoted(headline: str, said: str) -> str:
     return "\n  ".join([f"{headline}:", *shown]) if shown else headline
 
 
-def _signal_name(number: int) -> str | None:
+def _signal_name(code: int) -> str | None:
+    code = code - 256 if code in _SIGNALS_IN_LAUNCHER else code
+    number = -code if code < 0 else code - _SIGNAL_IN_SHELL
     try:
         return signal.Signals(number).name
     except ValueError:

@@ -17,6 +17,10 @@ def comparable(source: Program, target: Program, only: str | None) -> tuple[Prog
         source, target = _wrapped(source), _wrapped(target)
     functions = {path: op for path, op in definitions(source.module) if _is_function(op)}
     if not functions:
+        for op in source.module.walk():
+            if "function_type" in op.attributes and any(op.regions):
+                message = f"its functions are '{op.name}', which is not supported"
+                raise Unsupported(message, op.location, op.name)
         raise Skip(Why.NO_CODE, "it has no function with a body")
     if only is not None and not any(
         only.removeprefix("@") in (path[-1], "::".join(path)) for path in functions
