@@ -25,6 +25,6 @@ def parse_xdsl(text: Text) -> tuple[Context, ModuleOp]:
 
 
 def text_of_xdsl_module(module: ModuleOp, name: str = "<xdsl>") -> Text:
-    from mlir_validator.reading.xdsl_host.modules import print_module
+    from mlir_validator.reading.xdsl_host.printing import print_module
 
     return Text(name, print_module(module))

@@ -11,7 +11,6 @@ from xdsl.utils.lexer import Span
 
 from mlir_encodings import ir
 from mlir_encodings.errors import Location
-from mlir_validator.reading.syntax.attributes import AttributeSyntax
 from mlir_validator.reading.syntax.operations import Argument, Draft, OpSyntax
 from mlir_validator.reading.xdsl_host.mended import MendedParser, located_errors
 
@@ -100,9 +99,6 @@ class HostParser(MendedParser):
         if id(type) not in self._our_types:
             self._our_types[id(type)] = type, self.syntax_of(type).type()
         return self._our_types[id(type)][1]
-
-    def syntax_of(self, attribute: Attribute) -> AttributeSyntax:
-        return AttributeSyntax(str(attribute), lambda _: self.syntax.locate(self.pos))
 
     def _parse_block_body(self, block: Block) -> None:
         self.syntax.position = self.pos

@@ -22,7 +22,6 @@ from xdsl.utils.hints import isa
 from mlir_encodings import ir
 from mlir_validator.reading.forms import linalg_bodies
 from mlir_validator.reading.source import Source
-from mlir_validator.reading.syntax.attributes import AttributeSyntax
 from mlir_validator.reading.xdsl_host.mended import MendedParser
 
 _GENERIC, _REDUCE = "linalg.generic", "linalg.reduce"
@@ -149,15 +148,11 @@ class LinalgParser(MendedParser):
     ) -> Region:
         """The body that MLIR would build, by way of the reader's."""
         where = self._source.location(start)
-
-        def syntax(attribute: Attribute) -> AttributeSyntax:
-            return AttributeSyntax(str(attribute), lambda _: where)
-
         ours = ir.Op(
             name,
-            tuple(ir.Value("", syntax(operand.type).type()) for operand in operands),
+            tuple(ir.Value("", self.syntax_of(operand.type).type()) for operand in operands),
             attributes={
-                key: syntax(attributes[key]).attribute()
+                key: self.syntax_of(attributes[key]).attribute()
                 for key in attributes.keys() & {"cast", "kind"}
             },
             location=where,

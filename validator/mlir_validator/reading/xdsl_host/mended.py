@@ -1,22 +1,33 @@
-"""xDSL's parser, with its affine expressions, scopes and errors mended."""
+"""xDSL's parser, with its affine expressions, constants, labels, scopes and errors mended."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import IndexType
-from xdsl.ir import Dialect, Region, SSAValue, affine
+from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
+from xdsl.dialects.builtin import (
+    AnyDenseElement,
+    BytesAttr,
+    DenseIntOrFPElementsAttr,
+    IndexType,
+    RankedStructure,
+)
+from xdsl.ir import Attribute, Dialect, Region, SSAValue, affine
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Span
+from xdsl.utils.mlir_lexer import MLIRToken, MLIRTokenKind
 
 from mlir_encodings import ir
 from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_validator.reading import limits
 from mlir_validator.reading.syntax.affine import InlineMap, map_or_set
+from mlir_validator.reading.syntax.attributes import AttributeSyntax
 from mlir_validator.reading.syntax.operations import Use
-from mlir_validator.reading.syntax.scanner import Scanner
+from mlir_validator.reading.xdsl_host.printing import printed
 
 _KINDS = {
     "+": affine.AffineBinaryOpKind.Add,
@@ -75,11 +86,20 @@ class _Scope(dict[str, Any]):
         return self
 
 
+class _Label(Span[str]):
+    """xDSL refuses a block whose name is a number, so it is shown another name."""
+
+    @property
+    def text(self) -> str:
+        return f"^numbered.{super().text[1:]}"
+
+
 class MendedParser(Parser):
     def __init__(self, context: Context, text: str, locate: Callable[[int], Location]) -> None:
         super().__init__(context, text)
         self.ssa_values = _Scope()
-        self._scanner = Scanner(text, locate)
+        self._scanner = AttributeSyntax(text, locate)
+        self._resource_keys: dict[tuple[str, str], str] = {}
 
     def parse_optional_region(
         self, arguments: Sequence[Parser.Argument] | None = None
@@ -89,6 +109,56 @@ class MendedParser(Parser):
         while len(self.ssa_values) > visible:
             self.ssa_values.popitem()
         return region
+
+    def _consume_token(self, expected_kind: MLIRTokenKind | None = None) -> MLIRToken:
+        token = super()._consume_token(expected_kind)
+        if token.kind is MLIRTokenKind.CARET_IDENT and token.text[1:].isdigit():
+            return replace(token, span=_Label(token.span.start, token.span.end, token.span.input))
+        return token
+
+    def parse_dense_int_or_fp_elements_attr(
+        self, type: RankedStructure[AnyDenseElement] | None
+    ) -> DenseIntOrFPElementsAttr:
+        """xDSL takes a float's bits in hex for its value, and a byte of `i1`s for one of them."""
+        start = self._scanner.position = self.pos
+        if not self._scanner.sees("<"):
+            self.raise_error("expected '<'")
+        has_hex = "0x" in self._scanner.bracketed_text()
+        self._resume_from(self._scanner.position)
+        whole = type or (self.parse_punctuation(":") and self._parse_dense_literal_type())
+        count, size = math.prod(whole.get_shape()), whole.element_type.compile_time_size
+        if count * size > limits.EXPANDED_BYTES:
+            self.raise_error("this constant is too large for xDSL, which holds each element", start)
+        ours = self.syntax_of(whole).type()
+        found = self._scanner.elements("dense", start, ours) if has_hex else None
+        if isinstance(found, ir.Elements) and found.values:
+            if isinstance(found.type.element, ir.FloatType):
+                data = b"".join(bits.to_bytes(size, "little") for bits in found.values)
+                data *= count // len(found.values)
+                return DenseIntOrFPElementsAttr(whole, BytesAttr(data))
+            if found.type.element == ir.IntegerType(1):
+                return DenseIntOrFPElementsAttr.from_list(cast(Any, whole), found.values)
+        self._resume_from(start)
+        return super().parse_dense_int_or_fp_elements_attr(type)
+
+    def _parse_dialect_resource_handle(
+        self, dialect_name: str, interface: OpAsmDialectInterface
+    ) -> str:
+        """xDSL renames a resource if an earlier text used its name, but only where it is first."""
+        name = dialect_name, self.parse_identifier(context_msg=" for resource handle")
+        if name not in self._resource_keys:
+            self._resource_keys[name] = interface.declare_resource(name[1])
+        return self._resource_keys[name]
+
+    def _parse_external_resources(self) -> None:
+        """They hold such things as a crash reproducer's pipeline, and no part of the program."""
+        self._scanner.position = self.pos
+        self._scanner.bracketed_text()
+        self._resume_from(self._scanner.position)
+
+    def syntax_of(self, attribute: Attribute) -> AttributeSyntax:
+        """Our syntax, about to read what xDSL prints for `attribute`."""
+        return AttributeSyntax(printed(attribute), lambda _: self._scanner.locate(self.pos))
 
     def unresolved(self, use: Use) -> UnresolvedOperand:
         name, _, index = use[0].partition("#")

@@ -1,10 +1,7 @@
 """Modules in xDSL's own dialects, for its passes to work on."""
 
-from io import StringIO
-
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.printer import Printer
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.processes import run_process
@@ -40,11 +37,3 @@ def _parsed(source: Source) -> tuple[Context, ModuleOp]:
         parser = LinalgParser(context, source)
     with located_errors(source.location, lambda: parser.pos):
         return context, parser.parse_module()
-
-
-def print_module(module: ModuleOp) -> str:
-    """In generic form, since xDSL's custom forms drop attributes and differ from MLIR's."""
-    stream = StringIO()
-    printer = Printer(stream, print_generic_format=True)
-    printer.print_op(module)
-    return stream.getvalue() + "\n"
