@@ -217,3 +217,13 @@ def test_what_is_not_modelled_is_unsupported(target, reason):
     report = check(function(copy()), target())
     assert report.verdict == "unsupported"
     assert reason in report.reason
+
+
+def test_no_proof_rests_on_the_bits_of_a_nan():
+    def storing(value, element):
+        body = view("y", s.Y, (2,)) + direct("y_t", "y", (2,), (2,))
+        body += f"%v = arith.constant dense<{value}> : tensor<2xf16>\n" + store("v", "y_t", (2,))
+        return function(body.replace("f16", element))
+
+    assert_proved(storing(0x3C00, "i16"), storing("1.0", "f16"))
+    assert check(storing(0x7E00, "i16"), storing("0x7E01", "f16")).verdict == "unknown"

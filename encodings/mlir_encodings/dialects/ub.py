@@ -1,19 +1,32 @@
 """The `ub` dialect."""
 
-from mlir_encodings.ir import DialectAttribute, Op, ScalarType, TensorType, VectorType
+from mlir_encodings.buffers import new_buffer
+from mlir_encodings.ir import DialectAttribute, IntegerType, MemRefType, Op, ScalarType, ShapedType
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
+from mlir_encodings.terms import TRUE
 from mlir_encodings.typing_rules import result_type, shape_of
-from mlir_encodings.values import Scalar, Tensor
+from mlir_encodings.values import Data, Scalar, Tensor
+
+_SIZE = IntegerType(32)
 
 
 @encodes("ub.poison", attributes={"value"})
-def poison(m: Machine, op: Op) -> Scalar | Tensor:
+def poison(m: Machine, op: Op) -> Data:
+    """Dynamic sizes are arbitrary, and a memref points at a buffer that is gone."""
     whole, type = DialectAttribute("ub.poison"), op.results[0].type
     if op.attributes.get("value", whole) != whole:
         raise op.unsupported("with a partly poisoned value")
     if isinstance(type, ScalarType):
         return Scalar.poisoned(type)
-    if isinstance(type, TensorType | VectorType) and None not in type.shape:
-        return Tensor.splat(shape_of(type), Scalar.poisoned(result_type(op)))
-    raise op.unsupported(f"of the type {type}")
+    if not isinstance(type, ShapedType):
+        raise op.unsupported(f"of the type {type}")
+    sizes = [m.unspecified(_SIZE, ()).at(()).unsigned for size in type.shape if size is None]
+    if sizes and m.is_source:
+        m.unreliable_if(TRUE, "a poison value may have any shape that its type allows")
+    contents = Tensor.splat(shape_of(type, sizes), Scalar.poisoned(result_type(op)))
+    if not isinstance(type, MemRefType):
+        return contents
+    memref = new_buffer(m, contents)
+    m.free(memref)
+    return memref

@@ -1,11 +1,20 @@
 """The encodings of ktdp, ktdp_lowering and spyreop."""
 
 from mlir_encodings.affine_maps import apply_map
-from mlir_encodings.ir import INDEX, AffineMap, AffineSet, IntegerType, Op, ScalarType, TensorType
+from mlir_encodings.ir import (
+    INDEX,
+    AffineMap,
+    AffineSet,
+    FloatType,
+    IntegerType,
+    Op,
+    ScalarType,
+    TensorType,
+)
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.registry import encodes, encodes_elementwise, opaque_types, terminators
-from mlir_encodings.terms import Term
+from mlir_encodings.terms import Term, floats
 from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, same_index
@@ -125,6 +134,10 @@ def store(m: Machine, op: Op, data: Tensor, tile: Tile) -> None:
     shape, bank = tile.window.shape, tile.view.bank
     m.require(same_index(data.shape, shape), "the shapes {} and {} differ", data.shape, shape)
     tile.check(m, True)
+    if isinstance(data.element_type, FloatType) and bank.type != data.element_type:
+        # Memory that also holds other types keeps bits, and those of a NaN are our pick.
+        reason = "the bits of a NaN that is stored among other types are not fixed"
+        m.for_each(shape, lambda at: m.unreliable_if(floats.is_nan(data.at(at).value), reason))
     values = tile.traced(m, _converted(data, bank.type), writes=True)
     m.write(view_of(bank), values, tile.window, any_order=True)
 

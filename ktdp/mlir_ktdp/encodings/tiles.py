@@ -6,10 +6,11 @@ from functools import cache
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import AffineMap, Op
+from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.origins import Moved
-from mlir_encodings.terms import TRUE, Term, all_of
+from mlir_encodings.terms import TRUE, Term
 from mlir_encodings.values import Opaque, Scalar, Tensor
 from mlir_encodings.windows import Index, Window, within
 from mlir_ktdp.encodings.banks import ADDRESSES, reinterpreted
@@ -62,10 +63,6 @@ def _require_addressable(m: Machine, *addresses: Term) -> None:
             m.require((address >= 0) & (address < ADDRESSES), "{} is not an address", address)
 
 
-def _if_not_empty(shape: Index) -> Term:
-    return all_of(size > 0 for size in shape)
-
-
 def _plus(first: Sequence[Term], second: Sequence[Term], sign: int = 1) -> Index:
     return tuple(a + b * sign for a, b in zip(first, second, strict=True))
 
@@ -85,7 +82,7 @@ def direct_tile(view: View, anchor: Index, layout: Layout) -> Tile:
     def check(m: Machine, writes: bool) -> None:
         corners = _plus(anchor, layout.first), _plus(anchor, layout.last)
         reach = view.reach(*corners)
-        with m.under(_if_not_empty(layout.shape)):
+        with m.under(has_elements(layout.shape)):
             note_access(m, view, reach, writes)
             for corner in corners:
                 view.require_inside(m, corner)
@@ -117,7 +114,7 @@ def _window(view: View, shape: Index, coordinate: Subscripts) -> Window:
 
 def looked_up(m: Machine, view: View, shape: Index, coordinate: Subscripts) -> Tensor:
     """For each tile position, the integer that `view` holds now at its coordinate."""
-    with m.under(_if_not_empty(shape)):
+    with m.under(has_elements(shape)):
         note_access(m, view, view.whole_reach, False)
     window = _window(view, shape, coordinate)
     stored = m.read(view_of(view.bank), window)
@@ -154,7 +151,7 @@ def indirect_tile(
         return tuple(d.at(at).signed if isinstance(d, Tensor) else d(at)[0] for d in dimensions)
 
     def check(m: Machine, writes: bool) -> None:
-        with m.under(_if_not_empty(shape)):
+        with m.under(has_elements(shape)):
             note_access(m, view, view.whole_reach, writes)
         _check_each(m, view, window, coordinate)
 

@@ -1,5 +1,6 @@
 """The affine dialect."""
 
 from mlir_encodings.dialects.affine import accesses, control, indices
+from mlir_encodings.dialects.shared import dma
 
-__all__ = ["accesses", "control", "indices"]
+__all__ = ["accesses", "control", "dma", "indices"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mlir_encodings.dialects.linalg.races import note_races
 from mlir_encodings.dialects.linalg.structured import Structured
 from mlir_encodings.ir import AffineMap, Op
 from mlir_encodings.machine import Machine
@@ -14,7 +15,11 @@ terminators("linalg.yield")
 @encodes("linalg.generic", attributes={"indexing_maps", "iterator_types", "doc", "library_call"})
 def generic(m: Machine, op: Op, *operands: Data) -> Sequence[Data]:
     inputs, outputs = op.segments(operands, 2)
-    return Structured(m, inputs, outputs, op.array("indexing_maps", AffineMap), op.body()).run()
+    maps = op.array("indexing_maps", AffineMap)
+    structured = Structured(m, inputs, outputs, maps, op.body())
+    if m.rules.any_order:
+        note_races(m, op, maps, len(inputs), structured.extents)
+    return structured.run()
 
 
 @encodes("linalg.index", attributes={"dim"})

@@ -19,7 +19,8 @@ def _has_effects(op: Op) -> bool:
     if op.name in _READ_ONLY or op.name == "cf.assert":
         return False
     touches_memory = any(isinstance(value.type, MemRefType) for value in op.operands + op.results)
-    return touches_memory or op.name.partition(".")[0] not in _PURE_DIALECTS
+    is_pure = op.name.partition(".")[0] in _PURE_DIALECTS and op.name != "vector.print"
+    return touches_memory or not is_pure
 
 
 def _forms(maps: Sequence[AffineMap]) -> list[list[object]]:

@@ -4,33 +4,15 @@ from collections.abc import Callable, Sequence
 
 from mlir_encodings.atomic_kinds import combine, kind_named
 from mlir_encodings.buffers import copy_into
+from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
 from mlir_encodings.ir import Op, VectorType
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.registry import encodes, terminators
-from mlir_encodings.terms import ONE, ZERO, ite
+from mlir_encodings.terms import ONE, ZERO
 from mlir_encodings.values import MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, Window, sliced
 
 terminators("memref.atomic_yield")
-
-
-@encodes("memref.dim")
-def dim(m: Machine, op: Op, memref: MemRef, axis: Scalar) -> Scalar:
-    position, size = m.index(axis), ZERO
-    m.require((position >= 0) & (position < memref.rank), "there is no dimension {}", position)
-    for candidate, extent in enumerate(memref.shape):
-        size = ite(position.eq(candidate), extent, size)
-    return Scalar.index(size)
-
-
-@encodes("memref.rank")
-def rank(m: Machine, op: Op, memref: MemRef) -> Scalar:
-    return Scalar.index(memref.rank)
-
-
-def _require_natural_alignment(op: Op, memref: MemRef) -> None:
-    if op.attribute("alignment", int, 1) > max(memref.element_type.width // 8, 1):
-        raise op.unsupported("with an alignment above the size of its element")
 
 
 def _lanes_at(m: Machine, memref: MemRef, index: Index) -> Window:
@@ -43,7 +25,7 @@ def _lanes_at(m: Machine, memref: MemRef, index: Index) -> Window:
 
 @encodes("memref.load", attributes={"nontemporal", "alignment"})
 def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
-    _require_natural_alignment(op, memref)
+    refuse_wide_alignment(op, memref)
     if isinstance(op.results[0].type, VectorType):
         return m.read(memref, _lanes_at(m, memref, m.indices(index)))
     return m.load(memref, m.indices(index))
@@ -51,7 +33,7 @@ def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
 
 @encodes("memref.store", attributes={"nontemporal", "alignment"})
 def store(m: Machine, op: Op, value: Scalar | Tensor, memref: MemRef, *index: Scalar) -> None:
-    _require_natural_alignment(op, memref)
+    refuse_wide_alignment(op, memref)
     if isinstance(value, Tensor):
         m.write(memref, value, _lanes_at(m, memref, m.indices(index)))
     else:

@@ -1,10 +1,9 @@
 """Ops that speak of offsets, strides and addresses, which have to be turned back into indices."""
 
 from dataclasses import replace
-from itertools import combinations
 
 from mlir_encodings.buffers import require_sizes
-from mlir_encodings.ir import I1, Op
+from mlir_encodings.ir import Op
 from mlir_encodings.layouts import (
     cast_to,
     distance,
@@ -36,16 +35,16 @@ from mlir_encodings.windows import (
     permuted,
     reshaped,
     row_major_strides,
+    same_index,
     single,
     sliced,
     within,
 )
 
-ALIGNED = "buffers have the alignment that the source assumes"
 _LEAVES = "a reinterpreted memref may reach outside the memref that it comes from"
 _POINTER_USERS = (
-    "bufferization.dealloc", "memref.dealloc", "memref.extract_strided_metadata",
-    "memref.reinterpret_cast",
+    "bufferization.dealloc", "memref.dealloc", "memref.extract_aligned_pointer_as_index",
+    "memref.extract_strided_metadata", "memref.reinterpret_cast",
 )  # fmt: skip
 
 
@@ -106,9 +105,11 @@ def _as_slice(origin: Index, shape: Index, moves: list[Index]) -> Window | None:
 def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index) -> Window:
     """The elements that lie `gap`, and then multiples of `strides`, after the first of `base`."""
     dense = base.strides == row_major_strides(base.shape)
-    same_span = gap is ZERO and product(shape) is product(base.shape)
-    if dense and same_span and strides == row_major_strides(shape) and shape != base.shape:
-        return reshaped(base.shape, shape)
+    sizes, steps = tuple(map(_unwrapped, shape)), tuple(map(_unwrapped, strides))
+    same_span = gap is ZERO and product(sizes) is product(base.shape)
+    if dense and same_span and steps == row_major_strides(sizes) and sizes != base.shape:
+        m.faithful_if(same_index((*shape, *strides), (*sizes, *steps)), _LEAVES)
+        return replace(reshaped(base.shape, sizes), shape=shape)
     right, window = _linear_window(base, gap, shape, strides)
     locate, find = inverse(base.shape, base.strides), inverse(shape, strides)
     if all(part.is_literal for part in (*base.shape, *base.strides)):
@@ -170,27 +171,3 @@ def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
         places.append(replace(place, window=window, base=base, is_part=False))
     numbers = (source.offset, *source.shape, *source.strides)
     return [MemRef((), source.element_type, tuple(places), ZERO, ()), *map(Scalar.index, numbers)]
-
-
-@encodes("memref.assume_alignment", attributes={"alignment"})
-def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
-    """The target may assume of a buffer only what the source does, or what it allocated."""
-    bits = op.attribute("alignment", int).bit_length() - 1
-    for place in memref.places:
-        name = place.buffer.name
-        unknown = range(place.buffer.alignment.bit_length() - 1, bits)
-        ones = [m.inputs.element(f"bit {bit} of the address of {name}", I1, ()) for bit in unknown]
-        aligned = place.guard.implies(all_of(~one.truth for one in ones))
-        if m.is_source:
-            m.assume(aligned, ALIGNED)
-        else:
-            m.faithful_if(aligned, "the target assumes an alignment that may not hold")
-    return [memref] * len(op.results)
-
-
-@encodes("memref.distinct_objects")
-def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
-    buffers = [{place.buffer for place in memref.places} for memref in memrefs]
-    if any(first & second for first, second in combinations(buffers, 2)):
-        raise op.unsupported("on memrefs that may share a buffer")
-    return list(memrefs)

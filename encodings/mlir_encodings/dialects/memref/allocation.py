@@ -1,15 +1,47 @@
 """Where buffers come from, and where they end."""
 
+from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.buffers import in_stack_scope, new_buffer, release, uninitialised
 from mlir_encodings.global_buffers import global_memref
-from mlir_encodings.ir import Op, SymbolRef
+from mlir_encodings.ir import AffineMap, MemRefType, Op, SymbolRef
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.symbols import symbol_table
+from mlir_encodings.terms import all_of
 from mlir_encodings.typing_rules import with_lanes_as_axes
+from mlir_encodings.uses import users
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
+from mlir_encodings.windows import Index, same_index
 
 terminators("memref.alloca_scope.return")
+
+_BY_INDEX = (
+    "affine.load", "affine.store", "linalg.", "memref.copy", "memref.dealloc", "memref.dim",
+    "memref.load", "memref.store",
+)  # fmt: skip
+
+
+def _mapped_layout(op: Op) -> AffineMap | None:
+    type = op.results[0].type
+    layout = type.layout if isinstance(type, MemRefType) else None
+    if isinstance(layout, AffineMap):
+        return None if layout == AffineMap.projection(layout.dims, range(layout.dims)) else layout
+    return None
+
+
+def _require_only_indexed(m: Machine, op: Op, layout: AffineMap, shape: Index) -> None:
+    """A layout cannot show if it keeps the elements apart, and nothing asks for addresses."""
+    if not all(user.name.startswith(_BY_INDEX) for user in users(m.calls[-1], op.results[0])):
+        raise op.unsupported("with an affine map as its layout, for more than loads and stores,")
+
+    def apart(points: Index) -> None:
+        first, second = points[: len(shape)], points[len(shape) :]
+        place = apply_map(m, layout, first)
+        alone = same_index(place, apply_map(m, layout, second)).implies(same_index(first, second))
+        reason = "the layout of a new buffer may make its elements overlap, or precede its start"
+        m.faithful_if(alone & all_of(part >= 0 for part in place), reason)
+
+    m.for_each(shape * 2, apart)
 
 
 @encodes("memref.alloc", "memref.alloca", attributes={"alignment"})
@@ -19,7 +51,11 @@ def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
         raise op.unsupported("with a dynamic layout")
     on_heap = op.name == "memref.alloc"
     contents = uninitialised(m, with_lanes_as_axes(op.results[0].type), sizes)
-    memref = new_buffer(m, contents, freeable=on_heap)
+    if layout := _mapped_layout(op):
+        _require_only_indexed(m, op, layout, contents.shape)
+        memref = m.allocate(contents, freeable=on_heap)
+    else:
+        memref = new_buffer(m, contents, freeable=on_heap)
     if not on_heap:
         m.stack.append(memref.places[0].buffer)
     return memref

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from mlir_encodings.buffers import require_sizes
+from mlir_encodings.dialects.shared.sizes import assume_sizes_fit
 from mlir_encodings.ir import DYNAMIC, AffineMap, Dim, Op, Type
 from mlir_encodings.layouts import cast_to, distance, has_elements, strided_layout
 from mlir_encodings.machine import Machine
@@ -108,6 +109,7 @@ def collapse_shape(m: Machine, op: Op, source: MemRef) -> MemRef:
     groups = op.array("reassociation", tuple)
     strides = [_merged_stride(m, source, axes) for axes in groups]
     view = source.through(collapsed(source.shape, groups), source.offset, strides)
+    assume_sizes_fit(m, view.shape)
     return cast_to(m, view, op.results[0].type)
 
 

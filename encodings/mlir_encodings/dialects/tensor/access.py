@@ -4,24 +4,8 @@ from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.slices import SLICE_ATTRIBUTES, slice_of
-from mlir_encodings.terms import ZERO, ite
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import same_index, single
-
-
-@encodes("tensor.rank")
-def rank(m: Machine, op: Op, source: Tensor) -> Scalar:
-    return Scalar.index(source.rank)
-
-
-@encodes("tensor.dim")
-def dim(m: Machine, op: Op, source: Tensor, position: Scalar) -> Scalar:
-    axis = m.index(position)
-    m.require((axis >= 0) & (axis < source.rank), "there is no axis {}", axis)
-    found = ZERO
-    for candidate, size in enumerate(source.shape):
-        found = ite(axis.eq(candidate), size, found)
-    return Scalar.index(found)
 
 
 @encodes("tensor.extract")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.paths import Mask
 from mlir_encodings.values import MemRef, Scalar, Tensor, choose
@@ -38,9 +37,3 @@ def write_lanes(
         return m.overwrite(base, window, value, on)
     m.write(base, value, window, on)
     return None
-
-
-def refuse_wide_alignment(op: Op, base: Base) -> None:
-    """Addresses are not modelled, so only the alignment that every element has is known to hold."""
-    if op.attribute("alignment", int, 1) > max(base.element_type.width // 8, 1):
-        raise op.unsupported("with an alignment beyond that of its elements")

@@ -3,12 +3,8 @@
 from collections.abc import Sequence
 
 from mlir_encodings.composing import scalar_op
-from mlir_encodings.dialects.vector.accesses import (
-    Base,
-    read_lanes,
-    refuse_wide_alignment,
-    write_lanes,
-)
+from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
+from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import INDEX, MemRefType, Op
 from mlir_encodings.machine import Machine

@@ -58,7 +58,12 @@ def reduction(
         if lanes.masks:
             raise op.unsupported("with fastmath and a mask, but no accumulator,")
         initial = source.at([size - 1 for size in source.shape])
-    return _fold(m, kind, source.shape, (), initial or kind.neutral, source.at, lanes)
+    result = _fold(m, kind, source.shape, (), initial or kind.neutral, source.at, lanes)
+    if initial is None and kind.name == "addf" and m.rules.strict_float:
+        # Lowering starts the sum from 0.0, and folding from the first term.
+        reason = "a 'vector.reduction' of nothing but -0.0 may give either zero"
+        m.unreliable_if(as_vector(result).at(()).value.eq(kind.neutral.value), reason)
+    return result
 
 
 @encodes_maskable("vector.multi_reduction", {"kind", "reduction_dims"})

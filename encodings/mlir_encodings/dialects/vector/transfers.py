@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.dialects.vector.accesses import (
-    Base,
-    read_lanes,
-    refuse_wide_alignment,
-    write_lanes,
-)
+from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
+from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
+from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
-from mlir_encodings.ir import AffineExpr, AffineMap, Dim, Op
+from mlir_encodings.ir import INDEX, AffineExpr, AffineMap, Dim, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ONE, ZERO, Term, all_of
+from mlir_encodings.terms import ONE, ZERO, Term, all_of, fits
 from mlir_encodings.typing_rules import shape_of, with_lanes_as_axes
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, permuted, sliced
@@ -48,6 +45,10 @@ class _Box:
         axes = range(base.rank)
         sizes = [shape[runs[axis]] if axis in runs else ONE for axis in axes]
         self.window = sliced(m.indices(start), sizes, [ONE] * base.rank, set(axes) - set(runs))
+        # Lowering finds where the lanes end with `affine.apply`, even if they are off.
+        if lanes.masks or self.clipped:
+            ends = self.window.forward(self.window.shape)
+            m.assume(all_of(fits(end, INDEX.width) for end in ends), NO_AFFINE_OVERFLOW)
         self.mask = self._on if lanes.masks or self.clipped else None
         if lanes.masks:
             m.for_each(self.window.shape, self._check)

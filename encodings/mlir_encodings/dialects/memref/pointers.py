@@ -1,0 +1,91 @@
+"""Pointers, as lowered deallocations use them: only to ask whether two buffers are one."""
+
+from functools import lru_cache
+from itertools import count
+from weakref import WeakKeyDictionary
+
+from mlir_encodings.ir import INDEX, MemRefType, Op, SymbolRef, Value
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.symbols import has_body, symbol_table
+from mlir_encodings.terms import ZERO, ite
+from mlir_encodings.uses import users
+from mlir_encodings.values import Buffer, MemRef, Scalar
+
+SEPARATE = "memref arguments have different base pointers, or the same one if they may alias"
+_POINTER = "memref.extract_aligned_pointer_as_index"
+_EQUAL, _UNEQUAL = 0, 1
+_NO_POINTERS = MemRefType((0,), INDEX)
+# The numbers differ from run to run, which no program that only compares them can tell.
+_NUMBERS: WeakKeyDictionary[Buffer, int] = WeakKeyDictionary()
+_UNUSED_NUMBERS = count(1)
+
+
+def _callee(module: Op, function: Op, call: Op) -> Op | None:
+    callee = symbol_table(module).resolve(call.attribute("callee", SymbolRef), function)
+    return callee if callee is not None and has_body(callee) else None
+
+
+def _flows(module: Op, function: Op, op: Op) -> list[tuple[Value, Op, Value]]:
+    """Where `op` takes a pointer or a table of them: from which value, to which of a function."""
+    if op.name == "memref.store":
+        return [(op.operands[0], function, op.operands[1])]
+    if op.name in ("memref.cast", "memref.load"):
+        return [(op.operands[0], function, op.results[0])]
+    if op.name == "func.call" and (callee := _callee(module, function, op)):
+        pairs = zip(op.operands, callee.regions[0][0].arguments, strict=True)
+        return [(given, callee, parameter) for given, parameter in pairs]
+    return []
+
+
+def _is_harmless(op: Op, value: Value, pointers: set[Value]) -> bool:
+    """Whether this use of one of `pointers` tells no more than which of them are equal."""
+    if op.name == "arith.cmpi":
+        is_equality = op.attribute("predicate", int) in (_EQUAL, _UNEQUAL)
+        return is_equality and pointers.issuperset(op.operands)
+    if op.name == "memref.store":
+        return value not in op.operands[2:]
+    if op.name in ("memref.cast", "memref.dealloc", "memref.dim", "memref.load"):
+        return isinstance(value.type, MemRefType)
+    return op.name == "func.call"
+
+
+@lru_cache(maxsize=16)
+def _are_only_compared(module: Op, function: Op) -> bool:
+    """Whether the pointers that `function` takes, and the tables it keeps them in, stay hidden."""
+    tables = {each.results[0] for each in function.walk() if each.name == "memref.alloc"}
+    pending = [(function, each.results[0]) for each in function.walk() if each.name == _POINTER]
+    pending += [(function, table) for table in tables if table.type == _NO_POINTERS]
+    pointers, uses = {value for _, value in pending}, []
+    while pending:
+        owner, value = pending.pop()
+        for op in users(owner, value):
+            reached = [(to, new) for old, to, new in _flows(module, owner, op) if old is value]
+            if op.name == "func.call" and not reached:
+                return False
+            if op.name == "memref.store" and reached and op.operands[1] not in tables:
+                return False
+            uses.append((owner, op, value))
+            pending += [(to, new) for to, new in reached if new not in pointers]
+            pointers.update(new for _, new in reached)
+    owners = {owner for owner, _, _ in uses}
+    flows = [flow for each in owners for op in each.walk() for flow in _flows(module, each, op)]
+    unmixed = all(old in pointers for old, _, new in flows if new in pointers)
+    return unmixed and all(_is_harmless(op, value, pointers) for _, op, value in uses)
+
+
+@encodes(_POINTER)
+def extract_aligned_pointer_as_index(m: Machine, op: Op, memref: MemRef) -> Scalar:
+    if not _are_only_compared(m.module, m.calls[-1]):
+        raise op.unsupported("for anything but comparing two pointers for equality")
+    address = ZERO
+    for place in memref.places:
+        if memref.base_at(place).places[0].is_part:
+            raise op.unsupported("of a 'memref.view'")
+        freed = place.guard & ~m.state(place.buffer).live
+        m.unreliable_if(freed, "the address of a freed buffer may have been used again")
+        if place.buffer.observed is not None:
+            m.assumptions.add(SEPARATE)
+        number = _NUMBERS.setdefault(place.buffer, next(_UNUSED_NUMBERS))
+        address = ite(place.guard, number, address)
+    return Scalar.index(address)

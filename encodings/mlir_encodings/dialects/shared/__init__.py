@@ -1,0 +1,1 @@
+"""Not a dialect: what the ops of several dialects have in common."""

@@ -1,0 +1,29 @@
+"""The sizes of tensors and memrefs, as values of type `index`."""
+
+from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
+from mlir_encodings.ir import INDEX, Op
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.terms import ZERO, all_of, fits, ite
+from mlir_encodings.values import MemRef, Scalar, Tensor
+from mlir_encodings.windows import Index
+
+
+def assume_sizes_fit(m: Machine, shape: Index) -> None:
+    """MLIR computes the sizes of what is padded, joined or collapsed with `affine.apply`."""
+    m.assume(all_of(fits(size, INDEX.width) for size in shape), NO_AFFINE_OVERFLOW)
+
+
+@encodes("tensor.rank", "memref.rank")
+def rank(m: Machine, op: Op, source: Tensor | MemRef) -> Scalar:
+    return Scalar.index(source.rank)
+
+
+@encodes("tensor.dim", "memref.dim")
+def dim(m: Machine, op: Op, source: Tensor | MemRef, position: Scalar) -> Scalar:
+    axis = m.index(position)
+    m.require((axis >= 0) & (axis < source.rank), "there is no axis {}", axis)
+    found = ZERO
+    for candidate, size in enumerate(source.shape):
+        found = ite(axis.eq(candidate), size, found)
+    return Scalar.index(found)
