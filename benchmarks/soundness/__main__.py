@@ -53,6 +53,7 @@ def _warm_up(source: Path) -> None:
     for module in ("z3", "cvc5"):
         import_module(module)
     gc.freeze()
+    gc.set_threshold(100_000)
 
 
 def main() -> int:

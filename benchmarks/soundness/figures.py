@@ -28,9 +28,9 @@ _METHOD = """\
 A seed fixes the mutants and the samples. Only a check that ends near its time limit can vary.
 
 - **Mutants.** Entries are taken in a seeded order that goes round the kernels and the transforms.
-  Each target that is `proved` gets up to {each} mutants, or a third as many if its proof regroups
-  floats. A mutant is one change to the generic form, which the verifier accepts. The dialects of a
-  target take turns, and these take {turns} each round: {scarce}.
+  Each target that is `proved` gets up to {each} mutants, or half as many if its source has a
+  reduction. A mutant is one change to the generic form, which the verifier accepts. The dialects of
+  a target take turns, and these take {turns} each round: {scarce}.
   Those under `ub` have one operand replaced by `ub.poison`.
 - **The judge** is mlir-runner-22, after `--generate-runtime-verification`. It runs the source and
   the mutant on up to 4 inputs, or 7 if there are dynamic sizes or scalars: small whole numbers,

@@ -29,6 +29,11 @@ class Skipped(Exception):
     """Why an entry has no mutants."""
 
 
+def may_reduce(program: Program) -> bool:
+    """Whether it has an op that leaves the order of a reduction open."""
+    return _MAY_REDUCE.search(re.sub(r"//.*", "", program.text.content)) is not None
+
+
 class RunnerJudge:
     name = RUNNER
 
@@ -115,7 +120,7 @@ class RunnerJudge:
         """For each set of options, the extent of each input that tells the two apart."""
         rows = [(self._inputs[at], expected[at], runs[at]) for at in expected if at in runs]
         exact = [each.extent for each, *both in rows if native.differ(*both)]
-        if not _MAY_REDUCE.search(self._source.text.content):
+        if not may_reduce(self._source):
             return {"strict": exact, "default": exact}
         tame = [row for row in rows if row[0].tame]
         rough = [each.extent for each, *both in tame if native.differ(*both, rounding=True)]

@@ -16,8 +16,8 @@ _PIPELINE = (
     "--convert-bufferization-to-memref", "--convert-linalg-to-loops", "--scf-forall-to-for",
     "--lower-vector-multi-reduction", "--convert-vector-to-scf", "--expand-strided-metadata",
     "--affine-expand-index-ops", "--lower-affine", "--convert-vector-to-llvm", "--arith-expand",
-    "--cse", "--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-math-to-libm",
-    "--convert-to-llvm", "--reconcile-unrealized-casts", "--symbol-dce",
+    "--cse", "--convert-math-to-funcs", "--convert-scf-to-cf", "--convert-math-to-llvm",
+    "--convert-math-to-libm", "--convert-to-llvm", "--reconcile-unrealized-casts", "--symbol-dce",
 )  # fmt: skip
 _FOREIGN = re.compile(r'^\s*(?:%\S+ = )?"?(?!llvm\.)[a-z_]+\.[a-z_]', re.MULTILINE)
 

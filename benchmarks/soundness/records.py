@@ -15,7 +15,7 @@ Extent = dict[str, int]
 SIZE = "size"
 RUNNER, SIMULATOR = "runner", "simulator"
 OPTION_SETS = ("strict", "default")
-EVERY = {"engines": 12, "itself": 25, "respelled": 15, "solver": 15}
+EVERY = {"engines": 16, "itself": 25, "respelled": 16, "solver": 16}
 """Each of these checks is made on one mutant in so many."""
 
 
@@ -24,7 +24,7 @@ class Settings:
     """All that decides an entry's record."""
 
     seed: int = 0
-    each: int = 30
+    each: int = 32
     every: dict[str, int] = field(default_factory=EVERY.copy)
 
 

@@ -17,12 +17,12 @@ from mlir_validator.report import FunctionReport, Verdict, failed
 from soundness.crosschecks import check, renamed, second_opinions
 from soundness.faults import findings_of
 from soundness.inputs import extent_of
-from soundness.judging import Examples, RunnerJudge, Skipped
+from soundness.judging import Examples, RunnerJudge, Skipped, may_reduce
 from soundness.mutations import Mutant, mutants_of
 from soundness.records import Record, Settings
 from soundness.simulating import SimulatorJudge
 
-VERDICT_SECONDS, ENGINE_SECONDS = 10, 2
+VERDICT_SECONDS, ENGINE_SECONDS = 6, 2
 _ENGINES = ("prove", "bounded", "run")
 _ABOUT_VALUES = ("value", "shape", "memory")
 _MOST_BATCHES = 4
@@ -86,9 +86,9 @@ class _Trial:
         ordered = any("visit order" in warning for warning in original.warnings)
         if ordered:
             del self._options["default"]
-        # A target that needs the licence to regroup is wrong under strict options as it stands.
-        regroups = any("regroup" in assumption for assumption in original.assumptions)
-        mutants = list(itertools.islice(self._valid(), self._settings.each // (1 + 2 * regroups)))
+        # A verdict on a reduction costs over twice as much.
+        count = self._settings.each // (2 if may_reduce(self._source) else 1)
+        mutants = list(itertools.islice(self._valid(count), count))
         programs = [self._target, *_read([mutant.text for mutant in mutants])]
         mutants.insert(0, Mutant(self._target.text.content, "no change", "builtin.module", 1))
         records = self._examined(mutants, programs)
@@ -107,11 +107,11 @@ class _Trial:
             "mutants": records[1:],
         }
 
-    def _valid(self) -> Iterator[Mutant]:
+    def _valid(self, count: int) -> Iterator[Mutant]:
         function = _public_functions(self._target)[name_of(self._function)]
         candidates = mutants_of(self._target, function, random.Random(self._seed))
         for _ in range(_MOST_BATCHES):
-            batch = list(itertools.islice(candidates, self._settings.each * 3 // 2))
+            batch = list(itertools.islice(candidates, count * 3 // 2 + 1))
             yield from itertools.compress(batch, self._judge.generic([each.text for each in batch]))
 
     def _examined(
