@@ -16,27 +16,29 @@ from typing import NoReturn
 from unittest import mock
 
 from publish import machine, table, write_report
-from speed import process
+from timing import Run, process
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-fuzzing, extremes = import_module("support.fuzzing"), import_module("support.extremes")
+fuzzing, extremes, saving = (
+    import_module(f"support.{name}") for name in ("fuzzing", "extremes", "saving")
+)
 
 PERCENT = {
-    "MLIR, in the built-in reader": 10,
+    "MLIR, in the built-in reader": 22,
     "MLIR, read and then run against itself": 1,
-    "KTDP syntax": 8,
-    "schedules, in the embedded compiler": 5,
-    "RUN lines": 25,
-    "manifests": 15,
-    "pipelines": 4,
-    "case.json": 5,
-    "baselines": 14,
-    "gate reports": 3,
-    "witnesses, replayed": 10,
+    "KTDP syntax": 20,
+    "schedules, in the embedded compiler": 3,
+    "RUN lines": 18,
+    "manifests": 12,
+    "pipelines": 2,
+    "case.json": 2,
+    "baselines": 10,
+    "gate reports": 2,
+    "witnesses, replayed": 8,
 }
 OUTCOMES = ("accepted", "refused", "crashed", "hung")
 HANG_SECONDS = 5
-TIMEOUT = 10
+TIMEOUTS = (1, 2, 10)
 
 
 class Hang(BaseException):
@@ -66,19 +68,50 @@ def fuzz(name: str, count: int) -> Counter[str]:
     return outcomes
 
 
-def children_cpu() -> float:
-    return os.times().children_user + os.times().children_system
+def measured(
+    command: str, files: dict[str, str], *flags: str, with_mlir: bool = True
+) -> tuple[str, Run]:
+    """The verdict of one whole run on `files`, which are names with their texts."""
+    path = {} if with_mlir else {"PATH": ""}
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, path):
+        for name, text in files.items():
+            Path(folder, name).write_text(text)
+        run = process([command, *(Path(folder, name) for name in files), "--json", *flags])
+    return f"`{json.loads(run.output)['verdict']}`", run
 
 
-def measured(name: str, source: str, target: str) -> list[str]:
-    before = children_cpu()
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, "source.mlir"), Path(folder, "target.mlir")]
-        for file, text in zip(files, (source, target), strict=True):
-            file.write_text(text)
-        seconds, megabytes, output = process(["pair", *files, "--json", f"--timeout={TIMEOUT}"])
-    verdict, cpu = json.loads(output)["verdict"], children_cpu() - before
-    return [name, f"`{verdict}`", f"{seconds:.1f}", f"{cpu:.1f}", f"{megabytes:.0f}"]
+def too_large_to_run() -> str:
+    rows = []
+    for name, (make, _) in extremes.ENDLESS.items():
+        files = {"source.mlir": make(1), "target.mlir": make(2)}
+        results = [measured("pair", files, f"--timeout={seconds}") for seconds in TIMEOUTS]
+        verdict, longest = results[-1]
+        seconds = [f"{run.seconds:.1f}" for _, run in results]
+        rows.append([name, verdict, *seconds, f"{longest.megabytes:.0f}"])
+    timeouts = [f"seconds, of {seconds}" for seconds in TIMEOUTS]
+    return table(["input", "verdict", *timeouts, "peak MB"], rows)
+
+
+def past_a_limit() -> str:
+    rows = []
+    for name, (make, _) in extremes.PAST_A_LIMIT.items():
+        files = dict.fromkeys(["source.mlir", "target.mlir"], make())
+        results = [measured("pair", files, with_mlir=has) for has in (True, False)]
+        verdicts = ", ".join(dict.fromkeys(verdict for verdict, _ in results))
+        rows.append([name, verdicts, *(f"{run.seconds:.1f}" for _, run in results)])
+    for name, (file, text, command) in extremes.NESTED_DOCUMENTS.items():
+        verdict, run = measured(command, {file: text})
+        rows.append([name, verdict, f"{run.seconds:.1f}", ""])
+    return table(["input", "verdict", "seconds", "seconds with no mlir-opt"], rows)
+
+
+def as_people_save_them() -> dict[str, dict[str, str]]:
+    outcomes = {}
+    for kind in saving.KINDS:
+        forms = saving.FOR_ANY_FILE | (saving.FOR_MLIR if kind == "MLIR" else {})
+        with tempfile.TemporaryDirectory() as folder:
+            outcomes[kind] = saving.outcomes(kind, forms, Path(folder))
+    return outcomes
 
 
 def main() -> int:
@@ -86,14 +119,13 @@ def main() -> int:
     parser.add_argument("--inputs", type=int, default=100_000)
     inputs = parser.parse_args().inputs
     # A child's peak memory starts from ours, so the large texts are made last.
-    endless = [measured(name, make(1), make(2)) for name, (make, _) in extremes.ENDLESS.items()]
-    refused = [measured(name, *[make()] * 2) for name, (make, _) in extremes.PAST_A_LIMIT.items()]
+    endless, refused, saved = too_large_to_run(), past_a_limit(), as_people_save_them()
+    forms = [[form, *(kind.get(form, "") for kind in saved.values())] for form in saved["MLIR"]]
     load, started = os.getloadavg()[0], time.process_time()
     counts = {name: fuzz(name, inputs * PERCENT[name] // 100) for name in fuzzing.TARGETS}
     counts["all"] = total = sum(counts.values(), Counter[str]())
     rows = [[name, *(f"{n:,}" for n in (c.total(), *map(c.__getitem__, OUTCOMES)))]
             for name, c in counts.items()]  # fmt: skip
-    columns = ["input", "verdict", "seconds", "seconds of CPU", "peak MB"]
     write_report(
         "fuzzing.md",
         f"""# Bad input
@@ -109,21 +141,30 @@ line. *Crashed* is any other exception, or a report of an internal error. *Hung*
 
 {table(["kind", "inputs", *OUTCOMES], rows)}
 
+## Files as people save them
+
+Each file lies in a folder with spaces and an accent in its name. *Same* is the result that the
+plain file gives. *Refused* is an error that names the cause.
+
+{table(["saved with", *saved], forms)}
+
 ## Past a limit
 
-Each row here and below is one whole run of `mlir-validate pair --timeout {TIMEOUT}`, under a
-load average of {load:.1f}. [The manual](../docs/reading.md#limits) states the limits.
+Each figure here and below is one whole run of `mlir-validate`, on the clock, under a load average
+of {load:.1f}. [The manual](../docs/reading.md#limits) states the limits.
 
-{table(columns[:-1], [row[:-1] for row in refused])}
+{refused}
 
 ## Too large to run
 
-In each pair the target differs from the source in one constant, so there is no proof to find.
+In each pair the target differs from the source in one constant, so there is no proof to find. Each
+is given to `pair` with several values of `--timeout`. The verdict and the memory are the last's.
 
-{table(columns, endless)}
+{endless}
 """,
     )
-    return 1 if total["crashed"] or total["hung"] else 0
+    misread = any(saving.DIFFERENT in kind.values() for kind in saved.values())
+    return 1 if total["crashed"] or total["hung"] or misread else 0
 
 
 if __name__ == "__main__":

@@ -5,11 +5,9 @@ CASES is a folder of right pairs, each a folder with src.mlir and tgt.mlir.
 """
 
 import argparse
+import compileall
 import json
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -18,22 +16,10 @@ from pathlib import Path
 from networks import resnet18, transformer_block
 from programs import compiled, matmul, tiling
 from publish import machine, table, write_report
+from timing import process
 
 from mlir_validator import validate
 from mlir_validator.compilers import Transform
-
-COMMAND = str(Path(sys.executable).with_name("mlir-validate"))
-
-
-def process(arguments: Sequence[str | Path]) -> tuple[float, float, bytes]:
-    """The seconds, the peak megabytes and the output of one run of the command."""
-    started = time.monotonic()
-    with subprocess.Popen([COMMAND, *arguments], stdout=subprocess.PIPE) as child:
-        assert child.stdout is not None
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    return time.monotonic() - started, usage.ru_maxrss / 1024, output
 
 
 def whole_program(name: str, source: str, transform: Transform) -> list[object]:
@@ -42,9 +28,9 @@ def whole_program(name: str, source: str, transform: Transform) -> list[object]:
         texts = compiled(source, transform)
         for file, text in zip(files, texts, strict=True):
             file.write_text(text.content)
-        seconds, megabytes, output = process(["pair", *files, "--json", "--timeout", "600"])
-    lines = len(texts[1].content.splitlines())
-    return [name, lines, json.loads(output)["verdict"], f"{seconds:.1f}", f"{megabytes:.0f}"]
+        run = process(["pair", *files, "--json", "--timeout", "600"])
+    lines, verdict = len(texts[1].content.splitlines()), json.loads(run.output)["verdict"]
+    return [name, lines, verdict, f"{run.seconds:.1f}", f"{run.megabytes:.0f}"]
 
 
 def warm(pair: Sequence[Path]) -> float:
@@ -60,6 +46,9 @@ def module_of(count: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", type=Path)
+    # An installed package comes with its bytecode, and a checkout may not.
+    for root in "encodings", "validator":
+        compileall.compile_dir(Path(__file__).resolve().parents[1] / root, quiet=1)
     sources = sorted(parser.parse_args().cases.rglob("src.mlir"))
     pairs = [(source, source.with_name("tgt.mlir")) for source in sources]
     # These come first: a child's peak memory starts at that of its parent.
@@ -70,8 +59,10 @@ def main() -> None:
     programs.append(whole_program("ResNet-18", *resnet18()))
     programs.append(whole_program("transformer block", *transformer_block()))
     timings = {
-        "`--help`": [process(["--help"])[0] for _ in range(11)],
-        f"{len(pairs)} pairs, each from a cold start": [process(["pair", *p])[0] for p in pairs],
+        "`--help`": [process(["--help"]).seconds for _ in range(11)],
+        f"{len(pairs)} pairs, each from a cold start": [
+            process(["pair", *p]).seconds for p in pairs
+        ],
         "the same in a warm process, reading included": [warm(pair) for pair in pairs],
     }
     rows = [(what, f"{statistics.median(t):.2f}", f"{max(t):.2f}") for what, t in timings.items()]

@@ -80,6 +80,14 @@ PAST_A_LIMIT = {
 }
 """What makes each text, and its verdict."""
 
+NESTED_DOCUMENTS = {
+    "a manifest's arrays as deep": ("corpus.toml", "a = " + _nested("[", "1", "]"), "gate"),
+    "a manifest's tables as deep": ("corpus.toml", "a = " + _nested("{a = ", "1", "}"), "gate"),
+    "a witness as deep": ("witness.json", _nested("[", "1", "]"), "replay"),
+    "a gate report as deep": ("report.json", _nested('{"a": ', "1", "}"), "merge"),
+}
+"""A file's name and text, and the command that reads it."""
+
 
 def _huge_shape(amount):
     type = "tensor<1000000x1000000xi32>"

@@ -78,6 +78,16 @@ with memory_cap(100):
     assert "--memory-limit" in run_process([sys.executable, "-c", script], None, 60).stdout
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits address space")
+def test_a_verdict_is_reached_in_little_address_space(tmp_path):
+    def as_ulimit_does():
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+    outcome = cli_process("pair", *written(tmp_path, PLAIN, FLAGGED), preexec_fn=as_ulimit_does)
+    assert outcome.code == 1
+    assert "@f: counterexample" in outcome.out
+
+
 def test_a_compiler_counts(tmp_path):
     tool = tmp_path / "greedy-opt"
     greed = "import sys, time; '--version' in sys.argv or (b'x' * (300 << 20), time.sleep(60))"

@@ -1,5 +1,6 @@
 """Running a check where the caller can always stop it, and where deep terms fit on the stack."""
 
+import resource
 import sys
 import threading
 from collections.abc import Callable
@@ -14,7 +15,7 @@ T = TypeVar("T")
 
 _STACK_BYTES = 1 << 30
 """Address space. Only the part that is used counts as memory."""
-_RECURSION_LIMIT = 200_000
+_BYTES_PER_FRAME = _STACK_BYTES // 200_000
 _POLL_SECONDS = 0.05
 _GRACE_POLLS = 3
 
@@ -41,10 +42,11 @@ def run_isolated(check: Callable[[], T], solver: Solver) -> T:
             done.set()
 
     thread, limit = threading.Thread(target=work, daemon=True), sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    with refusing_huge_allocations(_STACK_BYTES):
+    stack = _stack_bytes()
+    sys.setrecursionlimit(max(limit, stack // _BYTES_PER_FRAME))
+    with refusing_huge_allocations(stack):
         try:
-            _start(thread)
+            _start(thread, stack)
             while not done.wait(_POLL_SECONDS) and solver.deadline.remaining > 0:
                 check_memory()
         finally:
@@ -57,12 +59,19 @@ def run_isolated(check: Callable[[], T], solver: Solver) -> T:
     if not outcome or isinstance(outcome[0], _Abandoned):
         raise TimedOut
     if isinstance(outcome[0], BaseException):
-        raise outcome.pop(0)  # type: ignore[misc]
+        raise outcome[0]
     return outcome[0]
 
 
-def _start(thread: threading.Thread) -> None:
-    usual = threading.stack_size(_STACK_BYTES)
+def _stack_bytes() -> int:
+    """Under `ulimit -v` or `ulimit -d` even an unused stack counts, so it takes only a share."""
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    shares = [limit // 8 >> 20 << 20 for limit in limits if limit != resource.RLIM_INFINITY]
+    return min([_STACK_BYTES, *shares])
+
+
+def _start(thread: threading.Thread, stack_bytes: int) -> None:
+    usual = threading.stack_size(stack_bytes)
     try:
         thread.start()
     except RuntimeError:

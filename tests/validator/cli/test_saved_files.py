@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from support import saving
 from support.command_line import FLAGGED, PLAIN, cli, function, written
 from support.needs import need_tool
 
@@ -63,3 +64,16 @@ def test_bytecode(folder):
     source, target = written(folder, *saved)
     assert cli("pair", source, target).code == 1
     assert cli("run", target, "--tool", tool, "--", "--canonicalize").code == 0
+
+
+@pytest.mark.parametrize("kind", saving.KINDS)
+def test_how_a_file_is_saved_changes_nothing(kind, tmp_path):
+    for form, outcome in saving.outcomes(kind, saving.FOR_ANY_FILE, tmp_path).items():
+        # TOML is UTF-8 by definition.
+        may_refuse = kind in ("manifest", "baseline") and form.startswith("UTF-16")
+        assert outcome == saving.SAME or (may_refuse and outcome == saving.REFUSED), form
+
+
+def test_how_mlir_is_printed_changes_nothing(tmp_path):
+    need_tool("mlir-opt-22")
+    assert set(saving.outcomes("MLIR", saving.FOR_MLIR, tmp_path).values()) == {saving.SAME}
