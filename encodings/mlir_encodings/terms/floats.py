@@ -134,17 +134,34 @@ def fmin(*operands: Term) -> Term:
     return _fextremum("fmin", operands)
 
 
+def _is_widened(term: Term) -> bool:
+    """Whether `term` is a conversion that keeps every value."""
+    if term.kind != "fconvert":
+        return False
+    old, new = format_of(term.args[0]), format_of(term)
+    return old.precision <= new.precision and old.exponent_bits <= new.exponent_bits
+
+
+def _narrowed(left: Term, right: Term) -> tuple[Term, Term]:
+    """Two terms that compare as these do."""
+    if _is_widened(left) and _is_widened(right) and left.args[0].sort == right.args[0].sort:
+        return left.args[0], right.args[0]
+    return left, right
+
+
 def fless(left: Term, right: Term) -> Term:
-    return FALSE if left is right else _node("fless", BOOL, (left, right))
+    return FALSE if left is right else _node("fless", BOOL, _narrowed(left, right))
 
 
 def fequal(left: Term, right: Term) -> Term:
     """IEEE equality: the zeros are equal, and a NaN equals nothing."""
-    return ~is_nan(left) if left is right else _node("fequal", BOOL, in_order((left, right)))
+    if left is right:
+        return ~is_nan(left)
+    return _node("fequal", BOOL, in_order(_narrowed(left, right)))
 
 
 def is_nan(operand: Term) -> Term:
-    return _node("is_nan", BOOL, (operand,))
+    return _node("is_nan", BOOL, operand.args if _is_widened(operand) else (operand,))
 
 
 def is_infinite(operand: Term) -> Term:
@@ -157,10 +174,7 @@ def is_negative(operand: Term) -> Term:
 
 
 def fconvert(operand: Term, format: FloatType) -> Term:
-    if operand.kind == "fconvert":
-        inner, middle = format_of(operand.args[0]), format_of(operand)
-        if inner.precision <= middle.precision and inner.exponent_bits <= middle.exponent_bits:
-            operand = operand.args[0]
+    operand = operand.args[0] if _is_widened(operand) else operand
     return operand if operand.sort == format else _node("fconvert", format, (operand,))
 
 

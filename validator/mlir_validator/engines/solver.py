@@ -25,7 +25,7 @@ THOROUGH = 8_000_000
 _VALUE = re.compile(r"(true|false|#x[0-9a-f]+|#b[01]+|\(- \d+\)|\d+)\)\)\s*$")
 _MEGABYTES = 4096
 _MOST_GATES = 2_000_000
-"""Z3 cannot be interrupted while it builds a circuit."""
+"""Z3 neither counts its effort nor can be interrupted while it builds a circuit."""
 _HIGHEST_DEGREE = 5
 
 
@@ -72,7 +72,7 @@ def _attempts(formula: Term, effort: int) -> Iterator[tuple[Script, int]]:
     if effort <= CHEAP or (effort <= QUICK and not reads_data(formula) and abstract.exact):
         return
     unrounded = BitVectorScript(formula, rounds=False)
-    fits = unrounded.gates <= _MOST_GATES
+    fits = unrounded.gates <= min(_MOST_GATES, effort // 2)
     if fits:
         yield unrounded, QUICK if unrounded.hides_rounding else effort
     if fits and effort > QUICK and unrounded.hides_rounding:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.inputs import Contents, Inputs
-from mlir_encodings.machine import HazardKind, OutOfReach
+from mlir_encodings.machine import Hazard, HazardKind, OutOfReach
 from mlir_encodings.terms import FALSE, Term, any_of
 from mlir_encodings.terms.rewriting import replace_terms, subterms
 from mlir_validator.engines.bounded.choices import Choices, row_major
@@ -17,14 +17,16 @@ from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.contents import allocations_in, merged_allocations, pair_allocations
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.whole import Refuted, Replayed, Witness, replay
+from mlir_validator.engines.runs import Run
 from mlir_validator.engines.sampling import Formula, completed, samples
 from mlir_validator.engines.shrinking import shrink
 from mlir_validator.engines.solver import Model, Solver, Status
-from mlir_validator.engines.unrolling import RUNS_ON
+from mlir_validator.engines.unrolling import RUNS_ON, UnrollingMachine
 
 _EVALUATIONS = 250_000
 """How many nodes sampling may evaluate, and shrinking too."""
 _MOST_SAMPLES = 1500
+_FIRST_SAMPLES = 4
 _MOST_REPLAYS = 8
 _SHRINKING_WORK = 20_000
 _SPARE_WORK = 1_000
@@ -50,66 +52,75 @@ def tries_for(formula: Formula) -> int:
     return max(8, min(_MOST_SAMPLES, _EVALUATIONS // max(formula.size, 1)))
 
 
+def _is_unmodelled(hazard: Hazard) -> bool:
+    return hazard.kind is HazardKind.BEYOND and hazard.reason != RUNS_ON
+
+
 class SizeCheck:
-    """Both programs unrolled at one size. Its methods raise `Refuted` on a counterexample."""
+    """Both programs unrolled at one size. Any call, the first too, may raise `Refuted`."""
 
     def __init__(
         self, problem: Problem, fixed: Inputs, solver: Solver, budget: Budget, findings: Findings
     ) -> None:
         self._problem, self.fixed, self._solver, self._findings = problem, fixed, solver, findings
         self._work = budget.limit
-        source = unroll(problem, fixed, budget, is_source=True)
-        self.is_defined = source.results is not None
-        hazards = source.machine.hazards
-        beyond = [hazard for hazard in hazards if hazard.kind is HazardKind.BEYOND]
-        unmodelled = [hazard for hazard in beyond if hazard.reason != RUNS_ON]
-        if not self.is_defined and hazards[-1] in unmodelled:
-            raise OutOfReach(hazards[-1].reason, hazards[-1].op.location)
         self.is_cut = False
         """Whether some loop of the source was followed for only a few trips."""
         self.open: list[tuple[str, Term]] = []
         """The obligations that have not been shown to hold."""
         self.obstacle = ""
         self._formula: Formula | None = None
+        source = unroll(problem, fixed, budget, is_source=True)
+        self.is_defined = source.results is not None
         if not self.is_defined:
+            if _is_unmodelled(last := source.machine.hazards[-1]):
+                raise OutOfReach(last.reason, last.op.location)
             return
-        self._unrolled = Unrolled(source, unroll(problem, fixed, budget, is_source=False))
-        if ours := allocations_in(self._unrolled.source_terms):
-            pairs = pair_allocations(ours, allocations_in(self._unrolled.target_terms))
-            shared = replace(fixed, aliases=pairs)
-            self._unrolled = Unrolled(source, unroll(problem, shared, budget, is_source=False))
-            self.fixed = replace(fixed, aliases=merged_allocations(ours, pairs))
-            findings.assumptions.add(SHARED_CONTENTS)
+        self._unrolled = self._against_target(source, budget)
         if any(hazard.reason == RUNS_ON for hazard in self._unrolled.target.machine.hazards):
             self._work = budget.spent  # Or one replay that runs on would take all the time.
+        kinds = {term.kind for term in subterms(self._unrolled.target_terms)}
+        self._has_choices = not kinds.isdisjoint(("fold", "relaxed"))
+        if "fold" in kinds:
+            # Most faults show at once, and settling the orders is slow.
+            self._try_samples(_FIRST_SAMPLES)
         choices = Choices(problem.rules, solver)
         obligations = self._unrolled.obligations(choices.settle)
         self.open = [(name, obligations.defined & bad) for name, bad in obligations.failures]
-        for hazard in unmodelled:
-            earlier = any_of(other.condition for other in hazards[: hazards.index(hazard)])
-            if not solver.holds(row_major([hazard.condition.implies(earlier)])[0], "faithful"):
-                self.obstacle = f"the source cannot be followed: {hazard.reason}"
-                break
-        cut = any_of(hazard.condition for hazard in beyond if hazard.reason == RUNS_ON)
+        self.obstacle = next(self._obstacles(obligations.defined), "")
+        cut = any_of(h.condition for h in source.machine.hazards if h.reason == RUNS_ON)
         self.is_cut = not solver.holds(~row_major([cut])[0], "the source's loops end")
         findings.assumptions |= choices.assumptions | source.machine.assumed
+
+    def _against_target(self, source: Run[UnrollingMachine], budget: Budget) -> Unrolled:
+        """Both runs, with fresh contents shared if the source computes with them."""
+        problem, fixed = self._problem, self.fixed
+        unrolled = Unrolled(source, unroll(problem, fixed, budget, is_source=False))
+        if not (ours := allocations_in(unrolled.source_terms)):
+            return unrolled
+        pairs = pair_allocations(ours, allocations_in(unrolled.target_terms))
+        self.fixed = replace(fixed, aliases=merged_allocations(ours, pairs))
+        self._findings.assumptions.add(SHARED_CONTENTS)
+        shared = replace(fixed, aliases=pairs)
+        return Unrolled(source, unroll(problem, shared, budget, is_source=False))
+
+    def _obstacles(self, defined: Term) -> Iterator[str]:
+        """Why meeting the obligations would not show that the target is right."""
+        holds, hazards = self._solver.holds, self._unrolled.source.machine.hazards
+        for op, matters in self._unrolled.target.machine.order_sensitive.items():
+            if not holds(~(defined & matters), "the order does not matter"):
+                yield (
+                    f"'{op.name}' at line {op.location.line} of the target may "
+                    "visit its points in any order, and they affect one another"
+                )
+        for position, hazard in enumerate(hazards):
+            if _is_unmodelled(hazard):
+                earlier = any_of(other.condition for other in hazards[:position])
+                if not holds(row_major([hazard.condition.implies(earlier)])[0], "faithful"):
+                    yield f"the source cannot be followed: {hazard.reason}"
         for demand in self._unrolled.unsure:
-            unmet = obligations.defined & ~demand.condition
-            if (
-                not self.obstacle
-                and solver.check(unmet, demand.broken).status is not Status.IMPOSSIBLE
-            ):
-                self.obstacle = demand.broken
-        sensitive = [
-            op
-            for op, matters in self._unrolled.target.machine.order_sensitive.items()
-            if not solver.holds(~(obligations.defined & matters), "the order does not matter")
-        ]
-        if sensitive:
-            self.obstacle = (
-                f"'{sensitive[0].name}' at line {sensitive[0].location.line} of the target may "
-                "visit its points in any order, and they affect one another"
-            )
+            if not holds(defined.implies(demand.condition), demand.broken):
+                yield demand.broken
 
     @property
     def evaluated(self) -> int:
@@ -129,20 +140,18 @@ class SizeCheck:
             self._formula = Formula(plain.broken, unseen)
         return self._formula
 
+    def _try_samples(self, count: int) -> None:
+        found = samples(self.formula, self.fixed, count, self._solver.deadline)
+        for inputs in islice(found, _MOST_REPLAYS):
+            self._confirm(inputs)
+
     def sample(self, hints: Iterable[Inputs] = (), share: float = 1) -> None:
         if self.holds:
             return
-        deadline = self._solver.deadline
-        found = samples(
-            self.formula, self.fixed, max(8, int(share * tries_for(self.formula))), deadline
-        )
-        for inputs in islice(found, _MOST_REPLAYS):
-            self._confirm(inputs)
-        if self.obstacle or any(
-            t.kind in ("fold", "relaxed") for t in subterms(self._unrolled.target_terms)
-        ):
+        self._try_samples(max(8, int(share * tries_for(self.formula))))
+        if self.obstacle or self._has_choices:
             # The formula knows one order of the target. A replay tries others.
-            for inputs in samples(self.formula, self.fixed, 4, deadline, every=True):
+            for inputs in samples(self.formula, self.fixed, 4, self._solver.deadline, every=True):
                 self._confirm(inputs)
         for inputs in hints:
             self._confirm(replace(inputs, aliases=self.fixed.aliases))

@@ -57,6 +57,7 @@ class BoundedCheck:
         self.static_work = _STATIC_WORK
         self._symbols = set(dynamic_sizes(problem))
         self._checks: dict[Case, SizeCheck] = {}
+        self._tried: set[Case] = set()
         self._spent = 0
         self._with_poison: Refuted | None = None
         """A counterexample to fall back on. One without a poison argument is worth more."""
@@ -77,33 +78,35 @@ class BoundedCheck:
                 raise self._with_poison or error from None
 
     def _start_again(self) -> None:
-        self._checks, self._spent, self._out_of_reach = {}, 0, None
+        self._checks, self._tried, self._spent, self._out_of_reach = {}, set(), 0, None
 
     def _try(self, space: SizeSpace, case: Case, work: int) -> None:
-        if case not in self._checks:
-            budget = Budget(self._solver.deadline, work)
-            try:
-                check = SizeCheck(
-                    self._problem, space.inputs(case), self._solver, budget, self._findings
-                )
-            except (NeedsValues, TooMuchWork):
+        if case in self._tried:
+            return
+        try:
+            self._checks[case] = self._checked(space, case, Budget(self._solver.deadline, work))
+        except Refuted as refuted:
+            if Special.POISON not in case:
                 raise
-            except OutOfReach as error:
-                self._out_of_reach = self._out_of_reach or error
-                return
-            finally:
-                self._spent += min(budget.spent, work) + 50
-            asked = self._solver.queries
-            try:
-                check.sample(share=_SAMPLING_SHARE if case else 1)
-                if not self.only_sample:
-                    check.solve(QUICK)
-            except Refuted as refuted:
-                if Special.POISON not in case:
-                    raise
-                self._with_poison = self._with_poison or refuted
-            self._spent += _QUERY_WORK * (self._solver.queries - asked) + check.evaluated // 25
-            self._checks[case] = check
+            self._with_poison = self._with_poison or refuted
+        except (NeedsValues, TooMuchWork):
+            raise
+        except OutOfReach as error:
+            self._out_of_reach = self._out_of_reach or error
+        self._tried.add(case)
+
+    def _checked(self, space: SizeSpace, case: Case, budget: Budget) -> SizeCheck:
+        solver = self._solver
+        try:
+            check = SizeCheck(self._problem, space.inputs(case), solver, budget, self._findings)
+        finally:
+            self._spent += min(budget.spent, budget.limit) + 50
+        asked = solver.queries
+        check.sample(share=_SAMPLING_SHARE if case else 1)
+        if not self.only_sample:
+            check.solve(QUICK)
+        self._spent += _QUERY_WORK * (solver.queries - asked) + check.evaluated // 25
+        return check
 
     def _settled(self, cases: Iterable[Case]) -> None:
         """Raise `Undecided` unless the check holds in all of `cases`."""
@@ -187,9 +190,7 @@ class BoundedCheck:
     def _boundaries(self, space: SizeSpace) -> list[Case]:
         tiles = tile_sizes([*self._problem.target.ops, *self._problem.source.ops])
         tried, limit = [], self._spent + _BOUNDARY_WORK
-        cases = [
-            case for case in dict.fromkeys(space.boundaries(tiles)) if case not in self._checks
-        ]
+        cases = [case for case in dict.fromkeys(space.boundaries(tiles)) if case not in self._tried]
         for case in sorted(cases, key=lambda case: max(abs(v) for v in case if isinstance(v, int))):
             if self._spent > limit:
                 break

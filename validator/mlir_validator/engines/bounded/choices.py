@@ -4,7 +4,7 @@ The source may make any of its choices, so it makes the target's where it can. T
 right under all of its own.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, permutations
@@ -35,6 +35,9 @@ from mlir_validator.engines.visits import Steps, Visits
 _MOST_PERMUTED = 4
 _MOST_COMMUTED = 24
 _MOST_RESULTS = 64
+
+_BySymbols = dict[frozenset[Term], list[Term]]
+"""The target's terms, by the unknowns that they depend on."""
 
 
 def _folds(terms: Sequence[Term]) -> list[Term]:
@@ -79,11 +82,12 @@ class Choices:
         sources, targets, shared = list(sources), list(targets), set[Term]()
         while nodes := _innermost(sources, shared):
             replacements: dict[Term, Term] = {}
-            present = list(subterms(targets))
-            chains = [term for term in present if term.kind == "fold"]
+            present: _BySymbols = defaultdict(list)
+            for term in subterms(targets):
+                present[term.free].append(term)
             for node in nodes:
                 visits = Visits.of(Fold.of(node))
-                chosen = self._same_visits(visits, chains) or self._regrouped(visits, present)
+                chosen = self._same_visits(visits, present) or self._regrouped(visits, present)
                 shared.update(_folds(chosen or ()))
                 replacements |= _replacing(node, chosen or visits.run())
             sources = replace_terms(sources, replacements)
@@ -97,14 +101,14 @@ class Choices:
         sources, targets = _known_poison(sources), _known_poison(targets)
         return pick_relaxed(sources, targets), targets
 
-    def _same_visits(self, source: Visits, candidates: Sequence[Term]) -> Steps | None:
+    def _same_visits(self, source: Visits, present: _BySymbols) -> Steps | None:
         """A chain of the target's reductions that takes the source's steps, in whatever order."""
         if not source.any_order:
             return None
         wanted = Counter(source.steps)
         symbols = frozenset().union(*(t.free for t in (*source.initial, *sum(source.steps, ()))))
-        for node in candidates:
-            if node.free != symbols.difference(source.states):
+        for node in present[symbols.difference(source.states)]:
+            if node.kind != "fold":
                 continue
             held, taken = Fold.of(node).results(), Counter[Steps]()
             while held != source.initial and held[0].kind == "result":
@@ -120,7 +124,7 @@ class Choices:
                 return Fold.of(node).results()
         return None
 
-    def _regrouped(self, source: Visits, present: Sequence[Term]) -> Steps | None:
+    def _regrouped(self, source: Visits, present: _BySymbols) -> Steps | None:
         """The target's grouping of a float reduction's terms, whatever orders it leaves open."""
         if self.rules.strict_float or len(source.states) != 1:
             return None
@@ -134,7 +138,8 @@ class Choices:
             return None
         taken = parts[: len(parts) - len(source.unvisited)]
         terms = [value_of(initial), *(part.term for part in taken if part)]
-        values = (value_of(term) if term.kind == "result" else term for term in present)
+        alike = present[frozenset().union(*(term.free for term in terms))]
+        values = (value_of(term) if term.kind == "result" else term for term in alike)
         candidates = [term for term in values if term.sort == value_of(state).sort]
         found = regrouping_among(candidates, kind[0], terms, kind[1], _terms_of_fold)
         if found is None or found is value_of(plain := source.run()[0]):

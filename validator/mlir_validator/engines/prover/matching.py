@@ -1,7 +1,9 @@
 """When one fold refines another: same points, refining steps, and an allowed order."""
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 from mlir_encodings.assumptions import ANY_ORDER, REGROUPING
@@ -14,6 +16,7 @@ from mlir_encodings.terms.rewriting import Substitution, fresh_copy
 from mlir_validator.engines.prover import coordinates
 from mlir_validator.engines.prover.bounds import in_interval
 from mlir_validator.engines.prover.chains import Chains, Elements, in_sequence
+from mlir_validator.engines.prover.elimination import uncoalesced
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.goals import Mismatch, Proof
 from mlir_validator.engines.prover.lemmas import (
@@ -80,15 +83,25 @@ class FoldMatch:
         plans = [(False, False)] * (nested[0] == nested[1])
         plans += [(False, True)] * nested[1] + [(True, nested[1])] * nested[0]
         failures = []
-        for merging in plans:
-            failure = self._proof.attempt(lambda plan=merging: self._require(*plan))  # type: ignore[misc]
+        for plan in plans:
+            failure = self._proof.attempt(partial(self._require_merging, *plan))
             if failure is None:
                 return
             failures.append(failure)
         raise max(failures, key=lambda failure: failure.progress)
 
-    def _require(self, merge_source: bool, merge_target: bool) -> None:
-        sources, targets = self._pieces(True, merge_source), self._pieces(False, merge_target)
+    def _require_merging(self, merge_source: bool, merge_target: bool) -> None:
+        sides = [self._pieces(True, merge_source), self._pieces(False, merge_target)]
+        if (failure := self._proof.attempt(partial(self._require, *sides))) is None:
+            return
+        # Two flattened ranges may hold the same points with their digits in another order.
+        apart = [[uncoalesced(piece, self._facts) for piece in side] for side in sides]
+        if any(map(operator.eq, apart, sides)) or self._proof.attempt(
+            partial(self._require, *apart)
+        ):
+            raise failure
+
+    def _require(self, sources: list[Piece], targets: list[Piece]) -> None:
         try:
             families = self._families(sources, targets)
             for family in families:
