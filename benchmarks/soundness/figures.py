@@ -7,7 +7,7 @@ from publish import machine, table
 
 from soundness.crosschecks import QUERIES, SOLVER_SECONDS
 from soundness.faults import CONTRADICTION, faults, findings_of, is_wrong, respelling, told_apart
-from soundness.mutations import SCARCE, SCARCE_TURNS, dialect_of
+from soundness.mutations import TURNS, dialect_of
 from soundness.records import RUNNER, SIMULATOR, Record, Settings, judged, without_details
 from soundness.simulating import INDEX_TENSORS
 from soundness.trial import ENGINE_SECONDS, VERDICT_SECONDS
@@ -30,7 +30,8 @@ A seed fixes the mutants and the samples. Only a check that ends near its time l
 - **Mutants.** Entries are taken in a seeded order that goes round the kernels and the transforms.
   Each target that is `proved` gets up to {each} mutants, or half as many if its source has a
   reduction. A mutant is one change to the generic form, which the verifier accepts. The dialects of
-  a target take turns, and these take {turns} each round: {scarce}.
+  a target take turns, and the scarce ones take several each round:
+  {turns}.
   Those under `ub` have one operand replaced by `ub.poison`.
 - **The judge** is mlir-runner-22, after `--generate-runtime-verification`. It runs the source and
   the mutant on up to 4 inputs, or 7 if there are dynamic sizes or scalars: small whole numbers,
@@ -175,8 +176,7 @@ def report(records: Sequence[Record], settings: Settings, command: str, jobs: in
         minutes=sum(record["seconds"] for record in records) / 60,
         jobs=jobs,
         each=settings.each,
-        turns=SCARCE_TURNS,
-        scarce=", ".join(f"`{name}`" for name in SCARCE),
+        turns=", ".join(f"`{name}` {n}" for name, n in TURNS.items()),
         tensors=INDEX_TENSORS,
         queries=QUERIES,
         verdict=VERDICT_SECONDS,

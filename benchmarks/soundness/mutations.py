@@ -59,9 +59,16 @@ _BLOCK = re.compile(r"\^\w+")
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?![\w.])")
 _CONSTANT = re.compile(r"value = (?:dense<\[*)?(-?[\w.+-]+)")
 _LOOPS = ("scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel")
-SCARCE = ("bufferization", "cf", "func.call", "index", "ktdp", "math", "vector")
-"""Few targets have these, so each gets more turns where it is found."""
-SCARCE_TURNS = 5
+TURNS = {
+    "bufferization": 6,
+    "cf": 4,
+    "func.call": 5,
+    "index": 5,
+    "ktdp": 10,
+    "math": 4,
+    "vector": 5,
+}
+"""Few targets have these dialects, so each gets more than one turn where it is found."""
 
 
 def dialect_of(op: str) -> str:
@@ -280,7 +287,7 @@ def mutants_of(program: Program, function: Op, chance: random.Random) -> Iterato
     streams = []
     for dialect, own in groups.items():
         stream = _in_turns([group(*key, places) for key, places in own.items()], chance)
-        turns = SCARCE_TURNS if dialect in SCARCE else 1
+        turns = TURNS.get(dialect, 1)
         # Any op can be given poison, so that would otherwise take a fifth of the campaign.
         streams += [itertools.islice(stream, 1)] if dialect == "ub" else [stream] * turns
     return _in_turns(streams, chance)

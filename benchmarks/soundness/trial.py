@@ -78,7 +78,10 @@ class _Trial:
         original = check(self._source, self._target, self._options["default"])
         if original.verdict != Verdict.PROVED:
             raise Skipped("not proved")
-        flags = {name: flags_of(options) for name, options in self._options.items()}
+        flags = {
+            name: flags_of(replace(options, timeout=Options.timeout))
+            for name, options in self._options.items()
+        }
         itself = {
             side: [self._against_itself(program, name) for name in self._options]
             for side, program in (("source", self._source), ("target", self._target))
