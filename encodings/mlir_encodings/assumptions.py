@@ -8,6 +8,9 @@ WINDOWS_FIT = "the windows of a convolution or pooling fit its input, even if an
 NO_ALIASING = "memref arguments overlap neither each other nor themselves"
 NO_SELF_ALIASING = "no memref argument overlaps itself"
 NO_GLOBAL_ALIASING = "no memref argument overlaps a global"
+SEPARATE_POINTERS = (
+    "memref arguments have different base pointers, or the same one if they may alias"
+)
 ANY_ORDER = "a structured op of the source may visit its points in any order"
 REGROUPING = "the terms of a float reduction may be regrouped, with 0 or 1 as the neutral element"
 ORDERED_CONTRACTION = "a vector.contract adds its terms to the accumulator in row-major order"

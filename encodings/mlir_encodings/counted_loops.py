@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from mlir_encodings.assumptions import NO_INDUCTION_OVERFLOW
+from mlir_encodings.buffers import in_stack_scope
 from mlir_encodings.ir import INDEX, Block, ScalarType
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.terms import FALSE, TRUE, Term, ceil_div, fits, maximum, wrap
@@ -45,15 +46,18 @@ def sequential_loop(
     if not _steps_forward(m, [span]):
         return list(carried)
 
+    def run(values: Sequence[Data]) -> list[Data]:
+        return in_stack_scope(m, lambda: m.run_block(body, values))
+
     def trip(point: Index, values: Sequence[Data]) -> Sequence[Data]:
         _rule_out_overflow(m, fits(point[0] + span.step, type.width, signed))
-        return m.run_block(body, [Scalar.wrapping(type, point[0]), *values])
+        return run([Scalar.wrapping(type, point[0]), *values])
 
     def reading(counter: Data) -> Term:
         return wrap(m.index(counter), type.width, signed)
 
     def wrapping_trip(values: Sequence[Data]) -> Sequence[Data]:
-        return [Scalar.wrapping(type, reading(values[0]) + span.step), *m.run_block(body, values)]
+        return [Scalar.wrapping(type, reading(values[0]) + span.step), *run(values)]
 
     literal = all(part.is_literal for part in (span.start, span.stop, span.step))
     if literal and not m.is_source:

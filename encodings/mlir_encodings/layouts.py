@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mlir_encodings.errors import Unsupported
+from mlir_encodings.errors import Location, Unsupported
 from mlir_encodings.ir import AffineMap, MemRefType, StridedLayout, Type
+from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, integer, product, total
 from mlir_encodings.terms.integers import factors_of, linear_parts
@@ -16,16 +17,16 @@ Inverse = Callable[[Term], tuple[Term, Index]]
 """Whether an element lies at some distance from the first one, and its index."""
 
 
-def strided_layout(type: Type) -> StridedLayout | None:
+def strided_layout(type: Type, location: Location | None = None) -> StridedLayout | None:
     """The layout of a memref type. None stands for row-major."""
     if not isinstance(type, MemRefType):
         raise TypeError(f"expected a memref, not {type}")
     rank = len(type.shape)
     if type.layout is None or type.layout == AffineMap.projection(rank, range(rank)):
         return None
-    if not isinstance(type.layout, StridedLayout):
-        raise Unsupported(f"the layout of {type} is not supported", what="memref layouts")
-    return type.layout
+    if (layout := strides_of(type)) is None:
+        raise Unsupported(f"the layout of {type} is not supported", location, "memref layouts")
+    return layout
 
 
 def _preferring(static: Sequence[int | None], actual: Sequence[Term]) -> Index:

@@ -166,6 +166,8 @@ class Buffer:
     """How many summarised loops were open when it was allocated."""
     alignment: int = 1
     """In bytes, as far as the program itself has asked for one."""
+    is_poison: bool = False
+    """Whether it only stands for what a poison memref points at."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _SIZE = IntegerType(32)
 
 @encodes("ub.poison", attributes={"value"})
 def poison(m: Machine, op: Op) -> Data:
-    """Dynamic sizes are arbitrary, and a memref points at a buffer that is gone."""
+    """Dynamic sizes are arbitrary."""
     whole, type = DialectAttribute("ub.poison"), op.results[0].type
     if op.attributes.get("value", whole) != whole:
         raise op.unsupported("with a partly poisoned value")
@@ -27,6 +27,4 @@ def poison(m: Machine, op: Op) -> Data:
     contents = Tensor.splat(shape_of(type, sizes), Scalar.poisoned(result_type(op)))
     if not isinstance(type, MemRefType):
         return contents
-    memref = new_buffer(m, contents)
-    m.free(memref)
-    return memref
+    return m.poisoned(new_buffer(m, contents), TRUE)

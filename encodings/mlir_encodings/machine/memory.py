@@ -11,7 +11,7 @@ from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.paths import Mask, Paths, Rules
 from mlir_encodings.origins import Moved
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, integer, ite
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor, choose
 from mlir_encodings.windows import (
@@ -61,6 +61,8 @@ class Memory(Paths):
         self.heap: Heap = {}
         """The buffers whose state differs from `entry_state`."""
         self.externals: dict[str, Buffer] = {}
+        self.pointers: dict[Buffer, int] = {}
+        """Numbers that stand for addresses, where a program only asks which are equal."""
         self.accesses: list[Access] | None = None
         self.moves: list[Moved] = []
         self.loop_depth = 0
@@ -83,6 +85,22 @@ class Memory(Paths):
         """A new buffer that the caller cannot see, unless it is returned."""
         name = f"the buffer from line {self.op.location.line}"
         return view_of(Buffer(name, contents, None, writable, freeable, self.loop_depth))
+
+    def poisoned(self, memref: MemRef, poison: Term) -> MemRef:
+        """`memref`, or where `poison` holds, one that may be passed on but not accessed."""
+        if poison is FALSE:
+            return memref
+        contents = Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type))
+        nowhere = Buffer("a poison memref", contents, depth=self.loop_depth, is_poison=True)
+        self.heap[nowhere] = BufferState(contents, live=FALSE)
+        return choose(poison, replace(memref, places=view_of(nowhere).places), memref)
+
+    def as_tensor(self, memref: MemRef) -> Tensor:
+        """As `read`, but that is no access of a poison memref, whose elements are all poison."""
+        real = tuple(place for place in memref.places if not place.buffer.is_poison)
+        poison = any_of(place.guard for place in memref.places if place.buffer.is_poison)
+        nothing = Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type))
+        return choose(poison, nothing, self.read(replace(memref, places=real)))
 
     def external(self, name: str, make: Callable[[], Buffer]) -> Buffer:
         """A buffer that outlives the run, made on first use. Both programs must name it alike."""
@@ -114,7 +132,10 @@ class Memory(Paths):
 
         def touch(point: Index) -> None:
             with self.under(place.guard & (mask(point) if mask else TRUE)):
-                self.require(state.live, "{} is used after it was freed", place.buffer.name)
+                reason = (
+                    "{} is accessed" if place.buffer.is_poison else "{} is used after it was freed"
+                )
+                self.require(state.live, reason, place.buffer.name)
                 if forbidden:
                     self.require(FALSE, "{} is read-only", place.buffer.name)
                 if self.accesses is not None and self.path is not FALSE:

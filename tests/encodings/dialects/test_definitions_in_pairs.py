@@ -241,11 +241,7 @@ def test_a_dma_that_is_awaited_at_once_is_a_copy(lowering):
     [
         ("i floordiv 2, i mod 2", "", "proved"),
         ("i floordiv 2", "", "unknown"),
-        (
-            "i * 2",
-            "%v:4 = memref.extract_strided_metadata %m : !m -> M<i32>, index, index, index",
-            "unsupported",
-        ),
+        ("i floordiv 2, i mod 2", "%v = memref.cast %m : !m to !m", "unsupported"),
     ],
 )
 def test_a_layout_that_keeps_elements_apart_does_not_show(layout, use, expected):

@@ -173,3 +173,11 @@ def test_classes_that_have_no_lowering(type, least_normal):
         assert result(scalar_op("math.isinf", I1), [type], [value]) == -math.isinf(value)
         normal = least_normal <= abs(value) < INF
         assert result(scalar_op("math.isnormal", I1), [type], [value]) == -normal
+
+
+@pytest.mark.parametrize("compare", [floats.fless, floats.fequal])
+def test_only_a_widening_is_looked_through_when_floats_are_compared(compare):
+    for old, new, is_dropped in [(F32, F64, True), (F64, F32, False)]:
+        a, b = (elements.value_of(elements.state(old)) for _ in range(2))
+        converted = floats.fconvert(a, new), floats.fconvert(b, new)
+        assert (compare(*converted) is compare(a, b)) == is_dropped

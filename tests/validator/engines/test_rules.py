@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from mlir_validator import validate
 from support.tilings_by_hand import Twins, each, fold, loop, mapped, op, reduction
 from support.tilings_loops import (
     ADD,
@@ -360,3 +361,31 @@ def test_a_wrong_twin_is_refuted(name):
     twins, wrong = WRONG[name]
     report = twins.report(wrong)
     assert report.verdict == "counterexample", report.reason
+
+
+FLATTENED = """func.func @f(%a: tensor<90x90xf32>, %x: tensor<f32>) -> tensor<f32> {
+  %moved = linalg.generic {indexing_maps = [affine_map<(i, j) -> (READ)>,
+      affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
+      ins(%a : tensor<90x90xf32>) outs(%a : tensor<90x90xf32>) {
+  ^body(%e: f32, %old: f32):
+    linalg.yield %e : f32
+  } -> tensor<90x90xf32>
+  %flat = tensor.collapse_shape %moved [[0, 1]] : tensor<90x90xf32> into tensor<8100xf32>
+  %r = linalg.reduce { arith.addf } ins(%flat : tensor<8100xf32>) outs(%x : tensor<f32>)
+    dimensions = [0]
+  return %r : tensor<f32>
+}"""
+
+
+@pytest.mark.parametrize(
+    ("read", "options", "verdict"),
+    [
+        ("j, i", {}, "proved"),
+        ("j, j", {}, "unknown"),
+        ("j, i floordiv 2", {}, "unknown"),
+        ("j, i", {"order": "sequential", "strict_float": True}, "unknown"),
+    ],
+)
+def test_two_flattened_ranges_are_paired_digit_by_digit(read, options, verdict):
+    source, target = (FLATTENED.replace("READ", each) for each in ("i, j", read))
+    assert validate(source, target, method="prove", **options).verdict == verdict

@@ -6,7 +6,8 @@ from dataclasses import replace
 from mlir_encodings import assumptions
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.ir import MemRefType, ScalarType, ShapedType, StridedLayout, Type
+from mlir_encodings.ir import MemRefType, ScalarType, ShapedType, Type
+from mlir_encodings.layouts import strided_layout
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.support import signature_attributes
@@ -80,10 +81,8 @@ def _argument(m: Machine, problem: Problem, parameter: Parameter) -> Data:
 
 
 def _with_layout(m: Machine, memref: MemRef, name: str, type: MemRefType) -> MemRef:
-    if type.layout is None:
+    if (layout := strided_layout(type, m.op.location)) is None:
         return memref
-    if not isinstance(type.layout, StridedLayout):
-        raise Unsupported(f"the layout of {type} is not supported", m.op.location, "memref layouts")
 
     def part(static: int | None, what: str, default: int) -> Term:
         if static is not None:
@@ -95,17 +94,17 @@ def _with_layout(m: Machine, memref: MemRef, name: str, type: MemRefType) -> Mem
 
     strides = tuple(
         part(stride, f"stride{axis}", memref.strides[axis].low)
-        for axis, stride in enumerate(type.layout.strides)
+        for axis, stride in enumerate(layout.strides)
     )
     sizes, steps = [size.constant for size in memref.shape], [step.constant for step in strides]
-    open_strides = None in type.layout.strides
+    open_strides = None in layout.strides
     if open_strides and None not in sizes + steps and product(memref.shape).low <= _MOST_CHECKED:
         points = itertools.product(*(range(size.low) for size in memref.shape))
         addresses = [
             sum(at * step.low for at, step in zip(p, strides, strict=True)) for p in points
         ]
         m.assume(boolean(len(set(addresses)) == len(addresses)), assumptions.NO_ALIASING)
-    return replace(memref, offset=part(type.layout.offset, "offset", 0), strides=strides)
+    return replace(memref, offset=part(layout.offset, "offset", 0), strides=strides)
 
 
 def _in_pool(m: Machine, memref: MemRef, name: str, type: MemRefType) -> MemRef:

@@ -35,7 +35,7 @@ def _as_tensor(m: Machine, value: Data) -> Tensor:
     if isinstance(value, Scalar):
         return Tensor.splat((), value)
     if isinstance(value, MemRef):
-        return m.read(value)
+        return m.as_tensor(value)
     if isinstance(value, Tensor):
         return value
     raise Unsupported("a result of a dialect's own type is not supported", m.op.location)

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from mlir_encodings.inputs import Cell, Contents, Inputs, Position, Special
-from mlir_encodings.ir import MemRefType, Op, ScalarType, StridedLayout
+from mlir_encodings.ir import MemRefType, Op, ScalarType
+from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.typing_rules import scalar_type
 from mlir_validator.engines.arguments import argument_shape, is_pooled, pool_name, size_name
@@ -38,11 +39,11 @@ def _positions(shape: Sequence[int]) -> Iterator[Position]:
 
 def _strides(inputs: Inputs, parameter: Parameter, shape: Sequence[int]) -> list[int]:
     type, dense = parameter.source_type, [math.prod(shape[at + 1 :]) for at in range(len(shape))]
-    if not isinstance(type, MemRefType) or not isinstance(type.layout, StridedLayout):
+    if not isinstance(type, MemRefType) or (layout := strides_of(type)) is None:
         return dense
     return [
         inputs.sizes.get(f"{parameter.name}.stride{at}", dense[at]) if stride is None else stride
-        for at, stride in enumerate(type.layout.strides)
+        for at, stride in enumerate(layout.strides)
     ]
 
 

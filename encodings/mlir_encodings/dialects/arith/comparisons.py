@@ -8,7 +8,7 @@ from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import Encoding, encodes, encodes_elementwise
 from mlir_encodings.terms import FALSE, Term, floats
-from mlir_encodings.values import Data, Scalar, Tensor, choose
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 
 INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 FLOAT_PREDICATES = (
@@ -86,4 +86,6 @@ def select(m: Machine, op: Op, condition: Data, a: Data, b: Data) -> Data | Sequ
     if isinstance(a, Tensor) and isinstance(b, Tensor):
         picked, poison = choose(condition.truth, a, b), condition.poison
         return Tensor(picked.shape, a.element_type, lambda at: _with_poison(picked.at(at), poison))
-    return choose(m.condition(condition, "the choice between two buffers"), a, b)
+    if isinstance(a, MemRef) and isinstance(b, MemRef):
+        return m.poisoned(choose(condition.truth, a, b), condition.poison)
+    return choose(m.condition(condition, "the choice between two values"), a, b)

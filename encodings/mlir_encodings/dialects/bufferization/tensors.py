@@ -22,9 +22,10 @@ def _note_aliasing(m: Machine, op: Op) -> None:
 @encodes("bufferization.to_tensor", attributes={"restrict", "writable"})
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     _note_aliasing(m, op)
-    contents = m.read(memref)
+    contents = m.as_tensor(memref)
     # A target that lends a buffer of the caller's puts it at risk just as a source does.
-    places = [p for p in memref.places if p.buffer.writable and (m.is_source or p.buffer.observed)]
+    lent = [p for p in memref.places if p.buffer.writable and not p.buffer.is_poison]
+    places = [place for place in lent if m.is_source or place.buffer.observed]
     if places and sharing_in(m.calls[-1]).is_written_in_place(op):
         m.assumptions.add(LENT)
         writable = replace(memref, places=tuple(places))

@@ -4,6 +4,7 @@ from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.buffers import in_stack_scope, new_buffer, release, uninitialised
 from mlir_encodings.global_buffers import global_memref
 from mlir_encodings.ir import AffineMap, MemRefType, Op, SymbolRef
+from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.symbols import symbol_table
@@ -23,7 +24,7 @@ _BY_INDEX = (
 
 def _mapped_layout(op: Op) -> AffineMap | None:
     type = op.results[0].type
-    layout = type.layout if isinstance(type, MemRefType) else None
+    layout = type.layout if isinstance(type, MemRefType) and strides_of(type) is None else None
     if isinstance(layout, AffineMap):
         return None if layout == AffineMap.projection(layout.dims, range(layout.dims)) else layout
     return None

@@ -1,24 +1,19 @@
 """Pointers, as lowered deallocations use them: only to ask whether two buffers are one."""
 
 from functools import lru_cache
-from itertools import count
-from weakref import WeakKeyDictionary
 
+from mlir_encodings.assumptions import SEPARATE_POINTERS
 from mlir_encodings.ir import INDEX, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.symbols import has_body, symbol_table
 from mlir_encodings.terms import ZERO, ite
 from mlir_encodings.uses import users
-from mlir_encodings.values import Buffer, MemRef, Scalar
+from mlir_encodings.values import MemRef, Scalar
 
-SEPARATE = "memref arguments have different base pointers, or the same one if they may alias"
 _POINTER = "memref.extract_aligned_pointer_as_index"
 _EQUAL, _UNEQUAL = 0, 1
 _NO_POINTERS = MemRefType((0,), INDEX)
-# The numbers differ from run to run, which no program that only compares them can tell.
-_NUMBERS: WeakKeyDictionary[Buffer, int] = WeakKeyDictionary()
-_UNUSED_NUMBERS = count(1)
 
 
 def _callee(module: Op, function: Op, call: Op) -> Op | None:
@@ -85,7 +80,7 @@ def extract_aligned_pointer_as_index(m: Machine, op: Op, memref: MemRef) -> Scal
         freed = place.guard & ~m.state(place.buffer).live
         m.unreliable_if(freed, "the address of a freed buffer may have been used again")
         if place.buffer.observed is not None:
-            m.assumptions.add(SEPARATE)
-        number = _NUMBERS.setdefault(place.buffer, next(_UNUSED_NUMBERS))
+            m.assumptions.add(SEPARATE_POINTERS)
+        number = m.pointers.setdefault(place.buffer, len(m.pointers) + 1)
         address = ite(place.guard, number, address)
     return Scalar.index(address)

@@ -17,6 +17,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
+from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.symbols import definitions
 from mlir_encodings.typing_rules import scalar_type
 from mlir_validator.triage.evidence import Evidence
@@ -107,7 +108,7 @@ class Harness:
         return value if value.type == type else code.cast(cast, value, type)
 
     def _buffer(self, name: str, shape: Position, type: MemRefType) -> Value:
-        if not isinstance(layout := type.layout, StridedLayout):
+        if (layout := strides_of(type)) is None:
             exact = MemRefType(shape, type.element, None, type.space)
             return self._code.let(f"memref.alloc() : {exact}", exact)
         sizes = self._inputs.sizes
