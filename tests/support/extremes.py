@@ -258,9 +258,9 @@ def _wide(bits):
 _EITHER = {"counterexample", "unknown"}
 ENDLESS = {
     "a shape of 10^12 elements": (_huge_shape, {"counterexample"}),
-    "a splat of that shape": (_huge_splat, _EITHER),
+    "a splat of that shape": (_huge_splat, {"counterexample"}),
     "a vector of that shape": (_huge_vector, {"counterexample"}),
-    "padding to that shape": (_huge_pad, _EITHER),
+    "padding to that shape": (_huge_pad, {"counterexample"}),
     "an allocation of that shape": (_huge_allocation, {"counterexample"}),
     "a copy of that shape": (_huge_copy, {"counterexample"}),
     "a sum over that shape": (_huge_sum, _EITHER),

@@ -30,8 +30,6 @@ from mlir_validator.plugins import load_plugin
 from mlir_validator.reading import Program, Text
 from mlir_validator.report import FunctionReport, Report, Verdict, failed, worst
 
-__all__ = ["failed", "guarded", "problem_of", "validate_programs"]
-
 _MOST_CONSTANTS = 4096
 
 

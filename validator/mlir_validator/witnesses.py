@@ -124,7 +124,11 @@ class WitnessFile:
         except json.JSONDecodeError as error:
             place = Location(name, error.lineno, error.colno)
             raise InvalidInput(f"this is not a witness, nor JSON: {error.msg}", place) from None
-        except (ValueError, RecursionError):
+        except RecursionError:
+            raise InvalidInput(
+                f"this is not a witness: {limits.TOO_DEEP}", Location(name)
+            ) from None
+        except ValueError:
             raise InvalidInput("this is not a witness, nor JSON", Location(name)) from None
         return WitnessFile.from_json(data, name)
 
