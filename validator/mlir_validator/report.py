@@ -12,6 +12,11 @@ from mlir_validator.memory import why_out_of_memory
 
 FORMAT = 1
 
+TIME_RAN_OUT = "the time ran out"
+NO_MEMORY = "this machine's memory"
+INTERNAL_ERROR = "internal error"
+"""A reason that holds one of these says nothing lasting about the programs."""
+
 
 class Verdict(StrEnum):
     """From the worst to the best."""
@@ -113,6 +118,10 @@ class Report:
         except (AttributeError, TypeError) as error:
             raise ValueError(f"not a well-formed report: {error}") from error
         return report
+
+
+def internal_error(error: BaseException) -> str:
+    return f"{INTERNAL_ERROR}, please report it: {type(error).__name__}: {error}"
 
 
 def failed(error: LocatedError | MemoryError) -> Report:

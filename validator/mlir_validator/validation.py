@@ -28,7 +28,16 @@ from mlir_validator.options import Options
 from mlir_validator.pairing import Pair, pair_functions
 from mlir_validator.plugins import load_plugin
 from mlir_validator.reading import Program, Text
-from mlir_validator.report import FunctionReport, Report, Verdict, failed, worst
+from mlir_validator.report import (
+    NO_MEMORY,
+    TIME_RAN_OUT,
+    FunctionReport,
+    Report,
+    Verdict,
+    failed,
+    internal_error,
+    worst,
+)
 
 _MOST_CONSTANTS = 4096
 
@@ -126,15 +135,15 @@ def guarded(name: str, check: Callable[[], FunctionReport], solver: Solver) -> F
             line=(error.location and error.location.line) or None,
         )
     except TimedOut:
-        reason = "the time ran out"
+        reason = TIME_RAN_OUT
     except MemoryError as error:
         reason = why_out_of_memory(error)
         error.__traceback__ = None
         gc.collect()  # The next function needs the room.
     except RecursionError:
-        reason = "the programs are too large for this machine's memory"
+        reason = f"the programs are too large for {NO_MEMORY}"
     except Exception as error:
-        reason = f"internal error, please report it: {type(error).__name__}: {error}"
+        reason = internal_error(error)
     return FunctionReport(name=name, verdict=Verdict.UNKNOWN, reason=reason)
 
 

@@ -8,13 +8,13 @@ from textwrap import indent
 from mlir_validator import publishing
 from mlir_validator.cli.common import positive, print_json, use_colour
 from mlir_validator.gating.cache import default_folder
-from mlir_validator.gating.jobs import TIME_RAN_OUT
 from mlir_validator.gating.resources import Resources
 from mlir_validator.gating.results import EntryResult, GateReport, Standing, Status, counted
 from mlir_validator.gating.standings import IDLE, UNDECIDED
 from mlir_validator.printable import printable
 from mlir_validator.publishing import findings
 from mlir_validator.rendering import heading, painted
+from mlir_validator.report import TIME_RAN_OUT
 
 _MOST_STORIES = 10
 _MOST_LINES = 20

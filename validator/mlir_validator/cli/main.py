@@ -105,7 +105,7 @@ def _complain(error: Exception, as_json: bool) -> int:
     from mlir_encodings.errors import LocatedError
     from mlir_validator.cli.common import print_json
     from mlir_validator.printable import printable
-    from mlir_validator.report import Report, Verdict, failed
+    from mlir_validator.report import Report, Verdict, failed, internal_error
 
     if isinstance(error, LocatedError | MemoryError):
         report = failed(error)
@@ -115,8 +115,7 @@ def _complain(error: Exception, as_json: bool) -> int:
         raise error
     else:
         # Python's own exit code for this is 1, which would claim a counterexample.
-        reason = f"internal error, please report it: {type(error).__name__}: {error}"
-        report = Report(verdict=Verdict.ERROR, reason=reason)
+        report = Report(verdict=Verdict.ERROR, reason=internal_error(error))
     print(printable(f"{PROGRAM}: {report.verdict}: {report.reason}"), file=sys.stderr)
     if as_json:
         print_json(report.to_json())

@@ -54,7 +54,7 @@ def run_in_process(tool: str, work: Callable[[], str], text: Text, timeout: floa
                 return work()
     except _OutOfTime:
         raise hang(tool, timeout) from None
-    except CompilerFailure:
+    except (CompilerFailure, MemoryError):
         raise
     except LocatedError as error:
         raise refusal(tool, str(error)) from None

@@ -28,6 +28,7 @@ from mlir_validator.engines.runs import Run, run
 from mlir_validator.engines.sameness import same_program
 from mlir_validator.engines.solver import THOROUGH, Solver
 from mlir_validator.options import Method
+from mlir_validator.report import TIME_RAN_OUT
 
 UNCHANGED = "the transform changed nothing in this function"
 COMPUTES_WITH_CONTENTS = (
@@ -69,7 +70,7 @@ class Decider:
             self._findings.assumptions &= {SHARED_CONTENTS}
             decision = Decision("counterexample", "run", replayed=refuted.replayed)
         except TimedOut:
-            decision = Decision("unknown", reason="; ".join([*self._tried, "the time ran out"]))
+            decision = Decision("unknown", reason="; ".join([*self._tried, TIME_RAN_OUT]))
         with suppress(TimedOut):
             self._diagnose(decision)
         decision.assumptions = sorted(self._findings.assumptions)

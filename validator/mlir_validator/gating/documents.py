@@ -13,8 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_validator.files import encoding_of
+from mlir_validator.reading import limits
 
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_STRING_OR_COMMENT = re.compile(r"""\"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?|'[^'\n]*+'?|#.*""")
 
 
 def read_text(path: Path) -> str:
@@ -22,8 +25,11 @@ def read_text(path: Path) -> str:
         if not path.is_file():
             why = "this is not a file" if path.exists() else "no such file"
             raise InvalidInput(why, Location(str(path)))
+        if path.stat().st_size > limits.FILE_BYTES:
+            why = f"the file is larger than {limits.FILE_BYTES >> 20} MiB"
+            raise InvalidInput(why, Location(str(path)))
         data = path.read_bytes()
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return data.decode(encoding_of(data)).replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InvalidInput("the file is not UTF-8 text", Location(str(path), line)) from None
@@ -107,11 +113,23 @@ def suggestion(word: str, known: Collection[str]) -> str:
     return f"; did you mean '{close[0]}'?" if close else f"; choose from {', '.join(known)}"
 
 
+def _refuse_deep_keys(path: Path, text: str) -> None:
+    """A dotted key costs tomllib the square of its length, in time and in memory."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > limits.NESTING:
+            parts = re.split(r"[=,]", _STRING_OR_COMMENT.sub("", line))
+            if any(part.count(".") > limits.NESTING for part in parts):
+                raise InvalidInput(limits.TOO_DEEP, Location(str(path), number))
+
+
 def load_toml(path: Path, text: str | None = None) -> Table:
     text = read_text(path) if text is None else text
+    _refuse_deep_keys(path, text)
     try:
         return Table(path, text, tomllib.loads(text))
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InvalidInput(limits.TOO_DEEP, Location(str(path))) from None
+    except ValueError as error:
         place = _TOML_PLACE.search(str(error))
         line = int(place[1]) if place and place[1] else text.rstrip().count("\n") + 1
         said = _TOML_PLACE.sub("", str(error))
@@ -128,7 +146,9 @@ def load_json(path: Path) -> Table:
     text = read_text(path)
     try:
         values = json.loads(text, parse_float=_finite, parse_constant=_finite)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InvalidInput(limits.TOO_DEEP, Location(str(path))) from None
+    except ValueError as error:
         said, line = getattr(error, "msg", error), getattr(error, "lineno", 1)
         raise InvalidInput(f"not valid JSON: {said}", Location(str(path), line)) from None
     if not isinstance(values, dict):

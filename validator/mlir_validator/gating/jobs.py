@@ -12,10 +12,17 @@ from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.gating.results import Status
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, read_programs
-from mlir_validator.report import FunctionReport, Report, Verdict, failed
+from mlir_validator.report import (
+    INTERNAL_ERROR,
+    NO_MEMORY,
+    TIME_RAN_OUT,
+    FunctionReport,
+    Report,
+    Verdict,
+    failed,
+)
 
-TIME_RAN_OUT = "the time ran out"
-_PASSING_TROUBLES = (TIME_RAN_OUT, "machine's memory", "internal error")
+_PASSING_TROUBLES = (TIME_RAN_OUT, NO_MEMORY, INTERNAL_ERROR)
 """In the reason for a verdict that another run may better."""
 BATCH_SECONDS = 10
 """After this long a worker hands back what it has, to be cached and shown."""

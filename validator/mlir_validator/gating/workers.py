@@ -24,6 +24,8 @@ from typing import Any, Literal, Protocol, Self, TypeVar
 
 import psutil
 
+from mlir_validator.memory import resident
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -168,11 +170,7 @@ class _Worker:
         self.began = time.monotonic()
 
     def memory(self) -> int:
-        total = 0
-        for pid in _session(self.process.pid):
-            with suppress(psutil.Error):
-                total += psutil.Process(pid).memory_info().rss
-        return total
+        return resident(_session(self.process.pid))
 
 
 def _session(leader: int) -> list[int]:

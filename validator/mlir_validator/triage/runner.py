@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mlir_encodings.errors import LocatedError
+from mlir_validator.memory import why_out_of_memory
 from mlir_validator.processes import ToolTimeout, run_process
 from mlir_validator.triage.finding import Finding
 from mlir_validator.triage.reproducer.code import SOURCE_FAULT, WRONG
@@ -68,6 +69,8 @@ def _attempt(finding: Finding, tools: Toolchain | None, shield_source: bool) -> 
         ran = run_process(execute, lowered.stdout, _RUNNING_SECONDS)
     except ToolTimeout as error:
         return Confirmation("cannot run", error.message, "", reproducer, tools)
+    except MemoryError as error:
+        return Confirmation("cannot run", why_out_of_memory(error), "", reproducer, tools)
     lines = ran.stdout.splitlines()
     output = "\n".join(lines[:_MOST_LINES] + ["…"] * (len(lines) > _MOST_LINES))
 
