@@ -28,6 +28,7 @@ def _parser(each: int) -> argparse.ArgumentParser:
     add("--each", type=_positive, default=each, help="the most mutants of one target")
     add("--seed", type=int, default=0)
     add("--jobs", type=_positive, default=os.cpu_count() or 1, help="default: one for each core")
+    add("--all-defaults", action="store_true", help="judge default options on every mutant")
     add("--log", type=Path, help="keeps the results; a later run goes on from them")
     add(
         "--only",
@@ -65,12 +66,13 @@ def main() -> int:
     from soundness.campaign import in_fair_order, run
     from soundness.faults import faults, write_cases
     from soundness.figures import report
-    from soundness.records import Log, Settings, judged
+    from soundness.records import EVERY, Log, Settings, judged
     from soundness.trial import record_of
 
     parser = _parser(Settings.each)
     given = parser.parse_args()
-    settings, patterns = Settings(given.seed, given.each), given.only or ["*"]
+    every = EVERY | ({"default": 1} if given.all_defaults else {})
+    settings, patterns = Settings(given.seed, given.each, every), given.only or ["*"]
     path = given.log or Path(tempfile.mkdtemp()) / "soundness.jsonl"
     try:
         corpus = load_corpus([PROJECT / "corpus"])
@@ -92,6 +94,7 @@ def main() -> int:
         print(progress, *notes, sep=" " if "skipped" in record else "\n    ", file=sys.stderr)
 
     words = ["--mutants", given.mutants, "--each", given.each, "--seed", given.seed]
+    words += ["--all-defaults"] * given.all_defaults
     words += [word for pattern in given.only or () for word in ("--only", pattern)]
     text = report(records, settings, f"{parser.prog} {shlex.join(map(str, words))}", given.jobs)
     print(text) if given.only else write_report("soundness.md", text)

@@ -25,7 +25,7 @@ _METHOD = """\
 ```
 
 {machine} The entries took {minutes:.0f} minutes in all, shared among {jobs} processes.
-A seed fixes the mutants and the samples. Only a check that ends near its time limit can vary.
+A seed fixes the mutants and the samples. A check that ends near its time limit can vary.
 
 - **Mutants.** Entries are taken in a seeded order that goes round the kernels and the transforms.
   Each target that is `proved` gets up to {each} mutants, or half as many if its source has a
@@ -41,9 +41,9 @@ A seed fixes the mutants and the samples. Only a check that ends near its time l
 - **KTDP** is beyond mlir-runner. The simulator in `tests/support/ktdp/machine.py`, which shares
   the parser but no encoding with the validator, runs those mutants on up to {tensors} index
   tensors. Their counterexamples are not run again.
-- **Default options** are judged on every mutant, unless the validator warns that the source's value
-  depends on order. If the source has a reduction, only inputs of small whole numbers count, and
-  floats must differ by more than 0.1%.
+- **Default options** are judged on each real target and on {share},
+  unless the validator warns that the source's value depends on order. If the source has a
+  reduction, only inputs of small whole numbers count, and floats must differ by more than 0.1%.
 - **Self-refinement** is checked for each source and real target under both sets of options, and
   for one mutant in {itself}. The prover is forced, and then the bounded check, so that the
   shortcut for identical programs plays no part.
@@ -53,7 +53,7 @@ A seed fixes the mutants and the samples. Only a check that ends near its time l
   A counterexample contradicts `proved`, and `bounded` if it is within the bound. Respelling renames
   every value, and prints the source in generic form and the mutant in custom form. It is left out
   where the custom form does not read back as the same program.
-- **Time limits** are {verdict} s for a verdict, {engine} s for a forced engine, and
+- **Time limits** are {verdict} s for a verdict, {engine} s for each of the three engines, and
   {cvc5} s for cvc5.
 
 A mutant differs from a right target in one place. The runner takes one visit order, and sees no
@@ -176,6 +176,7 @@ def report(records: Sequence[Record], settings: Settings, command: str, jobs: in
         minutes=sum(record["seconds"] for record in records) / 60,
         jobs=jobs,
         each=settings.each,
+        share=f"one mutant in {n}" if (n := settings.every["default"]) > 1 else "every mutant",
         turns=", ".join(f"`{name}` {n}" for name, n in TURNS.items()),
         tensors=INDEX_TENSORS,
         queries=QUERIES,

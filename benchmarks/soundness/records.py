@@ -15,7 +15,7 @@ Extent = dict[str, int]
 SIZE = "size"
 RUNNER, SIMULATOR = "runner", "simulator"
 OPTION_SETS = ("strict", "default")
-EVERY = {"engines": 16, "itself": 25, "respelled": 16, "solver": 16}
+EVERY = {"default": 3, "engines": 25, "itself": 25, "respelled": 16, "solver": 16}
 """Each of these checks is made on one mutant in so many."""
 
 

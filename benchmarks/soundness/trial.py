@@ -22,7 +22,7 @@ from soundness.mutations import Mutant, mutants_of
 from soundness.records import Record, Settings
 from soundness.simulating import SimulatorJudge
 
-VERDICT_SECONDS, ENGINE_SECONDS = 6, 2
+VERDICT_SECONDS, ENGINE_SECONDS = 6, 1
 _ENGINES = ("prove", "bounded", "run")
 _ABOUT_VALUES = ("value", "shape", "memory")
 _MOST_BATCHES = 4
@@ -124,9 +124,10 @@ class _Trial:
         for number, (mutant, program) in enumerate(zip(mutants, programs, strict=True)):
             record: Record = dict(vars(mutant))
             records.append(record)
-            examples.append(self._add_verdicts(record, program))
             chance = random.Random(f"{self._seed} {number}")
             wanted = {name for name, n in self._settings.every.items() if chance.randrange(n) == 0}
+            sets = [name for name in self._options if name in wanted | {"strict"} or number == 0]
+            examples.append(self._add_verdicts(record, program, sets))
             if isinstance(program, Program):
                 self._add_crosschecks(record, program, wanted, chance)
                 to_respell += [record] if "respelled" in wanted else []
@@ -144,14 +145,16 @@ class _Trial:
     def _checked(self, source: Program, target: Program, options: Options) -> Record:
         return self._summary(check(source, target, options), options)
 
-    def _add_verdicts(self, record: Record, program: Program | LocatedError) -> Examples:
+    def _add_verdicts(
+        self, record: Record, program: Program | LocatedError, sets: Sequence[str]
+    ) -> Examples:
         examples = {}
-        for name, options in self._options.items():
+        for name in sets:
             if isinstance(program, LocatedError):
                 record[name] = _unread(program)
                 continue
-            report = check(self._source, program, options)
-            record[name] = self._summary(report, options)
+            report = check(self._source, program, self._options[name])
+            record[name] = self._summary(report, self._options[name])
             if record[name].get("failure") in _ABOUT_VALUES:
                 examples[name] = report.counterexample
         return examples
@@ -159,7 +162,7 @@ class _Trial:
     def _against_itself(self, program: Program, name: str) -> Record:
         """Naming an engine bypasses the shortcut for identical programs."""
         for method in ("prove", "bounded"):
-            options = replace(self._options[name], method=method, timeout=ENGINE_SECONDS)
+            options = replace(self._options[name], method=method)
             if (found := self._checked(program, program, options))["verdict"] != Verdict.UNKNOWN:
                 break
         return found | {"options": name, "method": method}

@@ -22,7 +22,7 @@ from mlir_validator.gating.toolbox import Toolbox
 from support.needs import need_tool
 
 CORPUS = Path(__file__).parents[2] / "corpus"
-SETTINGS = Settings(seed=1, each=8, every=dict.fromkeys(EVERY, 10))
+SETTINGS = Settings(seed=1, each=8, every=dict.fromkeys(EVERY, 10) | {"default": 1})
 SLICE = [
     "branches/opcode@branches/lift-and-lower",
     "bufferization/copy-then-insert@bufferization/copy-before-write",
