@@ -126,3 +126,24 @@ def test_a_huge_result_of_no_arguments():
     assert (
         validate(huge.replace("FILL", "1"), huge.replace("FILL", "2")).verdict == "counterexample"
     )
+
+
+NEST = """func.func @f(%u: index, %v: index, %x: i32) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %area = arith.muli %u, %v : index
+  %r = scf.for %i = %c0 to OUTER step %c1 iter_args(%a = %x) -> i32 {
+    %s = scf.for %j = %c0 to INNER step %c1 iter_args(%b = %a) -> i32 {
+      %new = arith.addi %b, %x : i32
+      scf.yield %new : i32
+    }
+    scf.yield %s : i32
+  }
+  return %r : i32
+}"""
+
+
+def test_a_witness_without_poison_is_preferred():
+    source = NEST.replace("OUTER", "%u").replace("INNER", "%v")
+    [report] = validate(source, NEST.replace("OUTER", "%area").replace("INNER", "%c1")).functions
+    assert [argument.values for argument in report.counterexample.arguments[:2]] == [(-1,), (-1,)]

@@ -101,12 +101,30 @@ class Decider:
         if self._method == "prove":
             return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
         if self._prover is not None and self._mismatch is not None:
-            Aim(self._problem, self._prover.over_inputs(self._mismatch), self._solver).search(
-                self._findings
-            )
+            self._aim(self._prover.over_inputs(self._mismatch))
         elif self._method == "auto" and rests_on_index_data(self._machine.hazards):
             try_zeros(self._problem, self._solver)
         return self._bounded()
+
+    def _aim(self, mismatch: Mismatch) -> None:
+        try:
+            Aim(self._problem, mismatch, self._solver).search(self._findings)
+        except Refuted as aimed:
+            if aimed.replayed.witness.has_poison:
+                self._glance_without_poison()
+            raise
+
+    def _glance_without_poison(self) -> None:
+        """A test can show a fault only on arguments that are not poison."""
+        try:
+            with suppress(OutOfReach, TimedOut):
+                self._bounded_check().glance()
+        except Refuted as refuted:
+            if not refuted.replayed.witness.has_poison:
+                raise
+
+    def _bounded_check(self) -> BoundedCheck:
+        return BoundedCheck(self._problem, self._solver, self._findings, self._machine.facts.known)
 
     def _gave_up(self, error: OutOfReach, side: str) -> None:
         line = f" at line {error.location.line} of the {side}" if error.location else ""
@@ -165,10 +183,10 @@ class Decider:
         return None
 
     def _bounded(self) -> Decision:
-        facts, forced = self._machine.facts.known, self._method == "bounded"
-        check = BoundedCheck(self._problem, self._solver, self._findings, facts)
+        check = self._bounded_check()
         check.only_sample = self._method == "run"
-        check.static_work = _UNLIMITED_WORK if forced else check.static_work
+        if self._method == "bounded":
+            check.static_work = _UNLIMITED_WORK
         try:
             coverage = check.run()
         except OutOfReach as error:

@@ -83,18 +83,7 @@ def check(
     if isinstance(target, LocatedError):
         return failed(target)
     report = validate_programs(source, target, options)
-    failing = refuted(source, target, report)
-    return _runnable(failing, options) if failing else report
-
-
-def _runnable(failing: Failing, options: Options) -> Failing:
-    """No reproducer can pass poison as an argument, and samples may fail without any."""
-    if not failing.has_poison_argument or options.method != "auto":
-        return failing
-    sampling = replace(options, method="run", function=failing.report.name)
-    pair = failing.source, failing.target
-    plain = refuted(*pair, validate_programs(*pair, sampling))
-    return plain if plain and not plain.has_poison_argument else failing
+    return refuted(source, target, report) or report
 
 
 def compile_all(

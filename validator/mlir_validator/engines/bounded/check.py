@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from mlir_encodings.inputs import Special
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import Term
 from mlir_validator.engines.arguments import dynamic_sizes
@@ -17,6 +17,8 @@ from mlir_validator.engines.replay.whole import Refuted, try_input
 from mlir_validator.engines.sampling import completed
 from mlir_validator.engines.solver import QUICK, THOROUGH, Solver
 from mlir_validator.engines.unrolling import MOST_UNDECIDED_TRIPS, NeedsValues
+
+T = TypeVar("T")
 
 _STATIC_WORK = 400_000
 _GRID_WORK = 60_000
@@ -66,9 +68,18 @@ class BoundedCheck:
         self.only_sample = False
 
     def run(self) -> Coverage:
+        return self._with_knobs(self._cover)
+
+    def glance(self) -> None:
+        """Sample only the smallest cases, and only if they are few."""
+        self.only_sample = True
+        self._with_knobs(self._try_smallest)
+
+    def _with_knobs(self, search: Callable[[SizeSpace], T]) -> T:
+        """`search`, begun again whenever unrolling needs the value of one more input."""
         while True:
             try:
-                return self._cover(SizeSpace(self._symbols, self._facts, self._solver))
+                return search(SizeSpace(self._symbols, self._facts, self._solver))
             except NeedsValues as need:
                 if need.symbols <= self._symbols:
                     raise Undecided("a size stays unknown with all its inputs fixed") from None
@@ -86,7 +97,7 @@ class BoundedCheck:
         try:
             self._checks[case] = self._checked(space, case, Budget(self._solver.deadline, work))
         except Refuted as refuted:
-            if Special.POISON not in case:
+            if not refuted.replayed.witness.has_poison:
                 raise
             self._with_poison = self._with_poison or refuted
         except (NeedsValues, TooMuchWork):
@@ -126,7 +137,10 @@ class BoundedCheck:
                 raise Undecided(f"the solver could not decide the check of {check.open[0][0]}")
 
     def _cover(self, space: SizeSpace) -> Coverage:
-        self._try_short_runs(space)
+        if any(op.name == "scf.while" or op.successors for op in self._problem.target.ops):
+            # A wrong loop test may run on and on at one size, and give a wrong value at the next.
+            self._try_smallest(space)
+            self._start_again()
         if not space.knobs:
             self._try(space, (), self.static_work)
             self._settled([()])
@@ -153,18 +167,14 @@ class BoundedCheck:
         trips = f"runs in which each data-dependent loop makes up to {MOST_UNDECIDED_TRIPS} trips"
         return Coverage(False, f"{sizes}, in {trips}" if sizes else trips)
 
-    def _try_short_runs(self, space: SizeSpace) -> None:
-        """A wrong loop test may run on and on at one size, and give a wrong value at the next."""
-        may_run_on = any(op.name == "scf.while" or op.successors for op in self._problem.target.ops)
-        if may_run_on and space.count_up_to(1) <= _MOST_SHORT_RUNS:
-            for case in space.up_to(1):
-                try:
-                    self._try(space, case, _SHORT_RUN_WORK)
-                except TooMuchWork:
-                    # On zeros, a loop that never ends tends to come back to the same state.
-                    zeros = completed(space.inputs(case))
-                    try_input(self._problem, zeros, Budget(self._solver.deadline, _SHORT_RUN_WORK))
-            self._start_again()
+    def _try_smallest(self, space: SizeSpace) -> None:
+        for case in space.up_to(1) if space.count_up_to(1) <= _MOST_SHORT_RUNS else ():
+            try:
+                self._try(space, case, _SHORT_RUN_WORK)
+            except TooMuchWork:
+                # On zeros, a loop that never ends tends to come back to the same state.
+                zeros = completed(space.inputs(case))
+                try_input(self._problem, zeros, Budget(self._solver.deadline, _SHORT_RUN_WORK))
 
     def _grid(self, space: SizeSpace) -> int:
         """Try all cases up to a bound, as large a one as the work allows."""

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mlir_encodings.inputs import Inputs
+from mlir_encodings.inputs import Inputs, Special
 from mlir_encodings.machine import HazardKind, OutOfReach
 from mlir_encodings.terms import TRUE
 from mlir_encodings.windows import same_index
@@ -28,6 +28,11 @@ class Witness:
     orders: Orders = field(default_factory=Orders)
     focus: tuple[str, tuple[int, ...]] | None = None
     """The output and the element to replay, when the programs are too large to run whole."""
+
+    @property
+    def has_poison(self) -> bool:
+        arrays = self.inputs.contents.values()
+        return any(Special.POISON in (each.fill, *each.entries.values()) for each in arrays)
 
 
 @dataclass(frozen=True)
