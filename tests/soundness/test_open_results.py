@@ -1,4 +1,4 @@
-"""Either zero may win a tie in `maxnumf`. A source may pick one, and a target must allow both."""
+"""Where MLIR leaves a result open, a source may pick one, and a target must allow them all."""
 
 import pytest
 
@@ -70,3 +70,47 @@ def test_a_fault_beside_a_possible_tie_is_found_at_any_size(size):
     assert validate(largest(size, size), largest(size, size - 1)).verdict == "counterexample"
     swapped = largest(size, size).replace("%e, %acc", "%acc, %e")
     assert validate(largest(size, size), swapped).verdict == "proved"
+
+
+LATE_STORE = """func.func @f(%x: i32, %y: i32, %z: i32) -> tensor<i32> {
+  %m = memref.alloc() : memref<i32>
+  memref.store BEFORE, %m[] : memref<i32>
+  %t = bufferization.to_tensor %m : memref<i32> to tensor<i32>
+  memref.store AFTER, %m[] : memref<i32>
+  return %t : tensor<i32>
+}"""
+THROUGH_A_BUFFER = """func.func @f(%x: i32, %y: i32, %z: i32) -> tensor<i32> {
+  %t = tensor.from_elements BEFORE : tensor<i32>
+  %m = bufferization.to_buffer %t : tensor<i32> to memref<i32>
+  memref.store AFTER, %m[] : memref<i32>
+  return %t : tensor<i32>
+}"""
+
+
+@pytest.mark.parametrize("template", [LATE_STORE, THROUGH_A_BUFFER], ids=["tensor", "buffer"])
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [("%x", "%y", "unknown"), ("%y", "%x", "unknown"), ("%y", "%z", "counterexample")],
+)
+def test_a_target_is_refuted_if_both_a_copy_and_an_alias_are_wrong(
+    template, before, after, verdict
+):
+    source = """func.func @f(%x: i32, %y: i32, %z: i32) -> tensor<i32> {
+      %t = tensor.from_elements %x : tensor<i32>
+      return %t : tensor<i32>
+    }"""
+    target = template.replace("BEFORE", before).replace("AFTER", after)
+    assert validate(source, target).verdict == verdict
+
+
+def test_a_parallel_loop_that_races_is_refuted_if_its_nest_is_wrong():
+    copy = """func.func @f(%a: tensor<4xi32>, %o: tensor<4xi32>) -> tensor<4xi32> {
+      %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (OUT)>],
+          iterator_types = ["parallel"]} ins(%a : tensor<4xi32>) outs(%o : tensor<4xi32>) {
+      ^body(%e: i32, %old: i32):
+        linalg.yield %e : i32
+      } -> tensor<4xi32>
+      return %r : tensor<4xi32>
+    }"""
+    plain, racing = (copy.replace("OUT", out) for out in ("i", "i floordiv 2"))
+    assert validate(plain, racing).verdict == validate(racing, plain).verdict == "counterexample"

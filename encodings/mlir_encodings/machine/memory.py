@@ -102,6 +102,14 @@ class Memory(Paths):
         nothing = Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type))
         return choose(poison, nothing, self.read(replace(memref, places=real)))
 
+    def perhaps_aliased(self, tensor: Tensor, memref: MemRef, reason: str) -> MemRef:
+        """One of the two is a copy of the other, though it may be an alias, and that may show.
+
+        Gives the buffer to use for `tensor`.
+        """
+        self.unreliable_if(TRUE, reason)
+        return memref
+
     def external(self, name: str, make: Callable[[], Buffer]) -> Buffer:
         """A buffer that outlives the run, made on first use. Both programs must name it alike."""
         if name not in self.externals:

@@ -110,6 +110,7 @@ class Paths(ABC):
         self.assumptions: set[str] = set()
         """What was taken for granted without a condition to show for it."""
         self.open_results: dict[str, Term] = {}
+        self.unprovable: dict[str, Term] = {}
         self._pure = False
 
     @property
@@ -179,6 +180,10 @@ class Paths(ABC):
         `reason`, and so the same freedom.
         """
         self.open_results[reason] = self.open_results.get(reason, FALSE) | (self.path & condition)
+
+    def unprovable_if(self, condition: Term, reason: str) -> None:
+        """As `unreliable_if`, but the pick is the usual result, so a counterexample may use it."""
+        self.unprovable[reason] = self.unprovable.get(reason, FALSE) | (self.path & condition)
 
     def break_tie(self, extreme: Term) -> Term:
         """The result of `ties.extreme_number`. Only a replay of the target picks a zero."""

@@ -8,7 +8,6 @@ from enum import Enum, auto
 from itertools import combinations
 from typing import Generic, TypeVar
 
-from mlir_encodings.assumptions import ORDERED_CONTRACTION
 from mlir_encodings.dialects.func import run_function
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Op
@@ -169,11 +168,15 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
         for other in second.effects
         if effect.name != other.name
     ]
-    found += [
-        Demand(~condition, f"in the target, {reason}", Breach.UNSURE)
-        for reason, condition in second.open_results.items()
-        if reason not in first.open_results
-    ]
+    for ours, theirs, breach in (
+        (first.open_results, second.open_results, Breach.UNSURE),
+        (first.unprovable, second.unprovable, Breach.UNPROVABLE),
+    ):
+        found += [
+            Demand(~condition, f"in the target, {reason}", breach)
+            for reason, condition in theirs.items()
+            if ours.get(reason, FALSE) is FALSE
+        ]
     found += [
         Demand(
             (effect.guard & other.guard & effect.number.eq(other.number)).implies(
@@ -186,9 +189,6 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
         for other in second.effects
         if effect.name == other.name and len(effect.memrefs) > 1
     ]
-    if ORDERED_CONTRACTION in second.assumptions - first.assumptions:
-        reason = "the target has a 'vector.contract', whose rounding depends on how it is lowered"
-        found.append(Demand(FALSE, reason, Breach.UNPROVABLE))
     counts = f"the source has {first.effect_count}, and the target {second.effect_count}"
     found.append(
         Demand(first.effect_count.eq(second.effect_count), f"of calls and opaque ops, {counts}")

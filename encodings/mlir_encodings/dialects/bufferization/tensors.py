@@ -13,16 +13,19 @@ from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 LENT = "a buffer that the source lends to a writable tensor may hold anything afterwards"
 
 
-def _note_aliasing(m: Machine, op: Op) -> None:
-    if sharing_in(m.calls[-1]).copy_differs_from_alias(op):
-        reason = f"'{op.name}' may alias its operand, and one is changed while the other is in use"
-        m.unreliable_if(TRUE, reason)
+def _may_show(m: Machine, op: Op) -> bool:
+    return sharing_in(m.calls[-1]).copy_differs_from_alias(op)
+
+
+def _aliasing(op: Op) -> str:
+    return f"'{op.name}' may alias its operand, and one is changed while the other is in use"
 
 
 @encodes("bufferization.to_tensor", attributes={"restrict", "writable"})
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
-    _note_aliasing(m, op)
     contents = m.as_tensor(memref)
+    if _may_show(m, op):
+        m.perhaps_aliased(contents, memref, _aliasing(op))
     # A target that lends a buffer of the caller's puts it at risk just as a source does.
     lent = [p for p in memref.places if p.buffer.writable and not p.buffer.is_poison]
     places = [place for place in lent if m.is_source or place.buffer.observed]
@@ -37,13 +40,14 @@ def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
 def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
     if op.attributes.get("read_only"):
         return new_buffer(m, tensor, writable=False)
-    _note_aliasing(m, op)
-    return new_buffer(m, tensor)
+    copy = new_buffer(m, tensor)
+    return m.perhaps_aliased(tensor, copy, _aliasing(op)) if _may_show(m, op) else copy
 
 
 @encodes("bufferization.clone")
 def clone(m: Machine, op: Op, memref: MemRef) -> MemRef:
-    _note_aliasing(m, op)
+    if _may_show(m, op):
+        m.unreliable_if(TRUE, _aliasing(op))
     return new_buffer(m, m.read(memref))
 
 

@@ -70,7 +70,7 @@ def _suspects(op: Op, maps: tuple[AffineMap, ...], inputs: int) -> list[tuple[Af
 def _note_collision(m: Machine, map: AffineMap, loops: set[int], points: Index) -> None:
     first, second = points[: map.dims], points[map.dims :]
     collide = same_index(apply_map(m, map, first), apply_map(m, map, second))
-    m.unreliable_if(collide & any_of(first[loop].ne(second[loop]) for loop in sorted(loops)), _RACE)
+    m.unprovable_if(collide & any_of(first[loop].ne(second[loop]) for loop in sorted(loops)), _RACE)
 
 
 def note_races(
@@ -79,6 +79,6 @@ def note_races(
     for map, loops in _suspects(op, maps, inputs):
         if absent := sorted(loops - _loops_in(*map.results)):
             repeats = any_of(extents[loop] > 1 for loop in absent)
-            m.unreliable_if(has_elements(extents) & repeats, _RACE)
+            m.unprovable_if(has_elements(extents) & repeats, _RACE)
         if compound := loops.difference(absent):
             m.for_each(extents * 2, partial(_note_collision, m, map, compound))

@@ -10,7 +10,7 @@ from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import AffineMap, Dim, FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
-from mlir_encodings.terms import ZERO
+from mlir_encodings.terms import TRUE, ZERO
 from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.windows import Index
@@ -100,6 +100,7 @@ def contract(
     kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
     if m.rules.strict_float and kind.name in ("addf", "mulf"):
         m.assumptions.add(ORDERED_CONTRACTION)
+        m.unprovable_if(TRUE, "the rounding of a 'vector.contract' depends on how it is lowered")
     # Its usual lowering uses fused multiply-adds, so a source's may become those.
     if m.is_source and kind.name == "addf":
         kind.allow_fusing()

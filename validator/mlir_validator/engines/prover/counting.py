@@ -7,12 +7,14 @@ guess is right, so the trial can be as rough as it likes.
 from __future__ import annotations
 
 import copy
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 from mlir_encodings.counted_loops import trip_count
-from mlir_encodings.ir import IntegerType
+from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.machine import CertainUB, OutOfReach, Range
 from mlir_encodings.machine.memory import LoopStep, LoopTest
 from mlir_encodings.terms import Term, elements, fresh_variable, wrap
@@ -23,6 +25,7 @@ from mlir_validator.engines.prover.bounds import split_off
 from mlir_validator.engines.prover.pointwise import PointwiseMachine
 
 _NOT_COUNTED = "a loop does not count as it seemed to"
+_MOST_TRIALS = 8
 
 
 def unknown_like(value: Data) -> Data:
@@ -43,6 +46,11 @@ class _Guess:
 class CountingMachine(PointwiseMachine):
     on_trial = False
     """During a trial, loops are not summarised, and give unknown values."""
+
+    @cached_property
+    def uncounted(self) -> Counter[Op]:
+        """How often each loop has turned out to have no counter."""
+        return Counter()
 
     @contextmanager
     def _trial(self) -> Iterator[None]:
@@ -91,6 +99,9 @@ class CountingMachine(PointwiseMachine):
     def counted_loop(
         self, carried: Sequence[Data], test: LoopTest, body: LoopStep
     ) -> list[Data] | None:
+        # A cycle of blocks asks again at each trip, and each trial costs more than the last.
+        if self.uncounted[self.op] >= _MOST_TRIALS and not self.on_trial:
+            return None
         op, guess = self.op, self._guess(carried, test, body)
         if guess is not None and self.on_trial:
             blurred = [
@@ -98,6 +109,7 @@ class CountingMachine(PointwiseMachine):
             ]
             return list(test(blurred)[1])
         if guess is None or guess.counter is None:
+            self.uncounted[op] += 1
             return None
         (position, span), counter = guess.counter, carried[guess.counter[0]]
         assert isinstance(counter, Scalar)

@@ -23,7 +23,7 @@ from mlir_encodings.terms import (
 )
 from mlir_encodings.terms.elements import poison_of, type_of, value_of
 from mlir_encodings.terms.floats import literal_value
-from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.regrouping import FloatStep
@@ -153,6 +153,12 @@ class _Tracing(UnrollingMachine):
 
 class TargetMachine(_Tracing):
     has_open_zero = False
+    may_alias = False
+    """Whether the run made a copy that could have been an alias."""
+
+    def perhaps_aliased(self, tensor: Tensor, memref: MemRef, reason: str) -> MemRef:
+        self.may_alias = True
+        return memref
 
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
         if "nsz" not in flags or exact.kind != "float" or literal_value(exact) != 0:
@@ -201,6 +207,29 @@ class TargetMachine(_Tracing):
                     return tuple(order)
         found = outcomes.in_any_order(visits, self.spend) or {}
         return next((order for held, order in found.items() if poisons(held)), None)
+
+
+class AliasingMachine(TargetMachine):
+    """Runs a target whose tensors show each later change to the buffer that they go with."""
+
+    def __init__(
+        self, inputs: Inputs, rules: Rules, is_source: bool, module: Op, budget: Budget
+    ) -> None:
+        super().__init__(inputs, rules, is_source, module, budget)
+        self._buffers: dict[Data, MemRef] = {}
+
+    def perhaps_aliased(self, tensor: Tensor, memref: MemRef, reason: str) -> MemRef:
+        return self._buffers.setdefault(tensor, memref)
+
+    def operands(self, op: Op) -> list[Data]:
+        return list(map(self._as_it_is_now, super().operands(op)))
+
+    def _as_it_is_now(self, value: Data) -> Data:
+        if (memref := self._buffers.get(value)) is None:
+            return value
+        now = self.as_tensor(memref)
+        self._buffers[now] = memref
+        return now
 
 
 class SourceMachine(_Tracing):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from mlir_encodings.inputs import Inputs, Special
 from mlir_encodings.machine import HazardKind, OutOfReach
@@ -14,7 +15,12 @@ from mlir_encodings.windows import same_index
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.judging import Failure, failure_of, never, wrong_elements
-from mlir_validator.engines.replay.machines import Orders, SourceMachine, TargetMachine
+from mlir_validator.engines.replay.machines import (
+    AliasingMachine,
+    Orders,
+    SourceMachine,
+    TargetMachine,
+)
 from mlir_validator.engines.runs import Breach, Run, demands, outputs, run
 
 _MOST_SOURCE_RUNS = 720
@@ -104,15 +110,19 @@ def _judge(source: Run[SourceMachine], target: Run[TargetMachine]) -> Failure | 
     return failure_of(wrong) if wrong else None
 
 
+def _run_target(
+    kind: type[TargetMachine], problem: Problem, inputs: Inputs, budget: Budget, orders: Orders
+) -> Run[TargetMachine]:
+    machine = kind(inputs, problem.rules, False, problem.target.module, budget)
+    machine.orders = replace(orders, chosen=dict(orders.chosen))
+    return run(machine, problem)
+
+
 def _target_runs(
     problem: Problem, witness: Witness, budget: Budget, explore: bool
 ) -> Iterator[Run[TargetMachine]]:
-    def once(orders: Orders) -> Run[TargetMachine]:
-        machine = TargetMachine(witness.inputs, problem.rules, False, problem.target.module, budget)
-        machine.orders = orders
-        return run(machine, problem)
-
-    yield (first := once(Orders(dict(witness.orders.chosen), witness.orders.policy)))
+    once = partial(_run_target, TargetMachine, problem, witness.inputs, budget)
+    yield (first := once(witness.orders))
     if explore:
         policies = ["worst", "reversed"] if first.machine.turns else []
         policies += ["other zero"] * first.machine.has_open_zero
@@ -128,8 +138,12 @@ def replay(
         return None
     for target in _target_runs(problem, witness, budget, explore):
         failures = [_judge(source, target) for source in sources]
+        orders = target.machine.orders
+        if None not in failures and target.machine.may_alias:
+            # The fault must not depend on which of the two the lowering makes.
+            aliasing = _run_target(AliasingMachine, problem, witness.inputs, budget, orders)
+            failures += [_judge(source, aliasing) for source in sources]
         if failures[0] is not None and None not in failures:
-            orders = target.machine.orders
             kept = Orders(
                 orders.chosen, "other zero" if orders.policy == "other zero" else "recorded"
             )
