@@ -68,7 +68,14 @@ def copy_into(m: Machine, source: Tensor | MemRef, target: MemRef) -> None:
     m.write(target, source)
 
 
+def require_own_allocation(m: Machine, memref: MemRef) -> None:
+    """For an op that depends on which allocation `memref` is part of."""
+    if any(place.buffer.is_pool for place in memref.places):
+        raise m.op.unsupported("on an argument, under --may-alias,")
+
+
 def release(m: Machine, memref: MemRef) -> None:
+    require_own_allocation(m, memref)
     returned = [each.memref for each in m.escapes if each.role.startswith(RETURNED)]
     for place in memref.places:
         if place.is_part:

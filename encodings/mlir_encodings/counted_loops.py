@@ -5,9 +5,20 @@ from collections.abc import Callable, Sequence
 
 from mlir_encodings.assumptions import NO_INDUCTION_OVERFLOW
 from mlir_encodings.buffers import in_stack_scope
-from mlir_encodings.ir import INDEX, Block, ScalarType
+from mlir_encodings.ir import INDEX, Block, FloatType, ScalarType
 from mlir_encodings.machine import Machine, Order, Range
-from mlir_encodings.terms import FALSE, TRUE, Term, ceil_div, fits, maximum, wrap
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    any_of,
+    ceil_div,
+    elements,
+    fits,
+    fresh_variable,
+    maximum,
+    wrap,
+)
 from mlir_encodings.terms.integers import value_range
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import Index, single
@@ -114,5 +125,20 @@ def _trip_numbers(point: Index, ranges: Sequence[Range]) -> Index:
     return tuple((at - span.start) // span.step for at, span in zip(point, ranges, strict=True))
 
 
+def _grouping_matters(m: Machine, type: ScalarType, combine: Combine) -> Term:
+    """When `combine` is not commutative or, rounding aside, not associative."""
+    a, b, c = (Scalar(type, elements.value_of(elements.state(type, "term"))) for _ in range(3))
+    first_hazard = len(m.hazards)
+    with m.under(fresh_variable("trial", 0, 1).eq(1)), m.without_effects():
+        pairs = [(combine(a, b), combine(b, a))]
+        if not isinstance(type, FloatType):
+            pairs.append((combine(combine(a, b), c), combine(a, combine(b, c))))
+    del m.hazards[first_hazard:]
+    return any_of(one.value.ne(other.value) for one, other in pairs)
+
+
 def _fold(m: Machine, terms: Tensor, initial: Scalar, combine: Combine) -> Scalar:
+    if m.rules.any_order:
+        reason = "a parallel reduction may group its terms in any way, and that may matter"
+        m.unprovable_if(_grouping_matters(m, initial.type, combine), reason)
     return m.reduce(terms.shape, [initial], lambda at, held: [combine(held[0], terms.at(at))])[0]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mlir_encodings.assumptions import FRESH_RESULTS
 from mlir_encodings.buffers import RETURNED
 from mlir_encodings.global_buffers import global_memref, global_name, shared_globals
 from mlir_encodings.ir import MemRefType, Op, ShapedType, Type
@@ -51,6 +52,11 @@ def perform(m: Machine, op: Op, what: str, operands: Sequence[Data]) -> list[Dat
     The outside reads and then overwrites the memrefs among the operands, the public globals,
     and the memrefs that it knows from earlier effects.
     """
+    with m.perhaps_accessing():
+        return _perform(m, op, what, operands)
+
+
+def _perform(m: Machine, op: Op, what: str, operands: Sequence[Data]) -> list[Data]:
     inputs, outputs = (", ".join(_outline(x.type) for x in xs) for xs in (op.operands, op.results))
     name = f"{what}({inputs})" + (f" -> ({outputs})" if outputs else "")
     passed = {f"operand {at}": data for at, data in enumerate(operands) if isinstance(data, MemRef)}
@@ -119,6 +125,7 @@ def _answer(m: Machine, name: str, type: Type, number: Term) -> Data:
     contents = m.inputs.tensor(name, element, shape, (number,))
     if not isinstance(type, MemRefType):
         return contents
+    m.assumptions.add(FRESH_RESULTS)
     # Only the source's counts as seen, since the target may write to what was a tensor there.
     seen = TRUE if m.is_source else FALSE
     buffer = Buffer(numbered(), contents, lambda _: seen, freeable=True)

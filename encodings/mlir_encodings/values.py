@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import I1, INDEX, FloatType, IntegerType, ScalarType
-from mlir_encodings.terms import FALSE, INT, TRUE, Term, elements, floats, ite, lift, wrap
+from mlir_encodings.terms import FALSE, INT, TRUE, Term, any_of, elements, floats, ite, lift, wrap
 from mlir_encodings.windows import Index, Window, same_index
 
 
@@ -166,6 +166,10 @@ class Buffer:
     """How many summarised loops were open when it was allocated."""
     alignment: int = 1
     """In bytes, as far as the program itself has asked for one."""
+    iteration: Index = ()
+    """Where those loops were. Each of their iterations has a buffer of its own."""
+    is_pool: bool = False
+    """Whether it stands for all the arguments, which may or may not share an allocation."""
     is_poison: bool = False
     """Whether it only stands for what a poison memref points at."""
 
@@ -200,6 +204,11 @@ class MemRef:
     @property
     def rank(self) -> int:
         return len(self.shape)
+
+    @property
+    def poison(self) -> Term:
+        """When it points at nothing."""
+        return any_of(place.guard for place in self.places if place.buffer.is_poison)
 
     def through(self, window: Window, offset: Term, strides: Sequence[Term]) -> MemRef:
         places = tuple(

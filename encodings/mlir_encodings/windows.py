@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, ite, product, total
+from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, any_of, ite, product, total
 
 Index = tuple[Term, ...]
 
@@ -47,10 +47,20 @@ class Window:
 
     It is None if two points may share an index, or the inverse has no closed form.
     """
+    repeats: Term = field(default=FALSE, kw_only=True)
+    """When points share an index although there is a `backward`, which then gives the last."""
+
+    @property
+    def is_one_to_one(self) -> bool:
+        """Whether it plainly has an inverse."""
+        return self.backward is not None and self.repeats is FALSE
 
     def inside(self, outer: Window) -> Window:
         """This window, taken of `outer`, as a window of what `outer` is taken of."""
-        first, second = outer.backward, self.backward
+        if not self.shape and not outer.is_one_to_one:
+            return single(outer.forward(self.forward(())))
+        # The last of the outer's points at an index need not be one of this window's.
+        first, second = outer.backward if outer.is_one_to_one else None, self.backward
 
         def backward(index: Index) -> tuple[Term, Index]:
             assert first is not None and second is not None
@@ -62,6 +72,7 @@ class Window:
             self.shape,
             lambda point: outer.forward(self.forward(point)),
             backward if first and second else None,
+            repeats=self.repeats,
         )
 
 
@@ -101,7 +112,8 @@ def sliced(
         parts = tuple(ZERO if sizes[axis] is ONE else point[axis] for axis in kept)
         return aligned & within(point, sizes), parts
 
-    return Window(tuple(sizes[axis] for axis in kept), forward, backward)
+    repeats = any_of(strides[axis].eq(0) & (sizes[axis] > 1) for axis in kept)
+    return Window(tuple(sizes[axis] for axis in kept), forward, backward, repeats=repeats)
 
 
 def permuted(shape: Sequence[Term], permutation: Sequence[int]) -> Window:

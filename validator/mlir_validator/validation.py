@@ -158,8 +158,8 @@ def problem_of(source: Function, target: Function, options: Options) -> Problem:
     settings["target_attributes"] = target.module.attributes
     settings |= {} if options.iab_unit is None else {"iab_unit": options.iab_unit}
     folded = frozenset(_float_constants(target.ops)) - frozenset(_float_constants(source.ops))
-    rules = Rules(options.order == "any", options.strict_float, folded, settings)
-    problem = Problem(source, target, rules, options.may_alias)
+    rules = Rules(options.order == "any", options.strict_float, folded, settings, options.may_alias)
+    problem = Problem(source, target, rules)
     check_supported(ops)
     check_promises(source.ops, target.ops)
     return problem

@@ -6,12 +6,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from mlir_encodings.assumptions import CALLS_RETURN
 from mlir_encodings.errors import LocatedError, Unsupported
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Block, Op, Value
 from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.memory import Memory
-from mlir_encodings.machine.paths import Rules
+from mlir_encodings.machine.paths import Hazard, HazardKind, Rules
 from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of
 from mlir_encodings.terms import ZERO, Term, elements, ite
 from mlir_encodings.typing_rules import has_type, result_type
@@ -67,6 +68,12 @@ class Machine(Memory):
     def has_cycled(self, cycles: Cycles, place: Hashable, values: Sequence[Data]) -> bool:
         # The outside may answer differently each time, so a loop with effects never repeats.
         return super().has_cycled(cycles, (place, self.effect_count), values)
+
+    def add_hazard(self, hazard: Hazard) -> None:
+        # An input with UB is left out whole, though an earlier call might have ended the run.
+        if self.is_source and self.effects and hazard.kind is HazardKind.UB:
+            self.assumptions.add(CALLS_RETURN)
+        super().add_hazard(hazard)
 
     def operands(self, op: Op) -> list[Data]:
         try:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from mlir_encodings.inputs import Inputs
@@ -11,7 +12,7 @@ from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.paths import Mask, Paths, Rules
 from mlir_encodings.origins import Moved
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor, choose
 from mlir_encodings.windows import (
@@ -39,6 +40,8 @@ class Access:
     guard: Term
     writes: bool
     variables: tuple[Term, ...]
+    is_certain: bool = True
+    """If not, the op only may touch the element, so a race with it is no UB."""
 
 
 Heap = dict[Buffer, BufferState]
@@ -61,9 +64,10 @@ class Memory(Paths):
         self.heap: Heap = {}
         """The buffers whose state differs from `entry_state`."""
         self.externals: dict[str, Buffer] = {}
-        self.pointers: dict[Buffer, int] = {}
-        """Numbers that stand for addresses, where a program only asks which are equal."""
+        self.pointers: dict[Buffer, list[Op]] = {}
+        """The buffers whose address was taken, in order, each with the ops that took it."""
         self.accesses: list[Access] | None = None
+        self._is_certain = True
         self.moves: list[Moved] = []
         self.loop_depth = 0
         self.allocation_sites: dict[str, Op] = {}
@@ -84,7 +88,9 @@ class Memory(Paths):
     def allocate(self, contents: Tensor, writable: bool = True, freeable: bool = False) -> MemRef:
         """A new buffer that the caller cannot see, unless it is returned."""
         name = f"the buffer from line {self.op.location.line}"
-        return view_of(Buffer(name, contents, None, writable, freeable, self.loop_depth))
+        buffer = Buffer(name, contents, None, writable, freeable, self.loop_depth)
+        buffer.iteration = self.variables
+        return view_of(buffer)
 
     def poisoned(self, memref: MemRef, poison: Term) -> MemRef:
         """`memref`, or where `poison` holds, one that may be passed on but not accessed."""
@@ -98,9 +104,9 @@ class Memory(Paths):
     def as_tensor(self, memref: MemRef) -> Tensor:
         """As `read`, but that is no access of a poison memref, whose elements are all poison."""
         real = tuple(place for place in memref.places if not place.buffer.is_poison)
-        poison = any_of(place.guard for place in memref.places if place.buffer.is_poison)
         nothing = Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type))
-        return choose(poison, nothing, self.read(replace(memref, places=real)))
+        with self.perhaps_accessing():
+            return choose(memref.poison, nothing, self.read(replace(memref, places=real)))
 
     def perhaps_aliased(self, tensor: Tensor, memref: MemRef, reason: str) -> MemRef:
         """One of the two is a copy of the other, though it may be an alias, and that may show.
@@ -129,7 +135,18 @@ class Memory(Paths):
             self.require(place.guard.implies(state.live), "the buffer is freed twice")
             if not place.buffer.freeable:
                 self.require(~place.guard, "{} is not this function's to free", place.buffer.name)
+            if self.accesses is not None and place.buffer.freeable:
+                self._enter(place, place.window, None, writes=True)
             self.heap[place.buffer] = replace(state, live=state.live & ~place.guard)
+
+    @contextmanager
+    def perhaps_accessing(self) -> Iterator[None]:
+        """For an op that is modelled as touching more than it need touch."""
+        outer, self._is_certain = self._is_certain, False
+        try:
+            yield
+        finally:
+            self._is_certain = outer
 
     def _enter(self, place: Place, window: Window, mask: Mask | None, writes: bool) -> Tensor:
         """Check and log an access to `window` of a buffer, and give the buffer's contents."""
@@ -148,8 +165,11 @@ class Memory(Paths):
                     self.require(FALSE, "{} is read-only", place.buffer.name)
                 if self.accesses is not None and self.path is not FALSE:
                     index = window.forward(point)
-                    access = Access(place.buffer, index, self.path, writes, self.variables)
-                    self.accesses.append(access)
+                    self.accesses.append(
+                        Access(
+                            place.buffer, index, self.path, writes, self.variables, self._is_certain
+                        )
+                    )
 
         self.for_each(window.shape, touch) if window.shape else touch(())
         return state.contents
@@ -182,7 +202,7 @@ class Memory(Paths):
         for place in memref.places:
             part = place.window if window is None else window.inside(place.window)
             old = self._enter(place, part, mask, writes=True)
-            put = self.scatter if any_order and part.backward is None else self.overwrite
+            put = self.scatter if any_order and not part.is_one_to_one else self.overwrite
             new = choose(place.guard, put(old, part, source, mask), old)
             if new is not old:
                 self.heap[place.buffer] = BufferState(new, self.state(place.buffer).live)

@@ -29,6 +29,8 @@ class Rules:
     """Float constants that only the target has, which may be folded transcendentals."""
     settings: Mapping[str, object] = field(default_factory=dict)
     """Options that belong to one dialect, by name."""
+    may_alias: bool = False
+    """Whether memref arguments may overlap one another."""
 
 
 class HazardKind(Enum):
@@ -111,6 +113,7 @@ class Paths(ABC):
         """What was taken for granted without a condition to show for it."""
         self.open_results: dict[str, Term] = {}
         self.unprovable: dict[str, Term] = {}
+        self.unreplayable: dict[str, Term] = {}
         self._pure = False
 
     @property
@@ -184,6 +187,10 @@ class Paths(ABC):
     def unprovable_if(self, condition: Term, reason: str) -> None:
         """As `unreliable_if`, but the pick is the usual result, so a counterexample may use it."""
         self.unprovable[reason] = self.unprovable.get(reason, FALSE) | (self.path & condition)
+
+    def unreplayable_if(self, condition: Term, reason: str) -> None:
+        """As `unreliable_if`, but the terms keep the result open, so a proof covers every pick."""
+        self.unreplayable[reason] = self.unreplayable.get(reason, FALSE) | (self.path & condition)
 
     def break_tie(self, extreme: Term) -> Term:
         """The result of `ties.extreme_number`. Only a replay of the target picks a zero."""

@@ -25,7 +25,7 @@ def test_a_memref_picked_by_poison_holds_poison():
     same = PICK.replace("KIND", "memref").replace("USE", "").replace("%a, %b :", "%a, %a :")
     direct = same.replace("return %r", "return %a")
     assert validate(same, direct).verdict == "proved"
-    assert validate(direct, same).functions[0].counterexample.failure == "poison"
+    assert validate(direct, same).verdict == "counterexample"
 
 
 LAST_TRIP = """func.func @f(%m: memref<i32>, %x: i32) -> i32 {

@@ -7,7 +7,7 @@ from mlir_encodings import assumptions
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import MemRefType, ScalarType, ShapedType, Type
-from mlir_encodings.layouts import strided_layout
+from mlir_encodings.layouts import distance, strided_layout
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.support import signature_attributes
@@ -46,7 +46,7 @@ def pool_name(type: ScalarType) -> str:
 
 def is_pooled(problem: Problem, parameter: Parameter) -> bool:
     types = (parameter.source_type, parameter.target_type)
-    return problem.may_alias and all(isinstance(type, MemRefType) for type in types)
+    return problem.rules.may_alias and all(isinstance(type, MemRefType) for type in types)
 
 
 def bind_arguments(m: Machine, problem: Problem) -> list[Data]:
@@ -104,6 +104,8 @@ def _with_layout(m: Machine, memref: MemRef, name: str, type: MemRefType) -> Mem
             sum(at * step.low for at, step in zip(p, strides, strict=True)) for p in points
         ]
         m.assume(boolean(len(set(addresses)) == len(addresses)), assumptions.NO_ALIASING)
+    if (span := distance(memref.shape, strides)).is_literal:
+        m.faithful_if(span < _ADDRESSES, "no address space has room for an argument's strides")
     return replace(memref, offset=part(layout.offset, "offset", 0), strides=strides)
 
 
@@ -111,7 +113,7 @@ def _in_pool(m: Machine, memref: MemRef, name: str, type: MemRefType) -> MemRef:
     """`memref`, moved to an unknown address of the memory that it may share."""
     shared = pool_name(memref.element_type)
     contents = m.inputs.tensor(shared, memref.element_type, (integer(_ADDRESSES),))
-    pool = m.external(shared, lambda: Buffer(shared, contents, lambda _: TRUE))
+    pool = m.external(shared, lambda: Buffer(shared, contents, lambda _: TRUE, is_pool=True))
     start, shape = m.inputs.size(f"{name}.address"), memref.shape
 
     def forward(point: Index) -> Index:

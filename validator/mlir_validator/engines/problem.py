@@ -48,7 +48,6 @@ class Problem:
     source: Function
     target: Function
     rules: Rules
-    may_alias: bool = False
 
     def __post_init__(self) -> None:
         source, target = self.source.type, self.target.type

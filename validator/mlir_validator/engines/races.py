@@ -7,6 +7,8 @@ from mlir_encodings.terms import FALSE, Term
 from mlir_encodings.values import Buffer
 from mlir_encodings.windows import Index, same_index
 
+MAY_RACE = "iterations of a parallel loop may race, depending on what an op really touches"
+
 
 def collision(first: Access, second: Access) -> Term:
     if first.buffer is not second.buffer or not (first.writes or second.writes):
@@ -16,8 +18,8 @@ def collision(first: Access, second: Access) -> Term:
 
 def conflicts(
     iterations: Sequence[Sequence[Access]], spend: Callable[[int], None]
-) -> Iterator[tuple[Access, Term]]:
-    """Each access that may collide with an earlier iteration's, and when it does."""
+) -> Iterator[tuple[Access, Access, Term]]:
+    """Each access that may collide with an earlier iteration's, that one, and when it does."""
     earlier: dict[tuple[Buffer, bool], dict[Index | None, dict[Access, None]]] = {}
 
     def slot(access: Access) -> Index | None:
@@ -32,7 +34,7 @@ def conflicts(
                 for other in [other for key in near for other in slots.get(key, ())]:
                     spend(1)
                     if (collides := collision(access, other)) is not FALSE:
-                        yield access, collides
+                        yield access, other, collides
         for access in distinct:
             slots = earlier.setdefault((access.buffer, access.writes), {})
             slots.setdefault(slot(access), {})[access] = None

@@ -1,6 +1,7 @@
 """What it means for one element to refine another."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 from mlir_encodings.terms import Term, all_of, any_of, ite, ties
 from mlir_encodings.terms.core import remembered
@@ -23,9 +24,11 @@ def refine_some_choice(sources: Sequence[Term], targets: Sequence[Term]) -> Term
     """As `all_refine`, but the source picks the zero of each tie that the target does not have."""
     outer = subterms(sources, lambda term: term.kind not in ("result", "relaxed"))
     own = list(filter(ties.may_tie, outer))
-    if own:
+    if 0 < len(own) <= _MOST_TIES:
         shared = set(subterms(targets))
-        own = [term for term in own if term not in shared]
+        # A tie that was merged into a larger one decides that one too.
+        nested = {x for a, b in permutations(own, 2) if set(a.args) <= set(b.args) for x in (a, b)}
+        own = [term for term in own if term not in shared and term not in nested]
     choices = [list(sources)]
     for tie in reversed(own) if len(own) <= _MOST_TIES else ():
         picks = [{tie: ties.settled(tie, other_zero)} for other_zero in (False, True)]
@@ -38,7 +41,7 @@ def never_written_as_poison(element: Term) -> Term:
     """A source's element that was never written may become anything, as poison may."""
     if not any(map(is_unspecified, element.free)):
         return element
-    if element.kind == "ite":
+    if element.kind == "ite" and not any(map(is_unspecified, element.args[0].free)):
         then, otherwise = (remembered(never_written_as_poison, side) for side in element.args[1:])
         return ite(element.args[0], then, otherwise)
     unwritten = element.kind == "read" and is_unspecified(element.args[0])

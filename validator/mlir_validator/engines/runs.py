@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import combinations
+from itertools import combinations, product
 from typing import Generic, TypeVar
 
 from mlir_encodings.dialects.func import run_function
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import CertainUB, Machine
-from mlir_encodings.machine.interpreter import Effect
+from mlir_encodings.machine.interpreter import Effect, Escape
+from mlir_encodings.machine.memory import BufferState
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, fresh_variable
-from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
+from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index, within
 from mlir_validator.engines.arguments import bind_arguments
 from mlir_validator.engines.problem import Problem
@@ -28,6 +29,8 @@ class Run(Generic[M]):
     machine: M
     results: list[Tensor] | None
     """Scalars have rank 0, and memrefs give their contents. None if the run ended in UB."""
+    poison_memrefs: Mapping[int, Term] = field(default_factory=dict)
+    """For each result that is a memref, when it is a poison one."""
 
 
 def _as_tensor(m: Machine, value: Data) -> Tensor:
@@ -44,7 +47,8 @@ def run(m: Given, problem: Problem) -> Run[Given]:
     m.op = problem.function(m.is_source).op
     try:
         results = run_function(m, m.op, bind_arguments(m, problem))
-        return Run(m, [_as_tensor(m, value) for value in results])
+        poisons = {at: x.poison for at, x in enumerate(results) if isinstance(x, MemRef)}
+        return Run(m, [_as_tensor(m, value) for value in results], poisons)
     except CertainUB:
         return Run(m, None)
 
@@ -93,8 +97,28 @@ def _buffers(source: Machine, target: Machine) -> Iterator[tuple[Buffer, Buffer]
     for name in source.externals | target.externals:
         first = source.externals.get(name) or target.externals[name]
         second = target.externals.get(name) or first
-        if first.observed is not None:
+        if first.observed or second.observed:
             yield first, second
+
+
+def _left_with_the_outside(source: Machine, target: Machine) -> Iterator[Output]:
+    """Heap buffers that an effect was handed, and that changed afterwards and were not freed."""
+
+    def kept(m: Machine) -> Iterator[tuple[Escape, Place, BufferState]]:
+        for escape in m.escapes:
+            for place in escape.memref.places:
+                if place.buffer.freeable and not place.buffer.observed:
+                    yield escape, place, m.state(place.buffer)
+
+    for (ours, here, old), (theirs, there, new) in product(kept(source), kept(target)):
+        unchanged = old.contents in ours.known and new.contents in theirs.known
+        guards = [ours.guard, theirs.guard, here.guard, there.guard, old.live, new.live]
+        when = all_of([*guards, ours.number.eq(theirs.number)])
+        if ours.role == theirs.role and not unchanged and when is not FALSE:
+            sides = old.contents.through(here.window), new.contents.through(there.window)
+            yield Output(
+                f"what is left in {ours.role} of effect {ours.number}", *sides, happens=when
+            )
 
 
 def outputs(source: Run[Machine], target: Run[Machine]) -> list[Output]:
@@ -106,11 +130,10 @@ def outputs(source: Run[Machine], target: Run[Machine]) -> list[Output]:
     for ours, theirs in _buffers(first, second):
         old, new = first.state(ours), second.state(theirs)
         if old.contents is not ours.initial or new.contents is not theirs.initial:
-            assert ours.observed is not None
-            before = (ours.initial, theirs.initial)
-            found.append(
-                Output(ours.name, old.contents, new.contents, ours.observed, old.live, before)
-            )
+            seen, before = ours.observed or theirs.observed, (ours.initial, theirs.initial)
+            assert seen is not None
+            found.append(Output(ours.name, old.contents, new.contents, seen, old.live, before))
+    found += _left_with_the_outside(first, second)
     for effect in first.effects:
         for other in second.effects:
             same = effect.guard & other.guard & effect.number.eq(other.number)
@@ -167,6 +190,11 @@ def demands(source: Run[Machine], target: Run[Machine]) -> list[Demand]:
         for effect in first.effects
         for other in second.effects
         if effect.name != other.name
+    ]
+    found += [
+        Demand(poison.implies(source.poison_memrefs[at]), f"result {at} is a poison memref")
+        for at, poison in target.poison_memrefs.items()
+        if at in source.poison_memrefs
     ]
     for ours, theirs, breach in (
         (first.open_results, second.open_results, Breach.UNSURE),

@@ -9,17 +9,18 @@ from mlir_encodings.ir import FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine, Order, OutOfReach, Range, Rules
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.paths import LoopBody, Mask, Step
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, elements, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, elements, integer, ite
 from mlir_encodings.terms.folds import independent_groups
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, Window, same_index
 from mlir_validator.engines.budget import Budget
-from mlir_validator.engines.races import conflicts
+from mlir_validator.engines.races import MAY_RACE, conflicts
 from mlir_validator.engines.visits import Visits
 
 MOST_UNDECIDED_TRIPS = 4
 """How far the source follows a loop whose trip count depends on data."""
 RUNS_ON = "a loop whose trip count depends on the data runs on"
+UNORDERED_EFFECTS = "the calls or opaque ops of a parallel loop may come in any order"
 _FEW_TRIPS = 16
 
 
@@ -153,15 +154,18 @@ class UnrollingMachine(Machine):
     ) -> list[Data]:
         op, outer_accesses = self.op, self.accesses
         logs: list[list[Access]] = []
+        effects: list[Term] = []
 
         def visit(point: Index, values: Sequence[Data]) -> Sequence[Data]:
             if order is not Order.SEQUENTIAL:
                 self.accesses = []
                 logs.append(self.accesses)
             self.iterations.append((op, point))
+            first_effect = len(self.effects)
             try:
                 return body(point, values)
             finally:
+                effects.append(any_of(effect.guard for effect in self.effects[first_effect:]))
                 self.iterations.pop()
                 self.accesses = outer_accesses
 
@@ -170,11 +174,16 @@ class UnrollingMachine(Machine):
                 visit(point, ())
         else:
             carried = self._nest(ranges, (), carried, visit)
-        for access, collides in conflicts(logs, self.spend):
+        if order is not Order.SEQUENTIAL and (twice := _at_least_two(effects)) is not FALSE:
+            self.unprovable_if(twice, UNORDERED_EFFECTS)
+        for access, other, collides in conflicts(logs, self.spend):
             if order is Order.ANY:
                 self.order_sensitive[op] = self.order_sensitive.get(op, FALSE) | collides
                 if self.order_sensitive[op] is TRUE:
                     break
+                continue
+            if not (access.is_certain and other.is_certain):
+                self.unprovable_if(collides, MAY_RACE)
                 continue
             reason = "two iterations race on element {} of {}"
             self.require(~collides, reason, access.index, access.buffer.name)
@@ -297,6 +306,13 @@ def run_in_order(points: Iterable[Index], initial: Sequence[Scalar], step: Step)
     for point in points:
         initial = step(point, initial)
     return list(initial)
+
+
+def _at_least_two(conditions: Iterable[Term]) -> Term:
+    one = two = FALSE
+    for condition in conditions:
+        one, two = one | condition, two | (one & condition)
+    return two
 
 
 def _with_element(tensor: Tensor, position: Index, kept: Term, value: Scalar) -> Tensor:

@@ -1,6 +1,6 @@
 """Conversions between widths, and between integers and floats."""
 
-from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
+from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result, may_contract
 from mlir_encodings.dialects.arith.integers import overflow_flags, reading
 from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.machine import Machine
@@ -8,6 +8,7 @@ from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, fits, floats, ite, wrap
 from mlir_encodings.terms.integers import value_range
 from mlir_encodings.typing_rules import result_type
+from mlir_encodings.uses import users
 from mlir_encodings.values import Scalar
 
 _TO_NEAREST_EVEN, _DOWNWARD, _UPWARD, _TOWARD_ZERO, _TO_NEAREST_AWAY = range(5)
@@ -57,7 +58,7 @@ def float_to_integer(m: Machine, op: Op, a: Scalar) -> Scalar:
 
 @encodes_elementwise("arith.extf", attributes=FASTMATH)
 def extf(m: Machine, op: Op, a: Scalar) -> Scalar:
-    return float_result(m, op, floats.fconvert(a.value, _result_format(op)), a)
+    return float_result(m, op, floats.fconvert(a.value, _result_format(op)), a, fuses=False)
 
 
 def _rounded(op: Op, value: Term, format: FloatType, mode: int) -> Term:
@@ -91,7 +92,10 @@ def _rounded(op: Op, value: Term, format: FloatType, mode: int) -> Term:
 @encodes_elementwise("arith.truncf", attributes={"roundingmode", *FASTMATH})
 def truncf(m: Machine, op: Op, a: Scalar) -> Scalar:
     mode = op.attribute("roundingmode", int, _TO_NEAREST_EVEN)
-    return float_result(m, op, _rounded(op, a.value, _result_format(op), mode), a)
+    # Only an extension that follows can undo the rounding.
+    readers = users(m.calls[-1], op.results[0]) if m.calls and may_contract(op) else ()
+    fuses = any(each.name == "arith.extf" and may_contract(each) for each in readers)
+    return float_result(m, op, _rounded(op, a.value, _result_format(op), mode), a, fuses=fuses)
 
 
 @encodes_elementwise("arith.bitcast")
@@ -102,7 +106,9 @@ def bitcast(m: Machine, op: Op, a: Scalar) -> Scalar:
     if type == a.type:
         return a
     if isinstance(a.type, FloatType):
-        m.unreliable_if(floats.is_nan(a.value), "the bits of a NaN are not fixed")
         bits = floats.float_bits(a.value)
+        # While they are unknown, solvers let them be those of any NaN.
+        note = m.unreplayable_if if bits.kind == "to_bits" else m.unreliable_if
+        note(floats.is_nan(a.value), "the bits of a NaN are not fixed")
     value = floats.float_from_bits(bits, type) if isinstance(type, FloatType) else bits
     return Scalar(type, value, a.poison)

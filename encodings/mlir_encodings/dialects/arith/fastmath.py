@@ -31,8 +31,12 @@ def float_poison(m: Machine, op: Op, operands: Sequence[Scalar], *results: Term)
     return any_of([*(operand.poison for operand in operands), *broken])
 
 
-def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar) -> Scalar:
-    """The result of a float op whose IEEE value is `exact`."""
-    permissions = _flags(op) & _PERMISSIONS
+def may_contract(op: Op) -> bool:
+    return "contract" in _flags(op)
+
+
+def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar, fuses: bool = True) -> Scalar:
+    """The result of a float op whose IEEE value is `exact`. Unless it `fuses`, `contract` is idle."""
+    permissions = _flags(op) & (_PERMISSIONS if fuses else _PERMISSIONS - {"contract"})
     value = m.relaxed(exact, permissions, [x.value for x in operands]) if permissions else exact
     return Scalar(floats.format_of(exact), value, float_poison(m, op, operands, exact))

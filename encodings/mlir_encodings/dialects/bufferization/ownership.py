@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mlir_encodings.buffers import release
+from mlir_encodings.buffers import release, require_own_allocation
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -19,6 +19,8 @@ def _share_buffer(first: MemRef, second: MemRef) -> Term:
 def dealloc(m: Machine, op: Op, *operands: Data) -> list[Data]:
     owned, flags, others = op.segments(operands, 3)
     memrefs, retained = ([x for x in xs if isinstance(x, MemRef)] for xs in (owned, others))
+    for memref in memrefs:
+        require_own_allocation(m, memref)
     claims = list(zip(memrefs, map(m.condition, flags), strict=True))
     for position, (memref, frees) in enumerate(claims):
         frees &= ~any_of(_share_buffer(memref, other) for other in retained)

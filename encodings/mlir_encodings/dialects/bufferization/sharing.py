@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import product
 
-from mlir_encodings.dialects.bufferization.run_order import RunOrder
 from mlir_encodings.ir import MemRefType, Op, TensorType, Value
+from mlir_encodings.machine import Machine
+from mlir_encodings.run_order import RunOrder
 from mlir_encodings.uses import users
 
 _ALLOCATIONS = ("memref.alloc", "memref.alloca", "memref.realloc")
@@ -28,6 +29,8 @@ _ONLY_READ = (
     "memref.load", "vector.expandload", "vector.gather", "vector.load", "vector.maskedload",
     "vector.transfer_read",
 )  # fmt: skip
+_OUTSIDE = ("func.call", "test.")
+_CLONE = "bufferization.clone"
 _GLOBAL = "memref.get_global"
 _MATERIALIZE = "bufferization.materialize_in_destination"
 _INTO_SECOND_OPERAND = (
@@ -80,8 +83,10 @@ def _closure(values: set[Value], step: Callable[[Value], Iterable[Value]]) -> se
 
 
 class Sharing:
-    def __init__(self, function: Op) -> None:
+    def __init__(self, function: Op, may_alias: bool) -> None:
         self._function = function
+        self._arguments = _of_kind(function.regions[0][0].arguments, MemRefType)
+        self._calls = [op for op in function.walk() if op.name.startswith(_OUTSIDE)]
         self._makers = {value: op for op in function.walk() for value in op.results}
         self._sources: dict[Value, list[Value]] = defaultdict(list)
         self._heirs: dict[Value, list[Value]] = defaultdict(list)
@@ -89,6 +94,7 @@ class Sharing:
         globals = [op for op in function.walk() if op.name == _GLOBAL]
         first = {op.attributes.get("name"): op.results[0] for op in globals}
         pairs = [(first[op.attributes.get("name")], op.results[0]) for op in globals]
+        pairs += [(self._arguments[0], other) for other in self._arguments[1:] if may_alias]
         for old, new in (*pairs, *(pair for op in function.walk() for pair in _passed_on(op))):
             self._sources[new].append(old)
             self._heirs[old].append(new)
@@ -128,9 +134,16 @@ class Sharing:
         return first[0] if len(first) == 1 and first[0].name != _GLOBAL else None
 
     def _outlive_the_call(self, values: set[Value]) -> bool:
-        arguments = _of_kind(self._function.regions[0][0].arguments, MemRefType)
-        makers = [self._makers[value].name for value in values if value in self._makers]
-        return not values.isdisjoint(arguments) or _GLOBAL in makers
+        return not values.isdisjoint(self._arguments) or self._is_made_by(_GLOBAL, values)
+
+    def _is_made_by(self, name: str | tuple[str, ...], values: set[Value]) -> bool:
+        return any(self._makers[x].name.startswith(name) for x in values if x in self._makers)
+
+    def _distant_writers(self, values: set[Value]) -> list[Op]:
+        """The calls, if they can reach one of the buffers without being handed it."""
+        memrefs = set(_of_kind(list(values), MemRefType))
+        handed = any(not memrefs.isdisjoint(call.operands) for call in self._calls)
+        return self._calls if handed or self._is_made_by((_GLOBAL, *_OUTSIDE), memrefs) else []
 
     def is_written_in_place(self, op: Op) -> bool:
         """Whether bufferization may put some op's result in the operand of this `to_tensor`."""
@@ -148,7 +161,9 @@ class Sharing:
             old = self._derived(self._origins(op.operands[0]), False, apart=op)
             new = self._derived(set(op.results), in_place)
             directions = (old, new, False), (new, old, in_place)
-            self._differs[op] = any(self._shows(op, *each) for each in directions)
+            is_returned = any(reader.name == "func.return" for reader in self._readers(new))
+            dangles = is_returned and op.name != _CLONE and self._is_made_by("memref.alloca", old)
+            self._differs[op] = dangles or any(self._shows(op, *each) for each in directions)
         return self._differs[op]
 
     def _shows(self, op: Op, changed: set[Value], read: set[Value], in_place: bool) -> bool:
@@ -157,7 +172,7 @@ class Sharing:
 
         def matters(writer: Op) -> bool:
             """A clone is there to be freed on its own, and a tensor that is put back is equal."""
-            frees_clone = op.name == "bufferization.clone" and writer.name in _FREES
+            frees_clone = op.name == _CLONE and writer.name in _FREES
             return not frees_clone and not (puts_back(writer) and writer.operands[0] in read)
 
         later = cache(lambda renewal: self._order.after([op], renewal))
@@ -167,6 +182,7 @@ class Sharing:
             for writer in self._writers(value, in_place)
             if matters(writer) and writer in later(self._renewal(self._origins(value)))
         ]
+        writers += [call for call in self._distant_writers(changed) if call in later(None)]
         if not writers:
             return False
         # What the caller sees of a buffer that was lent to a tensor is modelled as poison.
@@ -176,6 +192,9 @@ class Sharing:
         return not readers.isdisjoint(self._order.after(writers, self._renewal(read)))
 
 
-@lru_cache(maxsize=16)
-def sharing_in(function: Op) -> Sharing:
-    return Sharing(function)
+_sharing = lru_cache(maxsize=16)(Sharing)
+
+
+def sharing_in(m: Machine) -> Sharing:
+    """That of the running function."""
+    return _sharing(m.calls[-1], m.rules.may_alias)

@@ -14,25 +14,29 @@ LENT = "a buffer that the source lends to a writable tensor may hold anything af
 
 
 def _may_show(m: Machine, op: Op) -> bool:
-    return sharing_in(m.calls[-1]).copy_differs_from_alias(op)
+    return sharing_in(m).copy_differs_from_alias(op)
 
 
-def _aliasing(op: Op) -> str:
-    return f"'{op.name}' may alias its operand, and one is changed while the other is in use"
+def _aliasing(op: Op, memref: MemRef) -> str:
+    """It names the caller's buffers, since a source's freedom with one is none with another."""
+    names = sorted({place.buffer.name for place in memref.places if place.buffer.observed})
+    operand = " or ".join(names) or "its operand"
+    return f"'{op.name}' may alias {operand}, and one is changed while the other is in use"
 
 
 @encodes("bufferization.to_tensor", attributes={"restrict", "writable"})
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     contents = m.as_tensor(memref)
     if _may_show(m, op):
-        m.perhaps_aliased(contents, memref, _aliasing(op))
+        m.perhaps_aliased(contents, memref, _aliasing(op, memref))
     # A target that lends a buffer of the caller's puts it at risk just as a source does.
     lent = [p for p in memref.places if p.buffer.writable and not p.buffer.is_poison]
     places = [place for place in lent if m.is_source or place.buffer.observed]
-    if places and sharing_in(m.calls[-1]).is_written_in_place(op):
+    if places and sharing_in(m).is_written_in_place(op):
         m.assumptions.add(LENT)
         writable = replace(memref, places=tuple(places))
-        m.write(writable, Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type)))
+        with m.perhaps_accessing():
+            m.write(writable, Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type)))
     return contents
 
 
@@ -41,13 +45,13 @@ def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
     if op.attributes.get("read_only"):
         return new_buffer(m, tensor, writable=False)
     copy = new_buffer(m, tensor)
-    return m.perhaps_aliased(tensor, copy, _aliasing(op)) if _may_show(m, op) else copy
+    return m.perhaps_aliased(tensor, copy, _aliasing(op, copy)) if _may_show(m, op) else copy
 
 
 @encodes("bufferization.clone")
 def clone(m: Machine, op: Op, memref: MemRef) -> MemRef:
     if _may_show(m, op):
-        m.unreliable_if(TRUE, _aliasing(op))
+        m.unreliable_if(TRUE, _aliasing(op, memref))
     return new_buffer(m, m.read(memref))
 
 
@@ -73,5 +77,5 @@ def materialize_in_destination(
 @encodes("bufferization.dealloc_tensor")
 def dealloc_tensor(m: Machine, op: Op, tensor: Tensor) -> None:
     """Tensors are values, so this means nothing as long as it is plainly the last use."""
-    if sharing_in(m.calls[-1]).is_used_after(op, op.operands[0]):
+    if sharing_in(m).is_used_after(op, op.operands[0]):
         raise op.unsupported("on a tensor that may be used afterwards")

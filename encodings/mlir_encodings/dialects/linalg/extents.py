@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mlir_encodings.affine_maps import evaluate
 from mlir_encodings.assumptions import WINDOW_NOT_EMPTY, WINDOWS_FIT
 from mlir_encodings.ir import AffineBinary, AffineExpr, AffineMap, Dim, ShapedType
+from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, all_of, total
 from mlir_encodings.windows import Index
@@ -88,10 +89,11 @@ def _assume_windows(
         for loop in sorted(loops - kept - static):
             m.assume(extents[loop] > 0, WINDOW_NOT_EMPTY)
         if len(static - {None}) < len(extents):
-            others = [extent > 0 for loop, extent in enumerate(extents) if loop not in loops]
-            with m.under(all_of(extents[loop] > 0 for loop in loops) & ~all_of(others)):
-                for reach in _reaches(parts, extents):
-                    m.assume((reach >= 0) & (reach < size), WINDOWS_FIT)
+            first, last = _reaches(parts, extents)
+            with m.under(
+                all_of(extents[loop] > 0 for loop in loops - kept) & ~has_elements(extents)
+            ):
+                m.assume((first >= 0) & (last >= -1) & (last < size), WINDOWS_FIT)
 
 
 def _reaches(parts: Linear, extents: Index) -> list[Term]:

@@ -10,7 +10,16 @@ from functools import lru_cache, partial
 
 from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.dialects.linalg.extents import linear_form
-from mlir_encodings.ir import AffineBinary, AffineExpr, AffineMap, DialectAttribute, Dim, Op, Value
+from mlir_encodings.ir import (
+    AffineBinary,
+    AffineExpr,
+    AffineMap,
+    DialectAttribute,
+    Dim,
+    MemRefType,
+    Op,
+    Value,
+)
 from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import any_of
@@ -39,13 +48,19 @@ def _told_apart(map: AffineMap) -> set[int]:
 def _varying(op: Op, maps: Sequence[AffineMap], inputs: int) -> list[set[int]]:
     """For each output, the loops along which the value that is yielded for it may change."""
     body, every = op.body(), set(range(maps[0].dims))
+    written = [each for each in op.operands[inputs:] if isinstance(each.type, MemRefType)]
     loops: dict[Value, set[int]] = {
-        value: _loops_in(*map.results) if position < inputs else every
-        for position, (value, map) in enumerate(zip(body.arguments, maps, strict=True))
+        value: _loops_in(*map.results) if position < inputs and operand not in written else every
+        for position, (value, operand, map) in enumerate(
+            zip(body.arguments, op.operands, maps, strict=True)
+        )
     }
     for top in body.ops:
         found = {loop for x in top.walk() for value in x.operands for loop in loops.get(value, ())}
         found |= {x.attribute("dim", int) for x in top.walk() if x.name == "linalg.index"}
+        found |= (
+            every if any(value in written for x in top.walk() for value in x.operands) else set()
+        )
         loops.update(dict.fromkeys(top.results, found))
     pairs = zip(body.ops[-1].operands, body.arguments[inputs:], strict=True)
     return [set() if new is held else loops.get(new, set()) for new, held in pairs]

@@ -109,7 +109,7 @@ class Structured:
         operands = list(zip([*self.inputs, *self.outputs], self.maps, strict=True))
         for position, (output, map) in list(enumerate(operands))[len(self.inputs) :]:
             if isinstance(output, MemRef):
-                found.append(loads or any(not place.window.backward for place in output.places))
+                found.append(loads or not all(at.window.is_one_to_one for at in output.places))
                 # Where races count, an op that writes part of its output must not claim the rest.
                 covers = len({bare_dim(axis) for axis in map.results} - {None}) == output.rank
                 found.append(self.m.accesses is not None and not covers)

@@ -3,17 +3,22 @@
 from functools import lru_cache
 
 from mlir_encodings.assumptions import SEPARATE_POINTERS
-from mlir_encodings.ir import INDEX, MemRefType, Op, SymbolRef, Value
+from mlir_encodings.buffers import require_own_allocation
+from mlir_encodings.ir import INDEX, IntegerType, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
+from mlir_encodings.run_order import RunOrder
 from mlir_encodings.symbols import has_body, symbol_table
-from mlir_encodings.terms import ZERO, ite
+from mlir_encodings.terms import FALSE, ZERO, Term, any_of, integer, ite
 from mlir_encodings.uses import users
-from mlir_encodings.values import MemRef, Scalar
+from mlir_encodings.values import Buffer, MemRef, Scalar
 
 _POINTER = "memref.extract_aligned_pointer_as_index"
 _EQUAL, _UNEQUAL = 0, 1
 _NO_POINTERS = MemRefType((0,), INDEX)
+_TRIPS = IntegerType(32)
+_USED_AGAIN = "the address of a freed buffer may have been used again"
+_order = lru_cache(maxsize=16)(RunOrder)
 
 
 def _callee(module: Op, function: Op, call: Op) -> Op | None:
@@ -69,18 +74,45 @@ def _are_only_compared(module: Op, function: Op) -> bool:
     return unmixed and all(_is_harmless(op, value, pointers) for _, op, value in uses)
 
 
+def _stale(m: Machine, op: Op, buffer: Buffer) -> Term:
+    """When `buffer` may have the address of a freed one whose pointer is still to be compared."""
+    function = m.calls[-1]
+    others = {} if buffer.observed else m.pointers
+    freed = [(~m.state(x).live, takers) for x, takers in others.items()]
+    return any_of(
+        is_freed
+        for is_freed, takers in freed
+        if is_freed is not FALSE
+        for taker in dict.fromkeys(takers)
+        if not _order(function).after([op], taker).isdisjoint(users(function, taker.results[0]))
+    )
+
+
+def _number(m: Machine, buffer: Buffer) -> Term:
+    """It stands for the address. Those of two iterations are not known to be equal, nor not."""
+    position = list(m.pointers).index(buffer) + 1
+    if not buffer.iteration:
+        return integer(position << _TRIPS.width)
+    name = f"address {position} of the {'source' if m.is_source else 'target'}"
+    return (position << _TRIPS.width) + m.inputs.element(name, _TRIPS, buffer.iteration).unsigned
+
+
 @encodes(_POINTER)
 def extract_aligned_pointer_as_index(m: Machine, op: Op, memref: MemRef) -> Scalar:
     if not _are_only_compared(m.module, m.calls[-1]):
         raise op.unsupported("for anything but comparing two pointers for equality")
+    require_own_allocation(m, memref)
     address = ZERO
     for place in memref.places:
         if memref.base_at(place).places[0].is_part:
             raise op.unsupported("of a 'memref.view'")
+        if place.buffer.is_poison:
+            m.require(~place.guard, "the address of a poison memref is compared")
+            continue
         freed = place.guard & ~m.state(place.buffer).live
-        m.unreliable_if(freed, "the address of a freed buffer may have been used again")
+        m.unreliable_if(freed | _stale(m, op, place.buffer), _USED_AGAIN)
         if place.buffer.observed is not None:
             m.assumptions.add(SEPARATE_POINTERS)
-        number = m.pointers.setdefault(place.buffer, len(m.pointers) + 1)
-        address = ite(place.guard, number, address)
+        m.pointers.setdefault(place.buffer, []).append(op)
+        address = ite(place.guard, _number(m, place.buffer), address)
     return Scalar.index(address)

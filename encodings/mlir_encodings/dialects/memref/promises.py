@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from mlir_encodings.buffers import require_own_allocation
 from mlir_encodings.ir import I1, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -14,12 +15,16 @@ ALIGNED = "buffers have the alignment that the source assumes"
 @encodes("memref.assume_alignment", attributes={"alignment"})
 def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
     """The target may assume of a buffer only what the source does, or what it allocated."""
-    bits = op.attribute("alignment", int).bit_length() - 1
+    require_own_allocation(m, memref)
+    alignment = op.attribute("alignment", int)
+    start = memref.offset * max(memref.element_type.width // 8, 1) % alignment
     for place in memref.places:
-        name = place.buffer.name
-        unknown = range(place.buffer.alignment.bit_length() - 1, bits)
-        ones = [m.inputs.element(f"bit {bit} of the address of {name}", I1, ()) for bit in unknown]
-        aligned = place.guard.implies(all_of(~one.truth for one in ones))
+        known = min(place.buffer.alignment, alignment)
+        ones = [
+            m.inputs.element(f"bit {bit} of the address of {place.buffer.name}", I1, (start,))
+            for bit in range(known.bit_length() - 1, alignment.bit_length() - 1)
+        ]
+        aligned = place.guard.implies((start % known).eq(0) & all_of(~one.truth for one in ones))
         if m.is_source:
             m.assume(aligned, ALIGNED)
         else:

@@ -1,6 +1,8 @@
 """Loops whose iterations may run at the same time."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
+from itertools import combinations
 
 from mlir_encodings.buffers import require_same_shape
 from mlir_encodings.counted_loops import Combine, parallel_loop
@@ -8,10 +10,14 @@ from mlir_encodings.ir import Block, Op, Value
 from mlir_encodings.machine import Machine, Range
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
+from mlir_encodings.terms import fresh_variable
+from mlir_encodings.uses import users
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.windows import Window, same_index, within
 
 terminators("scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
 terminators("tensor.parallel_insert_slice", attributes=SLICE_ATTRIBUTES)
+_READ_WHOLE = ("linalg.", "tensor.parallel_insert_slice")
 _BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
 
 
@@ -39,7 +45,7 @@ def parallel(m: Machine, op: Op, *operands: Data) -> list[Data]:
     )
 
 
-def _insert(m: Machine, op: Op, output: MemRef) -> None:
+def _insert(m: Machine, op: Op, output: MemRef) -> Window:
     [source], _, offsets, sizes, strides = op.segments(m.operands(op), 5)
     if not isinstance(source, Tensor):
         raise op.invalid("must insert a tensor")
@@ -48,8 +54,17 @@ def _insert(m: Machine, op: Op, output: MemRef) -> None:
         part = slice_of(m, op, output.shape, offsets, sizes, strides, op.operands[0].type)
         require_same_shape(m, source, output.through(part.window, output.offset, ()))
         m.write(output, source, part.window)
+        return part.window
     finally:
         m.op = outer
+
+
+def _note_overlaps(m: Machine, windows: Sequence[Window]) -> None:
+    for pair in combinations(windows, 2):
+        points = [tuple(fresh_variable("at", 0, n.high - 1) for n in w.shape) for w in pair]
+        inside = within(points[0], pair[0].shape) & within(points[1], pair[1].shape)
+        meet = inside & same_index(pair[0].forward(points[0]), pair[1].forward(points[1]))
+        m.unprovable_if(meet, "two insertions of one thread may overlap, and have no order")
 
 
 def _place(m: Machine, op: Op, first: int) -> object:
@@ -67,10 +82,15 @@ def _note_reads(m: Machine, body: Block, argument: Value, output: MemRef) -> Non
             continue
         if op.name == "tensor.extract":
             m.element(output, m.indices(m.operands(op)[1:]))
+        elif op.name == "vector.transfer_read":
+            m.apply(op, [output, *m.operands(op)[1:]])
         elif op.name == "tensor.extract_slice" and _place(m, op, 1) not in own:
             _, offsets, sizes, strides = op.segments(m.operands(op), 4)
             part = slice_of(m, op, output.shape, offsets, sizes, strides, op.results[0].type)
-            m.read(output, part.window)
+            readers = users(m.calls[-1], op.results[0])
+            is_read_whole = any(each.name.startswith(_READ_WHOLE) for each in readers)
+            with nullcontext() if is_read_whole else m.perhaps_accessing():
+                m.read(output, part.window)
 
 
 @encodes("scf.forall", attributes={*_BOUNDS, "mapping"})
@@ -87,11 +107,14 @@ def forall(m: Machine, op: Op, *operands: Data) -> list[Tensor]:
 
     def thread(point: list[Scalar]) -> Sequence[Data]:
         m.run_block(op.body(), [*point, *shared])
+        written: dict[Value, list[Window]] = {argument: [] for argument in outputs}
         for insertion in op.body().ops[-1].body().ops:
             if insertion.name != "tensor.parallel_insert_slice":
                 raise insertion.unsupported("in the terminator of 'scf.forall'")
-            _insert(m, insertion, outputs[insertion.operands[1]])
+            argument = insertion.operands[1]
+            written[argument].append(_insert(m, insertion, outputs[argument]))
         for argument, output in outputs.items():
+            _note_overlaps(m, written[argument])
             _note_reads(m, op.body(), argument, output)
         return ()
 

@@ -80,7 +80,8 @@ def start(m: Machine, op: Op, *_: Data) -> None:
     types = [each.type for each in op.operands if isinstance(each.type, MemRefType)][:2]
     if any(map(strided_layout, types)):
         raise op.unsupported("on a memref with a layout")
-    source, destination, _tag, count, strided = _parts(m, op)
+    source, destination, tag, count, strided = _parts(m, op)
+    m.element(tag.memref, tag.index)  # Its contents are not modelled, but it must be there.
     m.require(count >= 0, "a transfer has {} elements", count)
     shape, steps = (ONE, count), [count, count]
     if strided:

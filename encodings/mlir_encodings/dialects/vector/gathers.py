@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_encodings.composing import scalar_op
 from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
-from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
+from mlir_encodings.dialects.vector.accesses import Base, note_gaps, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import INDEX, MemRefType, Op
 from mlir_encodings.machine import Machine
@@ -27,6 +27,7 @@ def _spread(
     refuse_wide_alignment(op, base)
     if not base.rank:
         raise op.unsupported("on a base of rank 0")
+    note_gaps(m, base)
     first, type = m.indices(start), op.operands[0].type
     runs_on = base.rank > 1 and not (isinstance(type, MemRefType) and type.layout is not None)
 

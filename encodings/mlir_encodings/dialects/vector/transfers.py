@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
 from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
-from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
+from mlir_encodings.dialects.vector.accesses import Base, note_gaps, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import INDEX, AffineExpr, AffineMap, Dim, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ONE, ZERO, Term, all_of, fits
+from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, fits
 from mlir_encodings.typing_rules import shape_of, with_lanes_as_axes
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, permuted, sliced
@@ -60,7 +60,8 @@ class _Box:
         index, shape = self.window.forward(lane), self.base.shape
         ends = [index[axis] < size for axis, size in enumerate(shape) if axis not in self.clipped]
         inside = all_of([*ends, *(part >= 0 for part in index)])
-        self.m.require(self.lanes.on(lane).implies(inside), _OUTSIDE, index, shape)
+        with self.m.under(self.lanes.on(lane)):
+            self.m.require(inside, _OUTSIDE, index, shape)
 
     def _on(self, lane: Index) -> Term:
         index, shape = self.window.forward(lane), self.base.shape
@@ -110,6 +111,10 @@ def _innermost(
     refuse_wide_alignment(op, base)
     if len(shape) > base.rank:
         raise op.unsupported("with a vector of a higher rank than its memref")
+    if shape and shape[-1] is not ONE:
+        note_gaps(m, base)
+        if base.element_type.width % 8:
+            m.unprovable_if(TRUE, "a vector packs its bits, and a memref gives each element a byte")
     along = [Dim(axis) for axis in range(base.rank - len(shape), base.rank)]
     return _Box(m, base, start, shape, along, [True] * len(shape), Lanes().narrowed(m, *mask))
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import Term
+from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.engines.arguments import dynamic_sizes
 from mlir_validator.engines.bounded.at_size import Findings, SizeCheck
 from mlir_validator.engines.bounded.sizes import Case, SizeSpace, tile_sizes
@@ -134,7 +135,7 @@ class BoundedCheck:
             if check.obstacle:
                 raise Undecided(check.obstacle)
             if check.open:
-                raise Undecided(f"the solver could not decide the check of {check.open[0][0]}")
+                raise Undecided(_why_open(*check.open[0]))
 
     def _cover(self, space: SizeSpace) -> Coverage:
         if any(op.name == "scf.while" or op.successors for op in self._problem.target.ops):
@@ -210,6 +211,12 @@ class BoundedCheck:
             except TooMuchWork:
                 continue
         return tried
+
+
+def _why_open(name: str, obligation: Term) -> str:
+    functions = sorted({t.data.name for t in subterms([obligation]) if t.kind == "function"})
+    opaque = f"; all it knows of {', '.join(functions)} is that equal inputs give equal results"
+    return f"the solver could not decide the check of {name}" + opaque * bool(functions)
 
 
 def _scalar_names(space: SizeSpace) -> str:

@@ -15,7 +15,7 @@ from mlir_validator.engines.prover.goals import Mismatch, Proof
 from mlir_validator.engines.prover.lemmas import outer_folds, then
 from mlir_validator.engines.prover.matching import FoldMatch, Uncovered
 from mlir_validator.engines.prover.pruning import Pruner
-from mlir_validator.engines.refinement import refine_some_choice
+from mlir_validator.engines.refinement import all_refine, refine_some_choice
 from mlir_validator.engines.regrouping import pick_relaxed
 from mlir_validator.engines.solver import reads_data
 
@@ -48,6 +48,8 @@ def _arrays(term: Term) -> frozenset[Term]:
 class Comparison:
     def __init__(self, proof: Proof) -> None:
         self.proof = proof
+        self.may_settle_ties = True
+        """Not for a result that later ones use, which could then settle the same tie otherwise."""
         self._comparisons = self._failed_retries = 0
 
     def _retry(self, step: Callable[[], None]) -> bool:
@@ -74,7 +76,8 @@ class Comparison:
             self._by_cases(test, sources, targets, facts)
             return
         paired, failures = self._pair_folds(sources, targets, facts)
-        claim = refine_some_choice(pick_relaxed(sources, paired), paired)
+        refine = refine_some_choice if self.may_settle_ties else all_refine
+        claim = refine(pick_relaxed(sources, paired), paired)
         if failures and not facts.holds(claim, "a fold does not matter"):
             self._recover(sources, targets, facts, failures, peels)
             return

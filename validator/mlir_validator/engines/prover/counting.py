@@ -17,7 +17,7 @@ from mlir_encodings.counted_loops import trip_count
 from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.machine import CertainUB, OutOfReach, Range
 from mlir_encodings.machine.memory import LoopStep, LoopTest
-from mlir_encodings.terms import Term, elements, fresh_variable, wrap
+from mlir_encodings.terms import Term, elements, fits, fresh_variable, wrap
 from mlir_encodings.terms.rewriting import Substitution
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import Index
@@ -137,7 +137,10 @@ class CountingMachine(PointwiseMachine):
 
         self.faithful_if(span.step > 0, _NOT_COUNTED)
         finals = self.loop([span], [carried[at] for at in others], trip)
-        condition, passed = test(state(span.start + trip_count(span) * span.step, finals))
+        last = span.start + trip_count(span) * span.step
+        # Each trip has required that its step does not wrap.
+        self.facts = self.facts.given(self.path.implies(fits(last, counter.width)))
+        condition, passed = test(state(last, finals))
         self.faithful_if(~condition, _NOT_COUNTED)
         return list(passed)
 

@@ -56,11 +56,14 @@ def _instance(hazard: Hazard, chosen: dict[Term, Term], last: Sequence[bool]) ->
     ranges = [in_interval(value, variable) for variable, value in chosen.items()]
     condition = all_of([substitute(hazard.condition, chosen), *ranges])
     remaining = [pair for pair in zip(hazard.variables, last, strict=True) if pair[0] not in chosen]
+    inner: set[Term] = set()
     while remaining:
         variable, at_end = remaining.pop()
         # A conjunct that is not about a range is the failure itself, and must not choose the end.
         scope = [part for part in conjuncts(hazard.scope) if variable in part.free]
-        guesses = ends(variable, atoms(substitute(all_of(scope), chosen)))[at_end]
+        known = atoms(substitute(all_of(scope), chosen))
+        guesses = ends(variable, [atom for atom in known if inner.isdisjoint(atom.free)])[at_end]
+        inner.add(variable)
         value = minimum(*guesses) if at_end else maximum(*guesses)
         condition = substitute(condition, {variable: value}) & in_interval(value, variable)
     return ~condition

@@ -36,7 +36,7 @@ from mlir_validator.engines.prover.summaries import (
     Summary,
     unchanged_reads,
 )
-from mlir_validator.engines.races import collision
+from mlir_validator.engines.races import MAY_RACE, collision
 
 
 @dataclass
@@ -281,7 +281,9 @@ class SymbolicMachine(CountingMachine):
                 race = collision(other, access) & distinct
                 if not self.unknowns.isdisjoint(race.free) and not self.is_source:
                     raise CannotSummarise("has accesses that depend on its work", loop.op.location)
-                if race is not FALSE:
+                if not (write.is_certain and access.is_certain):
+                    self.unprovable_if(race, MAY_RACE)
+                elif race is not FALSE:
                     reason = "two iterations race on element {} of {}"
                     details = (access.index, access.buffer.name)
                     variables = (*access.variables, *map(apart, private))

@@ -127,7 +127,9 @@ class Prover:
         if self.source.results is None:
             return
         if not self._swept:
+            self.comparison.may_settle_ties = False
             self.sweep()
+            self.comparison.may_settle_ties = True
         facts = self.facts()
         for ours, theirs in zip(*self._recurrences, strict=False):
             require_steps(ours, theirs, self.unfold, self.comparison, facts)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from mlir_encodings.inputs import InputElement
-from mlir_encodings.machine import Hazard
+from mlir_encodings.machine import Hazard, Machine
 from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer, ties
 from mlir_encodings.terms.elements import UNSPECIFIED, poison_of, value_of
 from mlir_encodings.terms.rewriting import substitute, subterms
@@ -111,3 +112,27 @@ def failure_of(wrong: Sequence[WrongElement], one_element: bool = False) -> Fail
     in_memory = first.output.before is not None
     kind: Kind = "poison" if first.target.poison is TRUE else "memory" if in_memory else "value"
     return Failure(kind, tuple(ranked), one_element=one_element)
+
+
+def effects_differ_in_any_order(source: Machine, target: Machine) -> bool:
+    """Whether no order of the source's effects gives the target's, as far as is easy to tell."""
+    effects = [*source.effects, *target.effects]
+    if any(effect.guard is not TRUE or effect.memrefs for effect in effects):
+        return False
+    # What the outside answers may steer a run, and may depend on the order.
+    answers = source.inputs.contents
+    if any(effect.name in name for effect in effects for name in answers):
+        return False
+
+    def tally(machine: Machine, operands: bool) -> Counter[object]:
+        return Counter(
+            (
+                effect.name,
+                *(x.element for x in effect.operands if operands and isinstance(x, Scalar)),
+            )
+            for effect in machine.effects
+        )
+
+    given = [x for effect in source.effects for x in effect.operands if isinstance(x, Scalar)]
+    plain = all(x.value.is_literal and x.poison is FALSE and not is_never_written(x) for x in given)
+    return tally(source, plain) != tally(target, plain)

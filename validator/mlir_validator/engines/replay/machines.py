@@ -82,6 +82,9 @@ class _Tracing(UnrollingMachine):
             self._reasons.append((reason, details))
         return condition
 
+    def unreplayable_if(self, condition: Term, reason: str) -> None:
+        self.unreliable_if(condition, reason)
+
     @property
     def doubts(self) -> bool:
         """Whether the run rests on a result that MLIR leaves open."""
@@ -153,11 +156,11 @@ class _Tracing(UnrollingMachine):
 
 class TargetMachine(_Tracing):
     has_open_zero = False
-    may_alias = False
+    has_open_alias = False
     """Whether the run made a copy that could have been an alias."""
 
     def perhaps_aliased(self, tensor: Tensor, memref: MemRef, reason: str) -> MemRef:
-        self.may_alias = True
+        self.has_open_alias = True
         return memref
 
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:

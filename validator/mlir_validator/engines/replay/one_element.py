@@ -137,10 +137,8 @@ class Summarised:
         self._unfold = Unfolding(
             [*self.source.machine.definitions, *self.target.machine.definitions]
         )
-        picks = [
-            *self.source.machine.open_results.values(),
-            *self.target.machine.open_results.values(),
-        ]
+        machines = self.source.machine, self.target.machine
+        picks = [c for m in machines for c in (*m.open_results.values(), *m.unreplayable.values())]
         if self.source.machine.hides_choices or any_of(picks) is not FALSE:
             raise OutOfReach("the programs are too large to run with each of their choices")
 

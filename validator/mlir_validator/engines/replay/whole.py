@@ -14,7 +14,13 @@ from mlir_encodings.terms import TRUE
 from mlir_encodings.windows import same_index
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.problem import Problem
-from mlir_validator.engines.replay.judging import Failure, failure_of, never, wrong_elements
+from mlir_validator.engines.replay.judging import (
+    Failure,
+    effects_differ_in_any_order,
+    failure_of,
+    never,
+    wrong_elements,
+)
 from mlir_validator.engines.replay.machines import (
     AliasingMachine,
     Orders,
@@ -22,6 +28,7 @@ from mlir_validator.engines.replay.machines import (
     TargetMachine,
 )
 from mlir_validator.engines.runs import Breach, Run, demands, outputs, run
+from mlir_validator.engines.unrolling import UNORDERED_EFFECTS
 
 _MOST_SOURCE_RUNS = 720
 
@@ -94,6 +101,9 @@ def _judge(source: Run[SourceMachine], target: Run[TargetMachine]) -> Failure | 
         return None
     if target.results is None:
         return Failure("ub", hazard=machine.hazards[-1], iterations=machine.hazard_iterations)
+    is_unordered = UNORDERED_EFFECTS in source.machine.unprovable
+    if is_unordered and not effects_differ_in_any_order(source.machine, machine):
+        return None
     for demand in demands(source, target):
         if demand.breach is not Breach.UNPROVABLE and never(demand.condition):
             failure = Failure("memory", message=demand.broken)
@@ -139,7 +149,7 @@ def replay(
     for target in _target_runs(problem, witness, budget, explore):
         failures = [_judge(source, target) for source in sources]
         orders = target.machine.orders
-        if None not in failures and target.machine.may_alias:
+        if None not in failures and target.machine.has_open_alias:
             # The fault must not depend on which of the two the lowering makes.
             aliasing = _run_target(AliasingMachine, problem, witness.inputs, budget, orders)
             failures += [_judge(source, aliasing) for source in sources]

@@ -182,7 +182,8 @@ def sparse(scanner: Scanner, indices: Literal, entries: Literal, type: ShapedTyp
     count = indices.shape[0] if indices.shape else len(indices.items)
     coordinates = [scalar_bits(scanner, item, IntegerType(64)) for item in indices.items]
     if indices.shape is None:
-        coordinates *= rank
+        count = entries.shape[0] if entries.shape else 1
+        coordinates *= rank * count
     if indices.hex is not None or len(coordinates) != count * rank:
         raise scanner.invalid("the indices of this sparse constant do not match its type")
     values = _values(scanner, entries, (count,), element)

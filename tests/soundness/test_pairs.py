@@ -1,0 +1,114 @@
+"""Each file of `pairs` is a source and a target that once got the wrong verdict."""
+
+import argparse
+import re
+from pathlib import Path
+
+import pytest
+
+from mlir_validator import validate
+from support.needs import need_tool
+
+FILES = {path.stem: path for path in sorted(Path(__file__).with_name("pairs").glob("*.mlir"))}
+FLAGS = argparse.ArgumentParser()
+FLAGS.add_argument("--order", default="any")
+FLAGS.add_argument("--may-alias", action="store_true")
+FLAGS.add_argument("--strict-float", action="store_true")
+
+
+def read(name):
+    need_tool("mlir-opt-22")
+    text = FILES[name].read_text()
+    header = dict(re.findall(r"^// (verdict|flags): (.*)", text, re.MULTILINE))
+    options = vars(FLAGS.parse_args(header.get("flags", "").split()))
+    return *text.split("// -----\n"), options, header["verdict"]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_pair_gets_its_verdict(name):
+    source, target, options, verdict = read(name)
+    assert validate(source, target, **options).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, path in FILES.items() if "verdict: unsupported" not in path.read_text()]
+)
+def test_a_harmless_change_to_the_source_is_proved(name):
+    source, _, options, _ = read(name)
+    twin = re.sub(r"(?m)^  return", "  %unused = arith.constant 7 : i7\n  return", source)
+    assert twin != source
+    assert validate(source, twin, **options).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        (
+            "masked-loop-unrolled",
+            "vector.maskedstore %arg1[%arg2]",
+            "vector.maskedstore %arg1[%c4]",
+        ),
+        ("convolution-tiled-on-its-batch", "step %c2_13", "step %dim"),
+        ("truncf-by-bits", "constant 32767 :", "constant 32768 :"),
+        ("contract-on-lone-casts", "math.absf", "arith.negf"),
+        ("while-with-a-step-of-three", "constant 3 :", "constant 2 :"),
+    ],
+)
+def test_the_wrong_twin_of_a_proved_pair_is_refuted(name, old, new):
+    source, target, options, _ = read(name)
+    assert old in target
+    assert validate(source, target.replace(old, new), **options).verdict == "counterexample"
+
+
+PRINTS = """func.func @f() {
+  scf.forall (%i) in (3) {
+    %n = affine.apply affine_map<(i) -> (NUMBER)>(%i)
+    vector.print %n : index
+  }
+  return
+}"""
+
+
+@pytest.mark.parametrize(("number", "verdict"), [("2 - i", "unknown"), ("i + 1", "counterexample")])
+def test_unordered_effects_are_refuted_only_if_no_order_matches(number, verdict):
+    need_tool("mlir-opt-22")
+    assert validate(*(PRINTS.replace("NUMBER", n) for n in ("i", number))).verdict == verdict
+
+
+def test_a_proof_says_that_a_returned_memref_is_taken_to_be_fresh():
+    source = """func.func private @make() -> memref<i32>
+    func.func @f(%x: i32) -> i32 {
+      %m = func.call @make() : () -> memref<i32>
+      memref.store %x, %m[] : memref<i32>
+      %r = memref.load %m[] : memref<i32>
+      return %r : i32
+    }"""
+    [report] = validate(source, source.replace("return %r", "return %x")).functions
+    assert report.verdict == "proved"
+    assert any("returns overlaps no other" in each for each in report.assumptions)
+
+
+def test_contract_may_undo_a_truncation_that_is_extended_again():
+    source = """func.func @f(%x: f32) -> f32 {
+      %short = arith.truncf %x FLAG : f32 to f16
+      %r = arith.extf %short FLAG : f16 to f32
+      return %r : f32
+    }"""
+    exact, fusing = (source.replace("FLAG", flag) for flag in ("", "fastmath<contract>"))
+    assert validate(exact, fusing).verdict == "unknown"
+    assert validate(fusing, exact).verdict == "proved"
+
+
+@pytest.mark.parametrize(("op", "is_listed"), [("divui", True), ("addi", False)])
+def test_a_proof_says_when_it_takes_a_call_to_return(op, is_listed):
+    source = f"""func.func private @check(i32)
+    func.func @f(%x: i32) -> i32 {{
+      func.call @check(%x) : (i32) -> ()
+      %r = arith.{op} %x, %x : i32
+      return %r : i32
+    }}"""
+    [report] = validate(
+        source, source.replace("return", "%u = arith.muli %x, %x : i32\nreturn")
+    ).functions
+    assert report.verdict == "proved"
+    assert any(each.endswith("returns") for each in report.assumptions) == is_listed
