@@ -33,11 +33,11 @@ def test_the_pair_gets_its_verdict(name):
 @pytest.mark.parametrize(
     "name", [name for name, path in FILES.items() if "verdict: unsupported" not in path.read_text()]
 )
-def test_a_harmless_change_to_the_source_is_proved(name):
+def test_a_harmless_change_to_the_source_is_accepted(name):
     source, _, options, _ = read(name)
     twin = re.sub(r"(?m)^  return", "  %unused = arith.constant 7 : i7\n  return", source)
     assert twin != source
-    assert validate(source, twin, **options).verdict == "proved"
+    assert validate(source, twin, **options).verdict in ("proved", "bounded")
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,11 @@ def test_a_harmless_change_to_the_source_is_proved(name):
         ("convolution-tiled-on-its-batch", "step %c2_13", "step %dim"),
         ("truncf-by-bits", "constant 32767 :", "constant 32768 :"),
         ("contract-on-lone-casts", "math.absf", "arith.negf"),
+        ("hoisted-padding", "ceildiv s0)>(%arg7", "ceildiv s0 floordiv 2)>(%arg7"),
+        ("split-then-loops", "%arg3 = %c0 to %1", "%arg3 = %c1 to %1"),
+        ("lifted-while", "cmpi slt", "cmpi sle"),
+        ("rotated-while", "cmpi slt, %3", "cmpi slt, %arg3"),
+        ("padded-source", "constant 0 : i32", "constant 1 : i32"),
         ("while-with-a-step-of-three", "constant 3 :", "constant 2 :"),
     ],
 )

@@ -12,10 +12,11 @@ from mlir_encodings.terms import Term, integer
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_validator.engines.arguments import argument_shape
 from mlir_validator.engines.budget import Budget, Deadline
+from mlir_validator.engines.outputs import Output, outputs
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.machines import Orders, TargetMachine
 from mlir_validator.engines.replay.whole import Replayed
-from mlir_validator.engines.runs import Output, Run, outputs, run
+from mlir_validator.engines.runs import Run, run
 from mlir_validator.explaining.tracing import inputs_behind
 from mlir_validator.explaining.wording import either, scalar_text, term_text
 

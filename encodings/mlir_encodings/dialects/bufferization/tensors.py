@@ -51,7 +51,10 @@ def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
 @encodes("bufferization.clone")
 def clone(m: Machine, op: Op, memref: MemRef) -> MemRef:
     if _may_show(m, op):
-        m.unreliable_if(TRUE, _aliasing(op, memref))
+        # It is lowered to a copy, so that is what a counterexample may take a target's to be.
+        m.unprovable_if(TRUE, _aliasing(op, memref))
+        if m.is_source:
+            m.unreplayable_if(TRUE, _aliasing(op, memref))
     return new_buffer(m, m.read(memref))
 
 

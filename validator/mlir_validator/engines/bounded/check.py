@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -59,6 +60,7 @@ class BoundedCheck:
         self._problem, self._solver, self._findings, self._facts = problem, solver, findings, facts
         self.static_work = _STATIC_WORK
         self._symbols = set(dynamic_sizes(problem))
+        self._may_run_on = any(op.name == "scf.while" or op.successors for op in problem.target.ops)
         self._checks: dict[Case, SizeCheck] = {}
         self._tried: set[Case] = set()
         self._spent = 0
@@ -109,6 +111,10 @@ class BoundedCheck:
 
     def _checked(self, space: SizeSpace, case: Case, budget: Budget) -> SizeCheck:
         solver = self._solver
+        if self._may_run_on:
+            # On zeros, a loop that never ends tends to come back to the same state.
+            zeros = completed(space.inputs(case))
+            try_input(self._problem, zeros, Budget(solver.deadline, _SHORT_RUN_WORK))
         try:
             check = SizeCheck(self._problem, space.inputs(case), solver, budget, self._findings)
         finally:
@@ -138,7 +144,7 @@ class BoundedCheck:
                 raise Undecided(_why_open(*check.open[0]))
 
     def _cover(self, space: SizeSpace) -> Coverage:
-        if any(op.name == "scf.while" or op.successors for op in self._problem.target.ops):
+        if self._may_run_on:
             # A wrong loop test may run on and on at one size, and give a wrong value at the next.
             self._try_smallest(space)
             self._start_again()
@@ -170,12 +176,8 @@ class BoundedCheck:
 
     def _try_smallest(self, space: SizeSpace) -> None:
         for case in space.up_to(1) if space.count_up_to(1) <= _MOST_SHORT_RUNS else ():
-            try:
+            with suppress(TooMuchWork):
                 self._try(space, case, _SHORT_RUN_WORK)
-            except TooMuchWork:
-                # On zeros, a loop that never ends tends to come back to the same state.
-                zeros = completed(space.inputs(case))
-                try_input(self._problem, zeros, Budget(self._solver.deadline, _SHORT_RUN_WORK))
 
     def _grid(self, space: SizeSpace) -> int:
         """Try all cases up to a bound, as large a one as the work allows."""

@@ -137,6 +137,11 @@ class Comparison:
         peels: int,
     ) -> None:
         """Some folds found no partner. The target may take a few steps outside of them."""
+        empty = dict(_empty_folds([*sources, *targets], facts))
+        if empty:
+            ours, theirs = (tuple(replace_terms(side, empty)) for side in (sources, targets))
+            self.require(ours, theirs, facts, peels)
+            return
         if peels < _MOST_PEELED and isinstance(failures[0], Uncovered):
             for node in _fold_nodes(sources):
                 for results in _peelings(Fold.of(node), facts):
@@ -172,6 +177,14 @@ class Comparison:
             self.require(new_sources, new_targets, facts, _MOST_PEELED)
 
         return self._retry(step)
+
+
+def _empty_folds(terms: Sequence[Term], facts: Facts) -> Iterator[tuple[Term, Term]]:
+    """Each result of a fold that takes no step here, and what it starts from."""
+    for node in _fold_nodes(terms):
+        fold = renamed(Fold.of(node))
+        if all(facts.holds(~piece.guard, "a piece is empty") for piece in fold.pieces):
+            yield from zip(Fold.of(node).results(), fold.initial, strict=True)
 
 
 def _as_one_step(term: Term, other: Term) -> Term | None:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import islice, product
 
 from mlir_encodings.terms import INT, ZERO, Term, all_of, fresh_variable, in_order, maximum, total
+from mlir_encodings.terms.elements import value_of
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.integers import linear_parts, weighted_sum
 from mlir_encodings.terms.rewriting import Substitution, subterms
@@ -47,7 +48,9 @@ def landmarks(piece: Piece) -> Landmarks:
             add(term.args[0], term.args[1:])
         elif term.kind == "table":
             add(term.data, term.args)
-    outside_indices = subterms(piece.steps, lambda t: t.kind not in ("read", "table", "result"))
+    # What makes a step poison is mostly the masks and padding that it has been cleared of.
+    values = [value_of(step) for step in piece.steps]
+    outside_indices = subterms(values, lambda t: t.kind not in ("read", "table", "result"))
     for term in outside_indices if piece.variables else ():
         if term.kind == "sum" and reads_data(term):
             _, parts = linear_parts(term)

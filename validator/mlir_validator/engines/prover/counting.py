@@ -17,8 +17,8 @@ from mlir_encodings.counted_loops import trip_count
 from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.machine import CertainUB, OutOfReach, Range
 from mlir_encodings.machine.memory import LoopStep, LoopTest
-from mlir_encodings.terms import Term, elements, fits, fresh_variable, wrap
-from mlir_encodings.terms.rewriting import Substitution
+from mlir_encodings.terms import FALSE, TRUE, Term, elements, fits, fresh_variable, wrap
+from mlir_encodings.terms.rewriting import Substitution, replace_terms, transform
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import Index
 from mlir_validator.engines.prover.bounds import split_off
@@ -89,9 +89,10 @@ class CountingMachine(PointwiseMachine):
         unknown = {trial.value for trial, _ in integers.values()}
         for at in filter(integers.__contains__, varying):
             (trial, actual), new = integers[at], after[at]
-            limit = _upper_limit(steady(condition), trial.value)
+            limit = _upper_limit(_unwrapped(steady(condition), trial.value), trial.value)
             if limit is not None and isinstance(new, Scalar):
-                step = wrap(steady(new.value) - trial.value, trial.width)
+                [going_on] = replace_terms([new.value], {condition: TRUE, ~condition: FALSE})
+                step = wrap(steady(going_on) - trial.value, trial.width)
                 if unknown.isdisjoint(limit.free | step.free):
                     return _Guess(varying, (at, Range(actual.value, limit, step)))
         return _Guess(varying, None)
@@ -143,6 +144,16 @@ class CountingMachine(PointwiseMachine):
         condition, passed = test(state(last, finals))
         self.faithful_if(~condition, _NOT_COUNTED)
         return list(passed)
+
+
+def _unwrapped(condition: Term, counter: Term) -> Term:
+    """`condition`, if a counter that is stepped before its test does not wrap."""
+
+    def bare(term: Term) -> Term:
+        is_stepped = term.kind == "wrap" and term.data[1] and counter in term.free
+        return term.args[0] if is_stepped else term
+
+    return transform([condition], bare)[0]
 
 
 def _upper_limit(condition: Term, counter: Term) -> Term | None:

@@ -38,6 +38,8 @@ from mlir_validator.engines.prover.summaries import (
 )
 from mlir_validator.engines.races import MAY_RACE, collision
 
+_WORK_PER_SUMMARY = 150
+
 
 @dataclass
 class _Frame:
@@ -137,6 +139,7 @@ class SymbolicMachine(CountingMachine):
         iteration = self._iteration(ranges, order)
         if iteration is None or (self.path & iteration[0].guard) is FALSE:
             return list(carried)
+        self.spend(_WORK_PER_SUMMARY)
         loop, point = iteration
         shifted = any(not span.start.is_literal for span in ranges)
         if shifted and self.here.holds(~loop.guard, "a loop never runs"):

@@ -15,6 +15,8 @@ from mlir_encodings.terms.printing import show
 from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_encodings.windows import Index, same_index, within
 from mlir_validator.engines.budget import Budget, Deadline
+from mlir_validator.engines.demands import demands
+from mlir_validator.engines.outputs import Output, outputs
 from mlir_validator.engines.problem import Function, Problem
 from mlir_validator.engines.prover.comparison import Comparison
 from mlir_validator.engines.prover.definitions import Definition, Unfolding
@@ -27,7 +29,7 @@ from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.pruning import Pruner
 from mlir_validator.engines.prover.summaries import fresh_index
 from mlir_validator.engines.refinement import never_written_as_poison
-from mlir_validator.engines.runs import Output, Run, demands, outputs, run
+from mlir_validator.engines.runs import Run, run
 from mlir_validator.engines.solver import Solver, reads_data
 
 _SPARE_WORK = 10_000

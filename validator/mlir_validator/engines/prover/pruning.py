@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
-from mlir_encodings.terms import Term, fits, ite
+from mlir_encodings.terms import Term, fits, ite, multiple_of
 from mlir_encodings.terms.folds import Fold
+from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import rebuild, renamed, subterms
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.solver import reads_data
@@ -59,7 +60,17 @@ class Pruner:
         if pruned.kind == "wrap" and not reads_data(pruned):
             safe = self._facts.holds(fits(pruned.args[0], *pruned.data), "an index does not wrap")
             return pruned.args[0] if safe else pruned
-        return pruned
+        return self._divided_exactly(pruned) if pruned.kind == "sum" else pruned
+
+    def _divided_exactly(self, term: Term) -> Term:
+        """`term`, with `(x + c) floordiv n * n` as `x + c floordiv n * n` if `n` divides `x`."""
+        for atom, weight in linear_parts(term)[1].items():
+            if atom.kind == "div" and (by := atom.args[1].constant) and weight % by == 0:
+                offset = linear_parts(atom.args[0])[0]
+                whole = atom.args[0] - offset
+                if multiple_of(whole, atom.args[1]) in self._facts.known:
+                    term += (whole + offset // by * by) * (weight // by) - atom * weight
+        return term
 
     def _reads_watched_by_data(self, term: Term) -> bool:
         """Only a test on data can say where such a read goes."""

@@ -16,8 +16,8 @@ from mlir_encodings.terms.elements import UNSPECIFIED, poison_of, value_of
 from mlir_encodings.terms.rewriting import substitute, subterms
 from mlir_encodings.values import Scalar
 from mlir_encodings.windows import Index, within
+from mlir_validator.engines.outputs import Output
 from mlir_validator.engines.replay.machines import Iterations
-from mlir_validator.engines.runs import Output
 from mlir_validator.engines.unrolling import UnrollingMachine
 
 Kind = Literal["value", "poison", "ub", "shape", "memory"]

@@ -27,6 +27,7 @@ from mlir_encodings.terms.rewriting import (
 from mlir_encodings.values import Scalar
 from mlir_encodings.windows import Index, same_index, within
 from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.outputs import Output, outputs
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.bounds import Lattice, atoms, ends
 from mlir_validator.engines.prover.definitions import Unfolding
@@ -36,7 +37,6 @@ from mlir_validator.engines.refinement import never_written_as_poison
 from mlir_validator.engines.replay.judging import Failure, failure_of, judge_element
 from mlir_validator.engines.replay.machines import Orders, SourceMachine, TargetMachine
 from mlir_validator.engines.replay.whole import Replayed, Witness
-from mlir_validator.engines.runs import Output, outputs
 from mlir_validator.engines.solver import Solver, Status
 from mlir_validator.engines.visits import Steps, Visits
 

@@ -13,6 +13,8 @@ from mlir_encodings.machine import HazardKind, OutOfReach
 from mlir_encodings.terms import TRUE
 from mlir_encodings.windows import same_index
 from mlir_validator.engines.budget import Budget
+from mlir_validator.engines.demands import Breach, demands
+from mlir_validator.engines.outputs import outputs
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.judging import (
     Failure,
@@ -27,7 +29,7 @@ from mlir_validator.engines.replay.machines import (
     SourceMachine,
     TargetMachine,
 )
-from mlir_validator.engines.runs import Breach, Run, demands, outputs, run
+from mlir_validator.engines.runs import Run, run
 from mlir_validator.engines.unrolling import UNORDERED_EFFECTS
 
 _MOST_SOURCE_RUNS = 720
