@@ -23,7 +23,14 @@ THOROUGH = 8_000_000
 """Efforts, in Z3's resource units. A few million take a second. A cheap query uses no bits."""
 
 _VALUE = re.compile(r"(true|false|#x[0-9a-f]+|#b[01]+|\(- \d+\)|\d+)\)\)\s*$")
-_MEGABYTES = 4096
+_SETTINGS = {
+    "memory_max_size": 4096,
+    "ctrl_c": False,
+    "smt.arith.nl.nra": False,
+    "rlimit": 0,
+    "timeout": 2**32 - 1,
+}
+"""Z3 keeps all of these for the whole process, even when a script sets them."""
 _MOST_GATES = 2_000_000
 """Z3 neither counts its effort nor can be interrupted while it builds a circuit."""
 _HIGHEST_DEGREE = 5
@@ -89,6 +96,8 @@ class Solver:
         self.deadline, self._record = deadline, record
         self.queries = 0
         self._context: Any = None
+        self._found: dict[str, str] = {}
+        """The caller's own settings of Z3."""
         self._answers: dict[tuple[Term, int, bool], Answer] = {}
 
     def holds(self, claim: Term, purpose: str, effort: int = QUICK) -> bool:
@@ -143,9 +152,9 @@ class Solver:
         import z3
 
         if self._context is None:
-            z3.set_param("memory_max_size", _MEGABYTES)
-            z3.set_param("ctrl_c", False)
-            z3.set_param("smt.arith.nl.nra", False)
+            self._found = self._found or {key: z3.get_param(key) for key in _SETTINGS}
+            for key, value in _SETTINGS.items():
+                z3.set_param(key, value)
             self._context = z3.Context()
         try:
             reply: str = z3.Z3_eval_smtlib2_string(self._context.ref(), commands)
@@ -156,9 +165,14 @@ class Solver:
         return reply
 
     def close(self) -> None:
-        """Give Z3's memory back now. The garbage collector does not know how much that is."""
+        """Give Z3's settings back, and its memory, of which the garbage collector knows nothing."""
         self._context = None
         self._answers.clear()
+        if self._found:
+            import z3
+
+            while self._found:
+                z3.set_param(*self._found.popitem())
 
     def interrupt(self) -> None:
         """Stop the running query. This is the one method that another thread may call."""

@@ -84,8 +84,15 @@ def _stale(m: Machine, op: Op, buffer: Buffer) -> Term:
         for is_freed, takers in freed
         if is_freed is not FALSE
         for taker in dict.fromkeys(takers)
-        if not _order(function).after([op], taker).isdisjoint(users(function, taker.results[0]))
+        if not _order(function).after([op], taker).isdisjoint(_readers(function, taker.results[0]))
     )
+
+
+def _readers(function: Op, pointer: Value) -> list[Op]:
+    """The ops that use `pointer`, or a table that it is stored in."""
+    direct = users(function, pointer)
+    tables = [op.operands[1] for op in direct if op.name == "memref.store"]
+    return [*direct, *(op for t in tables for op in users(function, t) if op.results)]
 
 
 def _number(m: Machine, buffer: Buffer) -> Term:
