@@ -114,3 +114,29 @@ def test_a_parallel_loop_that_races_is_refuted_if_its_nest_is_wrong():
     }"""
     plain, racing = (copy.replace("OUT", out) for out in ("i", "i floordiv 2"))
     assert validate(plain, racing).verdict == validate(racing, plain).verdict == "counterexample"
+
+
+MULTIPLY_ADD = """func.func @f(%a: vector<1xf32>, %b: f32, %c: vector<1xf32>) -> vector<1xf32> {
+  %wide = vector.broadcast %b : f32 to vector<1xf32>
+  %product = arith.mulf %a, %wide : vector<1xf32>
+  %r = LAST
+  return %r : vector<1xf32>
+}"""
+
+
+@pytest.mark.parametrize(
+    ("operands", "strict", "verdict"),
+    [
+        ("%a, %b, %c", False, "unknown"),
+        ("%a, %b, %c", True, "counterexample"),
+        ("%c, %b, %a", False, "counterexample"),
+    ],
+)
+def test_an_outer_product_is_refuted_for_fusing_only_if_floats_are_strict(
+    operands, strict, verdict
+):
+    source = MULTIPLY_ADD.replace("LAST", "arith.addf %product, %c : vector<1xf32>")
+    target = MULTIPLY_ADD.replace("LAST", f"vector.outerproduct {operands} : vector<1xf32>, f32")
+    [report] = validate(source, target, strict_float=strict, timeout=4).functions
+    assert report.verdict == verdict
+    assert any("as one" in warning for warning in report.warnings) == (verdict == "unknown")

@@ -56,6 +56,8 @@ def test_a_harmless_change_to_the_source_is_accepted(name):
         ("lifted-while", "cmpi slt", "cmpi sle"),
         ("rotated-while", "cmpi slt, %3", "cmpi slt, %arg3"),
         ("padded-source", "constant 0 : i32", "constant 1 : i32"),
+        ("masked-source", "arith.muli", "arith.addi"),
+        ("conditional-count-unrolled", "cmpf ogt", "cmpf oge"),
         ("while-with-a-step-of-three", "constant 3 :", "constant 2 :"),
     ],
 )
@@ -63,6 +65,12 @@ def test_the_wrong_twin_of_a_proved_pair_is_refuted(name, old, new):
     source, target, options, _ = read(name)
     assert old in target
     assert validate(source, target.replace(old, new), **options).verdict == "counterexample"
+
+
+def test_a_contraction_of_another_kind_is_not_proved():
+    source, target, _, _ = read("large-float-contraction")
+    wrong = target.replace("kind<add>", "kind<maximumf>")
+    assert validate(source, wrong, method="prove").verdict == "unknown"
 
 
 PRINTS = """func.func @f() {

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from mlir_encodings.inputs import Contents, Inputs, Position, Special
 from mlir_encodings.ir import IntegerType
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.terms import Term, all_of, conjuncts, in_order, integer, product
+from mlir_encodings.terms import TRUE, Term, all_of, conjuncts, in_order, integer, product
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
 from mlir_encodings.terms.rewriting import Substitution, subterms
@@ -53,8 +53,16 @@ class Aim:
             if isinstance(parameter.source_type, IntegerType)
         ]
 
-    def _models(self) -> Iterator[Model]:
-        formula = self._mismatch.facts.example_of(self._mismatch.failure)
+    def _aims(self) -> Iterator[Model]:
+        models = self._models(self._mismatch.failure)
+        if (first := next(models, None)) is None:
+            # A guess that went wrong says nothing of where, and then any element is worth a look.
+            yield from islice(self._models(TRUE), 1)
+        else:
+            yield from chain([first], models)
+
+    def _models(self, failure: Term) -> Iterator[Model]:
+        formula = self._mismatch.facts.example_of(failure)
         scalars = frozenset(self._scalars)
         formula &= all_of(~poison_of(read(scalar, ())) for scalar in self._scalars)
 
@@ -75,7 +83,7 @@ class Aim:
             )
 
     def search(self, findings: Findings) -> None:
-        for model in self._models():
+        for model in self._aims():
             sizes = {name_of(size): model.variables.get(name_of(size), 1) for size in self._sizes}
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})

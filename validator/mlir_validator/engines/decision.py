@@ -15,7 +15,7 @@ from mlir_validator.engines.bounded.at_size import Findings
 from mlir_validator.engines.bounded.check import BoundedCheck
 from mlir_validator.engines.budget import TimedOut
 from mlir_validator.engines.contents import Unpaired, allocations_in, pair_allocations
-from mlir_validator.engines.diagnostics import order_dependence, vacuity
+from mlir_validator.engines.diagnostics import new_fusing, order_dependence, vacuity
 from mlir_validator.engines.lookups import rests_on_index_data, try_zeros
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
@@ -85,6 +85,8 @@ class Decider:
             empty := vacuity(self._problem, self._source, self._solver)
         ):
             warnings[empty] = None
+        if decision.verdict == "unknown":
+            warnings.update(dict.fromkeys(new_fusing(self._problem)))
         warnings.update(dict.fromkeys(order_dependence(self._problem, self._machine)))
 
     def _decide(self, unchanged: bool) -> Decision:

@@ -1,12 +1,14 @@
-"""Warnings about the source itself: a proof that says nothing, or a value that order decides."""
+"""Warnings: a proof that says nothing, a value that order decides, or why there is no proof."""
 
 from contextlib import suppress
 
 from mlir_encodings.inputs import Inputs
+from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.machine import HazardKind, Machine, OutOfReach
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of
 from mlir_encodings.terms.elements import poison_of
 from mlir_encodings.terms.folds import Fold
+from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.windows import within
 from mlir_validator.engines.bounded.choices import row_major
 from mlir_validator.engines.bounded.obligations import unroll
@@ -25,6 +27,7 @@ from mlir_validator.engines.solver import Solver
 
 ALWAYS_UB = "VACUOUS PROOF: the source has UB on every input, so any target refines it"
 ALWAYS_POISON = "VACUOUS PROOF: the source's results are always poison, so any target refines it"
+_FUSING = ("math.fma", "vector.fma", "vector.outerproduct")
 _WORK = 5_000
 
 
@@ -91,6 +94,23 @@ def vacuity(problem: Problem, source: Run[SymbolicMachine] | None, solver: Solve
     with suppress(OutOfReach):
         return _always_by_unrolling(problem, solver)
     return None
+
+
+def new_fusing(problem: Problem) -> list[str]:
+    """A likely reason why a target with the right terms has no proof."""
+    ours, theirs = (
+        [op for op in side.ops if op.name in _FUSING and op.results and _is_float(op)]
+        for side in (problem.source, problem.target)
+    )
+    return [
+        f"'{op.name}' at line {op.location.line} of the target may round a multiply and an add "
+        "as one, and the source has no op that does"
+        for op in ([] if ours else theirs[:1])
+    ]
+
+
+def _is_float(op: Op) -> bool:
+    return isinstance(scalar_type(op.results[0].type), FloatType)
 
 
 def order_dependence(problem: Problem, machine: SymbolicMachine) -> list[str]:

@@ -12,7 +12,7 @@ from itertools import chain, combinations, islice
 from mlir_encodings.terms import Term, elements, floats, ite
 from mlir_encodings.terms.elements import relaxed, value_of
 from mlir_encodings.terms.floats import format_of, literal_value
-from mlir_encodings.terms.rewriting import substitute, subterms, transform
+from mlir_encodings.terms.rewriting import replace_terms, substitute, subterms, transform
 
 NEUTRAL = {"fadd": 0.0, "fmul": 1.0}
 _NO_FLAGS: frozenset[str] = frozenset()
@@ -129,10 +129,23 @@ def _without_signed_zero(exact: Term) -> Term:
     return exact
 
 
+def _with_flags_shown(terms: Sequence[Term]) -> list[Term]:
+    """`terms`, with each fastmath result that a reduction's step hides spelled out."""
+
+    def hides(term: Term) -> bool:
+        return term.kind == "combine" and value_of(term).kind == "relaxed"
+
+    steps = filter(hides, subterms(terms, lambda term: term.kind != "result"))
+    shown = {step: step.data.apply(*step.args) for step in steps}
+    return replace_terms(terms, shown) if shown else list(terms)
+
+
 def pick_relaxed(sources: Sequence[Term], targets: Sequence[Term]) -> list[Term]:
     """`sources`, with each fastmath result made the target's if it may be, and else exact."""
+    sources = _with_flags_shown(sources)
     if not any(term.kind == "relaxed" for term in subterms(sources)):
         return list(sources)
+    targets = _with_flags_shown(targets)
     nodes = [term for term in subterms(targets) if term.args]
     present = set(nodes)
 

@@ -134,7 +134,11 @@ def outerproduct(
         if initial is None:
             return times(a, b)
         held = initial.at(at)
-        new = fma(m, op, a, b, held) if kind.name == "addf" else kind(held, times(a, b))
+        apart = kind(held, times(a, b))
+        new = fma(m, op, a, b, held) if kind.name == "addf" else apart
+        # It is how reductions are vectorized, and no counterexample rests on how those round.
+        if m.inputs.concrete and not m.is_source and not m.rules.strict_float:
+            m.unreplayable_if(lanes.on(at) & new.value.ne(apart.value), "fusing rounds otherwise")
         return choose(lanes.on(at), new, held)
 
     return m.tabulate(shape_of(op.results[0].type), type, element)

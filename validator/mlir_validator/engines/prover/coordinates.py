@@ -30,7 +30,8 @@ def landmarks(piece: Piece) -> Landmarks:
     def is_index(term: Term) -> bool:
         return term.sort is INT and not reads_data(term)
 
-    nodes = list(subterms(piece.steps))
+    # A loop that steps only where its data passes a test may read nothing else.
+    nodes = list(subterms([*piece.steps, *[piece.guard] * (not piece.free)]))
     inner = [
         name for n in nodes if n.kind == "fold" for p in Fold.of(n).pieces for name in p.variables
     ]

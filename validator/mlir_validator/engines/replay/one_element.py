@@ -13,7 +13,7 @@ from itertools import groupby
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import ShapedType
 from mlir_encodings.machine import Hazard, HazardKind, OutOfReach
-from mlir_encodings.terms import FALSE, TRUE, Term, any_of, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, integer, ite
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.terms.folds import Fold, Piece
@@ -23,6 +23,7 @@ from mlir_encodings.terms.rewriting import (
     renamed,
     replace_terms,
     subterms,
+    transform,
 )
 from mlir_encodings.values import Scalar
 from mlir_encodings.windows import Index, same_index, within
@@ -34,7 +35,7 @@ from mlir_validator.engines.prover.definitions import Unfolding
 from mlir_validator.engines.prover.lemmas import outer_folds
 from mlir_validator.engines.prover.prove import run_source, run_target
 from mlir_validator.engines.refinement import never_written_as_poison
-from mlir_validator.engines.replay.judging import Failure, failure_of, judge_element
+from mlir_validator.engines.replay.judging import Failure, WrongElement, failure_of, judge_element
 from mlir_validator.engines.replay.machines import Orders, SourceMachine, TargetMachine
 from mlir_validator.engines.replay.whole import Replayed, Witness
 from mlir_validator.engines.solver import Solver, Status
@@ -121,6 +122,10 @@ def expand(term: Term, settle: Settle, budget: Budget) -> Term:
             held = tuple(listed.run() if key is None else settle(listed))
         replacements.update(zip(Fold.of(result).results(), held, strict=True))
     return replace_terms([term], replacements)[0]
+
+
+def _unfused(term: Term) -> Term:
+    return floats.fadd(floats.fmul(*term.args[:2]), term.args[2]) if term.kind == "fma" else term
 
 
 class Summarised:
@@ -213,8 +218,13 @@ class Summarised:
             return [scalar.element for scalar in source.settle(visits)]
 
         ours = expand(self.on(inputs, ours), every, budget)
-        theirs = expand(self.on(inputs, theirs), worst, budget)
-        wrong = judge_element(output, index, Scalar.of(ours), Scalar.of(theirs))
-        if wrong is None:
+
+        def judged(element: Term) -> WrongElement | None:
+            element = expand(self.on(inputs, element), worst, budget)
+            return judge_element(output, index, Scalar.of(ours), Scalar.of(element))
+
+        # As in a whole replay, the fault must be more than the rounding of a fused multiply-add.
+        [apart] = [theirs] if problem.rules.strict_float else transform([theirs], _unfused)
+        if (wrong := judged(theirs)) is None or (apart is not theirs and judged(apart) is None):
             return None
         return Replayed(Witness(inputs, Orders(), witness.focus), failure_of([wrong], True))

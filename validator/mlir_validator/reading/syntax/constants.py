@@ -181,7 +181,7 @@ def sparse(scanner: Scanner, indices: Literal, entries: Literal, type: ShapedTyp
     rank = len(shape)
     count = indices.shape[0] if indices.shape else len(indices.items)
     coordinates = [scalar_bits(scanner, item, IntegerType(64)) for item in indices.items]
-    if indices.shape is None:
+    if indices.shape is None and count:
         count = entries.shape[0] if entries.shape else 1
         coordinates *= rank * count
     if indices.hex is not None or len(coordinates) != count * rank:
