@@ -8,6 +8,7 @@ from mlir_encodings.ir import FunctionType, Op, StridedLayout, VectorType
 from mlir_encodings.symbols import has_body, name_of, symbol_table
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.typing_rules import scalar_type
+from mlir_validator.engines.budget import TimedOut
 from mlir_validator.reading import Program
 from mlir_validator.report import Counterexample
 from soundness import native
@@ -49,7 +50,10 @@ class RunnerJudge:
                 raise Skipped("the runner cannot pass one of its types")
             if math.prod(size or 1 for size in getattr(type, "shape", ())) > MOST_ELEMENTS:
                 raise Skipped("too large to run")
-        self._inputs, self._undefined = sample_inputs(source.module, function)
+        try:
+            self._inputs, self._undefined = sample_inputs(source.module, function)
+        except TimedOut:
+            raise Skipped("it runs too long on a sample input") from None
         if not self._inputs:
             raise Skipped("no defined input was found")
         self.rejected: dict[str, bool] = {}

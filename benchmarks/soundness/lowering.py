@@ -19,6 +19,7 @@ _PIPELINE = (
     "--cse", "--convert-math-to-funcs", "--convert-scf-to-cf", "--convert-math-to-llvm",
     "--convert-math-to-libm", "--convert-to-llvm", "--reconcile-unrealized-casts", "--symbol-dce",
 )  # fmt: skip
+_EXTREMA = re.compile(r"m(?:ax|in)imumf")
 _FOREIGN = re.compile(r'^\s*(?:%\S+ = )?"?(?!llvm\.)[a-z_]+\.[a-z_]', re.MULTILINE)
 
 
@@ -51,5 +52,10 @@ def lower(texts: Sequence[str]) -> list[str | None]:
     # Bufferizing a call with copy-before-write crashes mlir-opt 22.
     passes_tensors = any("tensor<" in text and re.search(r"\bcall\b", text) for text in texts)
     inlining = ["--inline=default-pipeline=", "--symbol-dce"] * passes_tensors
-    lowered = optimise(texts, [*inlining, *_PIPELINE])
-    return [None if not text or _FOREIGN.search(text) else text for text in lowered]
+    lowered = dict.fromkeys(texts)
+    for has_extrema in (False, True):
+        # Expanded, `maximumf` takes whichever zero comes second, which is not its meaning.
+        passes = [each for each in _PIPELINE if not (has_extrema and each == "--arith-expand")]
+        own = [text for text in lowered if bool(_EXTREMA.search(text)) == has_extrema]
+        lowered.update(zip(own, optimise(own, [*inlining, *passes]), strict=True))
+    return [None if not text or _FOREIGN.search(text) else text for text in map(lowered.get, texts)]

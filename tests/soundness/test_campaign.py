@@ -11,6 +11,7 @@ from soundness.campaign import in_fair_order, run
 from soundness.crosschecks import ask_cvc5
 from soundness.faults import covers, faults, write_cases
 from soundness.figures import report
+from soundness.lowering import lower
 from soundness.mutations import dialect_of
 from soundness.records import EVERY, RUNNER, Log, Settings, judged
 from soundness.trial import record_of
@@ -176,3 +177,13 @@ def test_every_kernel_and_transform_comes_early():
     kernels, transforms = ({e.kernel for e in entries}, {e.transform_name for e in entries})
     start = in_fair_order(entries, 0)[: len(kernels) + len(transforms)]
     assert ({e.kernel for e in start}, {e.transform_name for e in start}) == (kernels, transforms)
+
+
+def test_the_judge_lowers_a_maximum_to_one_that_orders_the_zeros():
+    need_tool("mlir-opt-22")
+    text = """func.func @f(%a: f32, %b: f32) -> f32 {
+      %r = arith.OP %a, %b : f32
+      return %r : f32
+    }"""
+    texts = [text.replace("OP", op) for op in ("maximumf", "addf", "maximumf")]
+    assert ["llvm.intr.maximum" in each for each in lower(texts)] == [True, False, True]
