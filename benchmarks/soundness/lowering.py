@@ -19,7 +19,7 @@ _PIPELINE = (
     "--cse", "--convert-math-to-funcs", "--convert-scf-to-cf", "--convert-math-to-llvm",
     "--convert-math-to-libm", "--convert-to-llvm", "--reconcile-unrealized-casts", "--symbol-dce",
 )  # fmt: skip
-_EXTREMA = re.compile(r"m(?:ax|in)imumf")
+_EXTREMA = re.compile(r"m(?:ax|in)(?:imumf|_signed)|linalg\.\w*m(?:ax|in)")
 _FOREIGN = re.compile(r'^\s*(?:%\S+ = )?"?(?!llvm\.)[a-z_]+\.[a-z_]', re.MULTILINE)
 
 

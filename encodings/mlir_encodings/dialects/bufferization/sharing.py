@@ -83,9 +83,11 @@ def _closure(values: set[Value], step: Callable[[Value], Iterable[Value]]) -> se
 
 
 class Sharing:
-    def __init__(self, function: Op, may_alias: bool) -> None:
-        self._function = function
-        self._arguments = _of_kind(function.regions[0][0].arguments, MemRefType)
+    def __init__(self, function: Op, may_alias: bool, is_called: bool) -> None:
+        """A function that `is_called` by another shares with it all that it takes and gives."""
+        self._function, self._is_called = function, is_called
+        kinds = (MemRefType, TensorType) if is_called else (MemRefType,)
+        self._arguments = _of_kind(function.regions[0][0].arguments, *kinds)
         self._calls = [op for op in function.walk() if op.name.startswith(_OUTSIDE)]
         self._makers = {value: op for op in function.walk() for value in op.results}
         self._sources: dict[Value, list[Value]] = defaultdict(list)
@@ -94,7 +96,9 @@ class Sharing:
         globals = [op for op in function.walk() if op.name == _GLOBAL]
         first = {op.attributes.get("name"): op.results[0] for op in globals}
         pairs = [(first[op.attributes.get("name")], op.results[0]) for op in globals]
-        pairs += [(self._arguments[0], other) for other in self._arguments[1:] if may_alias]
+        if may_alias or is_called:
+            memrefs = _of_kind(self._arguments, MemRefType)
+            pairs += [(memrefs[0], other) for other in memrefs[1:]]
         for old, new in (*pairs, *(pair for op in function.walk() for pair in _passed_on(op))):
             self._sources[new].append(old)
             self._heirs[old].append(new)
@@ -161,10 +165,22 @@ class Sharing:
             old = self._derived(self._origins(op.operands[0]), False, apart=op)
             new = self._derived(set(op.results), in_place)
             directions = (old, new, False), (new, old, in_place)
-            is_returned = any(reader.name == "func.return" for reader in self._readers(new))
-            dangles = is_returned and op.name != _CLONE and self._is_made_by("memref.alloca", old)
-            self._differs[op] = dangles or any(self._shows(op, *each) for each in directions)
+            shows = any(self._shows(op, *each) for each in directions)
+            self._differs[op] = shows or (op.name != _CLONE and self._is_left_exposed(old, new))
         return self._differs[op]
+
+    def _is_left_exposed(self, old: set[Value], new: set[Value]) -> bool:
+        """Whether a caller gets both sides, of which it can change one, or one that is dead."""
+
+        def is_returned(values: set[Value]) -> bool:
+            return any(reader.name == "func.return" for reader in self._readers(values))
+
+        def is_callers(values: set[Value]) -> bool:
+            return self._outlive_the_call(values) or is_returned(values)
+
+        if self._is_called and is_callers(old) and is_callers(new):
+            return is_callers(set(_of_kind([*old, *new], MemRefType)))
+        return is_returned(new) and self._is_made_by("memref.alloca", old)
 
     def _shows(self, op: Op, changed: set[Value], read: set[Value], in_place: bool) -> bool:
         def puts_back(other: Op) -> bool:
@@ -197,4 +213,4 @@ _sharing = lru_cache(maxsize=16)(Sharing)
 
 def sharing_in(m: Machine) -> Sharing:
     """That of the running function."""
-    return _sharing(m.calls[-1], m.rules.may_alias)
+    return _sharing(m.calls[-1], m.rules.may_alias, len(m.calls) > 1)
