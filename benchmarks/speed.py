@@ -20,6 +20,11 @@ from timing import process
 
 from mlir_validator import validate
 from mlir_validator.compilers import Transform
+from mlir_validator.gating.jobs import Validation, validate_batch
+from mlir_validator.options import Options
+from mlir_validator.reading import load_text
+
+BATCH = 32
 
 
 def whole_program(name: str, source: str, transform: Transform) -> list[object]:
@@ -37,6 +42,15 @@ def warm(pair: Sequence[Path]) -> float:
     started = time.monotonic()
     validate(*pair)
     return time.monotonic() - started
+
+
+def in_a_worker(pairs: Sequence[Sequence[Path]]) -> list[float]:
+    """As a worker of `gate` takes them: each pair's check, and its share of a batch's reading."""
+    jobs = [Validation("", *map(load_text, pair), None, Options(), False) for pair in pairs]
+    seconds: list[float] = []
+    while left := jobs[len(seconds) :]:
+        seconds += [answer.seconds for answer in validate_batch(left[:BATCH])]
+    return seconds
 
 
 def module_of(count: int) -> str:
@@ -63,7 +77,12 @@ def main() -> None:
         f"{len(pairs)} pairs, each from a cold start": [
             process(["pair", *p]).seconds for p in pairs
         ],
-        "the same in a warm process, reading included": [warm(pair) for pair in pairs],
+        "each through `validate()` in a warm process, with an mlir-opt of its own": [
+            warm(pair) for pair in pairs
+        ],
+        f"each in a warm worker of `gate`, which reads {BATCH} with one mlir-opt": in_a_worker(
+            pairs
+        ),
     }
     rows = [(what, f"{statistics.median(t):.2f}", f"{max(t):.2f}") for what, t in timings.items()]
     write_report(
