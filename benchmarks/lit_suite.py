@@ -40,7 +40,10 @@ def main() -> None:
     )
     reasons = [chunk.get("reason", "") for chunk in suite["chunks"]]
     crashes = sum("internal error" in why or why.startswith("the worker ") for why in reasons)
-    refuted = [(code(passes), n) for passes, n in counterexamples(suite["chunks"]).most_common()]
+    refuted = [
+        (code(passes.replace(str(arguments.tests.resolve()), "TESTS")), count)
+        for passes, count in counterexamples(suite["chunks"]).most_common()
+    ]
     write_section(
         "lit.md",
         "xDSL",
