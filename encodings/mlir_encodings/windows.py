@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
-from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, any_of, ite, product, total
+from mlir_encodings.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    fresh_variable,
+    ite,
+    product,
+    total,
+)
 
 Index = tuple[Term, ...]
 
@@ -16,6 +28,11 @@ def within(index: Sequence[Term], shape: Sequence[Term]) -> Term:
 
 def same_index(first: Sequence[Term], second: Sequence[Term]) -> Term:
     return all_of([left.eq(right) for left, right in zip(first, second, strict=True)])
+
+
+def fresh_index(shape: Sequence[Term], hint: str) -> Index:
+    """A new variable for each axis, which stays below the axis's largest size."""
+    return tuple(fresh_variable(f"{hint}{axis}", 0, n.high - 1) for axis, n in enumerate(shape))
 
 
 def row_major_strides(shape: Sequence[Term]) -> Index:

@@ -182,15 +182,18 @@ class Paths(ABC):
         No counterexample may rest on the pick. Nor may a proof, unless the source has the same
         `reason`, and so the same freedom.
         """
-        self.open_results[reason] = self.open_results.get(reason, FALSE) | (self.path & condition)
+        self._note(self.open_results, condition, reason)
 
     def unprovable_if(self, condition: Term, reason: str) -> None:
         """As `unreliable_if`, but the pick is the usual result, so a counterexample may use it."""
-        self.unprovable[reason] = self.unprovable.get(reason, FALSE) | (self.path & condition)
+        self._note(self.unprovable, condition, reason)
 
     def unreplayable_if(self, condition: Term, reason: str) -> None:
         """As `unreliable_if`, but the terms keep the result open, so a proof covers every pick."""
-        self.unreplayable[reason] = self.unreplayable.get(reason, FALSE) | (self.path & condition)
+        self._note(self.unreplayable, condition, reason)
+
+    def _note(self, cases: dict[str, Term], condition: Term, reason: str) -> None:
+        cases[reason] = cases.get(reason, FALSE) | (self.path & condition)
 
     def break_tie(self, extreme: Term) -> Term:
         """The result of `ties.extreme_number`. Only a replay of the target picks a zero."""

@@ -9,9 +9,9 @@ from itertools import combinations
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.interpreter import Effect
-from mlir_encodings.terms import FALSE, TRUE, Term, all_of, fresh_variable
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of
 from mlir_encodings.values import MemRef
-from mlir_encodings.windows import same_index, within
+from mlir_encodings.windows import fresh_index, same_index, within
 from mlir_validator.engines.outputs import shared_buffers
 from mlir_validator.engines.runs import Run
 
@@ -55,7 +55,7 @@ def _overlap_alike(ours: Effect, theirs: Effect) -> Term:
 def _same_view(first: MemRef, second: MemRef) -> Term:
     if len(first.places) != 1 or len(second.places) != 1:
         return FALSE
-    point = tuple(fresh_variable("at", 0, size.high - 1) for size in first.shape)
+    point = fresh_index(first.shape, "at")
     ours, theirs = (memref.places[0].window.forward(point) for memref in (first, second))
     same = same_index(ours, theirs) if len(ours) == len(theirs) else FALSE
     return within(point, first.shape).implies(same)

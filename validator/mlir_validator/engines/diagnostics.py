@@ -9,7 +9,7 @@ from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of
 from mlir_encodings.terms.elements import poison_of
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.typing_rules import scalar_type
-from mlir_encodings.windows import within
+from mlir_encodings.windows import fresh_index, within
 from mlir_validator.engines.bounded.choices import row_major
 from mlir_validator.engines.bounded.obligations import unroll
 from mlir_validator.engines.budget import Budget
@@ -19,7 +19,6 @@ from mlir_validator.engines.prover.goals import Proof
 from mlir_validator.engines.prover.lemmas import commute
 from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.prove import facts_of
-from mlir_validator.engines.prover.summaries import fresh_index
 from mlir_validator.engines.regrouping import FloatStep
 from mlir_validator.engines.runs import Run
 from mlir_validator.engines.sampling import Formula, samples

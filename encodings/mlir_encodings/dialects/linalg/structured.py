@@ -7,9 +7,9 @@ from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.dialects.linalg.extents import bare_dim, linear_form, loop_extents
 from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
 from mlir_encodings.machine import Machine, Order, Range
-from mlir_encodings.terms import TRUE, ZERO, Term, all_of, fresh_variable
+from mlir_encodings.terms import TRUE, ZERO, Term, all_of
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.windows import Index, fresh_index, same_index
 
 _READ_ONLY = ("memref.load", "memref.dim", "memref.get_global", "affine.load")
 _PURE_DIALECTS = ("affine", "arith", "index", "linalg", "math", "scf", "tensor", "ub", "vector")
@@ -127,7 +127,7 @@ class Structured:
         loops = [bare_dim(expression) for expression in map.results]
         if map != by or set(loops) != set(range(map.dims)):
             return False
-        index = tuple(fresh_variable("i", 0, max(size.high - 1, 0)) for size in output.shape)
+        index = fresh_index(output.shape, "i")
         places = (*output.places, *input.places)
         return len(places) == 2 and len({place.window.forward(index) for place in places}) == 1
 

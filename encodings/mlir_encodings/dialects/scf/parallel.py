@@ -10,10 +10,9 @@ from mlir_encodings.ir import Block, Op, Value
 from mlir_encodings.machine import Machine, Range
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
-from mlir_encodings.terms import fresh_variable
 from mlir_encodings.uses import users
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Window, same_index, within
+from mlir_encodings.windows import Window, fresh_index, same_index, within
 
 terminators("scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
 terminators("tensor.parallel_insert_slice", attributes=SLICE_ATTRIBUTES)
@@ -61,7 +60,7 @@ def _insert(m: Machine, op: Op, output: MemRef) -> Window:
 
 def _note_overlaps(m: Machine, windows: Sequence[Window]) -> None:
     for pair in combinations(windows, 2):
-        points = [tuple(fresh_variable("at", 0, n.high - 1) for n in w.shape) for w in pair]
+        points = [fresh_index(w.shape, "at") for w in pair]
         inside = within(points[0], pair[0].shape) & within(points[1], pair[1].shape)
         meet = inside & same_index(pair[0].forward(points[0]), pair[1].forward(points[1]))
         m.unprovable_if(meet, "two insertions of one thread may overlap, and have no order")

@@ -9,12 +9,11 @@ from mlir_encodings.inputs import Inputs
 from mlir_encodings.machine import HazardKind
 from mlir_encodings.terms import FALSE, Term, all_of, any_of
 from mlir_encodings.terms.elements import poison_of, value_of
-from mlir_encodings.windows import Index, same_index, within
+from mlir_encodings.windows import Index, fresh_index, same_index, within
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.demands import Breach, Demand, demands
 from mlir_validator.engines.outputs import Output, outputs
 from mlir_validator.engines.problem import Problem
-from mlir_validator.engines.prover.summaries import fresh_index
 from mlir_validator.engines.refinement import never_written_as_poison
 from mlir_validator.engines.replay.judging import places_to_compare
 from mlir_validator.engines.runs import Run, run

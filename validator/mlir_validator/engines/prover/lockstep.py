@@ -14,13 +14,13 @@ from mlir_encodings.machine import Order
 from mlir_encodings.terms import Term, all_of, elements
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy
-from mlir_encodings.windows import Index, same_index, within
+from mlir_encodings.windows import Index, fresh_index, same_index, within
 from mlir_validator.engines.prover.bounds import in_interval
 from mlir_validator.engines.prover.comparison import Comparison
 from mlir_validator.engines.prover.definitions import Unfolding, instantiate
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.goals import Mismatch
-from mlir_validator.engines.prover.summaries import CannotSummarise, Loop, Slot, fresh_index
+from mlir_validator.engines.prover.summaries import CannotSummarise, Loop, Slot
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from mlir_encodings.terms import (
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.folds import Piece, independent_groups
 from mlir_encodings.values import Scalar, Tensor, choose
-from mlir_encodings.windows import Index, Window, same_index, within
+from mlir_encodings.windows import Index, Window, fresh_index, same_index, within
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.prover.chains import assemble
 from mlir_validator.engines.prover.definitions import Definition, instantiate
@@ -30,7 +30,6 @@ from mlir_validator.engines.prover.elimination import eliminate
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.summaries import (
     CannotSummarise,
-    fresh_index,
 )
 
 

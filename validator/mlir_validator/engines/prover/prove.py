@@ -13,7 +13,7 @@ from mlir_encodings.machine import Hazard, HazardKind
 from mlir_encodings.terms import FALSE, INT, ZERO, Term, elements
 from mlir_encodings.terms.printing import show
 from mlir_encodings.terms.rewriting import Substitution, subterms
-from mlir_encodings.windows import Index, same_index, within
+from mlir_encodings.windows import Index, fresh_index, same_index, within
 from mlir_validator.engines.budget import Budget, Deadline
 from mlir_validator.engines.demands import demands
 from mlir_validator.engines.outputs import Output, outputs
@@ -27,7 +27,6 @@ from mlir_validator.engines.prover.lemmas import outer_folds
 from mlir_validator.engines.prover.lockstep import in_step, require_steps
 from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.pruning import Pruner
-from mlir_validator.engines.prover.summaries import fresh_index
 from mlir_validator.engines.refinement import never_written_as_poison
 from mlir_validator.engines.runs import Run, run
 from mlir_validator.engines.solver import Solver, reads_data

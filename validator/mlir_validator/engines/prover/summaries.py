@@ -7,11 +7,10 @@ from itertools import combinations
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Order, OutOfReach
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, conjuncts, elements
-from mlir_encodings.terms import fresh_variable as fresh
 from mlir_encodings.terms.folds import Piece, independent_groups
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy
 from mlir_encodings.values import Tensor
-from mlir_encodings.windows import Index, same_index, within
+from mlir_encodings.windows import Index, fresh_index, same_index, within
 from mlir_validator.engines.prover.chains import Chains, Segment, assemble, in_sequence
 from mlir_validator.engines.prover.definitions import instantiate
 from mlir_validator.engines.prover.elimination import apply_solution, eliminate, solve_for
@@ -49,10 +48,6 @@ class Slot:
 
     def __post_init__(self) -> None:
         self.state = elements.state(self.initial.element_type)
-
-
-def fresh_index(shape: Sequence[Term], hint: str) -> Index:
-    return tuple(fresh(f"{hint}{axis}", 0, size.high - 1) for axis, size in enumerate(shape))
 
 
 def lexicographic(first: Sequence[Term], second: Sequence[Term], counts: Sequence[bool]) -> Term:
