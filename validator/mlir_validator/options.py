@@ -18,8 +18,8 @@ class Options:
     function: str | None = None
     order: Order = "any"
     strict_float: bool = False
-    may_alias: bool = False
-    require_proof: bool = False
+    may_alias: bool = True
+    require_proof: bool = True
     equivalent: bool = False
     method: Method = "auto"
     explain: bool = False

@@ -26,7 +26,12 @@ class Verdict(StrEnum):
     UNSUPPORTED = "unsupported"
     UNKNOWN = "unknown"
     BOUNDED = "bounded"
+    VACUOUS = "vacuous"
     PROVED = "proved"
+
+
+SHORT_OF_PROOF = frozenset({Verdict.BOUNDED, Verdict.VACUOUS})
+"""No fault was found, and these pass only where no proof is required."""
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -34,11 +39,10 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=list(Verdict).index, default=Verdict.ERROR)
 
 
-def exit_code(verdict: Verdict, require_proof: bool = False) -> int:
-    passing = (Verdict.PROVED,) if require_proof else (Verdict.PROVED, Verdict.BOUNDED)
-    return (
-        0 if verdict in passing else {Verdict.COUNTEREXAMPLE: 1, Verdict.ERROR: 2}.get(verdict, 3)
-    )
+def exit_code(verdict: Verdict, require_proof: bool = True) -> int:
+    if verdict == Verdict.PROVED or (verdict in SHORT_OF_PROOF and not require_proof):
+        return 0
+    return {Verdict.COUNTEREXAMPLE: 1, Verdict.ERROR: 2}.get(verdict, 3)
 
 
 Number = int | float | str
@@ -61,8 +65,9 @@ class Argument:
 
 @dataclass(frozen=True, kw_only=True)
 class Counterexample:
-    failure: Literal["value", "poison", "ub", "shape", "memory"]
-    arguments: tuple[Argument, ...]
+    failure: Literal["value", "poison", "ub", "shape", "memory", "interface"]
+    arguments: tuple[Argument, ...] = ()
+    """An `interface` failure needs no input, and has none."""
     story: str
     """The inputs, what the source gives, and where the target goes wrong, as plain text."""
     op: str | None = None
@@ -75,6 +80,7 @@ class Counterexample:
 @dataclass(frozen=True, kw_only=True)
 class FunctionReport:
     name: str
+    """With an `interface` failure, it may be a global's or a declaration's."""
     verdict: Verdict
     seconds: float = 0.0
     assumptions: tuple[str, ...] = ()
@@ -102,7 +108,7 @@ class Report:
     compiler: str | None = None
     """What made the target, with its version, when the validator ran it."""
 
-    def exit_code(self, require_proof: bool = False) -> int:
+    def exit_code(self, require_proof: bool = True) -> int:
         return exit_code(self.verdict, require_proof)
 
     def to_json(self) -> dict[str, Any]:

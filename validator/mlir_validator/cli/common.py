@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from typing import TYPE_CHECKING, TextIO, get_args
 
@@ -60,8 +60,18 @@ def add_validation_options(parser: ArgumentParser) -> None:
         help="the order in which a structured op may visit its points (default: %(default)s)",
     )
     add("--strict-float", action="store_true", help="forbid regrouping float reductions")
-    add("--may-alias", action="store_true", help="let memref arguments overlap each other")
-    add("--require-proof", action="store_true", help="make 'bounded' fail, with exit code 3")
+    add(
+        "--may-alias",
+        action=BooleanOptionalAction,
+        default=Options.may_alias,
+        help="memref arguments may overlap, unless --no-may-alias promises that none do",
+    )
+    add(
+        "--require-proof",
+        action=BooleanOptionalAction,
+        default=Options.require_proof,
+        help="'bounded' and 'vacuous' fail, unless --no-require-proof accepts them",
+    )
     add("--equivalent", action="store_true", help="check the reverse direction too")
     add(
         "--method",
@@ -152,4 +162,4 @@ def show_report(report: Report, arguments: Namespace) -> int:
         print_json(report.to_json())
     if stream is sys.stderr or not arguments.json:
         print(render_report(report, use_colour(stream)), file=stream)
-    return report.exit_code(getattr(arguments, "require_proof", False))
+    return report.exit_code(getattr(arguments, "require_proof", Options.require_proof))

@@ -32,7 +32,7 @@ COMMANDS = {
 _WITHOUT_TOOL_ARGUMENTS = {"demo", "pair", "replay", "ops", "merge"}
 _WITHOUT_EXIT_HANDLERS = {"demo", "pair", "run", "replay", "ops"}
 _EXIT_CODES = (
-    "exit codes: 0 proved or bounded, 1 counterexample, 2 error, 3 unknown or unsupported. "
+    "exit codes: 0 proved, 1 counterexample, 2 error, 3 bounded, vacuous, unknown or unsupported. "
     f"'{PROGRAM} COMMAND --help' lists a command's options."
 )
 _INTERRUPTED, _BROKEN_PIPE = 130, 141

@@ -17,6 +17,7 @@ _TEXT_CHARACTERS = 50_000
 _PLAIN_STORY_CHARACTERS = 4_000
 _MARKS = {
     "proved": "✓",
+    "vacuous": "∅",
     "bounded": "≤",
     "unknown": "?",
     "unsupported": "U",
