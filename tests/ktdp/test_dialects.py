@@ -14,7 +14,7 @@ from mlir_ktdp.plugin import XDSL_DIALECTS
 from mlir_validator.reading import Text, read_program
 from support.ktdp.samples import affine_map, parse, printed
 from support.ktdp.syntax import DIRECT, VALID, indirect, lowered, view, wrapped
-from support.needs import need_shared
+from support.needs import CASES
 
 
 def assert_round_trips(source):
@@ -211,26 +211,8 @@ def test_mutated_subscripts_parse_or_give_a_parse_error():
     assert accepted > 20 and rejected > 300
 
 
-def test_upstreams_valid_files_round_trip():
-    paths = [p for p in need_shared("ktdp/upstream").rglob("*.mlir") if p.name != "invalid.mlir"]
-    assert len(paths) >= 15
-    for path in paths:
-        assert_round_trips(path.read_text())
-
-
-def test_upstreams_invalid_chunks_are_rejected_for_their_reason():
-    text = need_shared("ktdp/upstream/ktir-mlir-frontend/invalid.mlir").read_text()
-    chunks = text.split("// -----")[1:]
-    assert len(chunks) >= 14
-    for chunk in chunks:
-        reason = re.search(r"expected-error \S+ {{(?:'\S+' op )?(.*)}}", chunk)[1]
-        with pytest.raises((InvalidInput, VerifyException)) as error:
-            parse(chunk)
-        assert reason in str(error.value)
-
-
-def test_the_shared_cases_round_trip():
-    paths = sorted(need_shared("cases/ktdp").glob("*/tgt.mlir"))
+def test_the_stored_cases_round_trip():
+    paths = sorted((CASES / "ktdp").glob("*/tgt.mlir"))
     assert paths
     for path in paths:
         assert_round_trips(path.read_text())

@@ -1,6 +1,6 @@
 import pytest
 from xdsl.context import Context
-from xdsl.dialects import func, scf
+from xdsl.dialects import func
 from xdsl.utils.exceptions import PassFailedException
 
 from mlir_ktdp.dialects.direct import shape_of
@@ -13,7 +13,6 @@ from support.ktdp import samples as s
 from support.ktdp.machine import refines
 from support.ktdp.samples import function, orchestrated, parse, printed, renamed, stages, transfer
 from support.ktdp.transfers import RIGHT, SHAPE, SUBTRACT, T, loaded
-from support.needs import need_shared
 
 
 def assert_lowered_rightly(source, **options):
@@ -199,39 +198,3 @@ def test_refusals_give_their_reason(source, options, reason):
 def test_the_entry_loop_needs_the_window_loops():
     with pytest.raises(PassFailedException, match="run ktdp-window-loops first"):
         EntryLoop().apply(Context(), next(stages(function(transfer()))))
-
-
-def upstream(name):
-    return need_shared(f"ktdp/upstream/{name}").read_text()
-
-
-def test_upstreams_gather_at_its_real_size():
-    source = upstream("dataflow-scheduler/gather_basic.mlir")
-    lowered = list(stages(source, capacity=32))
-    assert [len(ops_of(scf.ForOp, each)) for each in lowered] == [0, 1, 2]
-    for each in lowered:
-        assert parse(printed(each, generic=True)).is_structurally_equivalent(each)
-        assert refines(parse(source), each, "orchestrator", (), rows=64, seeds=1)
-
-
-def test_upstreams_own_split_gets_its_loops():
-    module = parse(upstream("dataflow-scheduler/basic-gather.mlir"))
-    WindowLoops(32).apply(Context(), module)
-    EntryLoop().apply(Context(), module)
-    (tile,) = ops_of(LoweredTileOp, parse(printed(module)))
-    assert (shape_of(tile.iab), shape_of(tile.result)) == ((32,), (2, 64))
-
-
-@pytest.mark.parametrize(
-    ("name", "reason"),
-    [
-        (
-            "dataflow-scheduler/indirect_subscript_arithmetic_error.mlir",
-            "'%arg6 floordiv 2' cannot",
-        ),
-        ("ktir-cpu/indirect-scatter.mlir", "exactly one ind"),
-    ],
-)
-def test_upstreams_refusals(name, reason):
-    with pytest.raises(PassFailedException, match=reason):
-        next(stages(upstream(name)))

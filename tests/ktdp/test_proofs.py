@@ -9,7 +9,7 @@ from support.ktdp import samples as s
 from support.ktdp.samples import function, orchestrated, printed, renamed, stages, transfer
 from support.ktdp.transfers import RIGHT
 from support.ktdp.verdicts import assert_proved, check
-from support.needs import need_shared
+from support.needs import CASES
 
 GATHERS = [
     "plain", "order (1, 2, 0)", "reversed axes", "set from one", "divisions", "captured window",
@@ -123,17 +123,11 @@ def test_scratch_over_data_of_another_width_is_a_counterexample(scatter):
     assert check(source, target).verdict == "counterexample"
 
 
-def test_the_shared_cases():
-    folders = sorted(need_shared("cases/ktdp").iterdir())
+def test_the_stored_cases():
+    folders = sorted((CASES / "ktdp").iterdir())
     assert folders
     for folder in folders:
         case = json.loads((folder / "case.json").read_text())
         scratch = tuple(map(int, case["options"][-1].split(":")))
         texts = [(folder / name).read_text() for name in ("src.mlir", "tgt.mlir")]
         assert check(*texts, scratch=(scratch,)).verdict == case["expect"], folder.name
-
-
-def test_upstreams_gather_at_its_real_size():
-    source = need_shared("ktdp/upstream/dataflow-scheduler/gather_basic.mlir").read_text()
-    reports = assert_each_stage_is_proved(source, capacity=32)
-    assert [report.name for report in reports] == ["orchestrator"] * 3

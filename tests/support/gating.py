@@ -21,6 +21,7 @@ transforms = ["transforms/*"]
 BEHAVIOURS = {
     "right": "sed 's/arith.muli %x, %two/arith.addi %x, %x/' \"$input\"",
     "wrong": "sed 's/arith.muli/arith.addi/' \"$input\"",
+    "otherwise wrong": "sed 's/arith.muli/arith.subi/' \"$input\"",
     "idle": "sed 's/%r/%renamed/' \"$input\"",
     "exotic": 'sed \'s/arith.muli %x, %two : i8/"my.twice"(%x) : (i8) -> i8/\' "$input"',
     "garbled": "echo 'func.func @double('",

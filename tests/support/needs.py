@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
+CASES = PROJECT / "tests/cases"
 
 
 def missing(reason):
@@ -17,8 +18,3 @@ def missing(reason):
 
 def need_tool(name):
     return shutil.which(name) or missing(f"{name} is not installed")
-
-
-def need_shared(relative):
-    path = PROJECT.parent / "shared" / relative
-    return path if path.exists() else missing(f"the reference material '{relative}' is absent")

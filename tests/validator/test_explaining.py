@@ -8,7 +8,7 @@ from mlir_validator.options import Options
 from mlir_validator.reading import Text
 from mlir_validator.witnesses import WitnessFile
 from support.command_line import FLAGGED, PLAIN, function
-from support.needs import need_shared
+from support.needs import CASES
 
 BITS_AGREE = "no execution test would see this"
 
@@ -35,8 +35,8 @@ def both(arguments, results, source, target, prelude="", **options):
     return found(*texts, **options)
 
 
-def shared_case(name, **options):
-    folder = need_shared(f"cases/{name}")
+def stored_case(name, **options):
+    folder = CASES / name
     return found(*((folder / side).read_text() for side in ("src.mlir", "tgt.mlir")), **options)
 
 
@@ -172,13 +172,13 @@ def test_a_visit_order_that_is_needed_is_told():
 
 
 def test_a_huge_program_gets_a_sparse_input_and_a_replay_of_one_element():
-    example = shared_case("all-sizes/matmul-4096-drops-last-tile")
+    example = stored_case("all-sizes/matmul-4096-drops-last-tile")
     a = example.arguments[0]
     assert (a.values, a.fill, len(a.exceptions)) == (None, 0, 1)
     assert "too large to run whole" in example.story
 
 
 def test_a_flat_memory_has_addresses_on_both_sides():
-    example = shared_case("ktdp/bug-stride-bytes", scratch=[(0, 2)])
+    example = stored_case("ktdp/bug-stride-bytes", scratch=[(0, 2)])
     source, _, target = example.story.partition("Target:")
     assert "reads address" in source and "reads address" in target

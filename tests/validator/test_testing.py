@@ -39,11 +39,11 @@ def test_a_wrong_pair_fails_with_its_story():
     [(UNSUPPORTED, {}, "unsupported"), (RIGHT, {"method": "run"}, "unknown"), ("{\n", {}, "error")],
 )
 def test_no_verdict_is_no_pass(target, options, verdict):
-    with pytest.raises(AssertionError, match=f"^{verdict}, not proved or bounded"):
+    with pytest.raises(AssertionError, match=f"^{verdict}, not proved"):
         assert_refines(SOURCE, target, **options)
 
 
-def test_a_bounded_verdict_passes_unless_a_proof_is_required():
+def test_a_bounded_verdict_fails_unless_no_proof_is_required():
     source = """func.func @f(%x: tensor<?xi8>) -> tensor<?xi8> {
       %y = arith.addi %x, %x : tensor<?xi8>
       return %y : tensor<?xi8>
@@ -51,9 +51,11 @@ def test_a_bounded_verdict_passes_unless_a_proof_is_required():
     target = source.replace(
         "%y = arith.addi %x, %x", "%z = arith.ori %x, %x : tensor<?xi8>\n%y = arith.addi %x, %z"
     )
-    assert assert_refines(source, target, method="bounded").verdict == "bounded"
+    assert (
+        assert_refines(source, target, method="bounded", require_proof=False).verdict == "bounded"
+    )
     with pytest.raises(AssertionError, match=r"^bounded, not proved"):
-        assert_refines(source, target, method="bounded", require_proof=True)
+        assert_refines(source, target, method="bounded")
 
 
 def run_pytest(project, *flags):
@@ -90,7 +92,8 @@ def test_entries_are_judged_against_the_baseline(tmp_path):
 
 
 def test_a_corpus_that_validates_nothing_fails(tmp_path):
-    write_corpus(tmp_path / "corpus", open=UNSUPPORTED)
+    corpus = write_corpus(tmp_path / "corpus", open=UNSUPPORTED)
+    (corpus / "baseline.toml").write_text('format = 1\n[entries]\nopen = "unsupported"')
     outcomes, output = run_pytest(tmp_path)
     assert outcomes == {"open": "FAILED"} and "nothing was validated" in output
 

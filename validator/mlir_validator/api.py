@@ -72,5 +72,5 @@ def validate_texts(
 
             overhead = time.monotonic() - started + _STARTING_AND_STOPPING_SECONDS
             return validate_programs(ours, theirs, options, overhead)
-    except MemoryError as error:
+    except Exception as error:
         return failed(error)

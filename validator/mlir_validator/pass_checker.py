@@ -45,7 +45,7 @@ class PassFailure(Exception):
 class PassChecker:
     """Use it as `PassPipeline(passes, callback=PassChecker())`. `options` are `validate`'s.
 
-    By default it raises `PassFailure` at the first pass that is neither proved nor bounded.
+    By default it raises `PassFailure` at the first pass that is not proved.
     `raise_on="counterexample"` lets undecided passes by, and `"never"` only collects `reports`.
     """
 

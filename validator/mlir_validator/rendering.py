@@ -7,10 +7,9 @@ from textwrap import indent
 from mlir_validator.printable import printable
 from mlir_validator.report import FunctionReport, Report, Verdict
 
-_RED, _GREEN, _YELLOW, _BOLD, _ALARM = "1;31", "1;32", "1;33", "1", "1;7;33"
+_RED, _GREEN, _YELLOW, _BOLD = "1;31", "1;32", "1;33", "1"
 _COLOURS = {
     Verdict.PROVED: _GREEN,
-    Verdict.BOUNDED: _GREEN,
     Verdict.COUNTEREXAMPLE: _RED,
     Verdict.ERROR: _RED,
 }
@@ -28,13 +27,7 @@ def heading(text: str, colour: bool) -> str:
     return painted(text, _BOLD, colour)
 
 
-def _is_vacuity(warning: str) -> bool:
-    return "vacuous" in warning.lower()
-
-
 def _warning(text: str, colour: bool) -> str:
-    if _is_vacuity(text):
-        return painted(f"!!! WARNING: {text} !!!", _ALARM, colour)
     return f"{painted('warning:', _YELLOW, colour)} {printable(text)}"
 
 
@@ -69,7 +62,4 @@ def render_report(report: Report, colour: bool = False) -> str:
         counts = Counter(function.verdict for function in report.functions)
         tally = ", ".join(f"{counts[each]} {each}" for each in Verdict if counts[each])
         lines.append(f"\nverdict: {verdict} ({tally})")
-    # Said again last, where a long report would have scrolled it away.
-    if vacuous := [f"@{f.name}" for f in report.functions if any(map(_is_vacuity, f.warnings))]:
-        lines.append(_warning(f"vacuous, so nothing is shown about {', '.join(vacuous)}", colour))
     return "\n".join(lines)

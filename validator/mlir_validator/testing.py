@@ -28,12 +28,14 @@ _STORY_CHARACTERS = 20_000
 def assert_refines(
     source: str | Path | ModuleOp, target: str | Path | ModuleOp, **options: Any
 ) -> Report:
-    """The report, if it is `proved` or `bounded`. Any other verdict fails, with its story."""
+    """The report, if it is `proved`. Any other verdict fails, with its story.
+
+    `require_proof=False` accepts `bounded` and `vacuous` too.
+    """
     __tracebackhide__ = True
     report = mlir_validator.validate(source, target, **options)
-    if report.exit_code(options.get("require_proof", False)) != 0:
-        needed = "proved" if options.get("require_proof") else "proved or bounded"
-        raise AssertionError(f"{report.verdict}, not {needed}\n{render_report(report)}")
+    if report.exit_code(Options(**options).require_proof) != 0:
+        raise AssertionError(f"{report.verdict}, not proved\n{render_report(report)}")
     return report
 
 
@@ -59,7 +61,7 @@ def corpus_test(
         raise TypeError("corpus_test takes at least one corpus, and `tools` is a list of commands")
     if baseline is not None and not Path(baseline).is_file():
         raise FileNotFoundError(f"{baseline}: no such baseline")
-    gate = Gate(paths, baseline, Options(**options))
+    gate = Gate(paths, baseline, options)
     reports = pytest.StashKey["GateReport"]()
 
     def run_selected(session: pytest.Session) -> GateReport:

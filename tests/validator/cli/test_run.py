@@ -2,7 +2,7 @@ import pytest
 
 from mlir_validator.cli.demo import KERNELS
 from support.command_line import FLAGGED, PLAIN, cli, cli_process, written
-from support.needs import need_shared, need_tool
+from support.needs import CASES, need_tool
 
 OVERFLOWS = {
     "addi-nsw": "0 + 100 + 100 = 200 does not fit i8: nsw broken, wraps to -56",
@@ -54,7 +54,7 @@ def test_llvm_refuses_a_difference_and_builtin_is_offered():
 @pytest.mark.parametrize("tool", ["builtin", "mlir-opt-22"])
 def test_a_right_tiling_is_proved(tool):
     tool = tool if tool == "builtin" else need_tool(tool)
-    outcome = cli("run", need_shared("inputs/permuted-add.mlir"), "--tool", tool, "--json")
+    outcome = cli("run", CASES / "inputs/permuted-add.mlir", "--tool", tool, "--json")
     assert (outcome.code, outcome.json["verdict"]) == (0, "proved")
 
 

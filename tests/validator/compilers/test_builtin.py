@@ -6,11 +6,12 @@ from types import SimpleNamespace
 import pytest
 from xdsl.passes import ModulePass
 
+from mlir_validator.cli.demo import KERNELS
 from mlir_validator.compilers import CompilerFailure, Transform, find_compiler
 from mlir_validator.compilers.embedded import passes
 from mlir_validator.processes import run_process
 from mlir_validator.reading import Text, load_text, read_program
-from support.needs import need_shared, need_tool
+from support.needs import CASES, need_tool
 from support.schedules import SPLIT_SUM, match, reduction, schedule, step, tile, tile_reduction
 
 MEMREFS = Text(
@@ -38,9 +39,13 @@ def assert_valid(text):
     assert checked.returncode == 0, checked.stderr
 
 
-@pytest.mark.parametrize("name", ["addi-nsw", "muli-nsw", "subi-nsw", "subi-nuw", "permuted-add"])
-def test_embedded_schedules_run_and_any_reader_takes_the_output(name, monkeypatch):
-    target = compiled(load_text(need_shared(f"inputs/{name}.mlir")), None)
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(KERNELS.glob("*-n?w.mlir")), CASES / "inputs/permuted-add.mlir"],
+    ids=lambda path: path.stem,
+)
+def test_embedded_schedules_run_and_any_reader_takes_the_output(path, monkeypatch):
+    target = compiled(load_text(path), None)
     assert "transform." not in target.content
     assert_valid(target)
     with_mlir = [op.name for op in read_program(target).module.walk()]

@@ -7,7 +7,6 @@ import pytest
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers import CompilerFailure, Transform, external, find_compiler
-from mlir_validator.compilers.fingerprints import command_files
 from mlir_validator.compilers.schedule_text import has_schedule, without_schedule
 from mlir_validator.processes import run_process
 from mlir_validator.reading import Text
@@ -156,27 +155,6 @@ def test_a_wrapper_may_edit_the_output_and_is_no_reader(tmp_path):
     compiler = find_compiler(wrapper)
     assert compiler.compile(EMBEDDED, Transform(), 60).content.count("<nuw>") == 2
     assert compiler.reader is None
-    assert any(file.name.startswith("libMLIR") for file in command_files([wrapper]))
-
-
-def test_fingerprints_follow_contents(tmp_path):
-    inner = script(tmp_path, "cat", "inner-opt")
-    compiler = find_compiler(script(tmp_path, f'{inner} "$@"'))
-    before = compiler.fingerprint()
-    assert pickle.loads(pickle.dumps(compiler)).fingerprint() == before
-    script(tmp_path, "sed s/a/b/", "inner-opt")
-    assert compiler.fingerprint() != before
-    assert find_compiler("builtin").fingerprint() != find_compiler(None, "justified").fingerprint()
-
-
-def test_the_fingerprint_of_a_python_tool_covers_its_packages(tmp_path):
-    (tmp_path / "toy").mkdir()
-    (tmp_path / "toy/__init__.py").write_text("")
-    (tmp_path / "main.py").write_text("import toy\n")
-    compiler = find_compiler(f"{sys.executable} {tmp_path / 'main.py'}")
-    before = compiler.fingerprint()
-    (tmp_path / "toy/passes.py").write_text("BUG = True\n")
-    assert compiler.fingerprint() != before
 
 
 def test_xdsl_opt_is_the_same_in_and_out_of_process(tmp_path, monkeypatch):

@@ -1,49 +1,42 @@
 """Ways in which a gate could pass although something got worse."""
 
 import json
-import sys
 
 import pytest
 
-from mlir_validator.compilers import find_compiler
-from support.gating import BEHAVIOURS, DOUBLE, RIGHT, calls, compiler, small_corpus, write
+from support.gating import BEHAVIOURS, DOUBLE, RIGHT, compiler, small_corpus, write
 
 
 @pytest.mark.parametrize(
     "start",
     [
-        "exec {folder}/build/cc",
-        'exec "$(dirname "$0")/build/cc"',
-        'exec "${{TREE}}"/build/cc',
-        "OUT=$TREE/build\nexec $OUT/cc",
-        "exec cc",
+        'cd "{folder}/my build" && exec bin/real-opt "$@"',
+        '. "{folder}/settings"; exec "$REAL" "$@"',
+        'exec "{folder}/my build/bin/real-opt" "$@"',
     ],
 )
-def test_a_new_build_behind_a_wrapper_is_another_compiler(start, tmp_path, monkeypatch):
-    home = tmp_path if "dirname" in start else tmp_path / "scripts"
-    write(home, {"wrapper": f'#!/bin/sh\n{start.format(folder=tmp_path)} "$@"\n'})
-    (home / "wrapper").chmod(0o755)
-    (tmp_path / "build").mkdir()
-    monkeypatch.setenv("TREE", str(tmp_path))
-    if start == "exec cc":
-        monkeypatch.setenv("PATH", str(tmp_path / "build"), prepend=":")
-    fingerprints = []
-    for behaviour in ("right", "right", "wrong"):
-        compiler(tmp_path / "build/cc", behaviour)
-        fingerprints.append(find_compiler(str(home / "wrapper")).fingerprint())
-    assert fingerprints[0] == fingerprints[1] != fingerprints[2]
+def test_a_new_build_behind_a_wrapper_is_run(start, cli, tmp_path):
+    real, corpus = tmp_path / "my build/bin/real-opt", small_corpus(tmp_path / "corpus", "a")
+    script = f"#!/bin/sh\n{start.format(folder=tmp_path)}\n"
+    write(tmp_path, {"wrapper": script, "settings": f"REAL='{real}'", real: ""})
+    (tmp_path / "wrapper").chmod(0o755)
+    base, codes = compiler(tmp_path / "base", "right"), []
+    for behaviour in ("right", "wrong"):
+        compiler(real, behaviour)
+        codes.append(cli("gate", corpus, "--tool", tmp_path / "wrapper"))
+        codes.append(cli("compare", corpus, "--base", base, "--head", tmp_path / "wrapper"))
+    assert codes == [0, 0, 1, 1]
 
 
-@pytest.mark.parametrize(
-    "argument", ["--load=paths={}", "@{}/more.mlir", "-p=pdl{{file='{}/more.mlir'}}"]
-)
-def test_a_folder_of_schedules_or_a_file_of_flags_is_in_the_key(argument, cli, tmp_path):
-    corpus, tool = small_corpus(tmp_path / "corpus", "a"), compiler(tmp_path / "tool", "right")
-    pipeline = f'tool = "my-opt"\narguments = ["{argument.format(tmp_path / "library")}"]'
-    for content in ("one", "one", "two"):
-        write(tmp_path, {"corpus/transforms/t.toml": pipeline, "library/more.mlir": content})
-        assert cli("gate", corpus, "--tool", tool) == 0
-    assert calls(tool) == 2
+@pytest.mark.parametrize(("trouble", "code"), [("No space left on device", 1), ("try later", 0)])
+def test_a_passing_failure_is_not_remembered(trouble, code, cli, tmp_path):
+    corpus, tool = small_corpus(tmp_path / "corpus"), compiler(tmp_path / "tool", "right", "wrong")
+    write(tmp_path, {"corpus/kernels/b.mlir": f"// MARKED\n{DOUBLE}", "trouble": trouble})
+    sometimes = f"cat '{tmp_path}/trouble' >&2 2>/dev/null && exit 1; {BEHAVIOURS['wrong']}"
+    tool.write_text(tool.read_text().replace(BEHAVIOURS["wrong"], sometimes))
+    assert cli("gate", corpus, "--tool", tool) == code
+    (tmp_path / "trouble").unlink()
+    assert cli.json("gate", corpus, "--tool", tool)[1]["failures"] == ["1 new bug"]
 
 
 def test_a_known_bug_does_not_cover_a_function_that_was_added_later(cli, tmp_path):
@@ -77,46 +70,6 @@ def test_a_compiler_that_prints_nothing_has_mended_nothing(cli, tmp_path):
     assert (code, report["entries"][1]["outcome"]) == (1, "compiler-crashed")
 
 
-def fingerprints_as_it_changes(tool, file):
-    found = []
-    for content in ("# one", "# one", "# other"):
-        write(file.parent, {file.name: content})
-        found.append(find_compiler(tool).fingerprint())
-    return found
-
-
-@pytest.mark.parametrize("elsewhere", [False, True])
-def test_the_passes_that_a_package_adds_to_xdsl_are_part_of_it(elsewhere, tmp_path, monkeypatch):
-    files = {
-        "my_passes-1.dist-info/METADATA": "Name: my-passes\nVersion: 1\n",
-        "my_passes-1.dist-info/entry_points.txt": "[xdsl.universe]\nmine = my_passes.all:ALL\n",
-        "my_passes/__init__.py": "",
-        "bin/xdsl-opt": f"#!{sys.executable}\nfrom xdsl.tools.xdsl_opt import main\n",
-    }
-    (write(tmp_path, files) / "bin/xdsl-opt").chmod(0o755)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    tool = str(tmp_path / "bin/xdsl-opt") if elsewhere else "xdsl-opt"
-    first, same, other = fingerprints_as_it_changes(tool, tmp_path / "my_passes/tile.py")
-    assert first == same != other
-
-
-def test_a_package_that_a_wrapper_runs_is_part_of_it(tmp_path, monkeypatch):
-    script = f'#!/bin/sh\nexec {sys.executable} -u -m my_opt.main "$@"\n'
-    (write(tmp_path, {"wrapper": script, "my_opt/__init__.py": ""}) / "wrapper").chmod(0o755)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    tool = str(tmp_path / "wrapper")
-    first, same, other = fingerprints_as_it_changes(tool, tmp_path / "my_opt/tile.py")
-    assert first == same != other
-
-
-@pytest.mark.parametrize("program", ["xdsl-opt", "true"])
-def test_a_file_inside_the_commands_own_pipeline_is_part_of_it(program, tmp_path):
-    tool = f"{program} -p=apply{{file={tmp_path}/rules.mlir}},cse"
-    first, same, other = fingerprints_as_it_changes(tool, tmp_path / "rules.mlir")
-    assert first == same != other
-
-
 @pytest.mark.parametrize("ending", ["exec ./not-built-yet", "exit 247"])
 def test_a_compiler_that_cannot_start_or_is_killed_has_mended_nothing(ending, cli, tmp_path):
     corpus, tool = small_corpus(tmp_path / "corpus"), compiler(tmp_path / "tool", "right", "wrong")
@@ -133,7 +86,7 @@ PAIR = {"pair/src.mlir": DOUBLE, "pair/tgt.mlir": RIGHT, "pair/case.json": "{}"}
 def test_a_fixed_pair_does_not_cover_for_a_compiler_that_refuses_everything(cli, tmp_path):
     corpus = write(small_corpus(tmp_path / "corpus"), PAIR)
     gate = ("gate", corpus, "--tool", compiler(tmp_path / "tool", "refusing"))
-    assert cli(*gate) == 1 and "refused every entry" in cli.out
+    assert cli(*gate) == 1 and "applies to no kernel" in cli.out
     assert [cli(*gate, "--update-baseline"), cli(*gate)] == [0, 0]
 
 
@@ -153,3 +106,30 @@ def test_compare_tells_two_tools_apart_by_their_own_names(cli, tmp_path):
     ]
     code, report = cli.json("compare", corpus, *flags)
     assert (code, report["changes"]["newly-broken"]) == (1, 2)
+
+
+@pytest.mark.parametrize("behaviour", ["refusing", "idle"])
+@pytest.mark.parametrize("part", [[], ["--shard=2/4"], ["--only=a@*"]])
+def test_a_transform_that_applies_to_no_kernel_fails(behaviour, part, cli, tmp_path):
+    corpus, tool = small_corpus(tmp_path / "corpus"), compiler(tmp_path / "tool", "right")
+    assert cli("gate", corpus, "--tool", tool, "--update-baseline") == 0
+    write(corpus, {"transforms/typo.toml": 'tool = "my-opt"\narguments = ["--og"]\n'})
+    typo = f'[ "$1" = --og ] && {{ {BEHAVIOURS[behaviour]}; exit; }}\nif grep'
+    tool.write_text(tool.read_text().replace("if grep", typo))
+    assert cli("gate", corpus, "--tool", tool, *part) == 1
+    assert "the transform typo applies to no kernel" in cli.out
+
+
+def test_a_shard_does_not_blame_a_transform_that_applies_in_another(cli, tmp_path):
+    corpus = write(small_corpus(tmp_path / "corpus"), {"kernels/b.mlir": f"// MARKED\n{DOUBLE}"})
+    tool = compiler(tmp_path / "tool", "right", "refusing")
+    code, report = cli.json("gate", corpus, "--tool", tool, "--shard=2/2")
+    assert (code, report["outcomes"]) == (0, {"does-not-apply": 1})
+
+
+def test_a_chunk_without_a_function_is_not_skipped_if_it_changed(cli, tmp_path):
+    table = "memref.global @g : memref<i8> = dense<1>\n"
+    source = "// -----\n".join([DOUBLE, DOUBLE, table])
+    write(tmp_path, {"a.mlir": source, "b.mlir": source.replace("dense<1>", "dense<2>")})
+    assert cli("pair", tmp_path / "a.mlir", tmp_path / "a.mlir") == 0
+    assert cli("pair", tmp_path / "a.mlir", tmp_path / "b.mlir") != 0

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mlir_validator.compilers import in_process
 from mlir_validator.engines.budget import TimedOut
 from mlir_validator.gating.cache import Cache, key_of
+from mlir_validator.gating.jobs import validate_batch
 from support.gating import DOUBLE, InlinePool, calls, compiler, small_corpus, write
 
 
@@ -28,31 +28,25 @@ def gate(cli, tool, tmp_path):
 FRESH, CACHED = ("proved", False), ("proved", True)
 
 
-def test_only_what_changed_runs_again(gate, tool, tmp_path):
+def test_the_compiler_always_runs_and_only_new_programs_are_validated(gate, tool, tmp_path):
     assert gate() == [FRESH, FRESH]
-    assert (gate(), calls(tool)) == ([CACHED, CACHED], 2)
-    assert (gate("--strict-float"), calls(tool)) == ([FRESH, FRESH], 2)
+    assert (gate(), calls(tool)) == ([CACHED, CACHED], 4)
+    assert (gate("--strict-float"), calls(tool)) == ([FRESH, FRESH], 6)
     write(tmp_path, {"corpus/kernels/b.mlir": DOUBLE.replace("constant 2", "constant 3")})
-    assert (gate(), calls(tool)) == ([CACHED, ("counterexample", False)], 3)
+    assert (gate(), calls(tool)) == ([CACHED, ("counterexample", False)], 8)
     compiler(tool, "wrong")
-    assert (gate()[0], calls(tool)) == (("counterexample", False), 5)
-
-
-def test_a_file_that_the_arguments_name_is_in_the_key(gate, tool, tmp_path):
-    pipeline = f'tool = "my-opt"\narguments = ["--load=paths={tmp_path}/library.mlir"]'
-    write(tmp_path, {"corpus/transforms/t.toml": pipeline, "library.mlir": "one"})
-    gate()
-    write(tmp_path, {"library.mlir": "two"})
-    gate()
-    assert calls(tool) == 4
+    assert (gate()[0], calls(tool)) == (("counterexample", False), 10)
 
 
 def test_a_change_to_the_validator_or_a_plugin_is_a_new_version(gate, tmp_path, monkeypatch):
-    real = in_process.package_folder
-    own = write(tmp_path / "plugin", {"ops.py": "old"})
-    monkeypatch.setattr(in_process, "package_folder", lambda n: own if "ktdp" in n else real(n))
+    files = {
+        "mine-1.dist-info/METADATA": "Name: mine\nVersion: 1\n",
+        "mine-1.dist-info/entry_points.txt": "[mlir_validator.dialects]\nmine = my_ops.all\n",
+        "my_ops/__init__.py": "",
+    }
+    monkeypatch.syspath_prepend(write(tmp_path / "site", files))
     gate()
-    write(own, {"ops.py": "new"})
+    write(tmp_path, {"site/my_ops/all.py": "# new"})
     assert gate() == [FRESH, FRESH]
 
 
@@ -74,12 +68,13 @@ def test_an_interrupted_run_resumes(gate, cli, tool, tmp_path, monkeypatch):
     def interrupted(self, function, tasks, time_limit):
         for task in tasks:
             yield task, function(task)
-        raise KeyboardInterrupt
+        if function is validate_batch:
+            raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr(InlinePool, "run", interrupted)
         assert cli("gate", tmp_path / "corpus", "--tool", tool) == 130
-    assert (gate(), calls(tool)) == ([FRESH, FRESH], 2)
+    assert gate() == [CACHED, CACHED]
 
 
 def test_a_cache_that_cannot_be_written_only_warns(gate, cli, tool):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from support.gating import DOUBLE, RIGHT, compiler, small_corpus, write
-from support.needs import need_shared, need_tool
+from support.needs import CASES, need_tool
 
 ACCUMULATE = """#id = affine_map<(i, j) -> (i, j)>
 func.func @accumulate(%a: tensor<4x6xi32>, %b: tensor<4x6xi32>) -> tensor<4x6xi32> {
@@ -98,7 +98,7 @@ def test_an_inner_loop_that_starts_from_the_original_tensor_is_caught(cli, tmp_p
 
 def test_going_back_to_mlir_19_brings_back_a_bug(cli):
     compilers = ["--base", need_tool("mlir-opt-22"), "--head", need_tool("mlir-opt-19")]
-    case = need_shared("cases/miscompiles/range-folding-lower-bound")
+    case = CASES / "miscompiles/range-folding-lower-bound"
     assert not json.loads((case / "case.json").read_text())["wrong_in_mlir_22"]
     code, comparison = cli.json("compare", *compilers, case)
     assert (code, changes(comparison)) == (1, {case.name: "newly-broken"})

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.gating.baseline import baseline_text, read_baseline
-from mlir_validator.gating.standings import Record
+from mlir_validator.gating.comments import Comments
+from mlir_validator.gating.records import Record
 
 FIRST = Path(__file__).with_name("format-1")
 
@@ -33,9 +34,11 @@ names = st.text(min_size=1).filter(lambda text: text.strip() and "\0" not in tex
 @given(name=names, reason=names, function=names)
 def test_any_name_and_reason_survive_a_baseline(tmp_path_factory, name, reason, function):
     functions = {function: "counterexample", f"{function}2": "proved"}
-    records = {name: Record("counterexample", functions, reason), f"{name}2": Record("bounded")}
+    records = {name: Record("counterexample", functions, reason, {function: "0f"})}
+    records[f"{name}2"] = Record("bounded")
     path = tmp_path_factory.getbasetemp() / "any.toml"
-    path.write_bytes(baseline_text(records).encode())
+    path.write_bytes(baseline_text(records, Comments()).encode())
+    assert not any(Comments.of(path.read_bytes().decode()).beside.values())
     assert read_baseline(path) == records
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from mlir_validator.gating.results import GateReport
 from support.gating import DOUBLE, RIGHT, WRONG, compiler, small_corpus, write
-from support.needs import need_shared, need_tool
+from support.needs import CASES, need_tool
 
 
 @pytest.fixture
@@ -39,7 +39,9 @@ def test_the_life_of_a_bug(gate, corpus):
 
     assert gate("wrong", "--update-baseline", "--reason", 'see "#1"')[0] == 0
     assert gate("wrong", "--update-baseline", "--reason", "another")[0] == 0
-    assert baseline(corpus) == {
+    written = baseline(corpus)
+    assert list(written.pop("faults")["b@t"]) == ["double"]
+    assert written == {
         "format": 1,
         "known_bugs": {"b@t": 'see "#1"'},
         "entries": {"a@t": "proved"},
@@ -132,16 +134,16 @@ def test_each_corpus_keeps_its_own_baseline(gate, cli, corpus, tmp_path):
 
 
 def test_the_printed_command_repeats_the_failure(gate, cli):
-    entry = gate("wrong", "--strict-float")[1]["entries"][1]
-    assert "--strict-float" in entry["command"]
+    entry = gate("wrong", "--strict-float", "--no-may-alias")[1]["entries"][1]
+    flags = [word for word in entry["command"] if word.startswith("--")]
+    assert flags == ["--tool", "--strict-float", "--no-may-alias", "--", "--go"]
     assert cli(*entry["command"][1:]) == 1
 
 
 def test_the_text_names_a_transform_that_never_applies(cli, corpus, tmp_path):
     write(corpus, {"transforms/typo.toml": 'tool = "builtin"\narguments = ["--csee"]'})
     assert cli("gate", corpus, "--tool", f"my-opt={compiler(tmp_path / 'tool', 'right')}") == 1
-    assert "refused every entry" in cli.out
-    assert "Transforms that changed no kernel:\n  typo: " in cli.out
+    assert "the transform typo applies to no kernel" in cli.out
     assert cli.err == ""
 
 
@@ -173,5 +175,5 @@ def test_a_batch_keeps_each_kernels_result_apart(cli, corpus):
 
 
 def test_real_workers_meet_the_cases_expectations(real_cli):
-    code, report = real_cli.json("gate", need_shared("cases/carried-values"), "--jobs", "2")
+    code, report = real_cli.json("gate", CASES / "carried-values", "--jobs=2", "--no-may-alias")
     assert (code, report["outcomes"]) == (0, {"proved": 3, "counterexample": 4})

@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 from mlir_validator.gating.entries import Entry
+from mlir_validator.gating.records import Record
 from mlir_validator.gating.results import EntryResult, Status
-from mlir_validator.gating.standings import Record, against, change, judged
+from mlir_validator.gating.standings import against, change, judged
 from mlir_validator.report import FunctionReport, Report, Verdict, worst
 
 
@@ -12,13 +13,14 @@ def result(**verdicts):
     functions = tuple(FunctionReport(name=n, verdict=Verdict(v)) for n, v in verdicts.items())
     report = Report(verdict=worst(f.verdict for f in functions), functions=functions)
     names = dict.fromkeys(("id", "kernel", "transform", "source"), "x")
-    return EntryResult(status=Status.VALIDATED, report=report, **names)
+    faults = {name: "0f" for name, verdict in verdicts.items() if verdict == "counterexample"}
+    return EntryResult(status=Status.VALIDATED, report=report, faults=faults, **names)
 
 
 @pytest.mark.parametrize(
     ("before", "nows", "standing"),
     [
-        ("proved", "bounded unknown unsupported unchanged does-not-apply", "lost-ground"),
+        ("proved", "vacuous bounded unknown unsupported unchanged does-not-apply", "lost-ground"),
         ("proved", "error compiler-crashed worker-failed", "broken"),
         ("proved", "counterexample", "new-bug"),
         ("bounded", "unknown unsupported unchanged", "lost-ground"),
@@ -28,7 +30,7 @@ def result(**verdicts):
         ("unchanged", "unchanged does-not-apply unknown", "ok"),
         ("counterexample", "counterexample", "known-bug"),
         ("counterexample", "proved bounded unchanged does-not-apply", "mended"),
-        ("counterexample", "unknown unsupported", "lost-ground"),
+        ("counterexample", "vacuous unknown unsupported", "lost-ground"),
         ("compiler-crashed", "compiler-crashed", "ok"),
         ("compiler-crashed", "counterexample", "new-bug"),
         ("compiler-crashed", "proved does-not-apply", "improved"),
@@ -71,6 +73,12 @@ def test_an_error_on_record_in_one_function_does_not_cover_the_whole_file():
         (None, None, "error", False, "broken"),
         (None, None, "unknown", False, "new-entry"),
         (None, "bounded", "bounded", True, "unexpected"),
+        (None, "bounded", "bounded", None, "ok"),
+        (None, "unknown", "bounded", None, "improved"),
+        (None, None, "unknown", None, "unexpected"),
+        (None, "unchanged", "bounded", None, "unexpected"),
+        (None, "counterexample", "bounded", None, "unexpected"),
+        ("bounded", None, "bounded", None, "ok"),
     ],
 )
 def test_expectations(expect, recorded, now, strict, standing):

@@ -9,7 +9,7 @@ import pytest
 from mlir_validator.processes import run_process
 from mlir_validator.reading import Program, Text, load_text, read_programs
 from mlir_validator.reading.forms.linalg_bodies import BODIES
-from support.needs import need_shared, need_tool
+from support.needs import CASES, need_tool
 from support.reading import read_without_mlir, structure
 
 FORMS = sorted(Path(__file__).with_name("forms").glob("*.mlir"))
@@ -36,9 +36,8 @@ def test_every_form(path):
 
 
 def test_a_sample_of_the_reference_cases():
-    cases = need_shared("cases")
-    paths = sorted(set(cases.glob("*/*/*.mlir")) - set(cases.glob("ktdp/*/*.mlir")))
-    assert_paths_agree([load_text(path) for path in paths[::9]])
+    paths = sorted(set(CASES.glob("*/*/*.mlir")) - set(CASES.glob("ktdp/*/*.mlir")))
+    assert_paths_agree([load_text(path) for path in paths[::3]])
 
 
 def test_the_comparison_sees_a_dropped_flag():

@@ -12,9 +12,6 @@ class Replacing(Compiler):
 
     name = version = "replacing"
 
-    def fingerprint(self):
-        return ""
-
     def _command(self, input_name, transform, embedded):
         return [self.name, *transform.arguments, input_name]
 

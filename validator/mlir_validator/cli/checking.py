@@ -1,29 +1,25 @@
 """What `pair` and `run` share: checking texts, and keeping the evidence."""
 
-import os
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 
-from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.errors import InvalidInput
 from mlir_validator.api import validate_texts
 from mlir_validator.cli.common import options_of
-from mlir_validator.reading import Text, split_chunks
+from mlir_validator.destinations import MLIR, WITNESS, check_destinations
+from mlir_validator.reading import Program, Text, read_programs, split_chunks
 from mlir_validator.report import Report, Verdict, worst
 
 
-def check_paths(inputs: Sequence[str | None], outputs: Iterable[str | None]) -> None:
-    """Refuses to read standard input twice, or to write over an input."""
+def check_paths(arguments: Namespace, inputs: Sequence[str | None]) -> None:
+    """Refuses to read standard input twice, or to write over what the user has."""
     if list(inputs).count("-") > 1:
         raise InvalidInput("only one file can come from standard input")
-    for output in filter(None, outputs):
-        if output == "-":
-            raise InvalidInput("standard output holds the report: name a file to write to")
-        for input in filter(None, inputs):
-            with suppress(OSError, ValueError):
-                if os.path.isfile(input) and os.path.samefile(input, output):
-                    raise InvalidInput("this is an input: it won't be written", Location(output))
+    outputs = [(arguments.witness, WITNESS), (getattr(arguments, "save_target", None), MLIR)]
+    if any(path == "-" for path, _ in outputs):
+        raise InvalidInput("standard output holds the report: name a file to write to")
+    check_destinations(outputs, inputs)
 
 
 def chunk_pairs(source: Text, target: Text, function: str | None) -> list[tuple[Text, Text]]:
@@ -38,7 +34,22 @@ def chunk_pairs(source: Text, target: Text, function: str | None) -> list[tuple[
         pair
         for pair in zip(ours, theirs, strict=True)
         if all(mark in Source(pair[0]).without_schedules() for mark in marks)
+        or (function is None and _differ(*pair))
     ]
+
+
+def _differ(source: Text, target: Text) -> bool:
+    """A chunk with no function may be left out only if the transform left it alone."""
+    from mlir_validator.outlines import same_module
+
+    if source == target:
+        return False
+    ours, theirs = read_programs([source, target])
+    if not isinstance(ours, Program) or not isinstance(theirs, Program):
+        return True
+    ops = (op for program in (ours, theirs) for op in program.module.walk())
+    is_empty = all(op.name == "builtin.module" for op in ops)
+    return not is_empty and not same_module(ours.module, theirs.module)
 
 
 def joined(reports: Sequence[Report]) -> Report:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields
-from typing import TYPE_CHECKING, TextIO, get_args
+from typing import TYPE_CHECKING, Any, TextIO, get_args
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.options import Method, Options, Order
@@ -64,12 +64,12 @@ def add_validation_options(parser: ArgumentParser) -> None:
         "--may-alias",
         action=BooleanOptionalAction,
         default=Options.may_alias,
-        help="memref arguments may overlap, unless --no-may-alias promises that none do",
+        help="whether memref arguments may overlap (default: %(default)s)",
     )
     add(
         "--require-proof",
         action=BooleanOptionalAction,
-        default=Options.require_proof,
+        default=SUPPRESS,  # A gate must know whether the user said so.
         help="'bounded' and 'vacuous' fail, unless --no-require-proof accepts them",
     )
     add("--equivalent", action="store_true", help="check the reverse direction too")
@@ -106,12 +106,18 @@ def add_evidence_options(parser: ArgumentParser) -> None:
     add("--emit-smt", metavar="DIR", help="write each solver query there, as SMT-LIB")
 
 
-def options_of(arguments: Namespace) -> Options:
-    given = vars(arguments)
+def given_options(arguments: Namespace) -> dict[str, Any]:
+    """The fields of `Options` that `arguments` hold, known to be valid."""
+    given = {f.name: getattr(arguments, f.name) for f in fields(Options) if f.name in arguments}
     try:
-        return Options(**{f.name: given[f.name] for f in fields(Options) if f.name in given})
+        Options(**given)
     except ValueError as error:
         raise InvalidInput(str(error)) from None
+    return given
+
+
+def options_of(arguments: Namespace) -> Options:
+    return Options(**given_options(arguments))
 
 
 def add_compiler_options(parser: ArgumentParser, schedule: bool = True) -> None:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator import publishing
-from mlir_validator.cli.common import add_validation_options, options_of
+from mlir_validator.cli.common import add_validation_options, given_options
 from mlir_validator.cli.gate_common import add_running_options, resources_of, show_gate
-from mlir_validator.gating.baseline import UNEXPLAINED
 from mlir_validator.gating.gate import Gate
+from mlir_validator.gating.records import UNEXPLAINED
 from mlir_validator.gating.results import NOTHING_VALIDATED, GateReport, Shard, Standing, counted
+from mlir_validator.gating.standings import IDLE
 from mlir_validator.printable import printable
 
 
@@ -49,16 +50,21 @@ def run(arguments: Namespace) -> int:
         arguments.update_baseline and arguments.reason.strip()
     ):
         raise InvalidInput("--reason needs some text, and --update-baseline")
-    gate = Gate(arguments.paths, arguments.baseline, options_of(arguments))
+    gate = Gate(arguments.paths, arguments.baseline, given_options(arguments))
     if arguments.baseline and not gate.has_baseline and not arguments.update_baseline:
         raise InvalidInput(
             "no such baseline; --update-baseline makes one", Location(str(arguments.baseline))
         )
+    publishing.check_outputs(arguments, gate.files)
     report = gate.run(resources_of(arguments), arguments.tool, arguments.only, arguments.shard)
     # A run that validated nothing, as with a broken compiler, must not wipe out the baseline.
     if NOTHING_VALIDATED in report.failures:
         return show_gate(report, arguments)
     if not arguments.update_baseline:
+        if unpinned := gate.unpinned(report):
+            bugs = counted(len(unpinned), "known bug names", "known bugs name")
+            said = f"warning: {bugs} no fault, and would hide a second one in the same function"
+            print(f"{said}: --update-baseline records the faults", file=sys.stderr)
         return show_gate(report, arguments, _hint(report, gate.has_baseline))
     accepted = gate.accept(report, arguments.reason)
     print(printable(_what_was_accepted(gate, report, accepted)), file=sys.stderr)
@@ -82,6 +88,8 @@ def _what_was_accepted(gate: Gate, before: GateReport, after: GateReport) -> str
     changes += [f"removed: {len(before.removed):,}"] if before.removed else []
     said = f"Wrote {', '.join(str(baseline.path) for baseline in gate.baselines)}"
     said += f" ({', '.join(changes)})." if changes else "."
+    if idle := {each.transform for each in before.entries if each.fails and each.outcome in IDLE}:
+        said += f" Accepted as doing nothing: {', '.join(sorted(idle))}."
     if unexplained := sum(entry.note == UNEXPLAINED for entry in after.entries):
         bugs = counted(unexplained, "known bug has", "known bugs have")
         said += f' {bugs} no reason: replace "{UNEXPLAINED}" there.'

@@ -9,8 +9,8 @@ from mlir_validator import publishing
 from mlir_validator.cli.common import positive, print_json, use_colour
 from mlir_validator.gating.cache import default_folder
 from mlir_validator.gating.resources import Resources
-from mlir_validator.gating.results import EntryResult, GateReport, Standing, Status, counted
-from mlir_validator.gating.standings import IDLE, UNDECIDED
+from mlir_validator.gating.results import EntryResult, GateReport, Standing, counted
+from mlir_validator.gating.standings import UNPROVED
 from mlir_validator.printable import printable
 from mlir_validator.publishing import findings
 from mlir_validator.rendering import heading, painted
@@ -71,14 +71,15 @@ def _lines(report: GateReport, colour: bool, hint: str) -> Iterator[str]:
     yield from _list("These fail too", list(map(_line, failing[_MOST_STORIES:])), len(failing))
     for title, standing in (("Mended", Standing.MENDED), ("Improved", Standing.IMPROVED)):
         yield from _list(title, [_line(entry) for entry in ordered if entry.standing == standing])
-    undecided = [e for e in ordered if e.outcome in UNDECIDED and not e.fails and not e.baseline]
-    yield from _list("Not decided", [f"{e.id}: {_gist(e)}" for e in undecided])
+    undecided = [e for e in ordered if e.outcome in UNPROVED and not e.fails and not e.baseline]
+    yield from _list("Not proved", [f"{e.id}: {_gist(e)}" for e in undecided])
     late = [entry.id for entry in ordered if TIME_RAN_OUT in entry.details]
     yield from _list("Stopped by --timeout, so never cached, and apt to vary with load", late)
     yield from _list("In the baseline, but no longer in the corpus", report.removed)
-    yield from _list("Transforms that changed no kernel", _idle_transforms(report))
     cached = sum(entry.cached for entry in report.entries)
-    yield findings.circumstances(report) + (f" · {cached:,} from the cache" if cached else "")
+    yield findings.circumstances(report) + (
+        f" · {cached:,} verdicts from the cache" if cached else ""
+    )
     for counts in (report.outcomes, {s: n for s, n in report.standings.items() if s != "ok"}):
         if counts:
             yield "  " + ", ".join(f"{findings.words(k)}: {n:,}" for k, n in counts.items())
@@ -100,17 +101,3 @@ def _list(title: str, lines: Sequence[str], most: int = _MOST_LINES) -> Iterator
         yield f"{title}:"
         yield from (f"  {printable(line)}" for line in lines[:most])
         yield f"  and {counted(len(lines) - most, 'other', 'others')}\n" if lines[most:] else ""
-
-
-def _idle_transforms(report: GateReport) -> list[str]:
-    """Such as one with a misspelt pass, which would otherwise pass for "does not apply"."""
-    if report.shard:
-        return []
-    working = {entry.transform for entry in report.entries if entry.outcome not in IDLE}
-    return list(
-        {
-            entry.transform: f"{entry.transform}: {_gist(entry) or Status.UNCHANGED}"
-            for entry in report.entries
-            if entry.transform not in working and not entry.baseline
-        }.values()
-    )

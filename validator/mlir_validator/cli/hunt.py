@@ -55,7 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="for the findings; a hunt that is already there goes on (default: hunt-SEED)",
     )
     add_validation_options(parser)
-    parser.set_defaults(timeout=_TIMEOUT)
+    # MLIR's loop passes take it for granted that arguments are apart, which is no news.
+    parser.set_defaults(timeout=_TIMEOUT, may_alias=False)
 
 
 def run(arguments: Namespace) -> int:

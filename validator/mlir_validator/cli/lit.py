@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
     started, colour = time.monotonic(), common.use_colour()
     options, compiler = common.options_of(arguments), find_compiler(arguments.tool)
     items = list(chunks_of(find_tests(arguments.paths), _settings(arguments, compiler)))
-    compiler.fingerprint()  # A tool that is missing is one error, not one for each chunk.
+    compiler.require()  # A tool that is missing is one error, not one for each chunk.
     results = []
     for result in checked(items, compiler, options, arguments.jobs):
         results.append(result)

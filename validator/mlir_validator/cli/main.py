@@ -105,17 +105,15 @@ def _complain(error: Exception, as_json: bool) -> int:
     from mlir_encodings.errors import LocatedError
     from mlir_validator.cli.common import print_json
     from mlir_validator.printable import printable
-    from mlir_validator.report import Report, Verdict, failed, internal_error
+    from mlir_validator.report import Report, Verdict, failed
 
-    if isinstance(error, LocatedError | MemoryError):
-        report = failed(error)
-    elif isinstance(error, _UsageError | OSError):
+    if isinstance(error, _UsageError | OSError):
         report = Report(verdict=Verdict.ERROR, reason=str(error))
-    elif sys.flags.dev_mode:
+    elif sys.flags.dev_mode and not isinstance(error, LocatedError | MemoryError):
         raise error
     else:
-        # Python's own exit code for this is 1, which would claim a counterexample.
-        report = Report(verdict=Verdict.ERROR, reason=internal_error(error))
+        # Python's own exit code for our bug is 1, which would claim a counterexample.
+        report = failed(error)
     print(printable(f"{PROGRAM}: {report.verdict}: {report.reason}"), file=sys.stderr)
     if as_json:
         print_json(report.to_json())

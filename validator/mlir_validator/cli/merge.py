@@ -19,4 +19,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    return show_gate(merge(arguments.reports), arguments)
+    report = merge(arguments.reports)
+    publishing.check_outputs(arguments, [*arguments.reports, *(e.source for e in report.entries)])
+    return show_gate(report, arguments)

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    check_paths([arguments.source, arguments.target], [arguments.witness])
+    check_paths(arguments, [arguments.source, arguments.target])
     pair = load_text(arguments.source), load_text(arguments.target)
     report = check_pairs([pair], arguments)
     # A `// -----` line may be a mere comment, so files are split only if they fail as a whole.

@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     options = common.options_of(arguments)
-    check_paths([arguments.input, arguments.schedule], [arguments.witness, arguments.save_target])
+    check_paths(arguments, [arguments.input, arguments.schedule])
     source = load_text(arguments.input)
     compiler, transform = common.compiler_of(arguments), common.transform_of(arguments)
     try:

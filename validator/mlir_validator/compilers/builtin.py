@@ -1,17 +1,9 @@
 """The embedded compiler, which needs no MLIR: xDSL's passes and tiling, and our reductions."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from mlir_validator.compilers.fingerprints import hash_files, package_files
-from mlir_validator.compilers.in_process import (
-    package_folder,
-    plugin_folders,
-    run_in_process,
-    xdsl_version,
-)
+from mlir_validator.compilers.in_process import run_in_process, xdsl_version
 from mlir_validator.compilers.interface import Compiler, OverflowFlags, Transform
-from mlir_validator.plugins import GROUP
 from mlir_validator.reading import Text
 
 BUILTIN = "builtin"
@@ -30,12 +22,6 @@ class Builtin(Compiler):
     @property
     def description(self) -> str:
         return f"{self.name} ({self.version}, --overflow-flags {self.overflow_flags})"
-
-    def fingerprint(self) -> str:
-        here = Path(__file__).parent
-        packages = {*map(package_folder, ("xdsl", "mlir_encodings")), *plugin_folders(GROUP)}
-        files = package_files(here, here.with_name("reading"), *packages)
-        return hash_files(files, self.overflow_flags)
 
     def _command(self, input_name: str, transform: Transform, embedded: bool) -> list[str]:
         policy = ["--overflow-flags", "justified"] if self.overflow_flags == "justified" else []

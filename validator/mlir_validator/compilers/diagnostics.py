@@ -1,5 +1,7 @@
 """Turning what a failed compiler printed into a short message about the user's own files."""
 
+import errno
+import os
 import re
 import signal
 from collections.abc import Mapping
@@ -18,6 +20,7 @@ _SIGNALS_IN_LAUNCHER = range(256 - signal.SIGSEGV, 256 - signal.SIGQUIT)
 """A launcher in Python, such as iree-opt's, exits with its child's negative return code."""
 _COULD_NOT_START = (126, 127)
 """The exit codes of a shell, and of the loader that misses a library."""
+_MACHINE_TROUBLES = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EIO, errno.EMFILE, errno.EROFS)
 
 
 def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> CompilerFailure:
@@ -35,10 +38,12 @@ def failure_of(tool: str, finished: Finished, names: Mapping[str, str]) -> Compi
         return CompilerFailure(quoted(f"{tool} crashed with {name}", said), kind="crashed")
     if dump or (tracebacks and not _PYTHON_REFUSALS.search(said)):
         return CompilerFailure(quoted(f"{tool} crashed", said), kind="crashed")
-    # Neither is a refusal, which a gate would cache, and take for the mending of a known bug.
+    # None of these is a refusal, which a gate would take for the mending of a known bug.
     if code in (0, *_COULD_NOT_START):
         what = "could not start" if code else "printed no program"
         return CompilerFailure(quoted(f"{tool} {what}", said), kind="crashed")
+    if any(os.strerror(number).lower() in said.lower() for number in _MACHINE_TROUBLES):
+        return CompilerFailure(quoted(f"{tool} could not finish", said), kind="crashed")
     if not said:
         return CompilerFailure(f"{tool} failed with exit code {code}, and gave no reason")
     return refusal(tool, _WHOLE_OP.sub("", said))

@@ -10,7 +10,6 @@ from pathlib import Path
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.arguments import option_name
 from mlir_validator.compilers.diagnostics import failure_of, hang, with_advice
-from mlir_validator.compilers.fingerprints import command_files, hash_files, is_native
 from mlir_validator.compilers.interface import CHUNK_MARKER, Compiler, CompilerFailure, Transform
 from mlir_validator.compilers.schedule_text import has_schedule
 from mlir_validator.files import write_atomically
@@ -22,6 +21,7 @@ _VERSION = re.compile(r"\b(LLVM|IREE compiler|xdsl) version (\S+)")
 _PRODUCTS = {"IREE compiler": "IREE", "xdsl": "xDSL"}
 # Anything else in a chunk's output was printed by a pass.
 _ONLY_A_MODULE = re.compile(r'([#!].*\n)*(module|"builtin.module")\W.*\n( .*\n)*\}.*\n\s*')
+_NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _QUESTION_TIMEOUT = 10.0
 _BATCH_SIZE = 64
 INTERPRETER = "transform-interpreter"
@@ -48,11 +48,6 @@ class ExternalTool(Compiler):
             return None
         plugins = [each for each in self.argv if option_name(each) == "load-dialect-plugin"]
         return [self.argv[0], *plugins]
-
-    def fingerprint(self) -> str:
-        self._require_program()
-        options = [each for each in self.argv[1:] if not shutil.which(each)]
-        return hash_files(command_files(self.argv), *options)
 
     def _command(self, input_name: str, transform: Transform, embedded: bool) -> list[str]:
         schedule = transform.schedule.name if transform.schedule else None
@@ -167,7 +162,7 @@ class ExternalTool(Compiler):
         return [self.argv[0], *_run_first(passes, self.argv[1:], arguments), input_name]
 
     def _run(self, argv: Sequence[str], stdin: str | None, timeout: float) -> Finished:
-        self._require_program()
+        self.require()
         start = time.monotonic()
         try:
             return run_process(argv, stdin, timeout)
@@ -176,7 +171,7 @@ class ExternalTool(Compiler):
                 raise hang(self.name, timeout) from None
             raise CompilerFailure(error.message, kind="missing") from None
 
-    def _require_program(self) -> None:
+    def require(self) -> None:
         if not shutil.which(self.argv[0]):
             why = "is not an executable file" if Path(self.argv[0]).exists() else "was not found"
             raise CompilerFailure(
@@ -209,11 +204,19 @@ class ExternalTool(Compiler):
         if not program or not all(each.startswith("-") for each in self.argv[1:]):
             return False
         name = Path(program).name
-        if not is_native(program):
+        if not _is_native(program):
             return name == "iree-opt"
         return bool(_STOCK_TOOL.fullmatch(name)) or "--mlir-print-op-generic" in self._ask(
             "--help", min(timeout, _QUESTION_TIMEOUT)
         )
+
+
+def _is_native(program: str) -> bool:
+    try:
+        with open(program, "rb") as file:
+            return file.read(4) in _NATIVE_MAGIC
+    except OSError:
+        return False
 
 
 def _run_first(passes: dict[str, str], own: Sequence[str], given: Sequence[str]) -> list[str]:

@@ -4,14 +4,13 @@ import io
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from importlib.util import find_spec
-from pathlib import Path
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
-from mlir_encodings.errors import InvalidInput, LocatedError, Location
+from mlir_encodings.errors import LocatedError, Location
 from mlir_validator.compilers.diagnostics import hang, quoted, refusal
 from mlir_validator.compilers.interface import CompilerFailure
 from mlir_validator.reading import Text
+from mlir_validator.report import internal_error, is_our_fault
 
 
 class _OutOfTime(BaseException):
@@ -22,24 +21,6 @@ def xdsl_version() -> str:
     from importlib.metadata import version
 
     return f"xDSL {version('xdsl')}"
-
-
-def package_folder(name: str) -> Path:
-    spec = find_spec(name.partition(".")[0])
-    if spec is None or spec.origin is None:
-        raise InvalidInput(f"the package '{name}' is not installed")
-    return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
-
-
-def plugin_folders(group: str) -> set[Path]:
-    """The packages behind a group of entry points, found without importing them."""
-    from importlib.metadata import entry_points
-
-    folders = set()
-    for entry in entry_points(group=group):
-        with suppress(InvalidInput):  # A broken plug-in is reported where it is needed.
-            folders.add(package_folder(entry.module))
-    return folders
 
 
 def run_in_process(tool: str, work: Callable[[], str], text: Text, timeout: float) -> str:
@@ -64,7 +45,7 @@ def run_in_process(tool: str, work: Callable[[], str], text: Text, timeout: floa
     except (DiagnosticException, NotImplementedError) as error:
         raise refusal(tool, f"{text.name}: {str(error) or type(error).__name__}") from None
     except Exception as error:
-        said = f"{type(error).__name__}: {error}"
+        said = internal_error(error) if is_our_fault(error) else f"{type(error).__name__}: {error}"
         raise CompilerFailure(quoted(f"{tool} crashed", said), kind="crashed") from error
 
 

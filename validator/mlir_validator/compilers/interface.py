@@ -64,9 +64,8 @@ class Compiler(ABC):
         """The command best able to normalise this compiler's output, if it is one itself."""
         return None
 
-    @abstractmethod
-    def fingerprint(self) -> str:
-        """A hash that changes whenever the compiler's own contents do."""
+    def require(self) -> None:  # noqa: B027
+        """Raises `CompilerFailure` if the compiler is missing."""
 
     def command(self, input_name: str, transform: Transform, text: Text | None = None) -> list[str]:
         """The command that does what `compile` does. Give `text` if it may embed a schedule."""

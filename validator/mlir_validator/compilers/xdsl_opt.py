@@ -14,18 +14,7 @@ from mlir_validator.compilers.arguments import split_pipeline
 from mlir_validator.compilers.builtin import validator_command
 from mlir_validator.compilers.diagnostics import with_advice
 from mlir_validator.compilers.external import INTERPRETER, ExternalTool
-from mlir_validator.compilers.fingerprints import (
-    XDSL_PLUGINS,
-    files_named_by,
-    hash_files,
-    package_files,
-)
-from mlir_validator.compilers.in_process import (
-    package_folder,
-    plugin_folders,
-    run_in_process,
-    xdsl_version,
-)
+from mlir_validator.compilers.in_process import run_in_process, xdsl_version
 from mlir_validator.compilers.interface import CompilerFailure, Transform
 from mlir_validator.compilers.schedule_text import has_schedule
 from mlir_validator.reading import Text
@@ -41,11 +30,9 @@ class XdslOpt(ExternalTool):
     def version(self) -> str:
         return xdsl_version() if self._is_ours() else super().version
 
-    def fingerprint(self) -> str:
+    def require(self) -> None:
         if not self._is_ours():
-            return super().fingerprint()
-        code = package_files(package_folder("xdsl"), *plugin_folders(XDSL_PLUGINS))
-        return hash_files([*code, *files_named_by(self.argv[1:])], *self.argv[1:])
+            super().require()
 
     def _command(self, input_name: str, transform: Transform, embedded: bool) -> list[str]:
         if self._needs_marks(transform, embedded):

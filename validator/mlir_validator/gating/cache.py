@@ -1,4 +1,4 @@
-"""Results kept between runs: a file each, named by a hash of all that the result depends on.
+"""Verdicts kept between runs: a file each, named by a hash of all that the verdict depends on.
 
 A file appears whole or not at all, and carries a checksum, so runs may share a cache or be killed.
 """
@@ -7,13 +7,13 @@ import hashlib
 import json
 import os
 import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.compilers.fingerprints import hash_files, package_files
-from mlir_validator.compilers.in_process import package_folder, plugin_folders
 from mlir_validator.files import write_atomically
 from mlir_validator.plugins import GROUP
 
@@ -34,19 +34,32 @@ def key_of(*facts: object) -> str:
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
 
+def hash_files(files: Iterable[Path]) -> str:
+    """It depends on contents alone, so copies of the files have the same hash."""
+    digests = []
+    for file in files:
+        with suppress(OSError):  # Whatever needs the file will say so.
+            digests.append(hashlib.sha256(file.read_bytes()).hexdigest())
+    return key_of(sorted(digests))
+
+
 def validator_fingerprint() -> str:
     """Changes with any line of the validator or a plug-in, and with the libraries that decide."""
-    from importlib.metadata import version
+    from importlib.metadata import entry_points, version
 
-    folders = {*map(package_folder, ("mlir_validator", "mlir_encodings")), *plugin_folders(GROUP)}
-    sources = [file for file in package_files(*folders) if file.suffix in (".py", ".so")]
-    return hash_files(sources, *map(version, ("z3-solver", "xdsl")))
+    plugins = (entry.module.partition(".")[0] for entry in entry_points(group=GROUP))
+    packages = {"mlir_validator", "mlir_encodings", *plugins}
+    files = (file for package in packages for file in _files_of(package))
+    return key_of(hash_files(files), *map(version, ("z3-solver", "xdsl")))
 
 
-def driver_fingerprint() -> str:
-    """Only the part of the validator that has a say in a compiler's output."""
-    own = package_folder("mlir_validator")
-    return hash_files(package_files(own / "compilers", own / "reading", own / "gating/jobs.py"))
+def _files_of(package: str) -> Iterator[Path]:
+    """Found without importing it. A broken plug-in is reported where it is needed."""
+    if spec := find_spec(package):
+        yield from [Path(spec.origin)] if spec.origin else []
+        for folder in spec.submodule_search_locations or ():
+            files = filter(Path.is_file, Path(folder).rglob("*"))
+            yield from (file for file in files if "__pycache__" not in file.parts)
 
 
 class Cache:

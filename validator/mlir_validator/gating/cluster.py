@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from mlir_encodings.errors import InvalidInput
 from mlir_validator.gating.cache import validator_fingerprint
 from mlir_validator.gating.toolbox import Tool
 from mlir_validator.gating.workers import Result, Task, WorkerFailure, Workers
+from mlir_validator.report import is_our_fault
 
 _CONNECT_SECONDS = 15
 _FIRST_WORKER_SECONDS = 300
@@ -23,17 +25,16 @@ class _Setup:
     """What a node must have, since its results are cached under this machine's keys."""
 
     validator: str
-    tools: tuple[Tool, ...]
+    readers: tuple[str, ...]
+    """The compilers that are asked to read their own syntax."""
     memory_limit: int
 
     def check(self) -> None:
         if validator_fingerprint() != self.validator:
             raise InvalidInput("a node of the cluster has another version of mlir-validator")
-        for tool in self.tools:
-            if tool.compiler.fingerprint() != tool.fingerprint:
-                raise InvalidInput(
-                    f"a node of the cluster has another build of {tool.compiler.name}"
-                )
+        for reader in self.readers:
+            if not shutil.which(reader):
+                raise InvalidInput(f"a node of the cluster has no {reader}")
 
 
 @contextmanager
@@ -52,7 +53,8 @@ def connected(address: str, tools: Sequence[Tool], memory_limit: int) -> Iterato
             client.wait_for_workers(1, _FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise InvalidInput(f"the Dask scheduler at '{address}' has no workers") from None
-        yield Cluster(dask, client, _Setup(validator_fingerprint(), tuple(tools), memory_limit))
+        readers = tuple(tool.reader[0] for tool in tools if tool.reader)
+        yield Cluster(dask, client, _Setup(validator_fingerprint(), readers, memory_limit))
 
 
 class Cluster:
@@ -75,6 +77,8 @@ class Cluster:
             except InvalidInput:
                 raise
             except Exception as error:
+                if is_our_fault(error):
+                    raise
                 raise InvalidInput(f"the cluster failed: {type(error).__name__}: {error}") from None
             yield futures.pop(future), result
 
@@ -90,11 +94,10 @@ class _Errand:
 
     def __call__(self) -> Any:
         setup = self.setup
-        identity = (setup.validator, [tool.fingerprint for tool in setup.tools], setup.memory_limit)
-        if getattr(_thread, "identity", None) != identity:
+        if getattr(_thread, "setup", None) != setup:
             setup.check()
             if hasattr(_thread, "workers"):
                 _thread.workers.close()
-            _thread.identity, _thread.workers = identity, Workers(1, setup.memory_limit)
+            _thread.setup, _thread.workers = setup, Workers(1, setup.memory_limit)
         [(_, result)] = _thread.workers.run(self.function, [self.task], self.time_limit)
         return result

@@ -10,13 +10,15 @@ from typing import Any
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.gating.entries import Entry
+from mlir_validator.gating.records import Record
 from mlir_validator.gating.resources import Resources
 from mlir_validator.gating.results import EntryResult, Standing, Status
 from mlir_validator.gating.runner import Output
-from mlir_validator.gating.standings import BROKEN, IDLE, UNDECIDED, Record, against
+from mlir_validator.gating.standings import BROKEN, IDLE, UNDECIDED, UNPROVED, against, steps
+from mlir_validator.gating.standings import change as standing_of
 from mlir_validator.gating.toolbox import Toolbox, commands_by_name
 from mlir_validator.options import Options
-from mlir_validator.report import Verdict
+from mlir_validator.report import SHORT_OF_PROOF, Verdict
 
 FORMAT = 1
 
@@ -100,10 +102,11 @@ def compare(
     with resources.runner(options, old.tools + new.tools) as runner:
         pairs = list(zip(runner.compile(entries, old), runner.compile(entries, new), strict=True))
         _require_output(pairs)
-        results = runner.validate([each for pair in pairs if _differ(*pair) for each in pair])
+        pairs = [pair for pair in pairs if _differ(*pair)]
+        results = runner.validate([each for pair in pairs for each in pair])
     differences = tuple(
-        Difference(_change(before, now, options.require_proof), before, now)
-        for before, now in zip(results[::2], results[1::2], strict=True)
+        Difference(_change(before, now, output.entry.options(options).require_proof), before, now)
+        for (output, _), before, now in zip(pairs, results[::2], results[1::2], strict=True)
     )
     return Comparison(
         base=", ".join(dict.fromkeys(tool.title for tool in old.tools)),
@@ -133,14 +136,20 @@ def _differ(base: Output, head: Output) -> bool:
 def _change(base: EntryResult, head: EntryResult, require_proof: bool) -> Change:
     standing, _ = against(Record.of(base), head)
     before, now = base.outcome, head.outcome
-    open_outcomes = {*UNDECIDED, Status.WORKER_FAILED, *([Verdict.BOUNDED] * require_proof)}
+    open_outcomes = {*(UNPROVED if require_proof else UNDECIDED), Status.WORKER_FAILED}
     # That our own worker failed is no evidence against the compiler.
     if standing in (Standing.NEW_BUG, Standing.BROKEN) and now != Status.WORKER_FAILED:
         return Change.NEWLY_BROKEN
-    if standing == Standing.LOST_GROUND:
-        return Change.NO_LONGER_APPLIES if now in IDLE else Change.NEWLY_UNDECIDED
-    if now in open_outcomes and standing != Standing.MENDED:
-        return Change.STILL_UNDECIDED if before in open_outcomes else Change.NEWLY_UNDECIDED
+    for _, was, outcome in steps(Record.of(base), head):
+        if outcome in SHORT_OF_PROOF and not require_proof:
+            continue
+        step = standing_of(was, outcome)
+        if step == Standing.LOST_GROUND:
+            return Change.NO_LONGER_APPLIES if now in IDLE else Change.NEWLY_UNDECIDED
+        if outcome in open_outcomes and was not in open_outcomes and step != Standing.MENDED:
+            return Change.NEWLY_UNDECIDED
+    if now in open_outcomes and before in open_outcomes:
+        return Change.STILL_UNDECIDED
     if now == Verdict.COUNTEREXAMPLE or now in BROKEN:
         return Change.STILL_BROKEN
     was_broken = standing == Standing.MENDED or before in BROKEN - {Status.WORKER_FAILED}

@@ -15,7 +15,10 @@ def _range(written: str) -> tuple[int, int]:
     return int(start, 0), int(end, 0)
 
 
-_SWITCHES = ("--strict-float", "--may-alias", "--require-proof", "--equivalent")
+_SWITCHES = (
+    "--strict-float", "--equivalent",
+    "--may-alias", "--no-may-alias", "--require-proof", "--no-require-proof",
+)  # fmt: skip
 _VALUED: dict[str, Callable[[str], Any]] = {
     "--timeout": float,
     "--function": lambda name: name.removeprefix("@"),
@@ -33,7 +36,7 @@ def overrides_in(table: Table) -> Overrides:
         flag, equals, written = word.partition("=")
         name = _field(flag)
         if word in _SWITCHES:
-            fields[name] = True
+            fields[name] = _is_on(word)
             continue
         if flag not in _VALUED:
             advice = suggestion(flag, [*_SWITCHES, *_VALUED])
@@ -61,9 +64,13 @@ def flags_of(options: Options) -> list[str]:
         if flag == "--scratch":
             flags += [word for start, end in value for word in (flag, f"{start}:{end}")]
         elif value != getattr(Options(), _field(flag)):
-            flags += [flag] if flag in _SWITCHES else [flag, str(value)]
+            flags += [flag] * (value == _is_on(flag)) if flag in _SWITCHES else [flag, str(value)]
     return flags
 
 
+def _is_on(switch: str) -> bool:
+    return not switch.startswith("--no-")
+
+
 def _field(flag: str) -> str:
-    return flag.removeprefix("--").replace("-", "_")
+    return flag.removeprefix("--").removeprefix("no-").replace("-", "_")

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.gating.results import Status
 from mlir_validator.options import Options
+from mlir_validator.outlines import fault_of, same_module
 from mlir_validator.reading import Program, Text, read_programs
 from mlir_validator.report import (
     INTERNAL_ERROR,
@@ -37,19 +38,20 @@ class Answer:
     target: str | None = None
     report: Report | None = None
     message: str | None = None
-    repeatable: bool = True
-    """False if the clock, the memory or the surroundings may have had a say."""
+    faults: Mapping[str, str] | None = None
+    repeatable: bool = False
+    """Whether it may be cached: only the programs and the options had a say."""
     cached: bool = False
 
     def to_json(self) -> list[Any]:
         report = self.report and self.report.to_json()
-        return [self.seconds, self.status, self.target, report, self.message]
+        return [self.seconds, self.status, report, self.faults]
 
     @staticmethod
     def from_cache(data: list[Any]) -> Answer:
-        seconds, status, target, report, message = data
+        seconds, status, report, faults = data
         report = report and Report.from_json(report)
-        return Answer(seconds, Status(status), target, report, message, cached=True)
+        return Answer(seconds, Status(status), report=report, faults=faults, cached=True)
 
 
 @dataclass(frozen=True)
@@ -86,9 +88,8 @@ def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
 
 
 def _failure(failure: CompilerFailure, seconds: float) -> Answer:
-    refused = failure.kind == "refused"
-    status = Status.DOES_NOT_APPLY if refused else Status.COMPILER_CRASHED
-    return Answer(seconds, status, message=str(failure), repeatable=refused)
+    status = Status.DOES_NOT_APPLY if failure.kind == "refused" else Status.COMPILER_CRASHED
+    return Answer(seconds, status, message=str(failure))
 
 
 def validate_batch(jobs: Sequence[Validation]) -> list[Answer]:
@@ -100,47 +101,42 @@ def validate_batch(jobs: Sequence[Validation]) -> list[Answer]:
     answers, started = [], time.monotonic()
     for job in jobs:
         began = time.monotonic()
-        report = _report(job, programs[job.source], programs[job.target])
-        seconds = reading + time.monotonic() - began
-        answers.append(
-            Answer(seconds, report=report, repeatable=_is_repeatable(report, job.options))
-            if report
-            else Answer(seconds, Status.UNCHANGED)
-        )
+        answer = _answer(job, programs[job.source], programs[job.target])
+        answers.append(replace(answer, seconds=reading + time.monotonic() - began))
         if time.monotonic() - started > BATCH_SECONDS:
             break
     return answers
 
 
-def _report(
+def _answer(
     job: Validation, source: Program | LocatedError, target: Program | LocatedError
-) -> Report | None:
+) -> Answer:
     from mlir_validator.validation import validate_programs
 
     if isinstance(source, LocatedError):
-        return failed(source)
+        return Answer(report=failed(source))
     if isinstance(target, LocatedError):
-        return failed(target)
-    if job.skip_unchanged and _is_unchanged(source, target, job.options):
-        return None
-    return validate_programs(source, target, job.options)
+        return Answer(report=failed(target))
+    report = validate_programs(source, target, job.options)
+    if job.skip_unchanged and _is_unchanged(source, target, report):
+        return Answer(status=Status.UNCHANGED, repeatable=True)
+    faults = {
+        function.name: fault_of(function.name, source.module, target.module)
+        for function in report.functions
+        if function.verdict == Verdict.COUNTEREXAMPLE
+    }
+    repeatable = _is_repeatable(report, job.options)
+    return Answer(report=report, faults=faults or None, repeatable=repeatable)
 
 
-def _is_unchanged(source: Program, target: Program, options: Options) -> bool:
-    from mlir_validator.engines.problem import Function
-    from mlir_validator.engines.sameness import same_program
-    from mlir_validator.pairing import pair_functions
-
-    try:
-        return all(
-            pair.target is not None
-            and same_program(
-                Function(source.module, pair.source), Function(target.module, pair.target)
-            )
-            for pair in pair_functions(source.module, target.module, options.function, "")
-        )
-    except (LocatedError, RecursionError):
+def _is_unchanged(source: Program, target: Program, report: Report) -> bool:
+    """The report has a say, since the bodies may be the same while a global is not."""
+    if report.verdict in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
         return False
+    untouched = all(function.method == "identity" for function in report.functions)
+    return (untouched and report.verdict == Verdict.PROVED) or same_module(
+        source.module, target.module
+    )
 
 
 def _is_repeatable(report: Report, options: Options) -> bool:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +18,7 @@ class Resources:
     jobs: int | None = None
     """By default, one for each core."""
     scheduler: str | None = None
-    """The address of a Dask scheduler, to use in place of this machine."""
+    """The address of a Dask scheduler, to validate on. Compilers always run on this machine."""
     cache: Path | None = None
     progress: bool = False
 
@@ -26,15 +26,18 @@ class Resources:
     def runner(self, options: Options, tools: Sequence[Tool]) -> Iterator[Runner]:
         # Queries are written only when they are really asked.
         cache = Cache(None if options.emit_smt else self.cache)
-        with self._pool(tools, options.memory_limit << 20) as pool:
-            yield Runner(pool, cache, options, self.progress)
+        most_bytes = options.memory_limit << 20
+        with Workers(self.jobs, most_bytes) as own, self._pool(own, tools, most_bytes) as pool:
+            yield Runner(own, pool, cache, options, self.progress)
         cache.prune()
         if cache.trouble:
             print(f"warning: the cache was not updated: {cache.trouble}", file=sys.stderr)
 
-    def _pool(self, tools: Sequence[Tool], most_bytes: int) -> AbstractContextManager[Pool]:
+    def _pool(
+        self, own: Pool, tools: Sequence[Tool], most_bytes: int
+    ) -> AbstractContextManager[Pool]:
         if self.scheduler is None:
-            return Workers(self.jobs, most_bytes)
+            return nullcontext(own)
         from mlir_validator.gating.cluster import connected
 
         return connected(self.scheduler, tools, most_bytes)

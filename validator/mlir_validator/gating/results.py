@@ -8,11 +8,11 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
-from mlir_validator.report import Counterexample, FunctionReport, Report, Verdict
+from mlir_validator.report import SHORT_OF_PROOF, Counterexample, FunctionReport, Report, Verdict
 
 FORMAT = 1
 NOTHING_VALIDATED = "nothing was validated"
-DECIDED = frozenset({Verdict.PROVED, Verdict.BOUNDED, Verdict.COUNTEREXAMPLE})
+DECIDED = frozenset({Verdict.PROVED, *SHORT_OF_PROOF, Verdict.COUNTEREXAMPLE})
 
 
 class Status(StrEnum):
@@ -35,7 +35,7 @@ class Standing(StrEnum):
     """An error or a crash that the baseline does not record."""
     LOST_GROUND = "lost-ground"
     UNEXPECTED = "unexpected"
-    """Not what `expect` or `--require-proof` asks for."""
+    """Not what `expect` asks for, no proof, or a transform that applies to no kernel."""
     KNOWN_BUG = "known-bug"
     MENDED = "mended"
     IMPROVED = "improved"
@@ -64,13 +64,16 @@ class EntryResult:
     report: Report | None = None
     message: str | None = None
     """Why there is no report: what the compiler said, or how the worker ended."""
+    faults: Mapping[str, str] | None = None
+    """For each function with a counterexample, a digest of how it is wrong."""
     target: str | None = None
     """The target's text, kept when the verdict is `counterexample` or `error`."""
     command: tuple[str, ...] = ()
     """The `mlir-validate` command that checks this entry alone."""
     seconds: float = 0.0
-    """What compiling and validating took, in the run that filled the cache if `cached`."""
+    """What compiling and validating took, the latter in an earlier run if `cached`."""
     cached: bool = False
+    """Whether the verdict came from the cache."""
     standing: Standing = Standing.OK
     baseline: str | None = None
     """The outcome that the baseline records."""
@@ -83,6 +86,10 @@ class EntryResult:
         return str(self.report.verdict if self.report else self.status)
 
     @property
+    def functions(self) -> tuple[FunctionReport, ...]:
+        return self.report.functions if self.report else ()
+
+    @property
     def fails(self) -> bool:
         return self.standing.fails
 
@@ -91,7 +98,7 @@ class EntryResult:
         """The counterexamples' stories, or else the reason for the outcome; maybe nothing."""
         if self.report is None:
             return self.message or ""
-        stories = [f.counterexample.story for f in self.report.functions if f.counterexample]
+        stories = [f.counterexample.story for f in self.functions if f.counterexample]
         return "\n\n".join(stories) or self.report.reason or ""
 
     def to_json(self) -> dict[str, Any]:
@@ -116,6 +123,7 @@ class EntryResult:
 
 _JSON_TYPES: dict[str, Any] = {
     "report": dict,
+    "faults": dict,
     "command": list,
     "seconds": int | float,
     "cached": bool,
@@ -173,16 +181,7 @@ class GateReport:
         # One shard of several may fairly have nothing to decide; the merged report may not.
         if self.shard and self.shard.count > 1:
             return reasons
-        if DECIDED.isdisjoint(self.outcomes):
-            return [*reasons, NOTHING_VALIDATED]
-        return reasons + [f"{name} refused every entry" for name in self._refusing_compilers()]
-
-    def _refusing_compilers(self) -> list[str]:
-        """Such as one that is given a wrong flag. Other entries' verdicts must not cover for it."""
-        refused = [entry for entry in self.entries if entry.status == Status.DOES_NOT_APPLY]
-        working = {each.compiler for each in self.entries if each.status != Status.DOES_NOT_APPLY}
-        unrecorded = {entry.compiler for entry in refused if entry.baseline != entry.outcome}
-        return sorted(filter(None, unrecorded - working))
+        return reasons + [NOTHING_VALIDATED] * DECIDED.isdisjoint(self.outcomes)
 
     @property
     def passed(self) -> bool:

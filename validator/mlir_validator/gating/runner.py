@@ -12,11 +12,10 @@ from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers.builtin import validator_command
-from mlir_validator.compilers.fingerprints import files_named_by, hash_files
 from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
 from mlir_validator.gating import jobs
 from mlir_validator.gating.batches import run_batched
-from mlir_validator.gating.cache import Cache, driver_fingerprint, key_of, validator_fingerprint
+from mlir_validator.gating.cache import Cache, key_of, validator_fingerprint
 from mlir_validator.gating.entries import Entry
 from mlir_validator.gating.entry_options import flags_of
 from mlir_validator.gating.jobs import Answer, Compilation, Validation
@@ -47,8 +46,13 @@ class Output:
 
 
 class Runner:
-    def __init__(self, pool: Pool, cache: Cache, options: Options, progress: bool = False) -> None:
-        self._pool, self._cache, self._options, self._progress = pool, cache, options, progress
+    """Nothing tells all that a compiler depends on, so it runs every time, and on this machine."""
+
+    def __init__(
+        self, own: Pool, pool: Pool, cache: Cache, options: Options, progress: bool = False
+    ) -> None:
+        self._own, self._pool, self._cache = own, pool, cache
+        self._options, self._progress = options, progress
         self._texts: dict[Path, Text] = {}
 
     def compile(self, entries: Sequence[Entry], toolbox: Toolbox) -> list[Output]:
@@ -57,6 +61,8 @@ class Runner:
         slowest = max((job.timeout for job in wanted), default=0)
         answers = self._answer(
             "compiling",
+            self._own,
+            Cache(None),
             jobs.compile_batch,
             wanted,
             kind=lambda job: (job.compiler, job.transform, job.timeout),
@@ -73,6 +79,8 @@ class Runner:
         slowest = max(map(_most_seconds, wanted), default=0)
         answers = self._answer(
             "validating",
+            self._pool,
+            self._cache,
             jobs.validate_batch,
             wanted,
             kind=lambda job: job.reader,
@@ -90,10 +98,6 @@ class Runner:
             validator_fingerprint(), [os.path.realpath(tool[0]) for tool in normalisers()]
         )
 
-    @cached_property
-    def _driver(self) -> str:
-        return driver_fingerprint()
-
     def _load(self, path: Path) -> Text:
         if path not in self._texts:
             self._texts[path] = load_text(path)
@@ -106,14 +110,12 @@ class Runner:
         except InvalidInput as error:
             report = Report(verdict=Verdict.ERROR, reason=str(error))
             return Output(entry, tool, None, Answer(report=report)), None
-        output = Output(entry, tool, source, Answer(target=target, cached=True))
+        output = Output(entry, tool, source, Answer(target=target))
         if tool is None or entry.transform is None:
             return output, None
         transform = entry.transform
-        named = hash_files(files_named_by(transform.arguments))
-        facts = (tool.compiler.name, tool.fingerprint, transform, named, source)
         timeout = max(entry.options(self._options).timeout, LEAST_COMPILER_SECONDS)
-        key = key_of("output", self._driver, *facts)
+        key = key_of(tool.flags, transform, source, timeout)
         return output, Compilation(key, source, tool.compiler, transform, timeout)
 
     def _validation(self, output: Output) -> Validation | None:
@@ -133,6 +135,8 @@ class Runner:
     def _answer(
         self,
         title: str,
+        pool: Pool,
+        cache: Cache,
         function: Callable[[Sequence[Job]], list[Answer]],
         wanted: Sequence[Job],
         kind: Callable[[Job], Hashable],
@@ -141,18 +145,18 @@ class Runner:
     ) -> dict[str, Answer]:
         """The answer for each key, from the cache or else from a worker."""
         uses = Counter(job.key for job in wanted)
-        kept = {key: self._cache.get(key) for key in uses}
+        kept = {key: cache.get(key) for key in uses}
         answers = {key: Answer.from_cache(data) for key, data in kept.items() if data}
         missing = list({job.key: job for job in wanted if job.key not in answers}.values())
         done = sum(uses[key] for key in answers)
         with progress_bar(title, done, len(wanted), self._progress) as advance:
             for job, answer in run_batched(
-                self._pool, function, missing, kind, _LARGEST_BATCH, time_limit
+                pool, function, missing, kind, _LARGEST_BATCH, time_limit
             ):
                 if isinstance(answer, WorkerFailure):
-                    answer = Answer(status=lost, message=answer.message, repeatable=False)
+                    answer = Answer(status=lost, message=answer.message)
                 if answer.repeatable:
-                    self._cache.put(job.key, answer.to_json())
+                    cache.put(job.key, answer.to_json())
                 answers[job.key] = answer
                 advance(uses[job.key])
         return answers
@@ -175,10 +179,11 @@ class Runner:
             compiler=compiler,
             report=report,
             message=answer.message,
+            faults=answer.faults,
             target=compiled.target if wrong else None,
             command=_command(entry, output.tool, entry.options(self._options)),
             seconds=round(compiled.seconds + (validated.seconds if validated else 0), 4),
-            cached=compiled.cached and answer.cached,
+            cached=answer.cached,
         )
 
 

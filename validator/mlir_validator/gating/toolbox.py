@@ -19,7 +19,6 @@ _NAMED = re.compile(r"(\w[\w.+-]*)=(.*)", re.DOTALL)
 @dataclass(frozen=True, eq=False)
 class Tool:
     compiler: Compiler
-    fingerprint: str
     title: str
     """Its name and version."""
     reader: tuple[str, ...] | None
@@ -82,7 +81,7 @@ def _tool(name: str, command: str | None, flags: OverflowFlags | None) -> Tool:
     flags = flags if chosen == BUILTIN else None
     compiler = find_compiler(chosen, flags)
     try:
-        fingerprint = compiler.fingerprint()
+        compiler.require()
     except CompilerFailure:
         if command is not None:
             raise
@@ -92,7 +91,7 @@ def _tool(name: str, command: str | None, flags: OverflowFlags | None) -> Tool:
         ) from None
     reader = tuple(compiler.reader) if compiler.reader else None
     choice = ("--tool", chosen, *(("--overflow-flags", flags) if flags else ()))
-    return Tool(compiler, fingerprint, compiler.title, reader, choice)
+    return Tool(compiler, compiler.title, reader, choice)
 
 
 def _usual_command(name: str) -> str:

@@ -25,6 +25,7 @@ from typing import Any, Literal, Protocol, Self, TypeVar
 import psutil
 
 from mlir_validator.memory import resident
+from mlir_validator.report import failed
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -206,7 +207,7 @@ def _attempt(function: Callable[[Task], Result], task: Task) -> Result | WorkerF
     except MemoryError:
         return WorkerFailure("memory", "the worker ran out of memory")
     except Exception as error:
-        return WorkerFailure("raised", f"{type(error).__name__}: {error}")
+        return WorkerFailure("raised", failed(error).reason or "")
 
 
 def serve(descriptor: int) -> None:

@@ -40,7 +40,7 @@ class Hunt:
 def run_hunt(hunt: Hunt, show: Callable[[State, str], None]) -> State:
     """Starts the hunt, or goes on with the one in its folder. `show` is told of each event."""
     for compiler in hunt.compilers:
-        compiler.fingerprint()  # It raises if the compiler is missing.
+        compiler.require()
     with _locked(hunt.folder):
         return _Hunter(hunt, _state_of(hunt), show).run()
 

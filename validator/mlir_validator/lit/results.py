@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mlir_validator.lit.skips import Skip, Why
-from mlir_validator.report import FunctionReport, Report, Verdict, worst
+from mlir_validator.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict, worst
 
 FORMAT = 1
 SKIPPED = "skipped"
-_RIGHT = (Verdict.PROVED, Verdict.BOUNDED)
+_RIGHT = (Verdict.PROVED, *SHORT_OF_PROOF)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +96,7 @@ class SuiteReport:
         return [function for chunk in self.chunks for function in chunk.functions]
 
     def verdict(self, require_proof: bool) -> Verdict:
-        """A suite is not written for us, so what is undecided counts only if all of it is."""
+        """Where no proof is required, what is undecided counts only if all of the suite is."""
         verdicts = {chunk.report.verdict for chunk in self.chunks if chunk.report}
         verdicts |= {function.verdict for function in self._functions}
         if Verdict.COUNTEREXAMPLE in verdicts:

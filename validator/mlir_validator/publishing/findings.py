@@ -14,7 +14,7 @@ MEANINGS = {
     Standing.NEW_BUG: "A counterexample that the baseline does not record.",
     Standing.BROKEN: "An error or a crash that the baseline does not record.",
     Standing.LOST_GROUND: "Less is known of the entry than the baseline records.",
-    Standing.UNEXPECTED: "Not the verdict that the entry expects, or no proof where one is due.",
+    Standing.UNEXPECTED: "Not the expected verdict, no proof, or a transform that never applies.",
     Standing.KNOWN_BUG: "A bug that the baseline records.",
     Standing.MENDED: "A bug in the baseline that no longer shows.",
     Standing.IMPROVED: "More is known of the entry than the baseline records.",

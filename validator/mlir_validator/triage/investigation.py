@@ -10,7 +10,7 @@ from mlir_validator.compilers.schedule_text import without_schedule
 from mlir_validator.engines.budget import Deadline
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text
-from mlir_validator.report import Report, Verdict
+from mlir_validator.report import SHORT_OF_PROOF, Report, Verdict
 from mlir_validator.triage import DEFAULT_BUDGET, cuts, sizes
 from mlir_validator.triage.blame import find_blame
 from mlir_validator.triage.brackets import changed
@@ -87,17 +87,17 @@ def investigate(
     progress("validating the whole transform")
     is_large = any(sizes.all_at_once(payload.content))
     whole = check(source, target, clock.share(0.2 if is_large else 0.7).limit(options))
-    if isinstance(whole, Report) and whole.verdict in (Verdict.PROVED, Verdict.BOUNDED):
+    if isinstance(whole, Report) and whole.verdict in (Verdict.PROVED, *SHORT_OF_PROOF):
         return whole
     if isinstance(source, LocatedError):
         raise source
     given, notes = plan, []
     if isinstance(whole, Failing):
-        options = replace(options, function=whole.report.name)
+        options = whole.focused(options)
     if small := miniature(source, plan, whole, compiler, options, clock.share(0.4)):
         notes += [_ONLY_IN_MINIATURE] * isinstance(whole, Report)
         source, plan, whole = small.failing.source, small.plan, small.failing
-        options = replace(options, function=whole.report.name)
+        options = whole.focused(options)
     progress("validating each step")
     known: dict[Text, Failing | Report] = {} if is_large else {output: whole}
     if isinstance(whole, Failing):
@@ -106,7 +106,7 @@ def investigate(
     failing = guilt.failing or whole
     if isinstance(failing, Report):
         return failing
-    options = replace(options, function=failing.report.name)
+    options = failing.focused(options)
     step = None if guilt.position is None else given.steps[guilt.position]
     progress(f"the guilty step is {step.name}" if step else "no single step is refuted")
     case = _case_of(guilt, plan, source, compiler, options, clock) if step else Case(plan, failing)
@@ -142,7 +142,7 @@ def investigate_pair(
     failing = check(ours, theirs, clock.share(0.5).limit(options))
     if isinstance(failing, Report):
         return failing
-    options = replace(options, function=failing.report.name)
+    options = failing.focused(options)
     finding = _explained(_renamed(failing, None, options), None, None, options, clock)
     return replace(finding, original_lines=len(tidy(source).content.splitlines()))
 
@@ -196,7 +196,11 @@ def _renamed(failing: Failing, compiler: Compiler | None, options: Options) -> F
     def alone(program: Program, name: str) -> Text:
         layout = Layout(program)
         function = function_named(program.module, failing.report.name)
-        others = cuts.unneeded_symbols(layout, function) if function else []
+        others = (
+            cuts.unneeded_symbols(layout, function)
+            if function and failing.kind != "interface"
+            else []
+        )
         content = changed(layout.content, [(layout.spans[op], "") for op in others])
         return Text(name, without_blank_lines(without_schedule(content, keep_lines=False)))
 
@@ -213,22 +217,24 @@ def _explained(
     options: Options,
     clock: Clock,
 ) -> Finding:
+    command = (
+        compiler and transform and compiler.command(INPUT_FILE, transform, failing.source.text)
+    )
     finding = Finding(
         source=failing.source,
         target=failing.target,
         report=failing.report,
         options=options,
         transform=transform,
+        command=tuple(command or ()),
     )
+    if failing.kind == "interface":  # Nothing runs, so no op is to blame.
+        return finding
     use = partial(gather, deadline=Deadline.after(_REPLAY_SECONDS))
     gathered = finding.witness_file().replay_into(use, _REPLAY_SECONDS)
     evidence = gathered if isinstance(gathered, Evidence) else None
-    command = (
-        compiler and transform and compiler.command(INPUT_FILE, transform, failing.source.text)
-    )
     return replace(
         finding,
-        command=tuple(command or ()),
         evidence=evidence,
         blame=find_blame(failing, evidence, compiler, transform),
         repairs=Repairer(failing, compiler, options, clock).repairs(),

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby, islice
 
 from mlir_encodings.errors import LocatedError
+from mlir_encodings.symbols import has_body
 from mlir_validator.compilers import Compiler
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text
@@ -75,7 +76,7 @@ class Shrinker:
     ) -> None:
         self._last_is_guilty = last_is_guilty
         self.case, self._compiler, self._clock = case, compiler, clock
-        self._options = replace(options, function=case.failing.report.name)
+        self._options = case.failing.focused(options)
         self._seen: set[tuple[str, Plan]] = set()
         self.finished = False
 
@@ -104,7 +105,7 @@ class Shrinker:
         plan, layout = self.case.plan, Layout(self.case.failing.source)
         payload, steps = layout.content, "\n".join(step.text for step in plan.steps)
         function = function_named(layout.module, self.case.failing.report.name)
-        if function is None:
+        if function is None or not has_body(function):
             return
 
         resized = partial(_resized, plan)

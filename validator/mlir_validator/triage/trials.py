@@ -50,6 +50,10 @@ class Failing:
         assert self.report.counterexample
         return self.report.counterexample.failure
 
+    def focused(self, options: Options) -> Options:
+        """`options` for this function alone. An interface is the whole module's."""
+        return options if self.kind == "interface" else replace(options, function=self.report.name)
+
     @property
     def oddities(self) -> int:
         """How much would distract from the bug."""

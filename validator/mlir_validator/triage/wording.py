@@ -13,6 +13,7 @@ _EFFECTS = {
     "ub": "introduces undefined behaviour",
     "shape": "changes a result's shape",
     "memory": "leaves memory wrong",
+    "interface": "changes the module's interface",
 }
 
 

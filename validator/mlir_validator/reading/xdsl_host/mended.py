@@ -28,6 +28,7 @@ from mlir_validator.reading.syntax.affine import InlineMap, map_or_set
 from mlir_validator.reading.syntax.attributes import AttributeSyntax
 from mlir_validator.reading.syntax.operations import Use
 from mlir_validator.reading.xdsl_host.printing import printed
+from mlir_validator.report import is_our_fault
 
 _KINDS = {
     "+": affine.AffineBinaryOpKind.Add,
@@ -76,6 +77,8 @@ def located_errors(
     except RecursionError:
         raise InvalidInput(limits.TOO_DEEP, locate(position())) from None
     except Exception as error:
+        if is_our_fault(error):
+            raise
         raise InvalidInput(first_line(error), locate(position())) from error
 
 

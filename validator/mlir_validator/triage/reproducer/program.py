@@ -117,6 +117,8 @@ def build_reproducer(
 ) -> Reproducer:
     """Raises `Unsupported`, with the reason, for a finding that no run can show."""
     evidence, kind, notes = finding.evidence, finding.failure, []
+    if kind == "interface":
+        raise Unsupported("the programs differ in their interface, which no run shows")
     if evidence is None:
         raise Unsupported("the witness could not be replayed")
     if finding.options.may_alias and any(
