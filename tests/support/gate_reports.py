@@ -35,7 +35,7 @@ def mixed_gate():
         entry("conv@tile", "bounded", "improved"),
         entry("conv@unroll", "unchanged"),
         entry("matmul@fuse", "compiler-crashed", "broken", "Segmentation fault"),
-        entry("matmul@tile"),
+        entry("matmul@tile", "vacuous"),
         entry("matmul@unroll", "proved", "mended"),
         entry("pairs/right", "proved", "new-entry"),
         entry("pairs/unread", "error"),

@@ -91,10 +91,10 @@ def test_no_command_lists_them():
     assert all(command in outcome.err for command in COMMANDS)
 
 
-def test_a_crash_does_not_look_like_a_counterexample(monkeypatch):
+def test_a_crash_does_not_look_like_a_counterexample_or_bad_input(monkeypatch):
     monkeypatch.setattr(pair, "run", lambda _: 1 // 0)
     outcome = cli("pair", "a", "b")
-    assert outcome.code == 2
+    assert outcome.code == 3
     assert "internal error, please report it: ZeroDivisionError" in outcome.err
 
 

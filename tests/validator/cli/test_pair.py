@@ -96,13 +96,11 @@ def test_a_file_has_the_verdict_of_its_worst_function(tmp_path):
     assert cli("pair", *paths, "--function", "g").code == 0
 
 
-def test_a_vacuous_proof_says_so_first_and_last(tmp_path):
+def test_a_vacuous_proof_is_no_proof(tmp_path):
     body = ["%z = arith.constant 0 : i8", "%y = arith.divui %x, %z : i8", "return %y : i8"]
     outcome = cli("pair", *written(tmp_path, function("%x: i8", "i8", *body), PLAIN))
-    lines = outcome.out.splitlines()
-    assert outcome.code == 0
-    assert lines[1].startswith("  !!! WARNING: VACUOUS PROOF")
-    assert lines[-1].startswith("!!! WARNING: vacuous")
+    assert outcome.code == 3
+    assert outcome.out.startswith("@f: vacuous")
 
 
 def test_an_unsupported_op_is_named_with_its_line(tmp_path):
@@ -131,12 +129,12 @@ def test_explain_prints_the_proof_and_samples_prove_nothing():
     assert run("--method", "run", "--timeout", 1).code == 3
 
 
-def test_only_require_proof_fails_a_bounded_verdict(tmp_path):
+def test_only_no_require_proof_passes_a_bounded_verdict(tmp_path):
     copy = ["%r = linalg.copy ins(%t : T) outs(%t : T) -> T", "return %r : T"]
     texts = (function("%t: T", "T", *body) for body in (copy, ["return %t : T"]))
     paths = written(tmp_path, *(text.replace("T", "tensor<?xi8>") for text in texts))
     lenient, strict = (
-        cli("pair", *paths, "--method=bounded", *f) for f in ([], ["--require-proof"])
+        cli("pair", *paths, "--method=bounded", *f) for f in (["--no-require-proof"], [])
     )
     assert (lenient.code, strict.code) == (0, 3)
     assert strict.out.startswith("@f: bounded")

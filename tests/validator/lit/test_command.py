@@ -156,3 +156,12 @@ def test_a_type_is_ranked_once_whatever_its_parameters():
     chunks = tuple(ChunkResult(test="t", unsupported=name) for name in names)
     report = SuiteReport(chunks=chunks, compiler="", seconds=0)
     assert report.unsupported == [("!a.b", 2), ("a.op", 1)]
+
+
+def test_a_changed_global_is_not_skipped_for_want_of_a_function(lit, tmp_path):
+    tool = tmp_path / "wrong.py"
+    tool.write_text("import sys\nprint(open(sys.argv[-1]).read().replace('<1>', '<2>'))")
+    run = "// RUN: my-opt %s -fold\n"
+    tests = {"a.mlir": run + FOLDS, "b.mlir": run + "memref.global @g : memref<i8> = dense<1>"}
+    code, text = lit(tests, "--tool", f"{sys.executable} {tool}", "--tool-name", "my-opt")
+    assert code == 3 and "the passes change its symbols" in text

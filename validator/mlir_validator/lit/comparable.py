@@ -6,6 +6,7 @@ from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Block, FunctionType, Op
 from mlir_encodings.symbols import definitions, has_body, is_private, members
 from mlir_validator.lit.skips import Skip, Why
+from mlir_validator.outlines import same_module
 from mlir_validator.reading import Program
 
 TOP_LEVEL = "<top level>"
@@ -21,6 +22,10 @@ def comparable(source: Program, target: Program, only: str | None) -> tuple[Prog
             if "function_type" in op.attributes and any(op.regions):
                 message = f"its functions are '{op.name}', which is not supported"
                 raise Unsupported(message, op.location, op.name)
+        public = [op for _, op in definitions(source.module) if not is_private(op)]
+        if public and only is None and not same_module(source.module, target.module):
+            message = "the passes change its symbols, and it has no function to check them by"
+            raise Unsupported(message, public[0].location, public[0].name)
         raise Skip(Why.NO_CODE, "it has no function with a body")
     if only is not None and not any(
         only.removeprefix("@") in (path[-1], "::".join(path)) for path in functions
