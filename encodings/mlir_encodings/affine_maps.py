@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
+from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import AffineExpr, AffineMap, AffineSet, Dim, Symbol
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, all_of, ceil_div, fits, integer, wrap
@@ -42,7 +43,7 @@ def evaluate(
 
 def _split(arity: AffineMap | AffineSet, operands: Sequence[Term]) -> tuple[Index, Index]:
     if len(operands) != arity.dims + arity.symbols:
-        raise ValueError(f"{len(operands)} operands for {arity}")
+        raise Malformed(f"{len(operands)} operands for {arity}")
     return tuple(operands[: arity.dims]), tuple(operands[arity.dims :])
 
 

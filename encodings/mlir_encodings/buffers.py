@@ -1,19 +1,16 @@
 """Making, copying and freeing buffers, for every dialect that does."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import product
 
 from mlir_encodings.ir import Type
 from mlir_encodings.layouts import laid_out
 from mlir_encodings.machine import Machine
-from mlir_encodings.terms import FALSE, Term
+from mlir_encodings.pointers import same_allocation
+from mlir_encodings.terms import FALSE, TRUE, Term
 from mlir_encodings.typing_rules import scalar_type, shape_of, with_lanes_as_axes
-from mlir_encodings.values import Data, MemRef, Place, Tensor
-from mlir_encodings.windows import Index, same_index
-
-RETURNED = "result"
-"""Starts the role of a memref that an effect handed to the program."""
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Tensor
+from mlir_encodings.windows import Index, row_major_strides, same_index
 
 
 def require_sizes(m: Machine, shape: Sequence[Term]) -> None:
@@ -41,50 +38,85 @@ def require_same_shape(m: Machine, source: Tensor | MemRef, target: Tensor | Mem
     m.require(same, "the shapes {} and {} differ", source.shape, target.shape)
 
 
-def _require_apart(m: Machine, source: Place, target: Place) -> None:
-    rank, locate = len(source.window.shape), target.window.backward
+def require_apart(m: Machine, first: MemRef, second: MemRef, reason: str, or_same: bool) -> None:
+    """It is UB if the two share an element, unless `or_same` and at one index of both."""
+    for ours, theirs in product(first.places, second.places):
+        if m.storage.may_overlap(ours.buffer, theirs.buffer):
+            with m.under(ours.guard & theirs.guard):
+                _require_places_apart(m, ours, theirs, reason, or_same)
+
+
+def _require_places_apart(
+    m: Machine, first: Place, second: Place, reason: str, or_same: bool
+) -> None:
+    rank = len(first.window.shape)
+    locate = second.window.backward if first.buffer is second.buffer else None
 
     def check(points: Index) -> None:
-        read, index = points[:rank], source.window.forward(points[:rank])
+        point, index = points[:rank], first.window.forward(points[:rank])
         if locate:
-            hit, written = locate(index)
+            hit, other = locate(index)
         else:
-            written = points[rank:]
-            hit = same_index(index, target.window.forward(written))
-        m.require(hit.implies(same_index(read, written)), "a copy overlaps its own source")
+            other = points[rank:]
+            hit = m.storage.meet(first.buffer, index, second.buffer, second.window.forward(other))
+        m.require(~hit | (same_index(point, other) if or_same else FALSE), reason)
 
-    with m.under(source.guard & target.guard):
-        m.for_each(source.window.shape + (() if locate else target.window.shape), check)
+    m.for_each(first.window.shape + (() if locate else second.window.shape), check)
+
+
+def whole_buffer(m: Machine, memref: MemRef) -> Buffer | None:
+    """The buffer whose address code outside can have, if `memref` is certainly all of it."""
+    if len(memref.places) != 1 or (layout := m.layouts.get(memref.places[0].buffer)) is None:
+        return None
+    is_all = (memref.shape, memref.strides, memref.offset) == (
+        layout.shape,
+        layout.strides,
+        layout.offset,
+    )
+    return memref.places[0].buffer if is_all else None
+
+
+def note_apart(m: Machine, first: MemRef, second: MemRef, or_same: bool) -> None:
+    """The running op has UB if these overlap, unless `or_same` and element for element."""
+    buffers = [whole_buffer(m, first), whole_buffer(m, second)]
+    names = frozenset(each.known_as for each in buffers if each and each.known_as)
+    always = m.path is TRUE and m.halted is FALSE and not (m.variables or m.loop_depth)
+    if len(names) == 2 and always and not or_same:
+        m.interference.apart.add(names)
+    elif len(names) == 2 and always and first.element_type == second.element_type:
+        dense = all(x.strides == row_major_strides(x.shape) for x in (first, second))
+        m.interference.apart_or_same.update([names] * dense)
 
 
 def copy_into(m: Machine, source: Tensor | MemRef, target: MemRef) -> None:
     """As with `memcpy`, the two may be the same elements, but must not overlap otherwise."""
     require_same_shape(m, source, target)
+    mark = len(m.interference.log)
     if isinstance(source, MemRef):
-        for first, second in product(source.places, target.places):
-            if first.buffer is second.buffer:
-                _require_apart(m, first, second)
+        if m.storage.copies(source, target):
+            return
+        require_apart(m, source, target, "a copy overlaps its own source", or_same=True)
+        note_apart(m, source, target, or_same=True)
         source = m.read(source)
     m.write(target, source)
-
-
-def require_own_allocation(m: Machine, memref: MemRef) -> None:
-    """For an op that depends on which allocation `memref` is part of."""
-    if any(place.buffer.is_pool for place in memref.places):
-        raise m.op.unsupported("on an argument, under --may-alias,")
+    if not m.is_source:
+        m.interference.in_any_order_since(mark)
 
 
 def release(m: Machine, memref: MemRef) -> None:
-    require_own_allocation(m, memref)
-    returned = [each.memref for each in m.escapes if each.role.startswith(RETURNED)]
     for place in memref.places:
+        buffer = place.buffer
         if place.is_part:
-            m.require(~place.guard, "{} is freed through a subview", place.buffer.name)
-        if not m.is_source and any(place.buffer is each.places[0].buffer for each in returned):
-            m.unreliable_if(
-                place.guard, "a buffer that a call returned may be the caller's to free"
-            )
+            m.require(~place.guard, "{} is freed through a subview", buffer.name)
+        if not m.is_source and buffer.origin is Origin.RETURNED and not buffer.is_distinct:
+            m.open_if(place.guard, "a buffer that a call returned may not be the caller's to free")
+        if not m.is_source and buffer.origin is Origin.COPY_OR_ALIAS and buffer.is_lent:
+            m.open_if(place.guard, "the buffer of a tensor may not be the function's to free")
     m.free(memref)
+    for place in (place for place in memref.places if place.buffer in m.layouts):
+        for other in (other for other in m.layouts if other is not place.buffer):
+            m.end(other, place.guard & same_allocation(m, place.buffer, other))
+            m.end(other, place.guard & m.storage.meet_anywhere(place.buffer, other))
 
 
 def in_stack_scope(m: Machine, run: Callable[[], list[Data]]) -> list[Data]:
@@ -93,7 +125,7 @@ def in_stack_scope(m: Machine, run: Callable[[], list[Data]]) -> list[Data]:
     results = run()
     ended = set(m.stack[mark:])
     del m.stack[mark:]
-    for place in (place for each in results if isinstance(each, MemRef) for place in each.places):
-        if place.buffer in ended:
-            m.heap[place.buffer] = replace(m.state(place.buffer), live=FALSE)
+    returned = [at.buffer for each in results if isinstance(each, MemRef) for at in each.places]
+    for buffer in filter(ended.__contains__, [*returned, *m.escapes] if ended else ()):
+        m.end(buffer, TRUE)
     return results

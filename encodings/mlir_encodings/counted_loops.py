@@ -5,26 +5,22 @@ from collections.abc import Callable, Sequence
 
 from mlir_encodings.assumptions import NO_INDUCTION_OVERFLOW
 from mlir_encodings.buffers import in_stack_scope
-from mlir_encodings.ir import INDEX, Block, FloatType, ScalarType
+from mlir_encodings.errors import Malformed
+from mlir_encodings.ir import INDEX, Block, ScalarType
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
     Term,
-    any_of,
     ceil_div,
-    elements,
     fits,
-    fresh_variable,
     maximum,
     wrap,
 )
 from mlir_encodings.terms.integers import value_range
+from mlir_encodings.trees import Combine, tree_reduction
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import Index, single
-
-Combine = Callable[[Scalar, Scalar], Scalar]
-"""Folds a term into an accumulator, which comes first."""
 
 
 def trip_count(span: Range) -> Term:
@@ -110,35 +106,16 @@ def parallel_loop(
         terms = visit([Scalar.index(position) for position in point])
         for buffer, term in zip(scratch, terms, strict=True):
             if not isinstance(term, Scalar) or term.type != buffer.element_type:
-                raise TypeError("a reduced value has the wrong type")
+                raise Malformed("a reduced value has the wrong type")
             m.write(buffer, Tensor.splat((), term), single(_trip_numbers(point, ranges)))
         return ()
 
     m.loop(ranges, (), trip, Order.PARALLEL)
     return [
-        _fold(m, m.read(buffer), start, combine)
+        tree_reduction(m, trips, start, m.read(buffer).at, combine)
         for buffer, start, (_, combine) in zip(scratch, initial, reductions, strict=True)
     ]
 
 
 def _trip_numbers(point: Index, ranges: Sequence[Range]) -> Index:
     return tuple((at - span.start) // span.step for at, span in zip(point, ranges, strict=True))
-
-
-def _grouping_matters(m: Machine, type: ScalarType, combine: Combine) -> Term:
-    """When `combine` is not commutative or, rounding aside, not associative."""
-    a, b, c = (Scalar(type, elements.value_of(elements.state(type, "term"))) for _ in range(3))
-    first_hazard = len(m.hazards)
-    with m.under(fresh_variable("trial", 0, 1).eq(1)), m.without_effects():
-        pairs = [(combine(a, b), combine(b, a))]
-        if not isinstance(type, FloatType):
-            pairs.append((combine(combine(a, b), c), combine(a, combine(b, c))))
-    del m.hazards[first_hazard:]
-    return any_of(one.value.ne(other.value) for one, other in pairs)
-
-
-def _fold(m: Machine, terms: Tensor, initial: Scalar, combine: Combine) -> Scalar:
-    if m.rules.any_order:
-        reason = "a parallel reduction may group its terms in any way, and that may matter"
-        m.unprovable_if(_grouping_matters(m, initial.type, combine), reason)
-    return m.reduce(terms.shape, [initial], lambda at, held: [combine(held[0], terms.at(at))])[0]

@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mlir_encodings.assumptions import FRESH_RESULTS
-from mlir_encodings.buffers import RETURNED
-from mlir_encodings.global_buffers import global_memref, global_name, shared_globals
-from mlir_encodings.ir import MemRefType, Op, ShapedType, Type
-from mlir_encodings.layouts import strided_layout
-from mlir_encodings.machine import Machine, OutOfReach
-from mlir_encodings.machine.interpreter import Escape
-from mlir_encodings.machine.memory import view_of
-from mlir_encodings.terms import FALSE, TRUE, Term, any_of, integer
+from mlir_encodings.callees import Callee
+from mlir_encodings.escapes import hand_out, is_own, reachable, visible
+from mlir_encodings.ir import I1, FloatType, MemRefType, Op, ScalarType, ShapedType, Type
+from mlir_encodings.layouts import with_open_layout
+from mlir_encodings.machine import Halted, Machine, OutOfReach
+from mlir_encodings.machine.memory import Access, view_of
+from mlir_encodings.terms import TRUE, ZERO, Term, any_of, floats, integer, ite
 from mlir_encodings.typing_rules import scalar_type
-from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
+from mlir_encodings.windows import Index
+
+NEVER_RETURNS = "the effect that never returns"
+"""Names the input that counts up to it from 1. With 0, all of them return."""
+AFTER_A_CALL = "after a call"
+_ANYTHING = Callee()
 
 
 def _outline(type: Type) -> str:
@@ -22,94 +26,134 @@ def _outline(type: Type) -> str:
     return f"{scalar_type(type)}" + ("" if rank is None else f"[{', '.join('?' * rank)}]")
 
 
-def _held(m: Machine, memref: MemRef) -> tuple[Tensor, ...]:
-    return tuple(m.state(place.buffer).contents for place in memref.places)
-
-
-def _still_there(m: Machine, escape: Escape) -> Term:
-    places = escape.memref.places
-    return escape.guard & any_of(place.guard & m.state(place.buffer).live for place in places)
-
-
-def _same_view(first: MemRef, second: MemRef) -> bool:
-    def key(memref: MemRef) -> object:
-        places = [(place.buffer, place.guard) for place in memref.places]
-        return places, memref.shape, memref.offset, memref.strides
-
-    return key(first) == key(second)
-
-
-def _scribble(m: Machine, memref: MemRef, name: str, prefix: Sequence[Term], when: Term) -> None:
-    """Let the outside write what it likes wherever `memref` is writable."""
-    places = [replace(p, guard=p.guard & when) for p in memref.places if p.buffer.writable]
-    contents = m.inputs.tensor(name, memref.element_type, memref.shape, prefix)
-    m.write(replace(memref, places=tuple(places)), contents)
-
-
-def perform(m: Machine, op: Op, what: str, operands: Sequence[Data]) -> list[Data]:
+def perform(
+    m: Machine, op: Op, what: str, operands: Sequence[Data], callee: Callee = _ANYTHING
+) -> list[Data]:
     """Run `op` as the effect `what`, and give its results.
 
-    The outside reads and then overwrites the memrefs among the operands, the public globals,
-    and the memrefs that it knows from earlier effects.
+    The outside sees its operands and every buffer that has escaped, may overwrite those, and may
+    never return.
     """
-    with m.perhaps_accessing():
-        return _perform(m, op, what, operands)
-
-
-def _perform(m: Machine, op: Op, what: str, operands: Sequence[Data]) -> list[Data]:
     inputs, outputs = (", ".join(_outline(x.type) for x in xs) for xs in (op.operands, op.results))
     name = f"{what}({inputs})" + (f" -> ({outputs})" if outputs else "")
-    passed = {f"operand {at}": data for at, data in enumerate(operands) if isinstance(data, MemRef)}
-    returns_memref = any(isinstance(result.type, MemRefType) for result in op.results)
-    if (m.variables or m.loop_depth) and (passed or m.escapes or returns_memref):
-        raise OutOfReach("a buffer is shared with the outside in a loop", op.location)
-    shared = {global_name(m, each): global_memref(m, each) for each in shared_globals(m.module)}
-    earlier = [
-        (escape, when)
-        for escape in m.escapes
-        if not any(_same_view(escape.memref, memref) for memref in passed.values())
-        if (m.path & (when := _still_there(m, escape))) is not FALSE
+    scalars = [data for data in operands if isinstance(data, Scalar)]
+    is_scalar = len(scalars) == len(operands)
+    is_scalar &= all(isinstance(result.type, ScalarType) for result in op.results)
+    if callee.is_stateless and is_scalar:
+        if not callee.will_return:
+            _may_halt(m, m.effect(name, scalars))
+        return _apply(m, op, name, scalars, callee)
+    if m.variables or m.loop_depth:
+        raise OutOfReach("a loop has calls or opaque ops in it", op.location)
+    with m.accessing(is_certain=False):
+        number = _call(m, name, operands, callee)
+    if not callee.will_return:
+        _may_halt(m, number)
+    return [
+        _answer(m, name, at, result.type, number, callee) for at, result in enumerate(op.results)
     ]
-    seen = [m.read(data) if isinstance(data, MemRef) else data for data in operands]
-    seen += [m.read(memref) for memref in shared.values()]
-    changed = [each for each in earlier if _held(m, each[0].memref) != each[0].known]
-    for escape, when in changed:
-        with m.under(when):
-            seen += [Scalar.boolean(when), Scalar.index(escape.number), m.read(escape.memref)]
-    visible = [*shared, *(f"an earlier {escape.role}" for escape, _ in changed)]
-    number = m.effect(
-        f"{name} with {', '.join(visible)}" if visible else name,
-        [data for data in seen if isinstance(data, Scalar | Tensor)],
-        shared | passed,
-    )
-    for escape, when in earlier:
-        prefix = (number, escape.number)
-        _scribble(m, escape.memref, f"an earlier {escape.role} after {name}", prefix, when)
-    for role, memref in (shared | passed).items():
-        _scribble(m, memref, f"{role} after {name}", (number,), TRUE)
-    roles = [f"{RETURNED} {position}" for position in range(len(op.results))]
-    results = [
-        _answer(m, f"{role} of {name}", result.type, number)
-        for role, result in zip(roles, op.results, strict=True)
-    ]
-    _remember(m, number, passed | dict(zip(roles, results, strict=True)))
-    return results
 
 
-def _remember(m: Machine, number: Term, handed: dict[str, Data]) -> None:
-    """Note that the outside now knows these memrefs, and what every memref that it knows holds."""
-    if m.path is TRUE:
-        m.escapes = [replace(escape, known=_held(m, escape.memref)) for escape in m.escapes]
-    for role, data in handed.items():
-        if isinstance(data, MemRef):
-            if any(each.guard is TRUE and _same_view(each.memref, data) for each in m.escapes):
-                continue
-            role = f"{role} ({data.element_type}, rank {data.rank})"
-            m.escapes.append(Escape(data, m.path, number, role, _held(m, data)))
+def _apply(m: Machine, op: Op, name: str, operands: Sequence[Scalar], callee: Callee) -> list[Data]:
+    """The results of a function of the operands alone, which need not be defined for all."""
+    key: list[Term] = []
+    for operand in operands:
+        is_float = isinstance(operand.type, FloatType)
+        bits = floats.float_bits(operand.value) if is_float else operand.value
+        key += [ite(operand.poison, 0, bits), ite(operand.poison, 1, 0)]
+    if m.is_source:
+        m.doubt_if(any_of(x.poison for x in operands), "a target may pass any value for poison")
+    if callee.will_return:
+        undefined = m.inputs.element(f"{name} has UB", I1, key).truth
+        m.require(~undefined, "{} may have UB on operands that the source does not pass", name)
+    types = enumerate(scalar_type(result.type) for result in op.results)
+    return [m.inputs.element(f"value {at} of {name}", type, key) for at, type in types]
 
 
-def _answer(m: Machine, name: str, type: Type, number: Term) -> Data:
-    element = scalar_type(type)
+def _may_halt(m: Machine, number: Term) -> None:
+    m.halted |= m.path & m.inputs.size(NEVER_RETURNS).eq(number + 1)
+    if m.halted is TRUE:
+        raise Halted
+
+
+def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Term:
+    passed = {at: data for at, data in enumerate(operands) if isinstance(data, MemRef)}
+    handed = {
+        at: hand_out(m, x, at) for at, x in passed.items() if at not in callee.tensor_operands
+    }
+    through = {at: {place.buffer for place in each.memref.places} for at, each in handed.items()}
+
+    def accessed(how: str, operands: Sequence[int]) -> list[Buffer]:
+        given = {
+            buffer for at in operands for buffer in through[at] if how in callee.argument_memory
+        }
+        return [each for each in reachable(m) if how in callee.other_memory or each in given]
+
+    read = accessed("read", list(handed))
+    written = accessed("write", [at for at in handed if at not in callee.unwritten])
+    written = [buffer for buffer in written if buffer.observed or buffer.writable]
+    logged = len(m.accesses or ())
+    values = [m.read(data) if isinstance(data, MemRef) else data for data in operands]
+    if m.accesses is not None and len(handed) == len(passed):
+        del m.accesses[logged:]  # They are among the call's own.
+    seen = [data for data in values if isinstance(data, Scalar | Tensor)]
+    number = m.effect(name, seen, handed, [visible(m, buffer) for buffer in read])
+    _note_accesses(m, read, written, sees_all=callee.other_memory == "readwrite")
+    for buffer in written:
+        _clobber(m, buffer, number)
+    for at, memref in passed.items():
+        if "write" in callee.argument_memory and at not in callee.unwritten:
+            _write_operand(m, memref, f"operand {at} after {name}", number)
+    if m.path is TRUE and callee.other_memory == "readwrite":
+        m.interference.start_again()
+    if m.call_back is not None and "write" in callee.other_memory:
+        m.call_back()
+    m.has_called = True
+    return number
+
+
+def _note_accesses(m: Machine, read: list[Buffer], written: list[Buffer], sees_all: bool) -> None:
+    for buffer in dict.fromkeys([*read, *written]):
+        writes = buffer in written
+        if not (sees_all and m.path is TRUE):
+            m.interference.touch(buffer, writes and not sees_all)
+        if m.accesses is not None:
+            for kept, _ in m.storage.cells(buffer, (ZERO,) * buffer.initial.rank):
+                m.accesses.append(Access(kept, None, m.path, writes, m.variables, False))
+
+
+def _is_written(m: Machine, name: str) -> bool:
+    """In a replay the outside leaves alone what the witness says nothing of."""
+    return not m.inputs.concrete or name in m.inputs.contents
+
+
+def _clobber(m: Machine, buffer: Buffer, number: Term) -> None:
+    type, shape = buffer.initial.element_type, buffer.initial.shape
+    name, when = f"{buffer.name} {AFTER_A_CALL}", TRUE
+    prefix: Index = (number,)
+    if is_own(m, buffer):
+        name = f"an escaped buffer ({type}, rank {len(shape)}) {AFTER_A_CALL}"
+        prefix, when = (number, m.escapes[buffer]), m.escapes[buffer].ne(0)
+    is_real = not (m.inputs.concrete and buffer.origin is Origin.HIDDEN_GLOBAL)
+    if is_real and _is_written(m, name):
+        contents = m.inputs.tensor(name, type, shape, prefix)
+        m.storage.clobber(buffer, contents, when)
+        if m.path is TRUE and when is TRUE:
+            m.left[buffer] = contents
+
+
+def _write_operand(m: Machine, memref: MemRef, name: str, number: Term) -> None:
+    """For an operand that was a tensor, which has not escaped."""
+    places = [place for place in memref.places if place.buffer.writable]
+    if not m.inputs.concrete:
+        places = [place for place in places if place.buffer.known_as is None]
+    if places and _is_written(m, name):
+        contents = m.inputs.tensor(name, memref.element_type, memref.shape, (number,))
+        m.write(replace(memref, places=tuple(places)), contents)
+
+
+def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Callee) -> Data:
+    name, element = f"result {at} of {call}", scalar_type(type)
     if not isinstance(type, ShapedType):
         return m.inputs.element(name, element, (number,))
 
@@ -118,21 +162,20 @@ def _answer(m: Machine, name: str, type: Type, number: Term) -> Data:
             raise OutOfReach("it is not known how many effects come before", m.op.location)
         return f"{name} (effect {number.constant})"
 
-    def part(static: int | None, what: str) -> Term:
-        return m.inputs.size(f"{numbered()}.{what}") if static is None else integer(static)
-
-    shape = [part(size, f"dim{axis}") for axis, size in enumerate(type.shape)]
+    shape = [
+        m.inputs.size(f"{numbered()}.dim{axis}") if size is None else integer(size)
+        for axis, size in enumerate(type.shape)
+    ]
     contents = m.inputs.tensor(name, element, shape, (number,))
     if not isinstance(type, MemRefType):
         return contents
-    m.assumptions.add(FRESH_RESULTS)
-    # Only the source's counts as seen, since the target may write to what was a tensor there.
-    seen = TRUE if m.is_source else FALSE
-    buffer = Buffer(numbered(), contents, lambda _: seen, freeable=True)
-    memref = view_of(m.external(buffer.name, lambda: buffer))
-    if memref.places[0].buffer is not buffer:
+    buffer = Buffer(numbered(), contents, freeable=True, origin=Origin.COPY_OR_ALIAS)
+    if at not in callee.tensor_results:
+        buffer.observed, buffer.known_as = lambda _: TRUE, buffer.name
+        buffer.origin, buffer.is_distinct = Origin.RETURNED, at in callee.fresh_results
+    if m.external(buffer.name, lambda: buffer) is not buffer:
         raise OutOfReach("a call returns a buffer on more than one path", m.op.location)
-    if layout := strided_layout(type):
-        strides = tuple(part(step, f"stride{axis}") for axis, step in enumerate(layout.strides))
-        return replace(memref, offset=part(layout.offset, "offset"), strides=strides)
+    memref = with_open_layout(m, view_of(buffer), buffer.name, type)
+    if buffer.known_as is not None:
+        m.admit(memref)
     return memref

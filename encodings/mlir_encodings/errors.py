@@ -39,3 +39,11 @@ class Unsupported(LocatedError):
         super().__init__(message, location)
         self.what = what
         """The op, type or attribute at fault, for ranking what is missing."""
+
+
+class Malformed(Exception):
+    """The running op breaks its definition. The machine adds its name and place."""
+
+
+class InternalError(Exception):
+    """A fault of the validator's own, which must never pass for one of the input."""

@@ -1,36 +1,51 @@
 """The buffers that `memref.global` declares."""
 
+from collections import defaultdict
 from functools import lru_cache
 
-from mlir_encodings.assumptions import NO_ALIASING, NO_GLOBAL_ALIASING, NO_SELF_ALIASING
+from mlir_encodings.buffer_uses import Uses, uses_of
 from mlir_encodings.constants import constant_tensor
-from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef
+from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.layouts import laid_out
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.symbols import definitions, is_private
+from mlir_encodings.symbols import definitions, is_private, references, symbol_table
 from mlir_encodings.terms import TRUE
 from mlir_encodings.typing_rules import scalar_type, shape_of
-from mlir_encodings.values import Buffer, MemRef, choose
+from mlir_encodings.values import Buffer, MemRef, Origin, choose
 
+WRITTEN_BEFORE = "was written before"
 _ATTRIBUTES = {"sym_name", "sym_visibility", "type", "initial_value", "constant", "alignment"}
 
 
 @lru_cache(maxsize=4)
-def _names(module: Op) -> dict[Op, str]:
+def global_names(module: Op) -> dict[Op, str]:
     found = definitions(module)
     return {op: str(SymbolRef(path)) for path, op in found if op.name == "memref.global"}
 
 
-def _is_constant(declaration: Op) -> bool:
-    return bool(declaration.attributes.get("constant"))
+@lru_cache(maxsize=4)
+def global_uses(module: Op) -> dict[Op, Uses]:
+    """What any code may do to each global. Code outside may do anything to a public one."""
+    table, roots = symbol_table(module), defaultdict[Op, list[tuple[Op, Value]]](list)
+    escaped = {op for op in global_names(module) if not is_private(op)}
+    for user in table.symbol_users():
+        for op in user.walk():
+            for named in filter(None, (table.resolve(each, user) for each in references(op))):
+                if op.name == "memref.get_global":
+                    roots[named].append((user, op.results[0]))
+                else:
+                    escaped.add(named)
+    return {
+        op: Uses(True, True, True) if op in escaped else uses_of(module, roots[op])
+        for op in global_names(module)
+    }
 
 
-def shared_globals(module: Op) -> list[Op]:
-    """The globals that code outside `module` can change, in the order of their names."""
-    names = _names(module)
-    shared = [op for op in names if not is_private(op) and not _is_constant(op)]
-    return sorted(shared, key=names.__getitem__)
+def _is_constant(module: Op, declaration: Op) -> bool:
+    has_value = isinstance(declaration.attributes.get("initial_value"), Elements)
+    unwritten = has_value and not global_uses(module)[declaration].writes
+    return unwritten or bool(declaration.attributes.get("constant"))
 
 
 def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
@@ -38,28 +53,58 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
         if "." not in attribute:
             raise declaration.unsupported(f"with the attribute '{attribute}'")
     contents = m.inputs.tensor(name, scalar_type(type), shape_of(type))
-    initial, constant = declaration.attributes.get("initial_value"), _is_constant(declaration)
-    if isinstance(initial, Elements) and constant:
+    initial, constant = (
+        declaration.attributes.get("initial_value"),
+        _is_constant(m.module, declaration),
+    )
+    hidden = not global_uses(m.module)[declaration].escapes
+    # A replay starts a hidden one afresh, and calls functions to bring it to any other state.
+    if isinstance(initial, Elements) and (constant or (hidden and m.inputs.concrete)):
         contents = constant_tensor(initial)
     elif isinstance(initial, Elements):
         # The function may be the first to run, or may find what any earlier one has left.
-        written = m.inputs.element(f"{name} was written before", I1, ()).truth
+        written = m.inputs.element(f"{name} {WRITTEN_BEFORE}", I1, ()).truth
         contents = choose(written, contents, constant_tensor(initial))
     elif initial not in (None, True):
         raise declaration.unsupported("with this kind of initial value")
-    if not constant and m.assumptions & {NO_ALIASING, NO_SELF_ALIASING}:
-        m.assumptions.add(NO_GLOBAL_ALIASING)
-    alignment = declaration.attribute("alignment", int, 1)
-    observed = None if constant else lambda _: TRUE
-    return Buffer(name, contents, observed, writable=not constant, alignment=alignment)
+    return Buffer(
+        name,
+        contents,
+        None if constant else lambda _: TRUE,
+        writable=not constant,
+        alignment=declaration.attribute("alignment", int, 1),
+        origin=Origin.HIDDEN_GLOBAL
+        if hidden or (constant and is_private(declaration))
+        else Origin.GLOBAL,
+        known_as=None if constant or hidden else name,
+    )
 
 
 def global_memref(m: Machine, declaration: Op) -> MemRef:
-    name, type = _names(m.module)[declaration], declaration.attribute("type", MemRefType)
-    if list(_names(m.module).values()).count(name) > 1:
+    names = global_names(m.module)
+    name, type = names[declaration], declaration.attribute("type", MemRefType)
+    is_new = name not in m.externals
+    if is_new and list(names.values()).count(name) > 1:
         raise declaration.unsupported("with the name of a global in another unnamed module")
-    return laid_out(m, view_of(m.external(name, lambda: _buffer(m, declaration, name, type))), type)
+    buffer = m.external(name, lambda: _buffer(m, declaration, name, type))
+    memref = laid_out(m, view_of(buffer), type)
+    if is_new and buffer.known_as is not None:
+        m.admit(memref)
+    return memref
 
 
-def global_name(m: Machine, declaration: Op) -> str:
-    return _names(m.module)[declaration]
+def use_globals(m: Machine) -> None:
+    """Make the buffers of the changing globals that either program names."""
+    for declaration, name in global_names(m.module).items():
+        if name in m.rules.globals and not _is_constant(m.module, declaration):
+            global_memref(m, declaration)
+
+
+def state_globals(module: Op) -> set[str]:
+    """The globals in which one call may leave something for another."""
+    uses = global_uses(module)
+    return {
+        name
+        for op, name in global_names(module).items()
+        if uses[op].reads and not _is_constant(module, op)
+    }

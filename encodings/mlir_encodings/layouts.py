@@ -1,17 +1,22 @@
 """Offsets and strides: what a memref's type promises, and which element lies at an address."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mlir_encodings.errors import Location, Unsupported
+from mlir_encodings.assumptions import NO_SELF_ALIASING, SIZE_LIMIT, SMALL_SIZES
+from mlir_encodings.errors import Location, Malformed, Unsupported
 from mlir_encodings.ir import AffineMap, MemRefType, StridedLayout, Type
 from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.machine import Machine
-from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, integer, product, total
+from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, boolean, integer, product, total
 from mlir_encodings.terms.integers import factors_of, linear_parts
 from mlir_encodings.values import MemRef
 from mlir_encodings.windows import Index, row_major_strides, same_index
+
+_ADDRESSES = 2**62
+_MOST_LISTED = 4096
 
 Inverse = Callable[[Term], tuple[Term, Index]]
 """Whether an element lies at some distance from the first one, and its index."""
@@ -20,7 +25,7 @@ Inverse = Callable[[Term], tuple[Term, Index]]
 def strided_layout(type: Type, location: Location | None = None) -> StridedLayout | None:
     """The layout of a memref type. None stands for row-major."""
     if not isinstance(type, MemRefType):
-        raise TypeError(f"expected a memref, not {type}")
+        raise Malformed(f"expected a memref, not {type}")
     rank = len(type.shape)
     if type.layout is None or type.layout == AffineMap.projection(rank, range(rank)):
         return None
@@ -76,6 +81,43 @@ def laid_out(m: Machine, fresh: MemRef, type: Type) -> MemRef:
         apart = spacing(typed.shape, typed.strides) | ~has_elements(typed.shape)
         m.faithful_if(apart, "the elements of a new buffer may overlap in its layout")
     return replace(fresh, offset=typed.offset, strides=typed.strides)
+
+
+def with_open_layout(m: Machine, memref: MemRef, name: str, type: Type) -> MemRef:
+    """A whole buffer in the layout of `type`. What that leaves open are the inputs `name.*`."""
+    if (layout := strided_layout(type, m.op.location)) is None:
+        return memref
+
+    def part(static: int | None, what: str, default: int) -> Term:
+        if static is not None:
+            return integer(static)
+        m.assumptions.add(SMALL_SIZES)
+        if m.inputs.concrete and f"{name}.{what}" not in m.inputs.sizes:
+            return integer(default)
+        return m.inputs.size(f"{name}.{what}", 1 - SIZE_LIMIT)
+
+    if None in (layout.offset, *layout.strides):
+        m.open_layouts[name] = memref.shape
+    strides = tuple(
+        part(stride, f"stride{axis}", memref.strides[axis].low)
+        for axis, stride in enumerate(layout.strides)
+    )
+    if all(each.is_literal for each in (*memref.shape, *strides)):
+        apart = _are_apart(memref.shape, strides)
+        m.assume(apart, NO_SELF_ALIASING)
+        m.doubt_if(~apart, "a memref overlaps itself")
+    if (span := distance(memref.shape, strides)).is_literal:
+        m.faithful_if(span < _ADDRESSES, "no address space has room for a memref's strides")
+    return replace(memref, offset=part(layout.offset, "offset", 0), strides=strides)
+
+
+def _are_apart(shape: Index, strides: Index) -> Term:
+    """For literals."""
+    if product(shape).low > _MOST_LISTED:
+        return spacing(shape, [integer(abs(stride.low)) for stride in strides])
+    steps = ([at * step.low for at in range(n.low)] for n, step in zip(shape, strides, strict=True))
+    addresses = list(map(sum, itertools.product(*steps))) if product(shape).low else []
+    return boolean(len(set(addresses)) == len(addresses))
 
 
 def distance(index: Sequence[Term], strides: Sequence[Term]) -> Term:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import pkgutil
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+from mlir_encodings.ir import Op
 from mlir_encodings.terms import Term
-from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values import Data, Scalar, Tensor
 
 Function = TypeVar("Function", bound=Callable[..., Data | Sequence[Data] | None])
 Form = Literal["general", "elementwise", "terminator"]
@@ -21,6 +23,8 @@ class Encoding:
     form: Form
     attributes: frozenset[str] | None
     """The attributes that it accounts for; any other makes the op unsupported. None allows all."""
+    passes_poison_sizes: bool = False
+    """Whether it may be given a tensor whose size is poison. For any other op that is UB."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,11 @@ def terminators(*names: str, attributes: Collection[str] = ()) -> None:
     _decorator(names, "terminator", attributes)(lambda *_: None)
 
 
+def pass_poison_sizes(*names: str) -> None:
+    """Declare that these ops, which have their encodings, account for `Tensor.poison`."""
+    _ENCODINGS.update({name: replace(_ENCODINGS[name], passes_poison_sizes=True) for name in names})
+
+
 def opaque_types(*prefixes: str) -> None:
     """Declare that some encodings produce values of the types that start with `prefixes`."""
     _OPAQUE_TYPES.update(prefixes)
@@ -98,6 +107,25 @@ def encoding_of(name: str) -> Encoding | None:
             importlib.import_module(f"{_DIALECTS}.{dialect}")
         found = _ENCODINGS.get(name) or _ENCODINGS.get(f"{dialect}.*")
     return found
+
+
+def misfit_of(op: Op, operands: Sequence[Data]) -> str | None:
+    """How `operands` differ, in number or kind, from what the op's encoding declares."""
+    encoding = encoding_of(op.name)
+    if encoding is None:
+        return None
+    try:
+        signature = inspect.signature(encoding.function, eval_str=True)
+        given = signature.bind(None, op, *operands).arguments
+    except TypeError:
+        return f"it has {len(operands)} operands"
+    lifted = (Tensor,) * (encoding.form == "elementwise")
+    for name, parameter in list(signature.parameters.items())[2:]:
+        kinds, is_many = parameter.annotation, parameter.kind is parameter.VAR_POSITIONAL
+        is_declared = name in given and not is_many and kinds is not parameter.empty
+        if is_declared and not isinstance(given[name], (kinds, *lifted)):
+            return f"its operand '{name}' is of the wrong kind"
+    return None
 
 
 def encoded_ops() -> list[str]:

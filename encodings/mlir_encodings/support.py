@@ -17,6 +17,7 @@ from mlir_encodings.ir import (
     Type,
 )
 from mlir_encodings.registry import encoding_of, is_declared_type
+from mlir_encodings.symbols import has_body
 from mlir_encodings.typing_rules import with_lanes_as_axes
 
 _ON_MEMREFS_OF_VECTORS = frozenset(
@@ -30,6 +31,7 @@ _ON_MEMREFS_OF_VECTORS = frozenset(
     )
 )
 
+WRITABLE = "bufferization.writable"
 _SYMBOL_ATTRIBUTE = {"func.func": "sym_name", "func.call": "callee"}
 
 
@@ -77,7 +79,7 @@ def _promises(ops: Iterable[Op]) -> dict[tuple[object, ...], tuple[Op, str]]:
     return {
         (op.attributes.get(symbol), key, at, name, value): (op, name)
         for op in ops
-        if (symbol := _SYMBOL_ATTRIBUTE.get(op.name))
+        if (symbol := _SYMBOL_ATTRIBUTE.get(op.name)) and (op.name != "func.func" or has_body(op))
         for key in ("arg_attrs", "res_attrs")
         for (at, name), value in signature_attributes(op, key).items()
         if name.startswith("llvm.")
@@ -85,7 +87,9 @@ def _promises(ops: Iterable[Op]) -> dict[tuple[object, ...], tuple[Op, str]]:
 
 
 def check_promises(source: Iterable[Op], target: Iterable[Op]) -> None:
-    """`llvm.noalias` and its kin make UB that is not modelled, so a target may not add one."""
+    """On a call, or a function that is called, `llvm.noalias` and its kin make UB that is not
+    modelled. So a target may not add one.
+    """
     granted = _promises(source)
     for promise, (op, name) in _promises(target).items():
         if promise not in granted:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlir_encodings.ir import Op, SymbolRef
+from mlir_encodings.ir import Dictionary, Op, SymbolRef
+
+_VISIBILITIES = {"private": 0, "nested": 1, "public": 2}
 
 
 def members(module: Op) -> list[Op]:
@@ -22,6 +24,24 @@ def is_private(op: Op) -> bool:
     return op.attribute("sym_visibility", str, "public") == "private"
 
 
+def is_less_visible(op: Op, other: Op) -> bool:
+    ranks = [
+        _VISIBILITIES.get(x.attribute("sym_visibility", str, "public"), 2) for x in (op, other)
+    ]
+    return ranks[0] < ranks[1]
+
+
+def references(op: Op) -> Iterator[SymbolRef]:
+    """The symbols that its attributes name."""
+    pending: list[object] = list(op.attributes.values())
+    while pending:
+        attribute = pending.pop()
+        if isinstance(attribute, SymbolRef):
+            yield attribute
+        elif isinstance(attribute, tuple | Dictionary):
+            pending += attribute.entries if isinstance(attribute, Dictionary) else attribute
+
+
 def definitions(module: Op, prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Op]]:
     """Every named op with its path. A module without a name adds nothing to the path."""
     for op in members(module):
@@ -37,6 +57,8 @@ class SymbolTable:
         self._parents: dict[Op, Op] = {}
         self._members: dict[tuple[Op, str], Op] = {}
         self._bodies: dict[str, list[Op]] = {}
+        self.declarations: dict[str, Op] = {}
+        """The functions without a body, by the name that a linker sees."""
         pending = [module]
         while pending:
             parent = pending.pop()
@@ -47,16 +69,27 @@ class SymbolTable:
                     pending.append(op)
                 elif op.name == "func.func" and has_body(op) and not is_private(op):
                     self._bodies.setdefault(name_of(op), []).append(op)
+                elif op.name == "func.func" and not has_body(op):
+                    self.declarations.setdefault(name_of(op), op)
+
+    def symbol_users(self) -> list[Op]:
+        """The members of the module and of those nested in it, other than modules."""
+        return [op for op in self._parents if op.name != "builtin.module"]
+
+    def named(self, reference: SymbolRef, user: Op) -> Op | None:
+        """The op that `reference` names inside `user`, which is a member of a module."""
+        found = self._parents.get(user)
+        for name in reference.path:
+            found = None if found is None else self._members.get((found, name))
+        return found
 
     def resolve(self, reference: SymbolRef, user: Op) -> Op | None:
-        """What `reference` names inside the function `user`.
+        """As `named`, for a call.
 
         A declaration stands for the one public function of its name in another module, as a
         linker would have it.
         """
-        found = self._parents.get(user)
-        for name in reference.path:
-            found = None if found is None else self._members.get((found, name))
+        found = self.named(reference, user)
         if found is not None and found.name == "func.func" and not has_body(found):
             linked = self._bodies.get(name_of(found), [])
             if len(linked) == 1 and linked[0].attributes.get("function_type") == (
@@ -72,12 +105,10 @@ class SymbolTable:
         while pending:
             user = pending.pop()
             for op in user.walk():
-                for attribute in op.attributes.values():
-                    if isinstance(attribute, SymbolRef):
-                        callee = self.resolve(attribute, user)
-                        if callee and callee.name == "func.func" and callee not in found:
-                            found[callee] = None
-                            pending.append(callee)
+                for callee in (self.resolve(reference, user) for reference in references(op)):
+                    if callee and callee.name == "func.func" and callee not in found:
+                        found[callee] = None
+                        pending.append(callee)
         return list(found)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from mlir_encodings.errors import Unsupported
+from mlir_encodings.errors import Malformed, Unsupported
 from mlir_encodings.ir import (
     FloatType,
     IntegerType,
@@ -34,7 +34,7 @@ def result_type(op: Op, position: int = 0) -> ScalarType:
 
 def shaped_type(type: Type) -> ShapedType:
     if not isinstance(type, ShapedType):
-        raise TypeError(f"expected a tensor, vector or memref, not {type}")
+        raise Malformed(f"expected a tensor, vector or memref, not {type}")
     return type
 
 
@@ -42,7 +42,7 @@ def shape_of(type: Type, dynamic: Sequence[Term] = ()) -> Index:
     """The shape of `type`, with `dynamic` standing in for its `?`s."""
     static = shaped_type(type).shape
     if static.count(None) != len(dynamic):
-        raise ValueError(f"{len(dynamic)} dynamic sizes for {type}")
+        raise Malformed(f"{len(dynamic)} dynamic sizes for {type}")
     supply: Iterator[Term] = iter(dynamic)
     return tuple(next(supply) if size is None else integer(size) for size in static)
 

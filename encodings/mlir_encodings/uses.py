@@ -21,8 +21,12 @@ def users(function: Op, value: Value) -> Sequence[Op]:
     return _all_users(function).get(value, ())
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
+def _all_blocks(function: Op) -> dict[Op, Block]:
+    regions = (region for each in function.walk() for region in each.regions)
+    return {op: block for region in regions for block in region for op in block.ops}
+
+
 def block_of(function: Op, op: Op) -> Block:
     """The block of `function` that holds `op`."""
-    regions = (region for each in function.walk() for region in each.regions)
-    return next(block for region in regions for block in region if op in block.ops)
+    return _all_blocks(function)[op]

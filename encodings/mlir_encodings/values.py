@@ -4,13 +4,28 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any, TypeVar, cast
 
-from mlir_encodings.errors import Unsupported
+from mlir_encodings.errors import Malformed, Unsupported
 from mlir_encodings.ir import I1, INDEX, FloatType, IntegerType, ScalarType
-from mlir_encodings.terms import FALSE, INT, TRUE, Term, any_of, elements, floats, ite, lift, wrap
-from mlir_encodings.windows import Index, Window, same_index
+from mlir_encodings.terms import (
+    FALSE,
+    INT,
+    TRUE,
+    Term,
+    any_of,
+    elements,
+    floats,
+    ite,
+    lift,
+    maximum,
+    minimum,
+    total,
+    wrap,
+)
+from mlir_encodings.windows import Index, Window, same_index, whole
 
 
 class Scalar:
@@ -35,7 +50,7 @@ class Scalar:
     def wrapping(type: ScalarType, exact: Term | int, poison: Term = FALSE) -> Scalar:
         """The low bits of the mathematical integer `exact`."""
         if not isinstance(type, IntegerType):
-            raise TypeError(f"expected an integer type, not {type}")
+            raise Malformed(f"expected an integer type, not {type}")
         return Scalar(type, wrap(lift(exact), type.width), poison)
 
     @staticmethod
@@ -74,7 +89,7 @@ class Scalar:
     @property
     def signed(self) -> Term:
         if self.value.sort is not INT:
-            raise TypeError(f"expected an integer, not {self.type}")
+            raise Malformed(f"expected an integer, not {self.type}")
         return self.value
 
     @property
@@ -93,7 +108,7 @@ class Tensor:
     So it must only rearrange values: ops that compute go through `Machine.tabulate`.
     """
 
-    __slots__ = ("_base", "_cells", "_function", "element_type", "shape")
+    __slots__ = ("_base", "_cells", "_function", "element_type", "poison", "shape")
 
     def __init__(
         self, shape: Sequence[Term], element_type: ScalarType, function: Callable[[Index], Scalar]
@@ -101,6 +116,8 @@ class Tensor:
         self.shape, self.element_type, self._function = tuple(shape), element_type, function
         self._cells: dict[Index, Scalar] = {}
         self._base: Tensor | None = None
+        self.poison = FALSE
+        """When its dynamic sizes are poison, since a poison condition picked it."""
 
     @staticmethod
     def splat(shape: Sequence[Term], value: Scalar) -> Tensor:
@@ -121,7 +138,7 @@ class Tensor:
         if found is not None:
             return found
         if len(index) != len(self.shape):
-            raise ValueError(f"{len(index)} indices for rank {len(self.shape)}")
+            raise Malformed(f"{len(index)} indices for rank {len(self.shape)}")
         if self._base is None:
             found = self._cells[index] = self._function(index)
             return found
@@ -152,6 +169,22 @@ class Tensor:
         return Tensor(window.shape, self.element_type, lambda point: self.at(window.forward(point)))
 
 
+class Origin(Enum):
+    """Where a buffer comes from, which decides who owns it and what may overlap it."""
+
+    FRESH = auto()
+    ARGUMENT = auto()
+    GLOBAL = auto()
+    HIDDEN_GLOBAL = auto()
+    """One that only the module's own functions can reach."""
+    RETURNED = auto()
+    """By a function without a body."""
+    BORROWED = auto()
+    """It holds a tensor that the function was given, and is the caller's."""
+    COPY_OR_ALIAS = auto()
+    """It is modelled as a copy of something, which lowering may make an alias."""
+
+
 @dataclass(eq=False)
 class Buffer:
     """One allocation. Its current contents are in the machine's heap."""
@@ -168,10 +201,19 @@ class Buffer:
     """In bytes, as far as the program itself has asked for one."""
     iteration: Index = ()
     """Where those loops were. Each of their iterations has a buffer of its own."""
-    is_pool: bool = False
-    """Whether it stands for all the arguments, which may or may not share an allocation."""
     is_poison: bool = False
     """Whether it only stands for what a poison memref points at."""
+    origin: Origin = field(default=Origin.FRESH, kw_only=True)
+    known_as: str | None = field(default=None, kw_only=True)
+    """Its name in both programs, once code outside can have its address."""
+    is_lent: bool = field(default=False, kw_only=True)
+    """Whether it belongs to a tensor, rather than to the op that gave it."""
+    is_distinct: bool = field(default=False, kw_only=True)
+    """Whether it is promised to overlap nothing that was there before, as by `llvm.noalias`."""
+
+    @property
+    def whole(self) -> Window:
+        return whole(self.initial.shape)
 
 
 @dataclass(frozen=True)
@@ -209,6 +251,14 @@ class MemRef:
     def poison(self) -> Term:
         """When it points at nothing."""
         return any_of(place.guard for place in self.places if place.buffer.is_poison)
+
+    @property
+    def span(self) -> tuple[Term, Term]:
+        """How far from the base pointer its elements start, and where they end."""
+        reaches = [(n - 1) * step for n, step in zip(self.shape, self.strides, strict=True)]
+        low, high = (total(pick(reach, 0) for reach in reaches) for pick in (minimum, maximum))
+        is_empty = any_of(size <= 0 for size in self.shape)
+        return self.offset + low, self.offset + ite(is_empty, low, high + 1)
 
     def through(self, window: Window, offset: Term, strides: Sequence[Term]) -> MemRef:
         places = tuple(
@@ -252,9 +302,11 @@ def _merged(condition: Term, then: Data, otherwise: Data) -> Data:
         return Scalar.of(ite(condition, then.element, otherwise.element))
     if isinstance(then, Tensor) and isinstance(otherwise, Tensor):
         shape = _choose_each(condition, then.shape, otherwise.shape)
-        return Tensor(
+        merged = Tensor(
             shape, then.element_type, lambda at: choose(condition, then.at(at), otherwise.at(at))
         )
+        merged.poison = ite(condition, then.poison, otherwise.poison)
+        return merged
     if isinstance(then, MemRef) and isinstance(otherwise, MemRef):
         places = [replace(place, guard=place.guard & condition) for place in then.places]
         places += [replace(place, guard=place.guard & ~condition) for place in otherwise.places]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
+from mlir_encodings.errors import Malformed
 from mlir_encodings.terms import (
     FALSE,
     ONE,
@@ -136,7 +137,7 @@ def sliced(
 def permuted(shape: Sequence[Term], permutation: Sequence[int]) -> Window:
     """Axis `i` of the window is axis `permutation[i]` of a whole that has `shape`."""
     if sorted(permutation) != list(range(len(shape))):
-        raise ValueError("not a permutation of the axes")
+        raise Malformed("not a permutation of the axes")
     return Window(
         tuple(shape[axis] for axis in permutation),
         lambda point: tuple(point[permutation.index(axis)] for axis in range(len(shape))),

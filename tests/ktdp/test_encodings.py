@@ -10,7 +10,7 @@ from mlir_encodings.terms.core import term_scope
 from mlir_encodings.terms.floats import literal_value
 from mlir_validator.engines.budget import Budget, Deadline
 from mlir_validator.engines.problem import Function, Problem
-from mlir_validator.engines.runs import run
+from mlir_validator.engines.traces import run
 from mlir_validator.engines.unrolling import UnrollingMachine
 from mlir_validator.reading import Text, read_program
 from support.ktdp import samples as s

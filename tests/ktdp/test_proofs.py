@@ -130,4 +130,6 @@ def test_the_stored_cases():
         case = json.loads((folder / "case.json").read_text())
         scratch = tuple(map(int, case["options"][-1].split(":")))
         texts = [(folder / name).read_text() for name in ("src.mlir", "tgt.mlir")]
-        assert check(*texts, scratch=(scratch,)).verdict == case["expect"], folder.name
+        assert check(*texts, scratch=(scratch,), function="kernel").verdict == case["expect"], (
+            folder.name
+        )

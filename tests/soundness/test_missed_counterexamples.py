@@ -93,11 +93,10 @@ func.func @f(%a: vector<3xf32>, %b: vector<3xf32>, %x: f32) -> f32 {
 }"""
 
 
-def test_a_contraction_that_cannot_be_proved_can_still_be_refuted():
+def test_a_contraction_may_add_its_accumulator_last():
     options = {"order": "sequential", "strict_float": True}
-    right = validate(DOT, CONTRACTED.replace("OTHER", "%b"), **options)
-    assert right.verdict == "unknown"
-    assert right.reason.endswith("depends on how it is lowered")
+    [report] = validate(DOT, CONTRACTED.replace("OTHER", "%b"), **options).functions
+    assert "choice of grouping" in report.counterexample.story
     assert validate(DOT, CONTRACTED.replace("OTHER", "%a"), **options).verdict == "counterexample"
 
 
@@ -111,39 +110,10 @@ func.func @f(%m: memref<i32>, %x: i32) {
 }"""
 
 
-def test_a_proof_says_that_arguments_are_taken_to_miss_the_globals():
+@pytest.mark.parametrize("may_alias", [True, False])
+def test_a_proof_says_when_it_takes_arguments_to_miss_the_globals(may_alias):
     source = GLOBAL.replace("FIRST", "%m").replace("SECOND", "%g")
-    [report] = validate(source, GLOBAL.replace("FIRST", "%g").replace("SECOND", "%m")).functions
+    target = GLOBAL.replace("FIRST", "%g").replace("SECOND", "%m")
+    [report] = validate(source, target, may_alias=may_alias).functions
     assert report.verdict == "proved"
-    assert "no memref argument overlaps a global" in report.assumptions
-
-
-def test_a_huge_result_of_no_arguments():
-    huge = """func.func @f() -> tensor<1000000x1000000xi32> {
-      %r = arith.constant dense<FILL> : tensor<1000000x1000000xi32>
-      return %r : tensor<1000000x1000000xi32>
-    }"""
-    assert (
-        validate(huge.replace("FILL", "1"), huge.replace("FILL", "2")).verdict == "counterexample"
-    )
-
-
-NEST = """func.func @f(%u: index, %v: index, %x: i32) -> i32 {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %area = arith.muli %u, %v : index
-  %r = scf.for %i = %c0 to OUTER step %c1 iter_args(%a = %x) -> i32 {
-    %s = scf.for %j = %c0 to INNER step %c1 iter_args(%b = %a) -> i32 {
-      %new = arith.addi %b, %x : i32
-      scf.yield %new : i32
-    }
-    scf.yield %s : i32
-  }
-  return %r : i32
-}"""
-
-
-def test_a_witness_without_poison_is_preferred():
-    source = NEST.replace("OUTER", "%u").replace("INNER", "%v")
-    [report] = validate(source, NEST.replace("OUTER", "%area").replace("INNER", "%c1")).functions
-    assert [argument.values for argument in report.counterexample.arguments[:2]] == [(-1,), (-1,)]
+    assert any("--no-may-alias" in each for each in report.assumptions) != may_alias

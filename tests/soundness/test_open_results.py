@@ -45,7 +45,7 @@ def test_a_tie_elsewhere_in_the_source_is_no_licence(unused):
     exact = "%r = arith.maximumf %x, %y fastmath<nnan> : f32"
     [report] = validate(scalar(f"{unused}\n{exact}"), scalar(MAXNUM), explain=True).functions
     assert report.verdict == "counterexample"
-    assert report.counterexample.witness["other_zero"]
+    assert "choice of tie" in report.counterexample.story
     assert validate(scalar(MAXNUM.replace(" :", " fastmath<nnan> :")), scalar(exact)).verdict == (
         "proved"
     )
@@ -103,7 +103,7 @@ def test_a_target_is_refuted_if_both_a_copy_and_an_alias_are_wrong(
     assert validate(source, target).verdict == verdict
 
 
-def test_a_parallel_loop_that_races_is_refuted_if_its_nest_is_wrong():
+def test_a_parallel_loop_that_races_on_its_output_has_ub():
     copy = """func.func @f(%a: tensor<4xi32>, %o: tensor<4xi32>) -> tensor<4xi32> {
       %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (OUT)>],
           iterator_types = ["parallel"]} ins(%a : tensor<4xi32>) outs(%o : tensor<4xi32>) {
@@ -113,7 +113,8 @@ def test_a_parallel_loop_that_races_is_refuted_if_its_nest_is_wrong():
       return %r : tensor<4xi32>
     }"""
     plain, racing = (copy.replace("OUT", out) for out in ("i", "i floordiv 2"))
-    assert validate(plain, racing).verdict == validate(racing, plain).verdict == "counterexample"
+    assert validate(plain, racing).verdict == "counterexample"
+    assert validate(racing, plain).verdict == "vacuous"
 
 
 MULTIPLY_ADD = """func.func @f(%a: vector<1xf32>, %b: f32, %c: vector<1xf32>) -> vector<1xf32> {

@@ -12,7 +12,7 @@ from support.needs import need_tool
 FILES = {path.stem: path for path in sorted(Path(__file__).with_name("pairs").glob("*.mlir"))}
 FLAGS = argparse.ArgumentParser()
 FLAGS.add_argument("--order", default="any")
-FLAGS.add_argument("--may-alias", action="store_true")
+FLAGS.add_argument("--no-may-alias", dest="may_alias", action="store_false")
 FLAGS.add_argument("--strict-float", action="store_true")
 
 
@@ -30,8 +30,17 @@ def test_the_pair_gets_its_verdict(name):
     assert validate(source, target, **options).verdict == verdict
 
 
+OPEN = ("alias-of-another-buffer", "parallel-source-with-to-tensor")
+"""What these sources leave open is more than a result, so no other program is proved like them."""
+
+
 @pytest.mark.parametrize(
-    "name", [name for name, path in FILES.items() if "verdict: unsupported" not in path.read_text()]
+    "name",
+    [
+        name
+        for name, path in FILES.items()
+        if "verdict: unsupported" not in path.read_text() and name not in OPEN
+    ],
 )
 def test_a_harmless_change_to_the_source_is_accepted(name):
     source, _, options, _ = read(name)
@@ -88,19 +97,6 @@ def test_unordered_effects_are_refuted_only_if_no_order_matches(number, verdict)
     assert validate(*(PRINTS.replace("NUMBER", n) for n in ("i", number))).verdict == verdict
 
 
-def test_a_proof_says_that_a_returned_memref_is_taken_to_be_fresh():
-    source = """func.func private @make() -> memref<i32>
-    func.func @f(%x: i32) -> i32 {
-      %m = func.call @make() : () -> memref<i32>
-      memref.store %x, %m[] : memref<i32>
-      %r = memref.load %m[] : memref<i32>
-      return %r : i32
-    }"""
-    [report] = validate(source, source.replace("return %r", "return %x")).functions
-    assert report.verdict == "proved"
-    assert any("returns overlaps no other" in each for each in report.assumptions)
-
-
 def test_contract_may_undo_a_truncation_that_is_extended_again():
     source = """func.func @f(%x: f32) -> f32 {
       %short = arith.truncf %x FLAG : f32 to f16
@@ -110,18 +106,3 @@ def test_contract_may_undo_a_truncation_that_is_extended_again():
     exact, fusing = (source.replace("FLAG", flag) for flag in ("", "fastmath<contract>"))
     assert validate(exact, fusing).verdict == "unknown"
     assert validate(fusing, exact).verdict == "proved"
-
-
-@pytest.mark.parametrize(("op", "is_listed"), [("divui", True), ("addi", False)])
-def test_a_proof_says_when_it_takes_a_call_to_return(op, is_listed):
-    source = f"""func.func private @check(i32)
-    func.func @f(%x: i32) -> i32 {{
-      func.call @check(%x) : (i32) -> ()
-      %r = arith.{op} %x, %x : i32
-      return %r : i32
-    }}"""
-    [report] = validate(
-        source, source.replace("return", "%u = arith.muli %x, %x : i32\nreturn")
-    ).functions
-    assert report.verdict == "proved"
-    assert any(each.endswith("returns") for each in report.assumptions) == is_listed

@@ -42,8 +42,8 @@ def test_what_a_target_may_do_to_a_bufferized_argument(mark, after, verdict):
 @pytest.mark.parametrize(
     ("ours", "theirs", "verdict"),
     [
-        ("", "{llvm.noalias}", "unsupported"),
-        ("{llvm.align = 4}", "{llvm.align = 64}", "unsupported"),
+        ("", "{llvm.noalias}", "counterexample"),
+        ("{llvm.align = 4}", "{llvm.align = 64}", "counterexample"),
         ("{llvm.noalias}", "{llvm.noalias}", "proved"),
         ("{llvm.noalias}", "{test.marker}", "proved"),
     ],
@@ -159,5 +159,5 @@ def test_a_float_contraction_does_not_keep_the_last_bit():
         affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>]}
         %a, %b, %c : vector<3xf32>, vector<3xf32> into f32""")
     assert validate(source, target).verdict == "proved"
-    assert validate(source, target, strict_float=True).verdict == "unknown"
+    assert validate(source, target, strict_float=True).verdict == "counterexample"
     assert validate(target, target, strict_float=True, method="prove").verdict == "proved"

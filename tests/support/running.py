@@ -10,13 +10,15 @@ from mlir_encodings.inputs import Contents, Inputs, Special
 from mlir_encodings.machine import Rules
 from mlir_encodings.support import check_supported
 from mlir_encodings.symbols import definitions
-from mlir_encodings.terms import TRUE, integer
+from mlir_encodings.terms import FALSE, TRUE, integer
 from mlir_encodings.terms.core import term_scope
 from mlir_encodings.terms.floats import literal_value
+from mlir_encodings.values import Scalar
 from mlir_validator.engines.arguments import size_name
 from mlir_validator.engines.budget import Budget, Deadline
+from mlir_validator.engines.following import usual
 from mlir_validator.engines.problem import Function, Problem
-from mlir_validator.engines.runs import run
+from mlir_validator.engines.traces import run
 from mlir_validator.engines.unrolling import UnrollingMachine
 from mlir_validator.reading import Text, read_program
 
@@ -26,6 +28,12 @@ POISON = "poison"
 class _ExactMachine(UnrollingMachine):
     def relaxed(self, exact, flags, operands):
         return exact
+
+    def settle(self, visits):
+        return [Scalar.of(element) for element in usual(visits.run())]
+
+    def new_choice(self, site, instance):
+        return FALSE
 
 
 @dataclass

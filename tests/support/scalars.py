@@ -3,7 +3,7 @@
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import DialectAttribute, Op, Value
 from mlir_encodings.machine import CertainUB, Rules
-from mlir_encodings.terms import TRUE, any_of, elements, ties
+from mlir_encodings.terms import FALSE, TRUE, any_of, elements
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Scalar
@@ -29,10 +29,10 @@ class NotingMachine(UnrollingMachine):
             self.reasons.append(reason.format(*details))
         return condition
 
-    def break_tie(self, extreme):
-        return ties.settled(extreme, other_zero=False) if ties.is_tie(extreme) else extreme
+    def new_choice(self, site, instance):
+        return FALSE
 
-    def unreliable_if(self, condition, reason):
+    def doubt_if(self, condition, reason):
         self.poisons(condition, reason)
 
 

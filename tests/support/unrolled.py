@@ -6,7 +6,7 @@ from mlir_encodings.symbols import definitions
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_validator.engines.budget import Budget, Deadline
 from mlir_validator.engines.problem import Function, Problem
-from mlir_validator.engines.runs import run
+from mlir_validator.engines.traces import run
 from mlir_validator.engines.unrolling import UnrollingMachine
 from mlir_validator.reading import Text, read_program
 

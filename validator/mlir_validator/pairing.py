@@ -1,13 +1,24 @@
 """Which function of the target is checked against which of the source."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_encodings.ir import Dictionary, Op, SymbolRef
-from mlir_encodings.symbols import definitions, has_body, is_private, name_of, symbol_table
+from mlir_encodings.ir import Op
+from mlir_encodings.symbols import (
+    definitions,
+    has_body,
+    is_less_visible,
+    is_private,
+    name_of,
+    references,
+    symbol_table,
+)
 
-MADE_PRIVATE = "the target made this function private, so callers outside can no longer reach it"
+_DECLARED = " (declared)"
+_NUMBER = re.compile(r"#\d+(?=( \(declared\))?$)")
 
 
 @dataclass(frozen=True)
@@ -17,70 +28,81 @@ class Pair:
     target: Op | None
     """None if the target lacks a function that it must have."""
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """Hiding a function is no error: `--symbol-privatize` is asked to, and the body stays."""
-        hidden = self.target and is_private(self.target) and not is_private(self.source)
-        return (MADE_PRIVATE,) if hidden else ()
 
-
-def _functions(module: Op) -> dict[str, Op]:
-    """The functions with a body, by path. Unnamed modules can repeat one, so those get numbers."""
+def named_ops(module: Op) -> dict[str, Op]:
+    """By path. Modules without a name can repeat one, so those get numbers."""
     found: dict[str, Op] = {}
+    counts = Counter[tuple[str, bool]]()
     for path, op in definitions(module):
-        if op.name == "func.func" and has_body(op):
-            name, count = "::".join(path), 1
-            while name + f"#{count}" * (count > 1) in found:
-                count += 1
-            found[name + f"#{count}" * (count > 1)] = op
+        name, is_declaration = "::".join(path), op.name == "func.func" and not has_body(op)
+        counts[name, is_declaration] += 1
+        count = counts[name, is_declaration]
+        found[name + f"#{count}" * (count > 1) + _DECLARED * is_declaration] = op
     return found
 
 
-def _references(attribute: object) -> Iterator[SymbolRef]:
-    if isinstance(attribute, SymbolRef):
-        yield attribute
-    elif isinstance(attribute, tuple | Dictionary):
-        for part in attribute.entries if isinstance(attribute, Dictionary) else attribute:
-            yield from _references(part)
+def counterparts(ours: dict[str, Op], theirs: dict[str, Op]) -> Iterator[tuple[str, Op, Op | None]]:
+    """What the target has more often than the source, as in a file of several dumps, pairs again."""
+    for name, op in ours.items():
+        plain = name.removesuffix(_DECLARED)
+        other = theirs.get(name) or (theirs.get(plain) if plain not in ours else None)
+        yield plain, op, other
+    for name, op in theirs.items():
+        first = _NUMBER.sub("", name)
+        if name not in ours and first in ours:
+            yield name.removesuffix(_DECLARED), ours[first], op
 
 
-def _checked_through_callers(module: Op, functions: list[Op]) -> set[Op]:
-    """Private functions that a paired one calls, and those that only a linker would reach."""
-    table = symbol_table(module)
-    declared = {
-        name_of(op) for _, op in definitions(module) if op.name == "func.func" and not has_body(op)
+def _functions(module: Op) -> dict[str, Op]:
+    return {
+        name: op
+        for name, op in named_ops(module).items()
+        if op.name == "func.func" and has_body(op)
     }
+
+
+def _checked_through_callers(module: Op, functions: list[Op], kept: set[Op]) -> set[Op]:
+    """The private functions that a paired one calls."""
+    table = symbol_table(module)
     uses = [
-        (op.name == "func.call", callee)
-        for user in functions
+        (op.name == "func.call" and user.name == "func.func", callee)
+        for user in table.symbol_users()
         for op in user.walk()
-        for reference in _references(tuple(op.attributes.values()))
+        for reference in references(op)
         if (callee := table.resolve(reference, user)) and callee is not user
     ]
     # An opaque op may run a function that it names, and no check of the caller looks inside.
     called = {op for _, op in uses} - {op for is_call, op in uses if not is_call}
-    inner = {op for op in called if is_private(op) or name_of(op) in declared}
+    inner = {op for op in called if is_private(op)}
     # Functions that only call one another have no caller to be checked through.
-    reached = {op for root in functions if root not in inner for op in table.reachable(root)}
+    reached = {
+        op
+        for root in functions
+        if root not in inner and root in kept
+        for op in table.reachable(root)
+    }
     return inner & reached
 
 
 def pair_functions(source: Op, target: Op, only: str | None, file: str) -> list[Pair]:
-    ours, theirs = _functions(source), _functions(target)
+    ours = _functions(source)
+    pairs = [
+        Pair(name, op, None if other is None or is_less_visible(other, op) else other)
+        for name, op, other in counterparts(ours, _functions(target))
+    ]
     if only is not None:
         wanted = only.removeprefix("@")
-        names = [name for name in ours if wanted in (name, name_of(ours[name]))]
-        if not names:
+        if not (pairs := [pair for pair in pairs if wanted in (pair.name, name_of(pair.source))]):
             known = ", ".join(f"@{name}" for name in ours) or "none"
             raise InvalidInput(f"there is no function @{wanted} (it has: {known})", Location(file))
-        return [Pair(name, ours[name], theirs.get(name)) for name in names]
-    inner = _checked_through_callers(source, list(ours.values()))
-    pairs = [
-        Pair(name, op, theirs.get(name))
-        for name, op in ours.items()
-        if op not in inner and (name in theirs or not is_private(op))
+        return pairs
+    inner = _checked_through_callers(
+        source,
+        list(ours.values()),
+        {pair.source for pair in pairs if pair.target or not is_private(pair.source)},
+    )
+    return [
+        pair
+        for pair in pairs
+        if pair.source not in inner and (pair.target or not is_private(pair.source))
     ]
-    if not any(pair.target for pair in pairs):
-        problem = "the two programs have no function in common" if ours else "it has no function"
-        raise InvalidInput(f"nothing to compare: {problem}", Location(file))
-    return pairs

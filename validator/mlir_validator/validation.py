@@ -10,11 +10,12 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
+from mlir_encodings.errors import InvalidInput, LocatedError, Location, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
 from mlir_encodings.machine import Rules
 from mlir_encodings.registry import encoding_of
 from mlir_encodings.support import check_promises, check_supported
+from mlir_encodings.symbols import definitions, has_body, is_private, name_of
 from mlir_encodings.terms import Term, floats, ieee
 from mlir_validator.engines.budget import Deadline, TimedOut
 from mlir_validator.engines.decision import Decider
@@ -22,6 +23,7 @@ from mlir_validator.engines.problem import Function, Problem
 from mlir_validator.engines.solver import Solver
 from mlir_validator.explaining import counterexample_of
 from mlir_validator.files import write_atomically
+from mlir_validator.interfaces import interface_reports, new_symbols, report_on
 from mlir_validator.isolation import run_isolated
 from mlir_validator.memory import memory_cap, why_out_of_memory
 from mlir_validator.options import Options
@@ -38,6 +40,7 @@ from mlir_validator.report import (
     internal_error,
     worst,
 )
+from mlir_validator.signatures import attribute_differences
 
 _MOST_CONSTANTS = 4096
 
@@ -46,17 +49,35 @@ def validate_programs(
     source: Program, target: Program, options: Options, overhead: float = 0.0
 ) -> Report:
     """`overhead` is the seconds spent outside the checks, which the functions' timeouts share."""
+    ours, theirs = source.module, target.module
     try:
-        pairs = pair_functions(source.module, target.module, options.function, source.text.name)
+        pairs = pair_functions(ours, theirs, options.function, source.text.name)
+        used = (op for pair in pairs for op in Function(ours, pair.source).symbols)
+        only = None if options.function is None else set(used)
+        interface = interface_reports(ours, theirs, options.may_alias, only)
+        if options.equivalent and not options.function:
+            reverse = interface_reports(theirs, ours, options.may_alias)
+            named = {report.name for report in interface}
+            interface += [replace(r, direction="reverse") for r in reverse if r.name not in named]
     except LocatedError as error:
         return failed(error)
-    seconds = max(options.timeout - overhead / len(pairs), options.timeout / 2)
+    is_hidden = any(
+        name_of(pair.source) == name_of(op) for pair in pairs[:1] for _, op in definitions(theirs)
+    )
+    if not (interface or options.function or is_hidden or any(pair.target for pair in pairs)):
+        has_function = any(op.name == "func.func" and has_body(op) for _, op in definitions(ours))
+        problem = (
+            "the two programs have no function in common" if has_function else "it has no function"
+        )
+        return failed(InvalidInput(f"nothing to compare: {problem}", Location(source.text.name)))
+    seconds = max(options.timeout - overhead / max(len(pairs), 1), options.timeout / 2)
     with memory_cap(options.memory_limit):
         each = replace(options, timeout=seconds)
-        functions = tuple(_validate_pair(source, target, pair, each) for pair in pairs)
+        functions = (*(_validate_pair(source, target, pair, each) for pair in pairs), *interface)
     verdict = worst(function.verdict for function in functions)
     reason = next(function.reason for function in functions if function.verdict == verdict)
-    return Report(verdict=verdict, functions=functions, reason=reason)
+    warnings = () if options.function else tuple(new_symbols(ours, theirs))
+    return Report(verdict=verdict, functions=functions, reason=reason, warnings=warnings)
 
 
 def _validate_pair(
@@ -64,7 +85,7 @@ def _validate_pair(
 ) -> FunctionReport:
     started, place = time.monotonic(), pair.source.location
     if pair.target is None:
-        reason = f"{target.text.name}: the target has no function @{pair.name}"
+        reason = f"{target.text.name}: the target has no {'' if is_private(pair.source) else 'public '}function @{pair.name}"
         return FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=reason)
     solver = Solver(Deadline.after(options.timeout), _recorder(options.emit_smt, pair.name))
     ours, theirs = Function(source.module, pair.source), Function(target.module, pair.target)
@@ -77,7 +98,6 @@ def _validate_pair(
     return replace(
         report,
         seconds=seconds,
-        warnings=report.warnings + pair.warnings,
         file=report.file or place.file,
         line=report.line or place.line,
     )
@@ -104,9 +124,14 @@ def _one_way(
     solver: Solver,
 ) -> FunctionReport:
     def check() -> FunctionReport:
-        problem = problem_of(source, target, options)
+        problem = problem_of(source, target, options, solver)
+        differences = attribute_differences(source.op, target.op, options.may_alias)
+        interface = report_on(name, target.op, differences)
+        if interface is not None and interface.verdict is Verdict.COUNTEREXAMPLE:
+            return interface
         decision = Decider(problem, solver, options.method, options.explain).decide()
-        found = decision.replayed
+        if (found := decision.replayed) is None and interface is not None:
+            return interface
         return FunctionReport(
             name=name,
             verdict=Verdict(decision.verdict),
@@ -115,7 +140,9 @@ def _one_way(
             reason=decision.reason or None,
             method=decision.method or None,
             proof=tuple(decision.proof) or None,
-            counterexample=counterexample_of(problem, found, texts) if found else None,
+            counterexample=counterexample_of(found, texts, decision.without_overlap)
+            if found
+            else None,
         )
 
     return guarded(name, check, solver)
@@ -147,7 +174,7 @@ def guarded(name: str, check: Callable[[], FunctionReport], solver: Solver) -> F
     return FunctionReport(name=name, verdict=Verdict.UNKNOWN, reason=reason)
 
 
-def problem_of(source: Function, target: Function, options: Options) -> Problem:
+def problem_of(source: Function, target: Function, options: Options, solver: Solver) -> Problem:
     """The problem, once all that it uses is known to be supported. Call it inside a term scope."""
     ops = [*source.ops, *target.ops]
     for name in dict.fromkeys(op.name for op in ops):
@@ -158,10 +185,19 @@ def problem_of(source: Function, target: Function, options: Options) -> Problem:
     settings["target_attributes"] = target.module.attributes
     settings |= {} if options.iab_unit is None else {"iab_unit": options.iab_unit}
     folded = frozenset(_float_constants(target.ops)) - frozenset(_float_constants(source.ops))
-    rules = Rules(options.order == "any", options.strict_float, folded, settings, options.may_alias)
+    rules = Rules(
+        options.order == "any",
+        options.strict_float,
+        folded,
+        settings,
+        options.may_alias,
+        source.module,
+        frozenset(source.globals | target.globals),
+        lambda claim: solver.holds(claim, "a combiner is associative and commutative"),
+    )
     problem = Problem(source, target, rules)
     check_supported(ops)
-    check_promises(source.ops, target.ops)
+    check_promises(source.ops, [op for op in target.ops if op is not target.op])
     return problem
 
 

@@ -1,20 +1,25 @@
 """A witness's inputs and choices as JSON, and back, trusting nothing that is read."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar, cast, get_args
 
 from mlir_encodings.assumptions import SIZE_LIMIT
+from mlir_encodings.effects import AFTER_A_CALL
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.escapes import POSITIONS
 from mlir_encodings.inputs import Cell, Contents, Inputs, Position, Special
-from mlir_encodings.ir import FloatType, ScalarType
+from mlir_encodings.ir import FLOAT_TYPES, INDEX, FloatType, IntegerType, MemRefType, ScalarType
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.integers import wrapped
 from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.values import Scalar
 from mlir_validator.engines.arguments import argument_shape
+from mlir_validator.engines.overlap.pool import Overlap
 from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.replay.callers import Call, Time
 from mlir_validator.engines.replay.machines import Orders
 from mlir_validator.engines.replay.whole import Witness
 from mlir_validator.report import Number
@@ -26,6 +31,9 @@ _WORDS: dict[str, Cell] = {
 }  # fmt: skip
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "an integer", bool: "a boolean"}
 _OTHER_ZERO = "other zero"
+_NAMED_TYPES: dict[str, ScalarType] = {"index": INDEX, **FLOAT_TYPES}
+_WRITTEN_GLOBAL = re.compile(r"(@\S+) after ")
+_WRITTEN_EARLIER = re.compile(r"an earlier operand (\d+) (\(\w+, rank \d+\)) after ")
 
 
 def cell_to_json(cell: Cell) -> Number:
@@ -46,11 +54,11 @@ def _contents_to_json(contents: Contents, type: ScalarType | None) -> dict[str, 
 
 
 def witness_to_json(witness: Witness, problem: Problem) -> dict[str, Any]:
-    inputs, focus = witness.inputs, witness.focus
+    inputs, focus, overlap = witness.inputs, witness.focus, problem.storage
     types = {parameter.name: scalar_type(parameter.source_type) for parameter in problem.parameters}
     return {
         # A solver's model also has values for its own variables, which no run reads.
-        "sizes": {name: n for name, n in sorted(inputs.sizes.items()) if 0 <= n < SIZE_LIMIT},
+        "sizes": {name: n for name, n in sorted(inputs.sizes.items()) if abs(n) < SIZE_LIMIT},
         "contents": {
             name: _contents_to_json(inputs.contents[name], types.get(name))
             for name in sorted(inputs.contents)
@@ -62,6 +70,11 @@ def witness_to_json(witness: Witness, problem: Problem) -> dict[str, Any]:
         ],
         "other_zero": witness.orders.policy == _OTHER_ZERO,
         "focus": focus and {"output": focus[0], "index": list(focus[1])},
+        "constant": sorted(problem.constant),
+        "overlap": {"buffers": sorted(overlap.names), "cell": str(overlap.cell)}
+        if isinstance(overlap, Overlap)
+        else None,
+        "calls": [asdict(call) for call in witness.calls],
     }
 
 
@@ -98,9 +111,11 @@ class Field:
     def integers(self) -> Position:
         return tuple(part.of(int) for part in self.parts())
 
-    def size(self) -> int:
-        if not 0 <= self.of(int) < SIZE_LIMIT:
-            raise self.wrong("must be at least 0, and below 2^48")
+    def size(self, signed: bool = False) -> int:
+        if not (1 - SIZE_LIMIT if signed else 0) <= self.of(int) < SIZE_LIMIT:
+            raise self.wrong(
+                "must be below 2^48" if signed else "must be at least 0, and below 2^48"
+            )
         return self.of(int)
 
     def cell(self) -> Cell:
@@ -124,7 +139,10 @@ class _ReadInputs(Inputs):
     """Inputs from a file. Only a run tells which type or range most of them must have."""
 
     def __init__(self, field: Field) -> None:
-        sizes = {name: size.size() for name, size in field["sizes"].members().items()}
+        sizes = {
+            name: size.size(signed=".dim" not in name)
+            for name, size in field["sizes"].members().items()
+        }
         contents = {name: _contents(each) for name, each in field["contents"].members().items()}
         aliases = {name: other.of(str) for name, other in field["aliases"].members().items()}
         super().__init__(sizes, contents, True, aliases)
@@ -165,7 +183,21 @@ def _orders(field: Field) -> Mapping[int, Position]:
     return chosen
 
 
-def witness_from_json(field: Field, problem: Problem) -> Witness:
+def _overlap(field: Field) -> Overlap:
+    cell = field["cell"].of(str)
+    if not (integer := re.fullmatch(r"(i|si|ui)([1-9]\d{0,3})", cell)) and cell not in _NAMED_TYPES:
+        raise field["cell"].wrong("must be an integer or float type")
+    type = IntegerType(int(integer[2]), cast(Any, integer[1])) if integer else _NAMED_TYPES[cell]
+    return Overlap(frozenset(name.of(str) for name in field["buffers"].parts()), type)
+
+
+def _call(field: Field) -> Call:
+    if field["when"].of(str) not in get_args(Time):
+        raise field["when"].wrong('must be "before", "during" or "after"')
+    return Call(cast(Time, field["when"].data), field["function"].of(str), field["fill"].of(int))
+
+
+def witness_from_json(field: Field, problem: Problem) -> tuple[Problem, Witness]:
     """The inverse of `witness_to_json`. Call it inside a term scope."""
     inputs, focus = _ReadInputs(field), field["focus"]
     for parameter in problem.parameters:
@@ -173,4 +205,61 @@ def witness_from_json(field: Field, problem: Problem) -> Witness:
         inputs.check(name, scalar_type(type), len(argument_shape(inputs, name, type)), True)
     policy = _OTHER_ZERO if field["other_zero"].of(bool) else "recorded"
     element = None if focus.data is None else (focus["output"].of(str), focus["index"].integers())
-    return Witness(inputs, Orders(dict(_orders(field["orders"])), policy), element)
+    problem = replace(
+        problem, constant=frozenset(name.of(str) for name in field["constant"].parts())
+    )
+    if field["overlap"].data is not None:
+        problem = replace(problem, storage=_overlap(field["overlap"]))
+    orders, calls = (
+        Orders(dict(_orders(field["orders"])), policy),
+        map(_call, field["calls"].parts()),
+    )
+    return problem, Witness(inputs, orders, element, tuple(calls))
+
+
+def from_format_1(witness: Mapping[str, Any], problem: Problem) -> dict[str, Any]:
+    """Format 1 put all memref arguments in one memory under `may_alias`, and named what a call
+    writes after the call.
+    """
+    shared = [
+        p
+        for p in problem.parameters
+        if isinstance(p.source_type, MemRefType) and isinstance(p.target_type, MemRefType)
+    ]
+    overlap = None
+    if shared and problem.rules.may_alias:
+        overlap = {
+            "buffers": [p.name for p in shared],
+            "cell": str(scalar_type(shared[0].source_type)),
+        }
+    migrated = {"constant": [], "overlap": overlap, "calls": [], **witness}
+    if isinstance(contents := witness.get("contents"), dict):
+        migrated["contents"] = merged = dict[str, Any]()
+        for name, cells in contents.items():
+            new = _renamed_write(name, cells)
+            known = merged.setdefault(*new)
+            if known is not new[1]:
+                known["exceptions"] = [*known["exceptions"], *new[1]["exceptions"]]
+    return migrated
+
+
+def _renamed_write(name: str, cells: Any) -> tuple[str, Any]:
+    try:
+        if found := _WRITTEN_GLOBAL.match(name):
+            return f"{found[1]} {AFTER_A_CALL}", {**cells, "exceptions": list(cells["exceptions"])}
+        if found := _WRITTEN_EARLIER.match(name):
+            moved = [
+                {
+                    **each,
+                    "index": [
+                        each["index"][0],
+                        each["index"][1] * POSITIONS + int(found[1]) + 1,
+                        *each["index"][2:],
+                    ],
+                }
+                for each in cells["exceptions"]
+            ]
+            return f"an escaped buffer {found[2]} {AFTER_A_CALL}", {**cells, "exceptions": moved}
+    except (LookupError, TypeError):
+        pass  # Reading it will say what is damaged.
+    return name, cells

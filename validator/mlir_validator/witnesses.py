@@ -24,11 +24,11 @@ from mlir_validator.pairing import pair_functions
 from mlir_validator.reading import Text, limits, read_programs
 from mlir_validator.report import FunctionReport, Report, Verdict, failed
 from mlir_validator.validation import guarded, problem_of
-from mlir_validator.witness_data import Field, witness_from_json
+from mlir_validator.witness_data import Field, from_format_1, witness_from_json
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "mlir-validator witness"
 _NO_FAILURE = (
     "the witness no longer fails: on its input the target refines the source, "
@@ -53,7 +53,7 @@ class WitnessFile:
     def of(report: Report, source: Text, target: Text, options: Options) -> WitnessFile | None:
         """The first counterexample of `report`, if it has one."""
         for function in report.functions:
-            if function.counterexample is not None:
+            if function.counterexample is not None and function.counterexample.witness:
                 return WitnessFile(
                     source=source,
                     target=target,
@@ -95,8 +95,8 @@ class WitnessFile:
         if (format := field["format"].of(int)) > FORMAT:
             message = f"this witness has format {format}: it needs a newer mlir-validator"
             raise InvalidInput(message, Location(name))
-        if format != FORMAT:
-            raise field["format"].wrong(f"must be {FORMAT}")
+        if format < 1:
+            raise field["format"].wrong(f"must be from 1 to {FORMAT}")
         source, target = (
             Text(field[side]["name"].of(str), field[side]["text"].of(str))
             for side in ("source", "target")
@@ -141,7 +141,7 @@ class WitnessFile:
                 name=self.function,
                 verdict=Verdict.COUNTEREXAMPLE,
                 method="run",
-                counterexample=counterexample_of(problem, replayed, texts),
+                counterexample=counterexample_of(replayed, texts),
             )
 
         started = time.monotonic()
@@ -164,8 +164,12 @@ class WitnessFile:
         solver, used = Solver(Deadline.after(timeout)), list[T]()
 
         def check() -> FunctionReport:
-            problem = problem_of(*(sides[::-1] if self.reverse else sides), self.options)
-            witness = witness_from_json(Field(dict(self.witness), self.name, "witness"), problem)
+            problem = problem_of(*(sides[::-1] if self.reverse else sides), self.options, solver)
+            # A report of the first release holds a witness too, with no format of its own.
+            data = (
+                self.witness if "overlap" in self.witness else from_format_1(self.witness, problem)
+            )
+            problem, witness = witness_from_json(Field(dict(data), self.name, "witness"), problem)
             try:
                 replayed, reason = confirm(problem, witness, solver), _NO_FAILURE
             except OutOfReach as error:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from mlir_encodings.buffers import in_stack_scope
+from mlir_encodings.callees import callee_of
 from mlir_encodings.control_flow import placeholder, run_region
 from mlir_encodings.effects import perform
 from mlir_encodings.ir import FunctionType, Op, SymbolRef
+from mlir_encodings.libm import libm_op
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.symbols import has_body, name_of, symbol_table
@@ -26,6 +28,11 @@ def run_function(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Da
         raise OutOfReach(_TOO_DEEP, function.location) from None
 
 
+def _declaration(m: Machine, own: Op) -> Op:
+    """The function outside is what the source declares, whatever the target says of it."""
+    return symbol_table(m.rules.source_module or m.module).declarations.get(name_of(own), own)
+
+
 @encodes("func.call", attributes={"callee", "arg_attrs", "res_attrs", "no_inline"})
 def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
     reference = op.attribute("callee", SymbolRef)
@@ -33,7 +40,10 @@ def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
     if callee is None or callee.name != "func.func":
         raise op.invalid(f"calls {reference}, which is not a function")
     if not has_body(callee):
-        return perform(m, op, f"a call of @{name_of(callee)}", arguments)
+        if (meaning := libm_op(op, name_of(callee))) is not None:
+            return list(m.apply(meaning, arguments))
+        known = callee_of(_declaration(m, callee))
+        return perform(m, op, f"a call of @{name_of(callee)}", arguments, known)
     may_not_end = callee in m.calls and m.path is not TRUE
     if m.path is FALSE or (may_not_end and not m.may_repeat(m.calls.count(callee) - 1)):
         return [placeholder(result.type) for result in op.results]

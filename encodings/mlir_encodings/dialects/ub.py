@@ -23,7 +23,7 @@ def poison(m: Machine, op: Op) -> Data:
         raise op.unsupported(f"of the type {type}")
     sizes = [m.unspecified(_SIZE, ()).at(()).unsigned for size in type.shape if size is None]
     if sizes and m.is_source:
-        m.unreliable_if(TRUE, "a poison value may have any shape that its type allows")
+        m.doubt_if(TRUE, "a poison value may have any shape that its type allows")
     contents = Tensor.splat(shape_of(type, sizes), Scalar.poisoned(result_type(op)))
     if not isinstance(type, MemRefType):
         return contents

@@ -3,6 +3,7 @@
 from mlir_encodings.machine.interpreter import Machine
 from mlir_encodings.machine.paths import (
     CertainUB,
+    Halted,
     Hazard,
     HazardKind,
     Order,
@@ -11,4 +12,14 @@ from mlir_encodings.machine.paths import (
     Rules,
 )
 
-__all__ = ["CertainUB", "Hazard", "HazardKind", "Machine", "Order", "OutOfReach", "Range", "Rules"]
+__all__ = [
+    "CertainUB",
+    "Halted",
+    "Hazard",
+    "HazardKind",
+    "Machine",
+    "Order",
+    "OutOfReach",
+    "Range",
+    "Rules",
+]

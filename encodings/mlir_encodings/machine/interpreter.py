@@ -2,22 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+import copy
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from mlir_encodings.assumptions import CALLS_RETURN
-from mlir_encodings.errors import LocatedError, Unsupported
+from mlir_encodings.errors import InternalError, LocatedError, Malformed, Unsupported
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.ir import Block, Op, Value
+from mlir_encodings.ir import Block, FloatType, Op, Value
 from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.memory import Memory
-from mlir_encodings.machine.paths import Hazard, HazardKind, Rules
-from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of
+from mlir_encodings.machine.paths import Order, Rules
+from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of, misfit_of
 from mlir_encodings.terms import ZERO, Term, elements, ite
 from mlir_encodings.typing_rules import has_type, result_type
-from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index
+
+
+@dataclass(frozen=True)
+class Visible:
+    """What code outside sees of one buffer, at a call or after the return."""
+
+    buffer: Buffer
+    escape: Term
+    """For the function's own, a number that says where it was first handed out, or 0."""
+    live: Term
+    contents: Tensor
+    before: Tensor | None
+    """What it held when that code last had it, if that is the same in both programs."""
+
+
+@dataclass(frozen=True)
+class Handed:
+    """A memref that code outside is given."""
+
+    memref: MemRef
+    escapes: tuple[Term, ...]
+    """For each of its places, as in `Visible`."""
+    is_known: Term
+    """When its buffer was handed out before."""
 
 
 @dataclass(frozen=True)
@@ -29,20 +53,10 @@ class Effect:
     guard: Term
     number: Term
     operands: tuple[Scalar | Tensor, ...]
-    memrefs: Mapping[str, MemRef]
-    """The memrefs that it is handed, by role. It can tell whether two of them overlap."""
-
-
-@dataclass(frozen=True)
-class Escape:
-    """A memref that the outside has known since effect `number`, wherever `guard` holds."""
-
-    memref: MemRef
-    guard: Term
-    number: Term
-    role: str
-    known: tuple[Tensor, ...]
-    """What its buffers held when the outside last saw them."""
+    handed: Mapping[int, Handed] = field(default_factory=dict)
+    memory: tuple[Visible, ...] = ()
+    threads: tuple[tuple[Order, Term, Term], ...] = ()
+    """For each loop around it that has no order, the first effect of it, and of this iteration."""
 
 
 def _listed(results: Data | Sequence[Data] | None) -> Sequence[Data]:
@@ -61,7 +75,18 @@ class Machine(Memory):
         """The current points of the enclosing structured ops."""
         self.effects: list[Effect] = []
         self.effect_count = ZERO
-        self.escapes: list[Escape] = []
+        self.escapes: dict[Buffer, Term] = {}
+        """The function's own buffers that code outside may have, each with its `Visible.escape`."""
+        self.left: dict[Buffer, Tensor] = {}
+        """What the last call left in each buffer."""
+        self.has_called = False
+        self.call_back: Callable[[], None] | None = None
+        """In a replay, runs the public functions that a call without a body calls in turn."""
+        self.observations: list[tuple[str, Tensor]] = []
+        """What those functions give, by name."""
+        self.watchers: dict[Op, Callable[[Op], None]] = {}
+        """Each is called after its op has run."""
+        self.has_poison_sizes = False
         self.stack: list[Buffer] = []
         """The stack allocations of the open scopes, oldest first."""
 
@@ -69,11 +94,25 @@ class Machine(Memory):
         # The outside may answer differently each time, so a loop with effects never repeats.
         return super().has_cycled(cycles, (place, self.effect_count), values)
 
-    def add_hazard(self, hazard: Hazard) -> None:
-        # An input with UB is left out whole, though an earlier call might have ended the run.
-        if self.is_source and self.effects and hazard.kind is HazardKind.UB:
-            self.assumptions.add(CALLS_RETURN)
-        super().add_hazard(hazard)
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Whatever runs inside leaves no trace."""
+        saved = dict(vars(self))
+        containers = {key: x for key, x in saved.items() if isinstance(x, list | dict | set)}
+        vars(self).update({key: copy.copy(value) for key, value in containers.items()})
+        try:
+            yield
+        finally:
+            vars(self).clear()
+            vars(self).update(saved)
+
+    def external(self, name: str, make: Callable[[], Buffer]) -> Buffer:
+        """A buffer that outlives the run, made on first use. Both programs must name it alike."""
+        if name not in self.externals:
+            buffer = self.externals[name] = make()
+            if self.has_called and buffer.observed and buffer.origin is Origin.FRESH:
+                raise self.op.unsupported(f"on {name}, which an earlier call may have changed,")
+        return self.externals[name]
 
     def operands(self, op: Op) -> list[Data]:
         try:
@@ -83,10 +122,10 @@ class Machine(Memory):
 
     def bind(self, names: Sequence[Value], values: Sequence[Data]) -> None:
         if len(names) != len(values):
-            raise ValueError(f"{len(values)} values for {len(names)} names")
+            raise Malformed(f"{len(values)} values for {len(names)} names")
         for name, value in zip(names, values, strict=True):
             if not has_type(value, name.type):
-                raise TypeError(f"{name.name} cannot have the type {name.type}")
+                raise Malformed(f"{name.name} cannot have the type {name.type}")
             self.values[name] = value
 
     def run_block(self, block: Block, arguments: Sequence[Data] = ()) -> list[Data]:
@@ -105,12 +144,19 @@ class Machine(Memory):
         outer, self.op = self.op, op
         try:
             self.bind(op.results, self.apply(op, self.operands(op)))
+            if self.watchers and op in self.watchers:
+                self.watchers[op](op)
         except LocatedError as error:
             error.location = error.location or op.location
             raise
+        except Malformed as error:
+            raise op.invalid(f"does not fit its definition ({error})") from error
         except (AttributeError, LookupError, StopIteration, TypeError, ValueError) as error:
             # Generic form reaches us unverified when there is no mlir-opt to check it.
-            raise op.invalid(f"does not fit its definition ({error})") from error
+            if misfit := misfit_of(op, self.operands(op)):
+                raise op.invalid(f"does not fit its definition ({misfit})") from error
+            where = f"in '{op.name}' at {op.location}"
+            raise InternalError(f"{type(error).__name__} {where}: {error}") from error
         finally:
             self.op = outer
 
@@ -122,6 +168,9 @@ class Machine(Memory):
         if encoding.form == "terminator":
             raise op.invalid("must end its block")
         self.spend()
+        if self.has_poison_sizes and not encoding.passes_poison_sizes:
+            for tensor in (operand for operand in operands if isinstance(operand, Tensor)):
+                self.require(~tensor.poison, "a tensor whose size is poison is used")
         if encoding.form == "general":
             return _listed(encoding.function(self, op, *operands))
         scalars = [operand for operand in operands if isinstance(operand, Scalar)]
@@ -162,14 +211,20 @@ class Machine(Memory):
         if not accumulator.is_accumulator or accumulator.element in term.element.free:
             return None
 
-        def apply(left: Term, right: Term) -> Term:
-            [result] = _listed(encoding.function(self, op, Scalar.of(left), Scalar.of(right)))
+        def apply(left: Term, right: Term, *choices: Term) -> Term:
+            with self.choosing(choices):
+                [result] = _listed(encoding.function(self, op, Scalar.of(left), Scalar.of(right)))
             assert isinstance(result, Scalar)
             return result.element
 
         flags = op.flags("overflowFlags") | op.flags("fastmath")
-        combiner = elements.Combiner(op.name, flags, apply)
-        return Scalar.of(elements.combine(combiner, accumulator.element, term.element))
+        combiner, parts = (
+            elements.Combiner(op.name, flags, apply),
+            (accumulator.element, term.element),
+        )
+        may_choose = isinstance(term.type, FloatType) and (ANY_ORDER[op.name].exact or flags)
+        made = self.choices_in(lambda: apply(*parts)) if may_choose else []
+        return Scalar.of(elements.combine(combiner, *parts, *made))
 
     @contextmanager
     def calling(self, function: Op) -> Iterator[None]:
@@ -186,7 +241,8 @@ class Machine(Memory):
         self,
         name: str,
         operands: Sequence[Scalar | Tensor],
-        memrefs: Mapping[str, MemRef] | None = None,
+        handed: Mapping[int, Handed] | None = None,
+        memory: Sequence[Visible] = (),
     ) -> Term:
         """Record an effect, and give its number in the run.
 
@@ -195,8 +251,7 @@ class Machine(Memory):
         """
         self.require_effects_allowed()
         number = self.effect_count
-        self.effects.append(
-            Effect(self.op, name, self.path, number, tuple(operands), memrefs or {})
-        )
+        seen = tuple(operands), handed or {}, tuple(memory)
+        self.effects.append(Effect(self.op, name, self.path & ~self.halted, number, *seen))
         self.effect_count = number + ite(self.path, 1, 0)
         return number

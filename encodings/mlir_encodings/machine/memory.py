@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,11 +10,13 @@ from dataclasses import dataclass, replace
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine.cycles import Cycles
+from mlir_encodings.machine.interference import Interference
 from mlir_encodings.machine.paths import Mask, Paths, Rules
+from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.origins import Moved
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, ite
 from mlir_encodings.terms.elements import UNSPECIFIED
-from mlir_encodings.values import Buffer, Data, MemRef, Place, Scalar, Tensor, choose
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Scalar, Tensor, choose
 from mlir_encodings.windows import (
     Index,
     Window,
@@ -36,13 +38,22 @@ class Access:
     """A read or a write of one element, kept while a loop is watched for races."""
 
     buffer: Buffer
-    index: Index
+    index: Index | None
+    """None if a call makes it, anywhere in the buffer."""
     guard: Term
     writes: bool
     variables: tuple[Term, ...]
     is_certain: bool = True
     """If not, the op only may touch the element, so a race with it is no UB."""
+    through: object = None
+    """What the op reads it through, for an encoding that can rule some races out itself."""
 
+    def map(self, change: Callable[[Term], Term]) -> Access:
+        index = None if self.index is None else tuple(map(change, self.index))
+        return replace(self, index=index, guard=change(self.guard))
+
+
+_READ_ONLY = {Origin.ARGUMENT: "{} is written, and may be constant memory"}
 
 Heap = dict[Buffer, BufferState]
 LoopTest = Callable[[Sequence[Data]], tuple[Term, Sequence[Data]]]
@@ -60,7 +71,18 @@ def view_of(buffer: Buffer) -> MemRef:
 class Memory(Paths):
     def __init__(self, inputs: Inputs, rules: Rules, is_source: bool, module: Op) -> None:
         super().__init__(inputs, rules, is_source, module)
-        self.module = module
+        self.storage = Storage(self)
+        self.interference = Interference(rules.may_alias)
+        self.writes: dict[Buffer, Term] = {}
+        """When each of the caller's buffers is written, at some iteration."""
+        self.overwritten: dict[int, Term] = {}
+        """When the buffer of each tensor argument may be written, by its position."""
+        self.layouts: dict[Buffer, MemRef] = {}
+        """The whole of each buffer whose address code outside can have."""
+        self.open_layouts: dict[str, Index] = {}
+        """The shape of each buffer whose strides or offset are inputs."""
+        self.allocated: list[Buffer] = []
+        self.freed: set[Buffer] = set()
         self.heap: Heap = {}
         """The buffers whose state differs from `entry_state`."""
         self.externals: dict[str, Buffer] = {}
@@ -68,28 +90,21 @@ class Memory(Paths):
         """The buffers whose address was taken, in order, each with the ops that took it."""
         self.accesses: list[Access] | None = None
         self._is_certain = True
+        self._through: object = None
         self.moves: list[Moved] = []
         self.loop_depth = 0
-        self.allocation_sites: dict[str, Op] = {}
-        self._allocations: Counter[Op] = Counter()
-        self._ordinals: dict[Op, int] = {}
 
     def unspecified(self, type: ScalarType, shape: Sequence[Term]) -> Tensor:
         """Arbitrary but fixed contents, different each time that the op runs."""
-        if not self._ordinals:
-            self._ordinals = {op: ordinal for ordinal, op in enumerate(self.module.walk())}
-        side = "source" if self.is_source else "target"
-        name = f"{UNSPECIFIED} {side} {self._ordinals.get(self.op, 0)}"
-        self.allocation_sites[name] = self.op
-        self._allocations[self.op] += 1
-        occurrence = integer(self._allocations[self.op] - 1)
-        return self.inputs.tensor(name, type, shape, (occurrence, *self.variables))
+        name = f"{UNSPECIFIED} {'source' if self.is_source else 'target'} {self.ordinal()}"
+        return self.inputs.tensor(name, type, shape, self.instance(name))
 
     def allocate(self, contents: Tensor, writable: bool = True, freeable: bool = False) -> MemRef:
         """A new buffer that the caller cannot see, unless it is returned."""
         name = f"the buffer from line {self.op.location.line}"
         buffer = Buffer(name, contents, None, writable, freeable, self.loop_depth)
         buffer.iteration = self.variables
+        self.allocated += [buffer] * freeable
         return view_of(buffer)
 
     def poisoned(self, memref: MemRef, poison: Term) -> MemRef:
@@ -105,7 +120,7 @@ class Memory(Paths):
         """As `read`, but that is no access of a poison memref, whose elements are all poison."""
         real = tuple(place for place in memref.places if not place.buffer.is_poison)
         nothing = Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type))
-        with self.perhaps_accessing():
+        with self.accessing(is_certain=False):
             return choose(memref.poison, nothing, self.read(replace(memref, places=real)))
 
     def perhaps_aliased(self, tensor: Tensor, memref: MemRef, reason: str) -> MemRef:
@@ -113,14 +128,13 @@ class Memory(Paths):
 
         Gives the buffer to use for `tensor`.
         """
-        self.unreliable_if(TRUE, reason)
+        self.open_if(TRUE, reason)
         return memref
 
-    def external(self, name: str, make: Callable[[], Buffer]) -> Buffer:
-        """A buffer that outlives the run, made on first use. Both programs must name it alike."""
-        if name not in self.externals:
-            self.externals[name] = make()
-        return self.externals[name]
+    def admit(self, memref: MemRef) -> None:
+        """Learn of a whole buffer whose address code outside can have, and of its layout."""
+        self.layouts[memref.places[0].buffer] = memref
+        self.storage.admit(memref)
 
     def entry_state(self, buffer: Buffer) -> BufferState:
         return BufferState(buffer.initial)
@@ -137,49 +151,59 @@ class Memory(Paths):
                 self.require(~place.guard, "{} is not this function's to free", place.buffer.name)
             if self.accesses is not None and place.buffer.freeable:
                 self._enter(place, place.window, None, writes=True)
-            self.heap[place.buffer] = replace(state, live=state.live & ~place.guard)
+            self.interference.touch(place.buffer, writes=True)
+            self.freed.add(place.buffer)
+            self.writes[place.buffer] = self.writes.get(place.buffer, FALSE) | (
+                self.path & place.guard
+            )
+            self.end(place.buffer, place.guard)
+
+    def end(self, buffer: Buffer, when: Term) -> None:
+        """The lifetime of `buffer` is over."""
+        if when is not FALSE:
+            state = self.state(buffer)
+            self.heap[buffer] = replace(state, live=state.live & ~when)
 
     @contextmanager
-    def perhaps_accessing(self) -> Iterator[None]:
-        """For an op that is modelled as touching more than it need touch."""
-        outer, self._is_certain = self._is_certain, False
+    def accessing(self, is_certain: bool, through: object = None) -> Iterator[None]:
+        """Says what kind of `Access` those inside are."""
+        outer = self._is_certain, self._through
+        self._is_certain, self._through = is_certain, through
         try:
             yield
         finally:
-            self._is_certain = outer
+            self._is_certain, self._through = outer
 
-    def _enter(self, place: Place, window: Window, mask: Mask | None, writes: bool) -> Tensor:
-        """Check and log an access to `window` of a buffer, and give the buffer's contents."""
-        state = self.state(place.buffer)
-        forbidden = writes and not place.buffer.writable
-        if state.live is TRUE and not forbidden and self.accesses is None:
-            return state.contents
+    def _enter(self, place: Place, window: Window, mask: Mask | None, writes: bool) -> None:
+        """Check and log an access to `window` of a buffer."""
+        buffer = place.buffer
+        live, forbidden = self.state(buffer).live, writes and not buffer.writable
+        self.interference.touch(buffer, writes)
+        if live is TRUE and not forbidden and self.accesses is None:
+            return
 
         def touch(point: Index) -> None:
             with self.under(place.guard & (mask(point) if mask else TRUE)):
-                reason = (
-                    "{} is accessed" if place.buffer.is_poison else "{} is used after it was freed"
-                )
-                self.require(state.live, reason, place.buffer.name)
+                reason = "{} is accessed" if buffer.is_poison else "{} is used after it was freed"
+                self.require(live, reason, buffer.name)
                 if forbidden:
-                    self.require(FALSE, "{} is read-only", place.buffer.name)
-                if self.accesses is not None and self.path is not FALSE:
-                    index = window.forward(point)
-                    self.accesses.append(
-                        Access(
-                            place.buffer, index, self.path, writes, self.variables, self._is_certain
-                        )
+                    self.require(
+                        FALSE, _READ_ONLY.get(buffer.origin, "{} is read-only"), buffer.name
                     )
+                if self.accesses is not None and self.path is not FALSE:
+                    kind = self.path, writes, self.variables, self._is_certain, self._through
+                    cells = self.storage.cells(buffer, window.forward(point))
+                    self.accesses += [Access(kept, index, *kind) for kept, index in cells]
 
         self.for_each(window.shape, touch) if window.shape else touch(())
-        return state.contents
 
     def read(self, memref: MemRef, window: Window | None = None) -> Tensor:
         """The present contents of `memref`, or of a window that the caller has checked."""
         result: Tensor | None = None
         for place in memref.places:
             part = place.window if window is None else window.inside(place.window)
-            contents = self._enter(place, part, None, writes=False).through(part)
+            self._enter(place, part, None, writes=False)
+            contents = self.storage.contents(place.buffer).through(part)
             result = contents if result is None else choose(place.guard, contents, result)
         shape = memref.shape if window is None else window.shape
         if result is None:
@@ -201,11 +225,12 @@ class Memory(Paths):
         self.require_effects_allowed()
         for place in memref.places:
             part = place.window if window is None else window.inside(place.window)
-            old = self._enter(place, part, mask, writes=True)
-            put = self.scatter if any_order and not part.is_one_to_one else self.overwrite
-            new = choose(place.guard, put(old, part, source, mask), old)
-            if new is not old:
-                self.heap[place.buffer] = BufferState(new, self.state(place.buffer).live)
+            self._enter(place, part, mask, writes=True)
+            if place.buffer.origin is Origin.ARGUMENT:
+                happens = all_of([self.path, place.guard, *(size > 0 for size in part.shape)])
+                if self.writes.get(place.buffer) is not TRUE:
+                    self.writes[place.buffer] = self.writes.get(place.buffer, FALSE) | happens
+            self.storage.write(place.buffer, Write(part, source, place.guard, mask, any_order))
 
     def moved(self, move: Moved) -> Scalar:
         """The moved value again, with an origin that a counterexample's story can tell."""
@@ -222,9 +247,10 @@ class Memory(Paths):
         if isinstance(source, Tensor):
             return source.at(index)
         if len(source.places) == 1 and self.accesses is None:
-            state = self.state(source.places[0].buffer)
-            if state.live is TRUE:
-                return state.contents.at(source.places[0].window.forward(tuple(index)))
+            [place] = source.places
+            if self.state(place.buffer).live is TRUE:
+                self.interference.touch(place.buffer, writes=False)
+                return self.storage.contents(place.buffer).at(place.window.forward(tuple(index)))
         return self.read(source, single(index)).at(())
 
     def load(self, source: Tensor | MemRef, index: Sequence[Term]) -> Scalar:
@@ -265,13 +291,27 @@ class Memory(Paths):
         """As `while_loop`, if the engine has a better way than trip by trip. Else None."""
         return None
 
+    def skipping(self, trips: int, carried: Sequence[Data], trip: LoopTest) -> Sequence[Data]:
+        """After that many trips, an engine may take more in a faster way, and give their values.
+
+        `trip` gives whether the loop goes on, and the values after one more trip if it does.
+        """
+        return carried
+
     def while_loop(
         self, carried: Sequence[Data], test: LoopTest, body: LoopStep, undecided_trips: int = 0
     ) -> list[Data]:
         """`test` gives a condition and values. If it holds they go to `body`, else are returned."""
         cycles = Cycles()
-        while True:
+
+        def trip(before: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+            runs, passed = test(before)
+            with self.under(runs):
+                return runs, body(passed)
+
+        for trips in itertools.count():
             self.spend()
+            carried = self.skipping(trips, carried, trip)
             is_back = self.has_cycled(cycles, None, carried)
             condition, values = test(carried)
             if is_back:

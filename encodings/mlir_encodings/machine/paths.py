@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from mlir_encodings.errors import LocatedError
+from mlir_encodings.errors import LocatedError, Malformed
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.ir import Op, ScalarType
-from mlir_encodings.terms import FALSE, ONE, TRUE, Term, elements
+from mlir_encodings.ir import I1, Op, ScalarType
+from mlir_encodings.terms import FALSE, ONE, TRUE, Term, all_of, choices, integer
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.windows import Index, Window
+
+FASTMATH, TIE, ORDER, GROUPING = "fastmath", "tie", "order", "grouping"
+"""Kinds of choices that the engines know."""
 
 Detail = Term | Sequence[Term] | object
 """Fills a `{}` of a reason. Terms are printed as their values in a replay."""
@@ -30,7 +34,13 @@ class Rules:
     settings: Mapping[str, object] = field(default_factory=dict)
     """Options that belong to one dialect, by name."""
     may_alias: bool = False
-    """Whether memref arguments may overlap one another."""
+    """Whether memref arguments may overlap one another, and globals."""
+    source_module: Op | None = None
+    """Its declarations say what the outside may do, to either program."""
+    globals: frozenset[str] = frozenset()
+    """The globals that either program names."""
+    is_valid: Callable[[Term], bool] = lambda claim: claim is TRUE
+    """Whether a claim is known to hold for all values of its unknowns."""
 
 
 class HazardKind(Enum):
@@ -39,6 +49,8 @@ class HazardKind(Enum):
     """An assumption about the source fails. The reason is the assumption."""
     BEYOND = auto()
     """The run is no longer modelled faithfully."""
+    OPEN = auto()
+    """The target may behave in other ways than the one that the run goes on with."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +85,10 @@ class CertainUB(Exception):
     """Every run reaches the last hazard, so there is nothing more to encode."""
 
 
+class Halted(Exception):
+    """A call has certainly not returned, so there is nothing more to encode."""
+
+
 class OutOfReach(LocatedError):
     """This engine cannot follow the program. Another may."""
 
@@ -100,9 +116,9 @@ Mask = Callable[[Index], Term]
 
 
 class Paths(ABC):
-    def __init__(self, inputs: Inputs, rules: Rules, is_source: bool, op: Op) -> None:
-        self.inputs, self.rules, self.is_source = inputs, rules, is_source
-        self.op = op
+    def __init__(self, inputs: Inputs, rules: Rules, is_source: bool, module: Op) -> None:
+        self.inputs, self.rules, self.is_source, self.module = inputs, rules, is_source, module
+        self.op = module
         """The op being encoded."""
         self.path = TRUE
         """The condition under which it runs."""
@@ -111,9 +127,16 @@ class Paths(ABC):
         self.hazards: list[Hazard] = []
         self.assumptions: set[str] = set()
         """What was taken for granted without a condition to show for it."""
-        self.open_results: dict[str, Term] = {}
-        self.unprovable: dict[str, Term] = {}
-        self.unreplayable: dict[str, Term] = {}
+        self.halted = FALSE
+        """When an earlier call has not returned, so that nothing from here on happens."""
+        self.doubts: dict[str, Term] = {}
+        """When no counterexample may rest on the run, by reason."""
+        self.sites: dict[str, Op] = {}
+        """The op behind each kind of choice, and each array of unspecified contents."""
+        self._occurrences: Counter[str] = Counter()
+        self._ordinals: dict[Op, int] = {}
+        self._made: list[Term] = []
+        self._given: list[Term] = []
         self._pure = False
 
     @property
@@ -137,14 +160,16 @@ class Paths(ABC):
     def _record(
         self, kind: HazardKind, condition: Term, reason: str, details: tuple[Detail, ...]
     ) -> None:
-        if condition is not TRUE and (failure := self.path & ~condition) is not FALSE:
+        if condition is TRUE:
+            return
+        if (failure := all_of((self.path, ~self.halted, ~condition))) is not FALSE:
             self.add_hazard(
                 Hazard(kind, failure, self.op, reason, details, self.variables, self.path)
             )
 
     def add_hazard(self, hazard: Hazard) -> None:
         self.hazards.append(hazard)
-        if hazard.condition is TRUE:
+        if hazard.condition is TRUE and hazard.kind is not HazardKind.OPEN:
             raise CertainUB
 
     @contextmanager
@@ -162,7 +187,7 @@ class Paths(ABC):
     def index(self, value: Data, role: str = "an index") -> Term:
         """The integer in `value`, which must not be poison, since it is used as `role`."""
         if not isinstance(value, Scalar):
-            raise TypeError(f"expected a scalar as {role}")
+            raise Malformed(f"expected a scalar as {role}")
         self.require(~value.poison, "poison is used as {}", role)
         return value.signed
 
@@ -176,32 +201,76 @@ class Paths(ABC):
         """`condition`, noted as a reason why the op's result is poison."""
         return condition
 
-    def unreliable_if(self, condition: Term, reason: str) -> None:
-        """MLIR leaves the result open if `condition` holds, and the encoding has picked one.
+    def ordinal(self) -> int:
+        """The running op's place in the text of its module."""
+        if not self._ordinals:
+            self._ordinals = {op: ordinal for ordinal, op in enumerate(self.module.walk())}
+        return self._ordinals.get(self.op, 0)
 
-        No counterexample may rest on the pick. Nor may a proof, unless the source has the same
-        `reason`, and so the same freedom.
+    def instance(self, site: str) -> Index:
+        """What tells this run of the op from each other one."""
+        self.sites[site] = self.op
+        self._occurrences[site] += 1
+        return (integer(self._occurrences[site] - 1), *self.variables)
+
+    @property
+    def instances_made(self) -> int:
+        return self._occurrences.total()
+
+    def choose(self, kind: str) -> Term:
+        """A new choice. A target must be right for both values, and a source may take either.
+
+        It is false where the op does what is usual. The source follows a target's of like `kind`.
         """
-        self._note(self.open_results, condition, reason)
+        if self._given:
+            return self._given.pop(0)
+        site = choices.site_name(self.is_source, self.ordinal(), kind)
+        self._made.append(choice := self.new_choice(site, self.instance(site)))
+        return choice
 
-    def unprovable_if(self, condition: Term, reason: str) -> None:
-        """As `unreliable_if`, but the pick is the usual result, so a counterexample may use it."""
-        self._note(self.unprovable, condition, reason)
+    def new_choice(self, site: str, instance: Index) -> Term:
+        if site in self.inputs.contents:
+            return self.inputs.element(site, I1, instance).truth
+        return choices.choice(site, instance)
 
-    def unreplayable_if(self, condition: Term, reason: str) -> None:
-        """As `unreliable_if`, but the terms keep the result open, so a proof covers every pick."""
-        self._note(self.unreplayable, condition, reason)
+    def choices_in(self, run: Callable[[], object]) -> list[Term]:
+        """The choices that `run` makes."""
+        mark = len(self._made)
+        run()
+        return self._made[mark:]
 
-    def _note(self, cases: dict[str, Term], condition: Term, reason: str) -> None:
-        cases[reason] = cases.get(reason, FALSE) | (self.path & condition)
-
-    def break_tie(self, extreme: Term) -> Term:
-        """The result of `ties.extreme_number`. Only a replay of the target picks a zero."""
-        return extreme
+    @contextmanager
+    def choosing(self, given: Sequence[Term]) -> Iterator[None]:
+        """What runs inside makes these choices again."""
+        outer, self._given = self._given, list(given)
+        try:
+            yield
+        finally:
+            self._given = outer
 
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
         """The result of a float op that fastmath `flags` allow to differ from `exact`."""
-        return elements.relaxed(exact, flags)
+        return choices.relaxed(exact, flags, self.choose(FASTMATH))
+
+    def one_of(self, kind: str, usual: Scalar, given: Sequence[Term], other: Scalar) -> Scalar:
+        """A result with many outcomes, such as `usual` and `other`. `given` decides which."""
+        return Scalar.of(choices.open_element(usual.element, given, self.choose(kind)))
+
+    def open_if(self, condition: Term, reason: str, is_usual: bool = False) -> None:
+        """MLIR leaves more than a result open if `condition` holds, and the encoding has picked.
+
+        A source may behave as picked. A target need not, so it has no proof. No counterexample
+        rests on the pick, unless it `is_usual` and the target's.
+        """
+        if not self.is_source:
+            self._record(HazardKind.OPEN, ~condition, reason, ())
+        if self.is_source or not is_usual:
+            self.doubt_if(condition, reason)
+
+    def doubt_if(self, condition: Term, reason: str) -> None:
+        """No counterexample may rest on this run if `condition` holds."""
+        if (when := self.path & condition) is not FALSE:
+            self.doubts[reason] = self.doubts.get(reason, FALSE) | when
 
     @contextmanager
     def under(self, condition: Term) -> Iterator[None]:
@@ -233,7 +302,7 @@ class Paths(ABC):
     ) -> Tensor:
         return self.tabulate_many(shape, [type], lambda point: [compute(point)])[0]
 
-    def for_each(self, shape: Sequence[Term], check: Callable[[Index], None]) -> None:
+    def for_each(self, shape: Sequence[Term], check: Callable[[Index], object]) -> None:
         """Run `check` at each point, for what it requires."""
 
         def nothing(point: Index) -> list[Scalar]:
@@ -250,11 +319,12 @@ class Paths(ABC):
         step: Step,
         ordered: bool = False,
         mask: Mask | None = None,
+        is_tree: bool = False,
     ) -> list[Scalar]:
         """Fold `step` over the points of a box that `mask` keeps. It may not store.
 
         This is a declared reduction. It visits in any order, unless `ordered` or the rules say
-        row-major, and the regrouping of floats applies to it.
+        row-major, and the regrouping of floats applies to it. A tree has no order under any rules.
         """
 
     @abstractmethod

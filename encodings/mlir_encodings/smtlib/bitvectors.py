@@ -228,7 +228,10 @@ class BitVectorScript(Script):
                 return self.unknown(term, "relaxed", _float_sort(format))
             case ties.MAXIMUM | ties.MINIMUM:
                 tied, usual = ties.tie_of(term)
-                other = self.unknown(term.kind, f"{term.kind} takes the other zero", "Bool")
+                if (choice := ties.choice_of(term)) is None:
+                    other = self.unknown(term.kind, f"{term.kind} takes the other zero", "Bool")
+                else:
+                    other = self.boolean(choice)
                 value = self.floating(usual)
                 return f"(ite (and {other} {self.boolean(tied)}) (fp.neg {value}) {value})"
             case "function" | "frem":

@@ -61,10 +61,12 @@ class IntegerScript(Script):
         self.exact = False
         key = (term.kind, term.sort, term.data, tuple(part.sort for part in term.args))
         sort = "Bool" if term.sort is BOOL else "Int"
-        arguments = [(self.value(part), "Int") for part in term.args]
-        text = self.unknown(key, term.kind, sort, arguments)
+        arguments = [(self.value(part), "Int") for part in term.args if part.sort is not BOOL]
+        choices = [(self.boolean(part), "Bool") for part in term.args if part.sort is BOOL]
+        text = self.unknown(key, term.kind, sort, arguments + choices)
         if term.kind in _COMMUTATIVE and len(arguments) == 2:
-            self.lines.append(f"(assert (= {text} {self.unknown(key, '', sort, arguments[::-1])}))")
+            swapped = self.unknown(key, "", sort, arguments[::-1] + choices)
+            self.lines.append(f"(assert (= {text} {swapped}))")
         return self._bounded(term, text)
 
     def _value(self, term: Term) -> str:
@@ -126,7 +128,7 @@ class IntegerScript(Script):
         )
 
     def _arithmetic(self, term: Term) -> str | None:
-        parts = [self.value(part) for part in term.args]
+        parts = [self.value(part) for part in term.args if part.sort is not BOOL]
         match term.kind:
             case "sum":
                 pairs = zip(term.data[1], parts, strict=True)

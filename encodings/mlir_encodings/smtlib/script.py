@@ -22,7 +22,7 @@ class Probe:
 
 def is_opaque(term: Term) -> bool:
     """Whether solvers see `term` as a bare unknown, whatever is inside it."""
-    return term.kind in ("result", "relaxed")
+    return term.kind in ("result", "relaxed", "open", "choice")
 
 
 class Script(ABC):
@@ -91,6 +91,9 @@ class Script(ABC):
             return "true" if term.data else "false"
         if term.kind in ("not", "and", "ite"):
             return f"({term.kind} {' '.join([self.boolean(part) for part in term.args])})"
+        if term.kind == "choice":
+            self.exact &= all(part.is_literal for part in term.args[1:])
+            return self.unknown(term, "choice", "Bool")
         return self.half(term, "Bool") if term.kind == "poison" else self.predicate(term)
 
     @abstractmethod

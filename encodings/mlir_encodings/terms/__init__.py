@@ -15,7 +15,7 @@ from mlir_encodings.terms.core import (  # isort: skip  # It loads the simplifie
     lift,
     variable,
 )
-from mlir_encodings.terms import elements, floats, folds, ties
+from mlir_encodings.terms import choices, elements, floats, folds, ties
 from mlir_encodings.terms.bitwise import bit_and, bit_or, bit_xor, power_of_two
 from mlir_encodings.terms.booleans import all_of, any_of, conjuncts, ite
 from mlir_encodings.terms.comparisons import multiple_of
@@ -24,7 +24,7 @@ from mlir_encodings.terms.integers import fits, maximum, minimum, product, total
 
 __all__ = [
     "BOOL", "FALSE", "INT", "ONE", "TRUE", "ZERO", "Term", "all_of", "any_of", "bit_and", "bit_or",
-    "bit_xor", "boolean", "ceil_div", "conjuncts", "elements", "fits", "floats", "folds",
+    "bit_xor", "boolean", "ceil_div", "choices", "conjuncts", "elements", "fits", "floats", "folds",
     "fresh_variable", "in_order", "integer", "ite", "lift", "maximum", "minimum", "multiple_of",
     "power_of_two", "product", "ties", "total", "trunc_div", "trunc_rem", "variable", "wrap",
 ]  # fmt: skip

@@ -142,6 +142,8 @@ class Kind:
     """The node again over new arguments, simplified."""
     evaluate: Callable[[Term, Sequence[Any]], Any]
     """The node's value, given the Python values of its arguments."""
+    unsigned: Callable[[Term], Term] | None = None
+    """For a float, a simpler node that differs at most in the sign of a zero."""
 
 
 KINDS: dict[str, Kind] = {}

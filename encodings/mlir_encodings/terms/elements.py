@@ -27,7 +27,7 @@ from mlir_encodings.terms.core import (
     name_of,
     remembered,
 )
-from mlir_encodings.terms.floats import format_of, literal
+from mlir_encodings.terms.floats import literal
 from mlir_encodings.terms.integers import wrapped
 
 UNSPECIFIED = "unspecified"
@@ -65,8 +65,8 @@ class Combiner:
 
     name: str
     flags: frozenset[str]
-    apply: Callable[[Term, Term], Term] = field(compare=False)
-    """(accumulator, term) to the new accumulator, all elements."""
+    apply: Callable[..., Term] = field(compare=False)
+    """(accumulator, term) to the new accumulator, all elements. The op's choices follow them."""
 
 
 def decode(type: ScalarType, bits: int) -> int | float:
@@ -148,16 +148,11 @@ def look_up(table: Table, position: Term) -> Term:
     return make("table", sort, (position,), table, table.type.minimum, table.type.maximum)
 
 
-def combine(combiner: Combiner, accumulator: Term, term: Term) -> Term:
+def combine(combiner: Combiner, accumulator: Term, term: Term, *choices: Term) -> Term:
     """One step of a reduction. It keeps its parts for as long as the accumulator is a state."""
     if accumulator.kind != "state":
-        return combiner.apply(accumulator, term)
-    return make("combine", accumulator.sort, (accumulator, term), combiner)
-
-
-def relaxed(exact: Term, flags: frozenset[str]) -> Term:
-    """A float that fastmath `flags` allow to differ from `exact`."""
-    return make("relaxed", format_of(exact), (exact,), flags) if flags else exact
+        return combiner.apply(accumulator, term, *choices)
+    return make("combine", accumulator.sort, (accumulator, term, *choices), combiner)
 
 
 def _evaluate_combine(term: Term, values: Sequence[Any]) -> tuple[Any, bool]:
@@ -179,5 +174,4 @@ KINDS.update(
         lambda term, args: look_up(term.data, args[0]), lambda term, values: term.data.at(values[0])
     ),
     combine=Kind(lambda term, args: combine(term.data, *args), _evaluate_combine),
-    relaxed=Kind(lambda term, args: relaxed(args[0], term.data), lambda _, values: values[0]),
 )

@@ -65,6 +65,11 @@ def _is(term: Term, value: float) -> bool:
     return term.kind == "float" and term.data == value.hex()
 
 
+def _unsigned(term: Term) -> Term:
+    simplify = KINDS[term.kind].unsigned if term.args else None
+    return simplify(term) if simplify else term
+
+
 def fadd(left: Term, right: Term) -> Term:
     if _is(left, -0.0) or _is(right, -0.0):
         return right if _is(left, -0.0) else left
@@ -97,7 +102,7 @@ def frem(left: Term, right: Term) -> Term:
 
 def fabs(operand: Term) -> Term:
     inner = operand.args[0] if operand.kind in ("fneg", "fabs") else operand
-    return _node("fabs", format_of(operand), (inner,))
+    return _node("fabs", format_of(operand), (_unsigned(inner),))
 
 
 def fsqrt(operand: Term) -> Term:
@@ -144,6 +149,7 @@ def _is_widened(term: Term) -> bool:
 
 def _narrowed(left: Term, right: Term) -> tuple[Term, Term]:
     """Two terms that compare as these do."""
+    left, right = _unsigned(left), _unsigned(right)
     if _is_widened(left) and _is_widened(right) and left.args[0].sort == right.args[0].sort:
         return left.args[0], right.args[0]
     return left, right
@@ -161,7 +167,7 @@ def fequal(left: Term, right: Term) -> Term:
 
 
 def is_nan(operand: Term) -> Term:
-    return _node("is_nan", BOOL, operand.args if _is_widened(operand) else (operand,))
+    return _node("is_nan", BOOL, operand.args if _is_widened(operand) else (_unsigned(operand),))
 
 
 def is_infinite(operand: Term) -> Term:

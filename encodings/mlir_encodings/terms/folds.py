@@ -31,21 +31,38 @@ class Piece:
     """The reduction or the innermost loop that the points come from."""
     declared: bool = False
     """Whether that op is a reduction, whose float terms may be regrouped."""
+    choices: tuple[Term, ...] = ()
+    """What decides the order and the grouping, where those may matter. The op's own is first."""
+    is_tree: bool = False
+    """Whether the op may combine its terms with one another, before the accumulator."""
+    merged: int | None = None
+    """For the points of a partial result, how many leading parts of `time` say which one."""
+    concurrent: frozenset[int] = frozenset()
+    """The parts of `time` that tell the threads of a parallel loop apart."""
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return (self.guard, *self.steps, *self.time)
+        return (self.guard, *self.steps, *self.time, *self.choices)
 
     def with_terms(self, terms: Sequence[Term]) -> Piece:
-        split = 1 + len(self.steps)
-        return replace(self, guard=terms[0], steps=tuple(terms[1:split]), time=tuple(terms[split:]))
+        split, end = 1 + len(self.steps), len(terms) - len(self.choices)
+        steps, time, choices = tuple(terms[1:split]), tuple(terms[split:end]), tuple(terms[end:])
+        return replace(self, guard=terms[0], steps=steps, time=time, choices=choices)
 
     def map(self, change: Callable[[Term], Term]) -> Piece:
         return self.with_terms([change(term) for term in self.terms])
 
-    def after(self, time: Sequence[Term], ordered: Sequence[bool]) -> Piece:
+    def after(
+        self, time: Sequence[Term], ordered: Sequence[bool], is_parallel: bool = False
+    ) -> Piece:
         """The piece with a more significant time put in front of its own."""
-        return replace(self, time=(*time, *self.time), ordered=(*ordered, *self.ordered))
+        concurrent = {*range(len(time) * is_parallel), *(at + len(time) for at in self.concurrent)}
+        return replace(
+            self,
+            time=(*time, *self.time),
+            ordered=(*ordered, *self.ordered),
+            concurrent=frozenset(concurrent),
+        )
 
 
 @dataclass(frozen=True, slots=True)

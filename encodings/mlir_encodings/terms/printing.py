@@ -39,6 +39,8 @@ def show(term: Term, depth: int = _DEEPEST) -> str:
     if term.kind in _INFIX:
         parts = [_operand(argument, depth - 1, term.kind == "and") for argument in term.args]
         return f" {_INFIX[term.kind]} ".join(parts)
+    if term.kind == "choice":
+        return "choice"
     parts = [show(argument, depth - 1) for argument in term.args]
     if term.kind == "read":
         return f"{parts[0]}[{', '.join(parts[1:])}]" if parts[1:] else parts[0]

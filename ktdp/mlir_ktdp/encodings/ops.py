@@ -13,8 +13,9 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
+from mlir_encodings.nans import bits_of
 from mlir_encodings.registry import encodes, encodes_elementwise, opaque_types, terminators
-from mlir_encodings.terms import Term, floats
+from mlir_encodings.terms import Term
 from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, same_index
@@ -136,8 +137,7 @@ def store(m: Machine, op: Op, data: Tensor, tile: Tile) -> None:
     tile.check(m, True)
     if isinstance(data.element_type, FloatType) and bank.type != data.element_type:
         # Memory that also holds other types keeps bits, and those of a NaN are our pick.
-        reason = "the bits of a NaN that is stored among other types are not fixed"
-        m.for_each(shape, lambda at: m.unreliable_if(floats.is_nan(data.at(at).value), reason))
+        m.for_each(shape, lambda at: bits_of(m, data.at(at).value))
     values = tile.traced(m, _converted(data, bank.type), writes=True)
     m.write(view_of(bank), values, tile.window, any_order=True)
 

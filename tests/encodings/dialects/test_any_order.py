@@ -10,7 +10,7 @@ import pytest
 
 from mlir_encodings.ir import F32, IntegerType
 from mlir_encodings.registry import ANY_ORDER, encoding_of
-from mlir_encodings.terms import boolean, elements
+from mlir_encodings.terms import boolean, elements, ties
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.values import Scalar
 from support.expressions import plain_wrap, same
@@ -73,12 +73,12 @@ def test_ops_said_to_be_exact_give_one_value_in_every_order(name):
 
 
 @pytest.mark.parametrize("name", ["maximumf", "minimumf", "maxnumf", "minnumf"])
-def test_regrouped_float_extrema_are_one_term(name):
+def test_regrouped_float_extrema_are_one_term_but_for_the_sign_of_a_zero(name):
     op, machine = scalar_op(f"arith.{name}", F32), NotingMachine()
     a, b, c, d = (Scalar(F32, elements.value_of(elements.state(F32))) for _ in range(4))
 
     def step(left, right):
-        return machine.apply(op, [left, right])[0]
+        return Scalar(F32, ties.unsigned(machine.apply(op, [left, right])[0].value))
 
     for start in (a, *(Scalar.constant(F32, x) for x in (2.0, math.inf, -math.inf, math.nan))):
         assert reduce(step, [start, b, c, d]).value is step(step(d, start), step(c, b)).value

@@ -53,7 +53,7 @@ STEPS = {
         ("view tensor slice read-s store-v", "view tensor slice store-v read-s"),
         ("lend read-m insert-u", "lend insert-u read-m"),
         ("tensor insert-u read-m", "lend insert-u read-m"),
-        ("buffer read-t store-k", "buffer store-k read-t"),
+        ("buffer read-k", "buffer read-t store-k"),
         ("clone free-m read-k", "clone store-m read-k"),
         ("clone read-m store-k", "clone store-k read-m"),
         ("copy slice read-s free-u", "copy slice free-u read-s"),
@@ -106,14 +106,14 @@ def row_op(kinds, yielded="%s", out="i", rows="3", columns="4"):
 @pytest.mark.parametrize(
     ("shape", "options", "expected"),
     [
-        ({}, {}, "unknown"),
-        ({"columns": "?"}, {}, "unknown"),
-        ({"yielded": "%x"}, {}, "unknown"),
+        ({}, {}, "counterexample"),
+        ({"columns": "?"}, {}, "counterexample"),
+        ({"yielded": "%x"}, {}, "counterexample"),
         ({"columns": "1"}, {}, "proved"),
         ({"yielded": "%y"}, {}, "proved"),
         ({}, {"order": "sequential"}, "proved"),
         ({"out": "i * 2 + j", "columns": "2"}, {}, "proved"),
-        ({"out": "i + j", "columns": "2"}, {}, "unknown"),
+        ({"out": "i + j", "columns": "2"}, {}, "counterexample"),
     ],
 )
 def test_a_target_may_not_mark_a_loop_parallel_whose_iterations_race(shape, options, expected):
@@ -123,10 +123,10 @@ def test_a_target_may_not_mark_a_loop_parallel_whose_iterations_race(shape, opti
     assert validate(source, target, **options).verdict == expected
 
 
-def test_a_source_with_such_a_loop_can_still_be_transformed():
+def test_a_source_with_such_a_loop_is_vacuous():
     source = row_op("parallel")
     report = validate(source, source.replace("addi %x, %held", "addi %held, %x"))
-    assert (report.verdict, report.functions[0].warnings) == ("proved", ())
+    assert report.verdict == "vacuous"
 
 
 TRANSFER = function(
@@ -150,8 +150,8 @@ def test_a_sum_of_negative_zeros_may_have_either_sign():
     def starting(zero):
         return f"%z = arith.constant {zero} : f32\n" + plain.replace("$v", "%v, %z : @v")
 
-    assert verdict(signature, plain, starting("0.0"), strict_float=True) == "unknown"
-    assert verdict(signature, starting("-0.0"), plain, strict_float=True) == "unknown"
+    assert verdict(signature, plain, starting("0.0"), strict_float=True) == "proved"
+    assert verdict(signature, starting("-0.0"), plain, strict_float=True) == "counterexample"
     assert verdict(signature, plain, starting("1.0"), strict_float=True) == "counterexample"
 
 
@@ -228,7 +228,7 @@ COLUMNS = function(
 @pytest.mark.parametrize("lowering", [(), ("--lower-affine",)])
 def test_a_dma_that_is_awaited_at_once_is_a_copy(lowering):
     target = transformed(COLUMNS, "--affine-data-copy-generate=generate-dma", *lowering)
-    assert validate(COLUMNS, target).verdict == "proved"
+    assert validate(COLUMNS, target, may_alias=False).verdict == "proved"
     assert (
         validate(COLUMNS, target.replace("value = 8 :", "value = 6 :")).verdict == "counterexample"
     )

@@ -33,13 +33,13 @@ def is_argument(tensor):
         (FRESH + TAKE + STORE + TICK, "", True),
         ("%m = call @give() : () -> !m\n" + STORE + TICK, "", True),
         (GLOBAL + STORE + TICK, "memref.global @g : !m", True),
-        (GLOBAL + STORE + TICK, 'memref.global "private" @g : !m = dense<0>', False),
+        (GLOBAL + STORE + TICK, 'memref.global "private" @g : !m = dense<0>', True),
     ],
     ids=["local", "operand", "escaped", "returned", "public global", "private global"],
 )
 def test_a_call_reads_and_writes_just_the_memory_that_it_can_reach(body, declarations, shared):
     run = running(body + LOAD, declarations)
-    seen = [operand for operand in run.machine.effects[-1].operands if hasattr(operand, "shape")]
+    seen = [each.contents for each in run.effects[-1].memory]
     assert any(map(is_argument, seen)) == shared
     assert is_argument(run.results[0]) != shared
 

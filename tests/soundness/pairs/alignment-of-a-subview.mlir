@@ -1,5 +1,5 @@
 // An aligned buffer is not aligned at its second element.
-// verdict: unknown
+// verdict: counterexample
 func.func @f() -> i32 {
   %c1_i32 = arith.constant 1 : i32
   %alloc = memref.alloc() {alignment = 64 : i64} : memref<4xi32>

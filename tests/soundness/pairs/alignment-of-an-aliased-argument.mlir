@@ -1,6 +1,5 @@
 // One argument's alignment says nothing of another's.
-// verdict: unsupported
-// flags: --may-alias
+// verdict: counterexample
 func.func @f(%arg0: memref<4xi32>, %arg1: memref<4xi32>) {
   %assume_align = memref.assume_alignment %arg0, 64 : memref<4xi32>
   return

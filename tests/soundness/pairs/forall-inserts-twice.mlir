@@ -1,5 +1,5 @@
 // Two insertions of one thread have no order.
-// verdict: unknown
+// verdict: counterexample
 func.func @f(%arg0: tensor<2xi32>) -> tensor<2xi32> {
   %c1_i32 = arith.constant 1 : i32
   %c2_i32 = arith.constant 2 : i32

@@ -1,5 +1,5 @@
 // The threads may print in any order.
-// verdict: unknown
+// verdict: counterexample
 func.func @f() {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -1,6 +1,5 @@
 // Freeing one argument need not free another.
-// verdict: unsupported
-// flags: --may-alias
+// verdict: counterexample
 func.func @f(%arg0: memref<4xi32>, %arg1: memref<4xi32>) -> i32 {
   %c0 = arith.constant 0 : index
   memref.dealloc %arg0 : memref<4xi32>

@@ -1,5 +1,5 @@
 // The lowering reads bits where the memref has bytes.
-// verdict: unknown
+// verdict: counterexample
 func.func @f(%arg0: memref<4xi1>) -> vector<2xi1> {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -1,5 +1,5 @@
 // The outer maximum has the zero that the inner one took.
-// verdict: unknown
+// verdict: counterexample
 func.func @f(%arg0: f32) -> i1 {
   %cst = arith.constant 0.000000e+00 : f32
   %cst_0 = arith.constant -0.000000e+00 : f32

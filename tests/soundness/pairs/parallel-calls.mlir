@@ -1,5 +1,5 @@
 // The iterations may make their calls in any order.
-// verdict: unknown
+// verdict: counterexample
 func.func private @e(index)
 func.func @f() {
   %c0 = arith.constant 0 : index

@@ -1,5 +1,5 @@
 // A combiner that ignores an operand is not commutative.
-// verdict: unknown
+// verdict: counterexample
 func.func @f(%arg0: memref<4xi32>, %arg1: i32) -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

@@ -1,5 +1,5 @@
 // A parallel reduction may subtract its terms from one another.
-// verdict: unknown
+// verdict: counterexample
 func.func @f(%arg0: memref<4xi32>, %arg1: i32) -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

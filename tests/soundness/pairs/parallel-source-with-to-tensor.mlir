@@ -1,5 +1,5 @@
-// A tensor of a whole buffer is no race, so the source is defined.
-// verdict: counterexample
+// A tensor of a whole buffer need not be a race, so the source is not taken to have UB.
+// verdict: unknown
 func.func @f(%arg0: memref<?xi32>) {
   %c0 = arith.constant 0 : index
   %c1_i32 = arith.constant 1 : i32

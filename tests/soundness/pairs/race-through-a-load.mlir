@@ -1,5 +1,5 @@
 // The loop that became parallel loads its output.
-// verdict: unknown
+// verdict: counterexample
 func.func @f(%arg0: memref<4xi32>, %arg1: memref<i32>) {
   %c1_i32 = arith.constant 1 : i32
   linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = ["reduction"]} ins(%arg0 : memref<4xi32>) outs(%arg1 : memref<i32>) {

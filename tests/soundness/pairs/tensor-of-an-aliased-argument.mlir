@@ -1,6 +1,5 @@
 // A store to another argument may change the tensor.
 // verdict: unknown
-// flags: --may-alias
 func.func @f(%arg0: memref<4xi32>, %arg1: memref<4xi32>) -> i32 {
   %c0 = arith.constant 0 : index
   %c1_i32 = arith.constant 1 : i32

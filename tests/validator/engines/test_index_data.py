@@ -43,7 +43,7 @@ INTERLEAVED = function(
 
 @pytest.mark.parametrize(("readable", "proved"), [(100, True), (101, False)])
 def test_the_sources_bounds_keep_a_gather_from_its_own_writes(readable, proved):
-    report = check(gathered_first(readable), INTERLEAVED, method="prove")
+    report = check(gathered_first(readable), INTERLEAVED, method="prove", may_alias=False)
     assert (report.verdict == "proved") == proved
     assert proved or "an earlier one wrote" in report.reason
 

@@ -10,12 +10,12 @@ from mlir_encodings.inputs import Contents, Inputs, Position, Special
 from mlir_encodings.ir import IntegerType
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import TRUE, Term, all_of, conjuncts, in_order, integer, product
+from mlir_encodings.terms.choices import inputs_of
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
 from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_validator.engines.arguments import argument_shape, dynamic_sizes
 from mlir_validator.engines.bounded.at_size import (
-    Findings,
     SizeCheck,
     tries_for,
     with_model,
@@ -23,6 +23,7 @@ from mlir_validator.engines.bounded.at_size import (
 from mlir_validator.engines.bounded.choices import row_major
 from mlir_validator.engines.bounded.sizes import least_model
 from mlir_validator.engines.budget import Budget, TooMuchWork
+from mlir_validator.engines.findings import Findings
 from mlir_validator.engines.lookups import follow_indices
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
@@ -135,7 +136,9 @@ class Aim:
             return
         reads = [term for term in subterms(self._mismatch.focus) if term.kind == "read"]
         aimed = [(read.args[0], self._literals(read.args[1:], fixed, model)) for read in reads]
-        arrays = [s for s in in_order(found[2].free | found[3].free) if s.kind == "array"]
+        arrays = [
+            s for s in in_order(inputs_of(found[2]) | inputs_of(found[3])) if s.kind == "array"
+        ]
         for fill in (0, 1):
             inputs = Inputs(fixed.sizes, dict(fixed.contents))
             for symbol in arrays:

@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
-from mlir_encodings.inputs import Inputs
+from mlir_encodings.inputs import Contents, Inputs
 from mlir_encodings.machine import OutOfReach
+from mlir_encodings.machine.interference import Pair
 from mlir_encodings.terms.printing import show
 from mlir_validator.engines.aiming import Aim
-from mlir_validator.engines.bounded.at_size import Findings
 from mlir_validator.engines.bounded.check import BoundedCheck
 from mlir_validator.engines.budget import TimedOut
+from mlir_validator.engines.constants import with_constant_arguments
 from mlir_validator.engines.contents import Unpaired, allocations_in, pair_allocations
-from mlir_validator.engines.diagnostics import new_fusing, order_dependence, vacuity
+from mlir_validator.engines.diagnostics import (
+    dropped_assertions,
+    new_fusing,
+    order_dependence,
+    vacuity,
+)
+from mlir_validator.engines.far_inputs import search_layouts, search_long_runs
+from mlir_validator.engines.findings import Findings
 from mlir_validator.engines.lookups import rests_on_index_data, try_zeros
+from mlir_validator.engines.overlap.history import prove_for_any_overlap
+from mlir_validator.engines.overlap.in_place import prove_in_place
+from mlir_validator.engines.overlap.pool import Overlap
+from mlir_validator.engines.overlap.search import search_overlaps
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.prover.machine import SymbolicMachine
@@ -24,9 +36,9 @@ from mlir_validator.engines.prover.prove import Prover, run_target, source_machi
 from mlir_validator.engines.prover.pruning import Pruner
 from mlir_validator.engines.prover.summaries import CannotSummarise
 from mlir_validator.engines.replay.whole import Refuted, Replayed
-from mlir_validator.engines.runs import Run, run
 from mlir_validator.engines.sameness import same_program
 from mlir_validator.engines.solver import THOROUGH, Solver
+from mlir_validator.engines.traces import Trace, run
 from mlir_validator.options import Method
 from mlir_validator.report import TIME_RAN_OUT
 
@@ -36,11 +48,12 @@ COMPUTES_WITH_CONTENTS = (
     "corresponding allocation is taken to share"
 )
 _UNLIMITED_WORK = 10**8
+_SECOND_CHECK_SHARE = 0.03
 
 
 @dataclass
 class Decision:
-    verdict: Literal["proved", "bounded", "counterexample", "unknown"]
+    verdict: Literal["proved", "vacuous", "bounded", "counterexample", "unknown"]
     method: str = ""
     """The engine that gave the verdict."""
     reason: str = ""
@@ -48,6 +61,8 @@ class Decision:
     warnings: list[str] = field(default_factory=list)
     proof: list[str] = field(default_factory=list)
     replayed: Replayed | None = None
+    without_overlap: str | None = None
+    """For a counterexample that needs buffers to overlap, the verdict while they are apart."""
 
 
 class Decider:
@@ -55,20 +70,24 @@ class Decider:
         self._problem, self._solver, self._method, self._explain = problem, solver, method, explain
         self._findings = Findings()
         self._machine = source_machine(problem, Inputs(), solver)
-        self._source: Run[SymbolicMachine] | None = None
+        self._source: Trace[SymbolicMachine] | None = None
         self._tried: list[str] = []
         """What each engine said when it gave up."""
         self._mismatch: Mismatch | None = None
         self._prover: Prover | None = None
+        self._apart: Decision | None = None
+        """What holds while no buffers overlap."""
 
     def decide(self) -> Decision:
         unchanged = same_program(self._problem.source, self._problem.target)
         self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
         try:
-            decision = self._decide(unchanged and self._method == "auto")
+            self._apart = self._decide(unchanged and self._method == "auto")
+            decision = self._unless_vacuous(self._apart) or self._with_overlap(self._apart)
         except Refuted as refuted:
             self._findings.assumptions &= {SHARED_CONTENTS}
             decision = Decision("counterexample", "run", replayed=refuted.replayed)
+            decision.without_overlap = self._apart.verdict if self._apart else None
         except TimedOut:
             decision = Decision("unknown", reason="; ".join([*self._tried, TIME_RAN_OUT]))
         with suppress(TimedOut):
@@ -81,13 +100,76 @@ class Decider:
         warnings = self._findings.warnings
         if SHARED_CONTENTS in self._findings.assumptions:
             warnings[COMPUTES_WITH_CONTENTS] = None
-        if decision.verdict == "proved" and (
-            empty := vacuity(self._problem, self._source, self._solver)
-        ):
-            warnings[empty] = None
+        if decision.verdict in ("proved", "bounded"):
+            warnings.update(dict.fromkeys(dropped_assertions(self._problem, self._machine)))
         if decision.verdict == "unknown":
             warnings.update(dict.fromkeys(new_fusing(self._problem)))
         warnings.update(dict.fromkeys(order_dependence(self._problem, self._machine)))
+
+    def _unless_vacuous(self, decision: Decision) -> Decision | None:
+        is_proved = decision.verdict == "proved"
+        reason = vacuity(self._problem, self._source, self._solver) if is_proved else None
+        return replace(decision, verdict="vacuous", reason=reason) if reason else None
+
+    def _with_overlap(self, apart: Decision) -> Decision:
+        """Overlap matters only between the buffers that interfere in the runs without it."""
+        known = self._machine.interference
+        pairs = {
+            names: pair
+            for names, pair in self._findings.interfering.items()
+            if names not in known.apart
+        }
+        if not pairs or (apart.verdict == "unknown" and self._method == "prove"):
+            return apart
+        if self._method in ("auto", "prove") and (
+            lines := self._prove_with_overlap(apart, set(pairs))
+        ):
+            return Decision("proved", "prove", proof=[*apart.proof, *lines] * self._explain)
+        names = " and ".join(sorted(next(iter(pairs))))
+        self._tried = [
+            apart.reason or f"it is {apart.verdict} if no buffers overlap",
+            f"no proof for when {names} overlap",
+        ]
+        if self._method != "prove":
+            search_overlaps(
+                self._problem, list(pairs.values()), self._machine.facts.known, self._solver
+            )
+        if self._method in ("prove", "run") or apart.verdict == "unknown":
+            return Decision("unknown", reason="; ".join(self._tried))
+        overlap = Overlap.of(
+            buffer for pair in self._findings.interfering.values() for buffer in pair
+        )
+        check = self._bounded_check(replace(self._problem, storage=overlap))
+        check.work_share = _SECOND_CHECK_SHARE
+        try:
+            coverage = check.run()
+        except OutOfReach as error:
+            return Decision(
+                "unknown",
+                reason="; ".join([*self._tried, f"no bounded result with overlap: {error}"]),
+            )
+        if coverage.complete:
+            line = "both were unrolled, and compared for every overlap"
+            return Decision("proved", "bounded", proof=[*apart.proof, line] * self._explain)
+        return Decision(
+            "bounded",
+            "bounded",
+            "; ".join([f"holds for all values at {coverage.description}", *self._tried]),
+        )
+
+    def _prove_with_overlap(self, apart: Decision, pairs: set[Pair]) -> list[str]:
+        """What a proof for all overlaps says. Nothing if there is none."""
+        with suppress(Mismatch, OutOfReach):
+            prover = prove_for_any_overlap(self._problem, self._solver)
+            self._findings.assumptions |= prover.source.machine.assumed | prover.proof.assumptions
+            return ["both make the same stores, in an order that allows any overlap"]
+        if apart.verdict == "proved" and self._source is not None:
+            with suppress(Mismatch, OutOfReach):
+                prove_in_place(self._problem, self._source, pairs, self._solver)
+                return [
+                    "buffers can overlap only element for element, and each such case is proved"
+                ]
+        return []
 
     def _decide(self, unchanged: bool) -> Decision:
         try:
@@ -98,6 +180,7 @@ class Decider:
             return Decision(
                 "proved", "identity", proof=["both are the same program"] * self._explain
             )
+        self._problem = with_constant_arguments(self._problem, self._source)
         if self._method in ("auto", "prove") and (decision := self._prove()) is not None:
             return decision
         if self._method == "prove":
@@ -125,8 +208,9 @@ class Decider:
             if not refuted.replayed.witness.has_poison:
                 raise
 
-    def _bounded_check(self) -> BoundedCheck:
-        return BoundedCheck(self._problem, self._solver, self._findings, self._machine.facts.known)
+    def _bounded_check(self, problem: Problem | None = None) -> BoundedCheck:
+        facts = self._machine.facts.known
+        return BoundedCheck(problem or self._problem, self._solver, self._findings, facts)
 
     def _gave_up(self, error: OutOfReach, side: str) -> None:
         line = f" at line {error.location.line} of the {side}" if error.location else ""
@@ -161,6 +245,8 @@ class Decider:
             return None
         shared = {SHARED_CONTENTS} if self._machine.inputs.aliases else set()
         self._findings.assumptions = self._machine.assumed | shared | prover.proof.assumptions
+        self._findings.interfering = {}
+        self._findings.note_traces(prover.source, prover.target)
         return Decision("proved", "prove", proof=_explanation(prover) if self._explain else [])
 
     def _prove_with_shared_contents(self, first: Prover) -> Decision | None:
@@ -193,6 +279,7 @@ class Decider:
             coverage = check.run()
         except OutOfReach as error:
             self._tried.append(f"no bounded result: {error}")
+            self._search_further()
             return self._last_try() or Decision("unknown", reason="; ".join(self._tried))
         if coverage.complete:
             line = f"both were unrolled, and compared for all values at {coverage.description}"
@@ -200,8 +287,23 @@ class Decider:
         with suppress(TimedOut):
             if (decision := self._last_try()) is not None:
                 return decision
+            self._search_further()
         reason = "; ".join([f"holds for all values at {coverage.description}", *self._tried])
         return Decision("bounded", "bounded", reason)
+
+    def _search_further(self) -> None:
+        """Raise `Refuted` if the target fails where the bounded check did not look."""
+        facts, findings = self._machine.facts.known, self._findings
+        search_layouts(self._problem, findings.layouts, facts, self._solver)
+        if findings.groupings:
+            check = self._bounded_check()
+            check.pinned, check.work_share = (
+                {site: Contents(1) for site in findings.groupings},
+                _SECOND_CHECK_SHARE,
+            )
+            with suppress(OutOfReach):
+                check.run()
+        search_long_runs(self._problem, facts, self._solver)
 
 
 def _explanation(prover: Prover) -> list[str]:

@@ -1,4 +1,4 @@
-"""Warnings: a proof that says nothing, a value that order decides, or why there is no proof."""
+"""A proof that says nothing, and warnings: a value that order decides, or why there is no proof."""
 
 from contextlib import suppress
 
@@ -11,21 +11,21 @@ from mlir_encodings.terms.folds import Fold
 from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.windows import fresh_index, within
 from mlir_validator.engines.bounded.choices import row_major
-from mlir_validator.engines.bounded.obligations import unroll
+from mlir_validator.engines.bounded.unrolled import unroll
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.definitions import Unfolding
 from mlir_validator.engines.prover.goals import Proof
-from mlir_validator.engines.prover.lemmas import commute
+from mlir_validator.engines.prover.lemmas import commute, with_plain_ties
 from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.prove import facts_of
 from mlir_validator.engines.regrouping import FloatStep
-from mlir_validator.engines.runs import Run
 from mlir_validator.engines.sampling import Formula, samples
 from mlir_validator.engines.solver import Solver
+from mlir_validator.engines.traces import Trace
 
-ALWAYS_UB = "VACUOUS PROOF: the source has UB on every input, so any target refines it"
-ALWAYS_POISON = "VACUOUS PROOF: the source's results are always poison, so any target refines it"
+ALWAYS_UB = "the source has UB on every input, so any target refines it"
+ALWAYS_POISON = "the source's results are always poison, so any target refines it"
 _FUSING = ("math.fma", "vector.fma", "vector.outerproduct")
 _WORK = 5_000
 
@@ -54,7 +54,9 @@ def _always_by_unrolling(problem: Problem, solver: Solver) -> str | None:
     if source.results is None:
         return ALWAYS_UB
     cells = [r.at(index).poison for r in source.results for index in machine.box(r.shape)]
-    hazards = [hazard for hazard in machine.hazards if hazard.kind is not HazardKind.BEYOND]
+    hazards = [
+        hazard for hazard in machine.hazards if hazard.kind in (HazardKind.UB, HazardKind.ASSUMED)
+    ]
     defined, poisoned = row_major([all_of(~h.condition for h in hazards), all_of(cells)])
     useful = defined & ~poisoned if cells and not _changes_memory(source) else defined
     if any(samples(Formula(useful), Inputs(), 8, solver.deadline)):
@@ -64,13 +66,13 @@ def _always_by_unrolling(problem: Problem, solver: Solver) -> str | None:
     return ALWAYS_POISON if solver.holds(~useful, "a result is ever not poison") else None
 
 
-def _changes_memory(source: Run[Machine]) -> bool:
+def _changes_memory(source: Trace[Machine]) -> bool:
     machine = source.machine
-    return bool(machine.effects) or any(buffer.observed for buffer in machine.heap)
+    return bool(machine.effects or source.handed) or any(buffer.observed for buffer in machine.heap)
 
 
-def vacuity(problem: Problem, source: Run[SymbolicMachine] | None, solver: Solver) -> str | None:
-    """A warning, if every target would refine this source."""
+def vacuity(problem: Problem, source: Trace[SymbolicMachine] | None, solver: Solver) -> str | None:
+    """The reason, if every target would refine this source."""
     if source is not None:
         if source.results is None:
             return ALWAYS_UB
@@ -93,6 +95,22 @@ def vacuity(problem: Problem, source: Run[SymbolicMachine] | None, solver: Solve
     with suppress(OutOfReach):
         return _always_by_unrolling(problem, solver)
     return None
+
+
+def dropped_assertions(problem: Problem, source: SymbolicMachine) -> list[str]:
+    """A failing assertion is UB, so a target may drop it. Users seldom mean it to."""
+    kept = {op.attributes.get("msg") for op in problem.target.ops if op.name == "cf.assert"}
+    dropped = {
+        hazard.op: None
+        for hazard in source.hazards
+        if hazard.op.name == "cf.assert" and hazard.op.attributes.get("msg") not in kept
+        if "assertion" in hazard.reason
+        and not source.facts.solver.holds(~hazard.condition, "an assertion holds")
+    }
+    return [
+        f"the target drops the assertion at line {op.location.line} of the source, which can fail"
+        for op in dropped
+    ]
 
 
 def new_fusing(problem: Problem) -> list[str]:
@@ -118,7 +136,8 @@ def order_dependence(problem: Problem, machine: SymbolicMachine) -> list[str]:
         known = all(step.kind == "combine" for step in piece.steps)
         if known or FloatStep.of(piece.steps[0], states[0]) or piece.origin in warnings:
             continue
-        if piece.origin and not commute(Proof(problem.rules), states, [piece], facts, True):
+        plain = [with_plain_ties(piece, states)]
+        if piece.origin and not commute(Proof(problem.rules), states, plain, facts, True):
             warnings[piece.origin] = (
                 f"the value of '{piece.origin.name}' at line {piece.origin.location.line} of the "
                 "source may depend on its visit order; a target that follows any order refines it"

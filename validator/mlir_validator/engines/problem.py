@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from mlir_encodings.errors import InvalidInput
+from mlir_encodings.global_buffers import global_names, state_globals
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.machine import Rules
-from mlir_encodings.symbols import name_of, symbol_table
+from mlir_encodings.machine.memory import Memory
+from mlir_encodings.machine.storage import Storage
+from mlir_encodings.symbols import name_of, references, symbol_table
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,23 @@ class Function:
         """Every op that a call may run."""
         functions = symbol_table(self.module).reachable(self.op)
         return [op for function in functions for op in function.walk()]
+
+    @cached_property
+    def symbols(self) -> list[Op]:
+        """What those ops name."""
+        table = symbol_table(self.module)
+        named = (
+            table.resolve(reference, user)
+            for user in table.reachable(self.op)
+            for op in user.walk()
+            for reference in references(op)
+        )
+        return list(dict.fromkeys(op for op in named if op is not None))
+
+    @property
+    def globals(self) -> set[str]:
+        names = global_names(self.module)
+        return {names[op] for op in self.symbols if op in names}
 
 
 @dataclass(frozen=True)
@@ -43,21 +64,34 @@ def _compatible(first: Type, second: Type) -> bool:
     return first == second
 
 
+def fits_signature(source: FunctionType, target: FunctionType) -> bool:
+    """Whether the two are the same, up to bufferization."""
+    sides = ((source.inputs, target.inputs), (source.results, target.results))
+    return all(len(a) == len(b) and all(map(_compatible, a, b)) for a, b in sides)
+
+
 @dataclass(frozen=True)
 class Problem:
     source: Function
     target: Function
     rules: Rules
+    constant: frozenset[str] = frozenset()
+    """The memref arguments that the source never writes, and that may so be constant memory."""
+    perhaps_constant: frozenset[str] = frozenset()
+    """Those of which that is not known."""
+    same: Mapping[str, str] = field(default_factory=dict)
+    """Memref arguments that are the very same as an earlier one."""
+    storage: Callable[[Memory], Storage] = Storage
+    """By default, no two buffers overlap."""
 
     def __post_init__(self) -> None:
         source, target = self.source.type, self.target.type
-        for first, second in ((source.inputs, target.inputs), (source.results, target.results)):
-            if len(first) != len(second) or not all(map(_compatible, first, second)):
-                raise InvalidInput(
-                    f"the signatures of @{name_of(self.source.op)} differ: the source's "
-                    f"({self.source.op.location}) is {source}, and the target's is {target}",
-                    self.target.op.location,
-                )
+        if not fits_signature(source, target):
+            raise InvalidInput(
+                f"the signatures of @{name_of(self.source.op)} differ: the source's "
+                f"({self.source.op.location}) is {source}, and the target's is {target}",
+                self.target.op.location,
+            )
 
     @cached_property
     def parameters(self) -> list[Parameter]:
@@ -67,6 +101,13 @@ class Problem:
         if len(set(names)) != len(names):
             names = [f"%arg{position}" for position in range(len(names))]
         return list(map(Parameter, names, self.source.type.inputs, self.target.type.inputs))
+
+    @cached_property
+    def shared_state(self) -> set[str]:
+        """The globals through which both programs pass something from one call to the next."""
+        if not self.rules.globals:
+            return set()
+        return state_globals(self.source.module) & state_globals(self.target.module)
 
     def function(self, is_source: bool) -> Function:
         return self.source if is_source else self.target

@@ -13,6 +13,9 @@ MAY_RACE = "iterations of a parallel loop may race, depending on what an op real
 def collision(first: Access, second: Access) -> Term:
     if first.buffer is not second.buffer or not (first.writes or second.writes):
         return FALSE
+    if first.index is None or second.index is None:
+        # What calls do to one another is their own business.
+        return FALSE if first.index is second.index else first.guard & second.guard
     return first.guard & second.guard & same_index(first.index, second.index)
 
 
@@ -23,7 +26,7 @@ def conflicts(
     earlier: dict[tuple[Buffer, bool], dict[Index | None, dict[Access, None]]] = {}
 
     def slot(access: Access) -> Index | None:
-        return access.index if all(part.kind == "int" for part in access.index) else None
+        return access.index if all(part.kind == "int" for part in access.index or ()) else None
 
     for accesses in iterations:
         distinct = dict.fromkeys(accesses)

@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Iterator
 
-from mlir_encodings.ir import Block, Op, SymbolRef, Value
-from mlir_encodings.symbols import symbol_table
+from mlir_encodings.buffer_uses import Uses
+from mlir_encodings.global_buffers import global_uses
+from mlir_encodings.ir import Block, Op, Value
 from mlir_validator.engines.problem import Function
 
 
@@ -30,22 +31,25 @@ def _outline(root: Op) -> Iterator[Hashable]:
         )
 
 
-def _parts(function: Function) -> list[Op | None]:
-    """The function, its callees, and the globals that they name."""
-    table = symbol_table(function.module)
-    parts: list[Op | None] = []
-    for user in table.reachable(function.op):
-        attributes = (attribute for op in user.walk() for attribute in op.attributes.values())
-        named = [table.resolve(ref, user) for ref in attributes if isinstance(ref, SymbolRef)]
-        parts += [user, *(op for op in named if op is None or op.name != "func.func")]
-    return parts
+def same_op(first: Op, second: Op) -> bool:
+    return list(_outline(first)) == list(_outline(second))
+
+
+def _parts(function: Function) -> list[Op]:
+    """The function, and the callees and globals that it names."""
+    return list(dict.fromkeys([function.op, *function.symbols]))
+
+
+def _facts_of_globals(function: Function) -> list[Uses]:
+    """What the rest of the module does to them decides what they may hold."""
+    return [
+        global_uses(function.module)[op] for op in function.symbols if op.name == "memref.global"
+    ]
 
 
 def same_program(first: Function, second: Function) -> bool:
     if len(first.ops) != len(second.ops):
         return False
     ours, theirs = _parts(first), _parts(second)
-    return len(ours) == len(theirs) and all(
-        a is not None and b is not None and list(_outline(a)) == list(_outline(b))
-        for a, b in zip(ours, theirs, strict=True)
-    )
+    same_text = len(ours) == len(theirs) and all(map(same_op, ours, theirs))
+    return same_text and _facts_of_globals(first) == _facts_of_globals(second)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from mlir_encodings.effects import NEVER_RETURNS
 from mlir_encodings.inputs import Cell, Contents, Inputs, Position, Special
 from mlir_encodings.ir import FloatType, ScalarType
 from mlir_encodings.terms import Term, ieee
@@ -21,7 +22,7 @@ Draw = Callable[[ScalarType], Cell]
 _MOST_CONSTANTS = 16
 
 
-def _fitted(type: ScalarType, value: float) -> Cell:
+def fitted(type: ScalarType, value: float) -> Cell:
     if isinstance(type, FloatType):
         return ieee.round_to(type, float(value))
     return wrapped(int(value), type.width)
@@ -39,10 +40,10 @@ def boundary_values(type: ScalarType) -> list[Cell]:
             unit / 2,
         ]
         finite = [0.0, 1.0, 2.0, 3.0, 0.5, 0.1, 1 / 3, math.inf, *extremes]
-        return [math.nan, *(_fitted(type, sign * x) for x in finite for sign in (1, -1))]
+        return [math.nan, *(fitted(type, sign * x) for x in finite for sign in (1, -1))]
     half = 1 << type.width // 2
     powers = [type.maximum, type.maximum // 2 + 1, half, half // 2, half - 1, 2, 1]
-    return [0, type.minimum, *(_fitted(type, sign * x) for x in powers for sign in (1, -1))]
+    return [0, type.minimum, *(fitted(type, sign * x) for x in powers for sign in (1, -1))]
 
 
 class Formula:
@@ -69,7 +70,7 @@ class Formula:
             if symbol.kind == "variable":
                 return inputs.sizes.get(name, min(max(0, symbol.low), symbol.high))
             if symbol.kind == "state":
-                return _fitted(symbol.sort.type, 0), False  # type: ignore[union-attr]
+                return fitted(symbol.sort.type, 0), False  # type: ignore[union-attr]
             type, contents = symbol.data[1], inputs.contents.setdefault(name, Contents())
 
             def element(position: Position) -> tuple[Cell, bool]:
@@ -77,7 +78,7 @@ class Formula:
                     contents.entries[position] = draw(type)
                 cell = contents.at(position)
                 if isinstance(cell, Special):
-                    return _fitted(type, 0), True
+                    return fitted(type, 0), True
                 return float(cell) if isinstance(type, FloatType) else cell, False
 
             return element
@@ -90,18 +91,18 @@ def _draws(generator: random.Random, constants: Sequence[float]) -> Iterator[Dra
     """Ways to fill an input, friendliest first."""
 
     def among(*values: float) -> Draw:
-        return lambda type: _fitted(type, generator.choice(values))
+        return lambda type: fitted(type, generator.choice(values))
 
     def boundary(type: ScalarType) -> Cell:
         if constants and generator.random() < 0.2:
             near = generator.choice(constants) * generator.choice((1, -1))
-            return _fitted(type, max(min(near, 2**1000), -(2**1000)) + generator.choice((-1, 0, 1)))
+            return fitted(type, max(min(near, 2**1000), -(2**1000)) + generator.choice((-1, 0, 1)))
         return generator.choice(boundary_values(type))
 
     def anything(type: ScalarType) -> Cell:
         if isinstance(type, FloatType):
-            return _fitted(type, generator.gauss(0, 1) * 4 ** generator.randrange(6))
-        return _fitted(
+            return fitted(type, generator.gauss(0, 1) * 4 ** generator.randrange(6))
+        return fitted(
             type,
             generator.getrandbits(generator.randint(1, type.width)) * generator.choice((1, -1)),
         )
@@ -132,6 +133,8 @@ def samples(
         inputs = completed(fixed)
         for variable in formula.variables:
             value = generator.choice((0, 1, 2, 3, generator.randrange(16)))
+            if name_of(variable) == NEVER_RETURNS and generator.random() < 0.6:
+                value = 0
             inputs.sizes[name_of(variable)] = min(max(value, variable.low), variable.high)
         if formula.holds_on(inputs, draw) or every:
             yield inputs

@@ -3,13 +3,14 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import FloatType, Op, ScalarType
-from mlir_encodings.machine import Machine, Order, OutOfReach, Range, Rules
+from mlir_encodings.machine import Halted, Machine, Order, OutOfReach, Range, Rules
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.paths import LoopBody, Mask, Step
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, elements, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, elements, integer, ite
 from mlir_encodings.terms.folds import independent_groups
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, Window, same_index
@@ -20,8 +21,8 @@ from mlir_validator.engines.visits import Visits
 MOST_UNDECIDED_TRIPS = 4
 """How far the source follows a loop whose trip count depends on data."""
 RUNS_ON = "a loop whose trip count depends on the data runs on"
-UNORDERED_EFFECTS = "the calls or opaque ops of a parallel loop may come in any order"
 _FEW_TRIPS = 16
+_LONG_LOOP = 128
 
 
 class NeedsValues(OutOfReach):
@@ -154,18 +155,29 @@ class UnrollingMachine(Machine):
     ) -> list[Data]:
         op, outer_accesses = self.op, self.accesses
         logs: list[list[Access]] = []
-        effects: list[Term] = []
+        halts = [self.halted]
+        turns: list[tuple[Term, range]] = []
+        first_touch, first_number = len(self.interference.log), self.effect_count
 
         def visit(point: Index, values: Sequence[Data]) -> Sequence[Data]:
             if order is not Order.SEQUENTIAL:
                 self.accesses = []
                 logs.append(self.accesses)
             self.iterations.append((op, point))
-            first_effect = len(self.effects)
+            number, first_effect = self.effect_count, len(self.effects)
+            if order is Order.PARALLEL:
+                # A call that never returns stops its own thread, and no other.
+                halts.append(self.halted)
+                self.halted = halts[0]
             try:
                 return body(point, values)
+            except Halted:
+                if self.is_source and order is not Order.SEQUENTIAL:
+                    self.doubt_if(TRUE, "another iteration may come first")
+                raise
             finally:
-                effects.append(any_of(effect.guard for effect in self.effects[first_effect:]))
+                if len(self.effects) > first_effect:
+                    turns.append((number, range(first_effect, len(self.effects))))
                 self.iterations.pop()
                 self.accesses = outer_accesses
 
@@ -174,8 +186,13 @@ class UnrollingMachine(Machine):
                 visit(point, ())
         else:
             carried = self._nest(ranges, (), carried, visit)
-        if order is not Order.SEQUENTIAL and (twice := _at_least_two(effects)) is not FALSE:
-            self.unprovable_if(twice, UNORDERED_EFFECTS)
+        if order is not Order.SEQUENTIAL:
+            self.halted = any_of([*halts, self.halted])
+            self.interference.in_any_order_since(first_touch)
+            for number, positions in turns if len(turns) > 1 else ():
+                for at in positions:
+                    threads = ((order, first_number, number), *self.effects[at].threads)
+                    self.effects[at] = replace(self.effects[at], threads=threads)
         for access, other, collides in conflicts(logs, self.spend):
             if order is Order.ANY:
                 self.order_sensitive[op] = self.order_sensitive.get(op, FALSE) | collides
@@ -183,7 +200,7 @@ class UnrollingMachine(Machine):
                     break
                 continue
             if not (access.is_certain and other.is_certain):
-                self.unprovable_if(collides, MAY_RACE)
+                self.open_if(collides, MAY_RACE, is_usual=True)
                 continue
             reason = "two iterations race on element {} of {}"
             self.require(~collides, reason, access.index, access.buffer.name)
@@ -208,8 +225,24 @@ class UnrollingMachine(Machine):
             trips = -(-self.literal(length) // max(self.literal(span.step), 1))
         else:
             trips = None
-        for trip in itertools.count() if trips is None else range(trips):
+
+        def one_more(state: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+            """The last trip is left out, so that what it gives has a story."""
+            count = self.index(state[0])
+            runs = (count >= 0) & (count < (trips or 0) - 1)
+            with self.under(runs):
+                return runs, [
+                    Scalar.index(count + 1),
+                    *inner(span.start + span.step * count, state[1:]),
+                ]
+
+        trip = -1
+        while trips is None or trip + 1 < trips:
             self.spend()
+            trip += 1
+            if trips is not None and trips > _LONG_LOOP and length.is_literal:
+                count, *values = self.skipping(trip, [Scalar.index(trip), *values], one_more)
+                trip = self.index(count).low
             position = span.start + span.step * trip
             runs = position < span.stop
             if runs is TRUE:
@@ -229,6 +262,7 @@ class UnrollingMachine(Machine):
         step: Step,
         ordered: bool = False,
         mask: Mask | None = None,
+        is_tree: bool = False,
     ) -> list[Scalar]:
         guards = {point: TRUE if mask is None else mask(point) for point in self.box(extents)}
         points = [point for point, guard in guards.items() if guard is not FALSE]
@@ -241,13 +275,13 @@ class UnrollingMachine(Machine):
                 new = step(point, held)
             return new if guard is FALSE else list(map(choose, [guard] * len(new), new, held))
 
-        any_order = self.rules.any_order and not ordered
+        any_order = is_tree or (self.rules.any_order and not ordered)
         regroups = self.is_source and not self.rules.strict_float
         regroups = regroups and any(isinstance(held.type, FloatType) for held in initial)
         with self.without_effects():
             if regroups or (any_order and len(points) > 1):
                 empty = [] if points else [(ZERO,) * len(extents)]
-                return self.open_reduction(points, empty, initial, guarded, any_order)
+                return self.open_reduction(points, empty, initial, guarded, any_order, is_tree)
             return run_in_order(points, initial, guarded)
 
     def open_reduction(
@@ -257,6 +291,7 @@ class UnrollingMachine(Machine):
         initial: Sequence[Scalar],
         step: Step,
         any_order: bool,
+        is_tree: bool,
     ) -> list[Scalar]:
         """A reduction whose order or grouping is left open.
 
@@ -270,7 +305,8 @@ class UnrollingMachine(Machine):
             return run_in_order(points, initial, step)
         results: dict[int, Scalar] = {}
         for positions, visits in parts:
-            results.update(zip(positions, self.settle(visits.without(len(unvisited))), strict=True))
+            visits = replace(visits.without(len(unvisited)), is_tree=is_tree)
+            results.update(zip(positions, self.settle(visits), strict=True))
         return [results[position] for position in range(len(initial))]
 
     def probe(
@@ -283,19 +319,23 @@ class UnrollingMachine(Machine):
         if any(not hazard.condition.free.isdisjoint(states) for hazard in self.hazards[mark:]):
             del self.hazards[mark:]
             return None
-        return [
-            (
-                group,
-                Visits(
-                    tuple(states[at] for at in group),
-                    tuple(initial[at].element for at in group),
-                    tuple(tuple(step[at] for at in group) for step in steps),
-                    any_order,
-                    self.op,
-                ),
+
+        def visits_of(group: list[int]) -> Visits:
+            return Visits(
+                tuple(states[at] for at in group),
+                tuple(initial[at].element for at in group),
+                tuple(tuple(step[at] for at in group) for step in steps),
+                any_order,
+                self.op,
             )
-            for group in independent_groups(states, steps)
-        ]
+
+        groups = independent_groups(states, steps)
+        if len(groups) > 1:
+            # The op has one order, for all of its results that depend on it.
+            tied = [g for g in groups if visits_of(g).follows_order(not self.rules.strict_float)]
+            together = sorted(at for group in tied for at in group)
+            groups = [group for group in groups if group not in tied] + [together] * bool(tied)
+        return [(group, visits_of(group)) for group in groups]
 
     def settle(self, visits: Visits) -> Sequence[Scalar]:
         """The result of a reduction whose order or grouping is left open."""
@@ -306,13 +346,6 @@ def run_in_order(points: Iterable[Index], initial: Sequence[Scalar], step: Step)
     for point in points:
         initial = step(point, initial)
     return list(initial)
-
-
-def _at_least_two(conditions: Iterable[Term]) -> Term:
-    one = two = FALSE
-    for condition in conditions:
-        one, two = one | condition, two | (one & condition)
-    return two
 
 
 def _with_element(tensor: Tensor, position: Index, kept: Term, value: Scalar) -> Tensor:

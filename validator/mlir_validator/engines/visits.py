@@ -12,6 +12,7 @@ from mlir_encodings.terms.elements import Combiner, poison_of, type_of, value_of
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.rewriting import Substitution, substitute
 from mlir_encodings.values import Scalar
+from mlir_validator.engines.regrouping import FloatStep
 
 Steps = tuple[Term, ...]
 
@@ -26,6 +27,7 @@ class Visits:
     op: Op | None
     unvisited: tuple[Steps, ...] = ()
     """A step that is never taken. It tells what kind of reduction an empty one is."""
+    is_tree: bool = False
 
     @staticmethod
     def of(fold: Fold) -> Visits:
@@ -33,13 +35,14 @@ class Visits:
         taken = tuple(piece.steps for piece in fold.pieces if piece.guard is TRUE)
         skipped = tuple(piece.steps for piece in fold.pieces if piece.guard is not TRUE)
         first = fold.pieces[0]
-        return Visits(fold.states, fold.initial, taken, first.free > 0, first.origin, skipped)
+        kind = first.free > 0, first.origin, skipped, first.is_tree
+        return Visits(fold.states, fold.initial, taken, *kind)
 
     def as_fold(self) -> tuple[Term, ...]:
         guarded = [(TRUE, step) for step in self.steps] + [(FALSE, step) for step in self.unvisited]
         ordered, free = (not self.any_order,), int(self.any_order)
         pieces = tuple(
-            Piece((), guard, step, (integer(n),), ordered, free, self.op, declared=True)
+            Piece((), guard, step, (integer(n),), ordered, free, self.op, True, (), self.is_tree)
             for n, (guard, step) in enumerate(guarded)
         )
         return Fold(self.states, self.initial, pieces).results() if pieces else self.initial
@@ -86,9 +89,17 @@ class Visits:
         """What the `combiner` folds in."""
         return [step[0].args[1] for step in self.steps if step != self.states]
 
+    def follows_order(self, may_regroup: bool) -> bool:
+        """Whether the value may depend on the order, beyond what regrouping floats allows."""
+        steps = [step[0] for step in self.steps if step != self.states]
+        is_sum = len(self.states) == 1 and all(FloatStep.of(s, self.states[0]) for s in steps)
+        return self.closed_form() is None and not (may_regroup and is_sum)
+
     def closed_form(self) -> tuple[Term, ...] | None:
         """The result, poison if it is in any order, where the value does not depend on order."""
         combiner = self.combiner
+        if self.is_tree:
+            return None
         if combiner is None:
             return self.run() if all(map(self._only_adds, self.steps)) and self.steps else None
         rule = ANY_ORDER[combiner.name]

@@ -1,8 +1,7 @@
 """Turning a confirmed replay into what a report shows."""
 
-from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.whole import Replayed
-from mlir_validator.explaining.inputs import arguments_of
+from mlir_validator.explaining.inputs import arguments_of, overlap_lines
 from mlir_validator.explaining.story import Story
 from mlir_validator.reading import Text
 from mlir_validator.report import Counterexample
@@ -10,15 +9,16 @@ from mlir_validator.witness_data import witness_to_json
 
 
 def counterexample_of(
-    problem: Problem, replayed: Replayed, texts: tuple[Text, Text] | None = None
+    replayed: Replayed, texts: tuple[Text, Text] | None = None, without_overlap: str | None = None
 ) -> Counterexample:
     """Call it inside the replay's term scope. With `texts`, the story quotes the programs."""
+    problem = replayed.problem
     arguments = arguments_of(problem, replayed.witness.inputs)
     story = Story(problem, replayed, arguments, texts)
     return Counterexample(
         failure=replayed.failure.kind,
         arguments=arguments,
-        story=story.text,
+        story="\n".join([*overlap_lines(problem, without_overlap), story.text]),
         op=story.blamed.name if story.blamed else None,
         line=(story.blamed and story.blamed.location.line) or None,
         witness=witness_to_json(replayed.witness, problem),

@@ -5,13 +5,19 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from mlir_encodings.effects import NEVER_RETURNS
 from mlir_encodings.inputs import Cell, Contents, Inputs, Position, Special
 from mlir_encodings.ir import MemRefType, Op, ScalarType
 from mlir_encodings.ir.strides import strides_of
+from mlir_encodings.terms.choices import CHOICE
 from mlir_encodings.terms.elements import UNSPECIFIED
+from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.typing_rules import scalar_type
-from mlir_validator.engines.arguments import argument_shape, is_pooled, pool_name, size_name
+from mlir_encodings.values import Scalar
+from mlir_validator.engines.arguments import argument_shape, size_name
+from mlir_validator.engines.overlap.pool import Overlap, address_name, bytes_of, joined, pool_name
 from mlir_validator.engines.problem import Parameter, Problem
+from mlir_validator.engines.replay.callers import hidden_state
 from mlir_validator.explaining.wording import (
     as_users_read,
     detail_text,
@@ -47,17 +53,38 @@ def _strides(inputs: Inputs, parameter: Parameter, shape: Sequence[int]) -> list
     ]
 
 
-def _pooled_contents(inputs: Inputs, parameter: Parameter, shape: Sequence[int]) -> Contents:
+def _overlap(problem: Problem, name: str) -> Overlap | None:
+    overlap = problem.storage
+    return overlap if isinstance(overlap, Overlap) and name in overlap.names else None
+
+
+def _pooled_contents(
+    inputs: Inputs, parameter: Parameter, shape: Sequence[int], cell: ScalarType
+) -> Contents:
     """The part of the shared memory that an argument looks at."""
-    pool = inputs.contents.get(pool_name(scalar_type(parameter.source_type))) or Contents()
-    start = inputs.sizes.get(f"{parameter.name}.address", 0)
+    pool, type = (
+        inputs.contents.get(pool_name(cell)) or Contents(),
+        scalar_type(parameter.source_type),
+    )
+    start, count = (
+        inputs.sizes.get(address_name(parameter.name), 0),
+        bytes_of(type) // bytes_of(cell),
+    )
     strides = _strides(inputs, parameter, shape)
 
-    def address(position: Position) -> Position:
-        return (start + sum(a * b for a, b in zip(position, strides, strict=True)),)
+    def element(cells: Sequence[Cell]) -> Cell:
+        numbers = [each for each in cells if not isinstance(each, Special)]
+        if cell == type or len(numbers) < len(cells):
+            return cells[0] if cell == type else Special.POISON
+        value: Cell = literal_value(joined([Scalar.constant(cell, n) for n in numbers], type).value)
+        return value
+
+    def at(position: Position) -> Cell:
+        first = (start + sum(a * b for a, b in zip(position, strides, strict=True))) * count
+        return element([pool.at((first + n,)) for n in range(count)])
 
     def position_of(place: Position) -> Position:
-        rest, parts = sum(place) - start, [0] * len(shape)
+        rest, parts = sum(place) // count - start, [0] * len(shape)
         for axis in sorted(range(len(shape)), key=lambda axis: -strides[axis]):
             if shape[axis] > 1 and strides[axis]:
                 parts[axis], rest = divmod(rest, strides[axis])
@@ -65,15 +92,35 @@ def _pooled_contents(inputs: Inputs, parameter: Parameter, shape: Sequence[int])
 
     few = math.prod(shape) <= _MOST_VALUES
     positions = _positions(shape) if few else map(position_of, pool.entries)
-    return Contents(pool.fill, {position: pool.at(address(position)) for position in positions})
+    return Contents(
+        element([pool.fill] * count), {position: at(position) for position in positions}
+    )
+
+
+def overlap_lines(problem: Problem, without: str | None) -> list[str]:
+    """What a story starts with if it needs buffers to overlap."""
+    if not isinstance(overlap := problem.storage, Overlap):
+        return []
+    lines = [f"This counterexample needs {listed(sorted(overlap.names))} to overlap."]
+    lines += [f"Without overlap the verdict is: {without}."] * bool(without)
+    if any(is_answer(name) for name in overlap.names):
+        return [
+            *lines,
+            "If a call's result overlaps nothing, mark it llvm.noalias in its declaration.",
+        ]
+    return [
+        *lines,
+        "To promise that there is none, pass --no-may-alias, mark the arguments llvm.noalias,",
+        "or use memref.distinct_objects.",
+    ]
 
 
 def _argument(problem: Problem, inputs: Inputs, parameter: Parameter) -> Argument:
     name, type = parameter.name, parameter.source_type
     shape, element = tuple(n.low for n in argument_shape(inputs, name, type)), scalar_type(type)
     contents = inputs.contents.get(name) or Contents()
-    if is_pooled(problem, parameter):
-        contents = _pooled_contents(inputs, parameter, shape)
+    if overlap := _overlap(problem, name):
+        contents = _pooled_contents(inputs, parameter, shape, overlap.cell)
     if math.prod(shape) <= _MOST_VALUES:
         values = tuple(_number(element, contents.at(position)) for position in _positions(shape))
         return Argument(name=name, type=str(type), shape=shape, values=values)
@@ -144,6 +191,10 @@ def _answer_lines(name: str, contents: Contents) -> Iterator[str]:
 def _other_line(name: str, contents: Contents, sites: Mapping[str, Op]) -> str:
     if name.endswith(" was written before"):
         return f"{name}: {'yes' if contents.at(()) else 'no'}"
+    if name.startswith(f"{CHOICE} ") and name in sites:
+        runs = [str(at[0] + 1) for at, cell in sorted(contents.entries.items()) if cell]
+        when = "each time" if contents.fill else f"on run {listed(runs)}"
+        return f"the target's {op_text(sites[name])} makes the unusual choice of {name.split(' ', 3)[3]}, {when}"
     if is_answer(name) and contents.entries:
         return "\n  ".join(_answer_lines(name, contents))
     if not name.startswith(UNSPECIFIED):
@@ -160,24 +211,28 @@ def input_lines(
     problem: Problem, inputs: Inputs, arguments: Sequence[Argument], sites: Mapping[str, Op]
 ) -> list[str]:
     """`sites` has the op behind each array of unspecified contents."""
-    lines, told = [], set()
+    lines, told, hidden = [], set(), hidden_state(problem)
     for parameter, argument in zip(problem.parameters, arguments, strict=True):
         type, name = scalar_type(parameter.source_type), parameter.name
         lines.append(_argument_line(argument, type))
         told |= {name, *(size_name(name, axis) for axis in range(len(argument.shape)))}
-        if is_pooled(problem, parameter):
-            address = inputs.sizes.get(f"{name}.address", 0)
+        if overlap := _overlap(problem, name):
+            address = inputs.sizes.get(address_name(name), 0)
             lines[-1] += f", at address {address} of the memory that arguments share"
-            told |= {f"{name}.address", pool_name(type)}
+            are_all_arguments = overlap.names <= {each.name for each in problem.parameters}
+            told |= {address_name(name), *[pool_name(overlap.cell)] * are_all_arguments}
     lines += [
-        f"{name} = {size}"
+        f"effect {size - 1} never returns" if name == NEVER_RETURNS else f"{name} = {size}"
         for name, size in inputs.sizes.items()
-        if name not in told and "!" not in name
+        if name not in told and "!" not in name and (size or name != NEVER_RETURNS)
     ]
     others = [
         _other_line(name, contents, sites)
         for name, contents in sorted(inputs.contents.items())
         if name not in told
+        and (name in sites or not name.startswith(f"{CHOICE} "))
+        and not name.startswith(f"{CHOICE} source")
+        and name.split(" ")[0] not in hidden
         and any(cell != 0 for cell in (contents.fill, *contents.entries.values()))
     ]
     return [*lines, *others] or ["no arguments"]

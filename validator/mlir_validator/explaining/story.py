@@ -10,9 +10,10 @@ from mlir_encodings.origins import Moved
 from mlir_encodings.terms import TRUE, integer
 from mlir_encodings.values import Scalar, Tensor
 from mlir_validator.engines.problem import Problem
-from mlir_validator.engines.replay.judging import WrongElement, is_never_written
+from mlir_validator.engines.refinement import is_never_written
+from mlir_validator.engines.replay.judging import WrongElement
 from mlir_validator.engines.replay.whole import Replayed
-from mlir_validator.engines.runs import Run
+from mlir_validator.engines.traces import Trace
 from mlir_validator.explaining import tracing
 from mlir_validator.explaining.inputs import array_text, input_lines
 from mlir_validator.explaining.narrator import Narrator, keeps_its_bits
@@ -43,11 +44,14 @@ class Story:
     ) -> None:
         self._problem, self._replayed, self._failure = problem, replayed, replayed.failure
         runs = filter(None, (replayed.source, replayed.target))
-        sites = {name: op for run in runs for name, op in run.machine.allocation_sites.items()}
+        sites = {name: op for run in runs for name, op in run.machine.sites.items()}
         ours, theirs = (text.content.split("\n") for text in texts) if texts else ([], [])
         self._source, self._target = Narrator(ours, sites), Narrator(theirs, sites)
         sections = {
-            "Inputs": input_lines(problem, replayed.witness.inputs, arguments, sites),
+            "Inputs": [
+                *input_lines(problem, replayed.witness.inputs, arguments, sites),
+                *_calls(replayed),
+            ],
             f"Source: {problem.source.op.location.file}": list(self._about_source()),
             f"Target: {problem.target.op.location.file}": list(self._about_target()),
         }
@@ -59,6 +63,9 @@ class Story:
         run = self._replayed.source
         if self._failure.elements:
             wrong = self._failure.elements[0]
+            if wrong.rival is not None:
+                yield f"One choice decides both {_name(wrong)} and {_name(wrong.rival)}."
+                return
             allowed = either([term_text(value, wrong.source.type) for value in wrong.allowed])
             yield f"{_name(wrong)} = {allowed}"
             yield from self._origin(self._source, wrong, wrong.source, wrong.target, run)
@@ -90,7 +97,7 @@ class Story:
         wrong: WrongElement,
         scalar: Scalar,
         rival: Scalar,
-        run: Run[Machine] | None,
+        run: Trace[Machine] | None,
     ) -> Iterator[str]:
         """Where one side's `scalar` came from. `rival` is what the other side has there."""
         if run is None:
@@ -111,7 +118,9 @@ class Story:
 
     def _conclusion(self) -> Iterator[str]:
         elements = self._failure.elements
-        if len(elements) > 1:
+        if elements and (rival := elements[0].rival) is not None:
+            yield f"But {_name(rival)} = {scalar_text(rival.target)}, and no choice of the source gives both."
+        elif len(elements) > 1:
             others = listed((_name(wrong) for wrong in elements[1:]), most=6)
             yield f"{counted(len(elements), 'element')} differ: this one, and {others}."
         elif elements and elements[0].index and not self._failure.one_element:
@@ -143,6 +152,12 @@ class Story:
         yield f"The target's op may visit its points in any order, and here visits them {how}."
 
 
+def _calls(replayed: Replayed) -> Iterator[str]:
+    times = {"before": "Before it", "during": "In each call without a body", "after": "After it"}
+    for call in replayed.witness.calls:
+        yield f"{times[call.when]}, @{call.function} is called, with {call.fill} for each argument."
+
+
 def _name(wrong: WrongElement) -> str:
     name = wrong.output.name
     return element_name(f"{name} at " if wrong.index and name[0] not in "%@" else name, wrong.index)
@@ -156,7 +171,7 @@ def _is_in_place(origin: InputElement, wrong: WrongElement, rival: Scalar) -> bo
     """Whether an input's element was left where it was, rather than copied there."""
     if origin.index != wrong.index:
         return False
-    if wrong.output.before is not None:
+    if wrong.output.is_memory:
         return origin.name == wrong.output.name
     return bool(wrong.index) and not isinstance(rival.origin, InputElement)
 

@@ -12,11 +12,11 @@ from mlir_encodings.terms import Term, integer
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_validator.engines.arguments import argument_shape
 from mlir_validator.engines.budget import Budget, Deadline
-from mlir_validator.engines.outputs import Output, outputs
+from mlir_validator.engines.obligations import Output, obligations, outputs_in
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.machines import Orders, TargetMachine
 from mlir_validator.engines.replay.whole import Replayed
-from mlir_validator.engines.runs import Run, run
+from mlir_validator.engines.traces import Trace, run
 from mlir_validator.explaining.tracing import inputs_behind
 from mlir_validator.explaining.wording import either, scalar_text, term_text
 
@@ -132,7 +132,7 @@ def _misread(output: Output, position: Position) -> str | None:
     return next((each.name for each in theirs if each.name in names and each not in ours), None)
 
 
-def _grid(output: Output, target: Run[_Recorder]) -> Grid | None:
+def _grid(output: Output, target: Trace[_Recorder]) -> Grid | None:
     survived = target.results is not None
     if (
         max(math.prod(n.low for n in side.shape) for side in (output.source, output.target))
@@ -169,7 +169,7 @@ def gather(problem: Problem, replayed: Replayed, deadline: Deadline) -> Evidence
     if replayed.failure.one_element:
         return Evidence(*basics)
 
-    def recorded(is_source: bool) -> Run[_Recorder]:
+    def recorded(is_source: bool) -> Trace[_Recorder]:
         module, budget = problem.function(is_source).module, Budget(deadline, _MOST_WORK)
         machine = _Recorder(witness.inputs, problem.rules, is_source, module, budget)
         return run(machine.start(Orders() if is_source else witness.orders), problem)
@@ -178,7 +178,8 @@ def gather(problem: Problem, replayed: Replayed, deadline: Deadline) -> Evidence
         source, target = recorded(True), recorded(False)
     except OutOfReach:
         return Evidence(*basics)
-    found = outputs(source, source if target.results is None else target)
+    other = source if target.results is None else target
+    found = outputs_in(obligations(problem, source, other)) if source.results is not None else []
     first = differences[0] if differences else None
     output = next((each for each in found if not first or each.name == first.output), None)
     return Evidence(

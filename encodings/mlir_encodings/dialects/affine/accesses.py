@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_encodings.affine_maps import apply_map
+from mlir_encodings.dialects.shared.alignment import note_gaps
 from mlir_encodings.ir import AffineMap, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -31,6 +32,9 @@ def _lanes(m: Machine, memref: MemRef, start: Index, shape: Index) -> Window:
     outer = memref.rank - len(shape)
     if outer < 0:
         raise m.op.unsupported("with a vector of higher rank than its memref")
+    if memref.element_type.width % 8:
+        raise m.op.unsupported("of elements that are not whole bytes")
+    note_gaps(m, memref)
     window = sliced(start, (ONE,) * outer + shape, (ONE,) * memref.rank, range(outer))
     m.require_in_bounds(start, memref.shape)
     m.require_in_bounds(window.forward(tuple(size - 1 for size in shape)), memref.shape)

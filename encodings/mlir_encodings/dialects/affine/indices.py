@@ -54,9 +54,11 @@ def delinearize_index(m: Machine, op: Op, position: Scalar, *dynamic: Scalar) ->
         m.faithful_if(fits(product(basis[1:]), 64), "the product of a basis overflows")
     parts, poison = delinearize(position.signed, basis), position.poison
     if bounded:
-        m.unreliable_if(position.signed < 0, "a negative index is split with an outer bound")
         beyond = position.signed >= product(basis)
         poison |= m.poisons(beyond, "{} is beyond the basis {}", position.signed, basis)
+        if (negative := position.signed < 0) is not FALSE:
+            m.doubt_if(negative, "a negative index is split with an outer bound")
+            poison |= negative & m.choose("negative index")
     return [Scalar.index(part, poison) for part in parts]
 
 

@@ -4,6 +4,7 @@ from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result, may_c
 from mlir_encodings.dialects.arith.integers import overflow_flags, reading
 from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.machine import Machine
+from mlir_encodings.nans import bits_of
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, fits, floats, ite, wrap
 from mlir_encodings.terms.integers import value_range
@@ -106,9 +107,6 @@ def bitcast(m: Machine, op: Op, a: Scalar) -> Scalar:
     if type == a.type:
         return a
     if isinstance(a.type, FloatType):
-        bits = floats.float_bits(a.value)
-        # While they are unknown, solvers let them be those of any NaN.
-        note = m.unreplayable_if if bits.kind == "to_bits" else m.unreliable_if
-        note(floats.is_nan(a.value), "the bits of a NaN are not fixed")
+        bits = bits_of(m, a.value)
     value = floats.float_from_bits(bits, type) if isinstance(type, FloatType) else bits
     return Scalar(type, value, a.poison)

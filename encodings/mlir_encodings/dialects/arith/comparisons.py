@@ -6,7 +6,7 @@ from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_poison
 from mlir_encodings.dialects.arith.integers import reading
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import Encoding, encodes, encodes_elementwise
+from mlir_encodings.registry import Encoding, encodes, encodes_elementwise, pass_poison_sizes
 from mlir_encodings.terms import FALSE, Term, floats
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 
@@ -85,7 +85,15 @@ def select(m: Machine, op: Op, condition: Data, a: Data, b: Data) -> Data | Sequ
     # One condition picks a whole value, so the two shapes need not agree.
     if isinstance(a, Tensor) and isinstance(b, Tensor):
         picked, poison = choose(condition.truth, a, b), condition.poison
-        return Tensor(picked.shape, a.element_type, lambda at: _with_poison(picked.at(at), poison))
+        result = Tensor(
+            picked.shape, a.element_type, lambda at: _with_poison(picked.at(at), poison)
+        )
+        result.poison = picked.poison | (FALSE if a.shape == b.shape else poison)
+        m.has_poison_sizes |= result.poison is not FALSE
+        return result
     if isinstance(a, MemRef) and isinstance(b, MemRef):
         return m.poisoned(choose(condition.truth, a, b), condition.poison)
     return choose(m.condition(condition, "the choice between two values"), a, b)
+
+
+pass_poison_sizes("arith.select")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
+from mlir_encodings.machine.paths import TIE
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, floats, ties
 from mlir_encodings.values import Scalar
@@ -33,4 +34,4 @@ def negf(m: Machine, op: Op, a: Scalar) -> Scalar:
 @encodes_elementwise("arith.maxnumf", "arith.minnumf", attributes=FASTMATH)
 def extreme_number(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     kind = ties.MAXIMUM if op.name == "arith.maxnumf" else ties.MINIMUM
-    return float_result(m, op, m.break_tie(ties.extreme_number(kind, [a.value, b.value])), a, b)
+    return float_result(m, op, ties.tie(kind, a.value, b.value, m.choose(TIE)), a, b)

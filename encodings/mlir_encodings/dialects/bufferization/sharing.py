@@ -98,6 +98,7 @@ class Sharing:
         pairs = [(first[op.attributes.get("name")], op.results[0]) for op in globals]
         if may_alias or is_called:
             memrefs = _of_kind(self._arguments, MemRefType)
+            memrefs += [op.results[0] for op in globals] if memrefs else []
             pairs += [(memrefs[0], other) for other in memrefs[1:]]
         for old, new in (*pairs, *(pair for op in function.walk() for pair in _passed_on(op))):
             self._sources[new].append(old)
@@ -147,12 +148,30 @@ class Sharing:
         """The calls, if they can reach one of the buffers without being handed it."""
         memrefs = set(_of_kind(list(values), MemRefType))
         handed = any(not memrefs.isdisjoint(call.operands) for call in self._calls)
-        return self._calls if handed or self._is_made_by((_GLOBAL, *_OUTSIDE), memrefs) else []
+        outside = self._outlive_the_call(memrefs) or self._is_made_by(_OUTSIDE, memrefs)
+        return self._calls if handed or outside else []
 
     def is_written_in_place(self, op: Op) -> bool:
         """Whether bufferization may put some op's result in the operand of this `to_tensor`."""
         views = self._derived(set(op.results), False) if op.attributes.get("writable") else ()
         return any(self._writers(view, True) for view in _of_kind(list(views), TensorType))
+
+    def lenders(self, tensor: Value) -> list[Value]:
+        """The arguments and constants whose buffer `tensor` may be in."""
+        given = _of_kind(self._function.regions[0][0].arguments, TensorType)
+        constants = [x for x, op in self._makers.items() if op.name == "arith.constant"]
+        origins = self._origins(tensor)
+        return [value for value in (*given, *constants) if value in origins]
+
+    def is_only_a_view(self, tensor: Value) -> bool:
+        """Whether `tensor` certainly has no buffer but that of one of its `lenders`."""
+        makers = [self._makers[x] for x in self._origins(tensor) if x in self._makers]
+        plain = all(op.name in _VIEWS or op.name == "arith.constant" for op in makers)
+        return plain and not self._is_called
+
+    def is_written(self, memref: Value) -> bool:
+        writers = [op for x in self._derived({memref}, False) for op in self._writers(x, False)]
+        return any(op.name not in _FREES and not op.name.startswith(_OUTSIDE) for op in writers)
 
     def is_used_after(self, op: Op, tensor: Value) -> bool:
         values = self._derived(self._origins(tensor), in_place=True)

@@ -4,58 +4,81 @@ from dataclasses import replace
 
 from mlir_encodings.buffers import copy_into, new_buffer, require_same_shape, uninitialised
 from mlir_encodings.dialects.bufferization.sharing import sharing_in
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import Op, Value
+from mlir_encodings.layouts import with_open_layout
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import TRUE
-from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-
-LENT = "a buffer that the source lends to a writable tensor may hold anything afterwards"
+from mlir_encodings.terms import FALSE, TRUE
+from mlir_encodings.values import Data, MemRef, Origin, Scalar, Tensor
 
 
 def _may_show(m: Machine, op: Op) -> bool:
     return sharing_in(m).copy_differs_from_alias(op)
 
 
-def _aliasing(op: Op, memref: MemRef) -> str:
-    """It names the caller's buffers, since a source's freedom with one is none with another."""
-    names = sorted({place.buffer.name for place in memref.places if place.buffer.observed})
-    operand = " or ".join(names) or "its operand"
-    return f"'{op.name}' may alias {operand}, and one is changed while the other is in use"
+def _aliasing(op: Op) -> str:
+    return f"'{op.name}' may alias its operand, and one is changed while the other is in use"
 
 
 @encodes("bufferization.to_tensor", attributes={"restrict", "writable"})
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     contents = m.as_tensor(memref)
     if _may_show(m, op):
-        m.perhaps_aliased(contents, memref, _aliasing(op, memref))
+        m.perhaps_aliased(contents, memref, _aliasing(op))
+    if m.is_source and op.attributes.get("writable"):
+        m.writes.update({place.buffer: TRUE for place in memref.places})
     # A target that lends a buffer of the caller's puts it at risk just as a source does.
     lent = [p for p in memref.places if p.buffer.writable and not p.buffer.is_poison]
-    places = [place for place in lent if m.is_source or place.buffer.observed]
+    places = lent if m.is_source else [place for place in memref.places if place.buffer.observed]
     if places and sharing_in(m).is_written_in_place(op):
-        m.assumptions.add(LENT)
         writable = replace(memref, places=tuple(places))
-        with m.perhaps_accessing():
+        with m.accessing(is_certain=False):
             m.write(writable, Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type)))
     return contents
 
 
 @encodes("bufferization.to_buffer", "bufferization.to_memref", attributes={"read_only"})
 def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
-    if op.attributes.get("read_only"):
-        return new_buffer(m, tensor, writable=False)
-    copy = new_buffer(m, tensor)
-    return m.perhaps_aliased(tensor, copy, _aliasing(op, copy)) if _may_show(m, op) else copy
+    """The result has the layout and the owner of whatever buffer holds the tensor."""
+    lenders, function = sharing_in(m).lenders(op.operands[0]), m.calls[-1]
+    given = function.regions[0][0].arguments
+    is_borrowed = bool(lenders) and sharing_in(m).is_only_a_view(op.operands[0])
+    memref = m.allocate(tensor, not op.attributes.get("read_only"), freeable=not is_borrowed)
+    buffer = memref.places[0].buffer
+    buffer.origin, buffer.is_lent = Origin.BORROWED if is_borrowed else Origin.COPY_OR_ALIAS, True
+    if len(m.calls) == 1 and op.operands[0] in given:
+        name = f"the buffer of argument {given.index(op.operands[0])}"
+    else:
+        site = f"{'source' if m.is_source else 'target'}'s buffer {m.ordinal()}"
+        name = f"the {site} (run {m.instance(site)[0]})"
+    memref = with_open_layout(m, memref, name, op.results[0].type)
+    if buffer.writable and sharing_in(m).is_written(op.results[0]):
+        _note_overwriting(m, op, lenders)
+    if buffer.writable and _may_show(m, op):
+        return m.perhaps_aliased(tensor, memref, _aliasing(op))
+    return memref
+
+
+def _note_overwriting(m: Machine, op: Op, lenders: list[Value]) -> None:
+    given = m.calls[-1].regions[0][0].arguments
+    for lender in lenders if len(m.calls) == 1 else ():
+        if lender in given:
+            m.overwritten[given.index(lender)] = (
+                m.overwritten.get(given.index(lender), FALSE) | m.path
+            )
+        else:
+            m.open_if(TRUE, f"'{op.name}' may give the buffer of a constant to write to", True)
 
 
 @encodes("bufferization.clone")
 def clone(m: Machine, op: Op, memref: MemRef) -> MemRef:
     if _may_show(m, op):
         # It is lowered to a copy, so that is what a counterexample may take a target's to be.
-        m.unprovable_if(TRUE, _aliasing(op, memref))
-        if m.is_source:
-            m.unreplayable_if(TRUE, _aliasing(op, memref))
-    return new_buffer(m, m.read(memref))
+        m.open_if(TRUE, _aliasing(op), is_usual=True)
+    copy = new_buffer(m, m.read(memref))
+    if m.is_source:
+        copy.places[0].buffer.origin = Origin.COPY_OR_ALIAS
+    return copy
 
 
 @encodes("bufferization.alloc_tensor", attributes={"memory_space"})

@@ -1,12 +1,16 @@
 """Operands of the linalg ops that are not structured, which may be tensors or memrefs."""
 
+from itertools import product
+
+from mlir_encodings.errors import Malformed
 from mlir_encodings.machine import Machine
+from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, MemRef, Tensor
 
 
 def shaped(operand: Data) -> Tensor | MemRef:
     if not isinstance(operand, Tensor | MemRef):
-        raise TypeError("expected a tensor or a memref")
+        raise Malformed("expected a tensor or a memref")
     return operand
 
 
@@ -19,4 +23,9 @@ def deliver(m: Machine, destination: Tensor | MemRef, result: Tensor) -> Tensor 
     if isinstance(destination, Tensor):
         return result
     m.write(destination, result)
+    others = [at.buffer for x in m.operands(m.op) if isinstance(x, MemRef) for at in x.places]
+    m.interference.note([at.buffer for at in destination.places], others)
+    inputs = others[: -len(destination.places)]
+    if any(m.storage.may_overlap(a.buffer, b) for a, b in product(destination.places, inputs)):
+        m.open_if(TRUE, "its input may overlap its output")
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.dialects.linalg.races import note_races
+from mlir_encodings.dialects.linalg.races import require_no_races
 from mlir_encodings.dialects.linalg.structured import Structured
 from mlir_encodings.ir import AffineMap, Op
 from mlir_encodings.machine import Machine
@@ -18,7 +18,7 @@ def generic(m: Machine, op: Op, *operands: Data) -> Sequence[Data]:
     maps = op.array("indexing_maps", AffineMap)
     structured = Structured(m, inputs, outputs, maps, op.body())
     if m.rules.any_order:
-        note_races(m, op, maps, len(inputs), structured.extents)
+        require_no_races(m, op, maps, len(inputs), structured.extents)
     return structured.run()
 
 

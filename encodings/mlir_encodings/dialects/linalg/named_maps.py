@@ -1,5 +1,6 @@
 """The indexing maps that named ops leave implicit."""
 
+from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import AffineBinary, AffineExpr, AffineMap, Dim, Op
 from mlir_encodings.terms.integers import wrapped
 
@@ -72,7 +73,7 @@ def _layouts(name: str) -> tuple[str, str, str, str]:
             output = image.replace("c", "f")
             reduced = "".join(axis for axis in image.translate(_TO_WINDOW) if axis not in output)
             return output + reduced, image, filter.translate(_TO_WINDOW), output
-    raise ValueError(f"{name} has no layout")
+    raise Malformed(f"{name} has no layout")
 
 
 def sliding_maps(op: Op) -> list[AffineMap]:

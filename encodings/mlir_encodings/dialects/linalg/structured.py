@@ -1,14 +1,18 @@
 """The meaning that all structured ops share: a body, run over a box, behind indexing maps."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import cast
 
 from mlir_encodings.affine_maps import apply_map
+from mlir_encodings.buffers import note_apart
 from mlir_encodings.dialects.linalg.extents import bare_dim, linear_form, loop_extents
+from mlir_encodings.dialects.linalg.races import parallel_loops, told_apart
 from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
 from mlir_encodings.machine import Machine, Order, Range
+from mlir_encodings.machine.paths import LoopBody
 from mlir_encodings.terms import TRUE, ZERO, Term, all_of
-from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, fresh_index, same_index
 
 _READ_ONLY = ("memref.load", "memref.dim", "memref.get_global", "affine.load")
@@ -29,6 +33,16 @@ def _forms(maps: Sequence[AffineMap]) -> list[list[object]]:
         return axis if parts is None else {key: n for key, n in parts.items() if n}
 
     return [list(map(form, each.results)) for each in maps]
+
+
+def _loops_of(map: AffineMap) -> list[int] | None:
+    """The loop that each axis follows. None unless that reaches every element just so."""
+    loops = [loop for loop in [bare_dim(axis) for axis in map.results] if loop is not None]
+    return loops if len(set(loops)) == len(map.results) else None
+
+
+def _may_choose(op: Op) -> bool:
+    return any(x.flags("fastmath") or x.name.endswith("numf") for x in op.walk())
 
 
 class Structured:
@@ -73,12 +87,41 @@ class Structured:
         if not groups or slices is None or any(self._interferences()):
             return self._run_as_loops()
         results: dict[int, Tensor] = {}
+        mark = len(self.m.interference.log)
         for positions, ops in zip(groups.values(), slices, strict=True):
             results.update(zip(positions, self._compute(positions, ops), strict=True))
         for position, output in enumerate(self.outputs):
             if isinstance(output, MemRef):
                 self.m.write(output, results[position])
+        self._note_overlap(mark)
         return [results[at] for at, data in enumerate(self.outputs) if isinstance(data, Tensor)]
+
+    def _note_overlap(self, mark: int) -> None:
+        """All was read before any was written. With overlap, that is right only if it is UB."""
+        m, loops = self.m, set(range(self.maps[0].dims))
+        operands = zip([*self.inputs, *self.outputs], self.maps, strict=True)
+        memrefs = [(x, _loops_of(map)) for x, map in operands if isinstance(x, MemRef)]
+        if not any(isinstance(output, MemRef) for output in self.outputs):
+            return
+        if not (m.is_source and m.rules.any_order) or any(
+            op.name in _READ_ONLY for op in self.nested
+        ):
+            m.interference.in_any_order_since(mark)
+            return
+        parallel = parallel_loops(m.op, self.output_maps)
+        is_filled = all(extent.low > 0 for extent in self.extents)
+        for (output, kept), (other, followed) in product(memrefs, memrefs):
+            if output not in self.outputs or other is output:
+                continue
+            is_covered = kept is not None and followed is not None
+            rereads = any(self.extents[loop].low > 1 for loop in parallel - set(followed or ()))
+            if is_covered and is_filled and rereads:
+                note_apart(m, output, other, or_same=False)
+            elif is_covered and parallel == loops:
+                if kept == followed and set(kept or ()) == loops:
+                    note_apart(m, output, other, or_same=True)
+            elif parallel != loops:
+                m.interference.note(*([at.buffer for at in x.places] for x in (output, other)))
 
     def _slices(self, groups: list[list[int]]) -> list[list[Op]] | None:
         """The body's ops that each group of outputs runs. None if one group reads another."""
@@ -93,7 +136,8 @@ class Structured:
         for op in self.body.ops[:-1]:
             uses = [value for nested in op.walk() for value in nested.operands]
             owner = {group for value in uses for group in owners.get(value, ())}
-            if len(owner) > 1:
+            # An op that each group ran for itself would make its choices more than once.
+            if len(owner) > 1 or (not owner and _may_choose(op)):
                 return None
             owners.update(dict.fromkeys(op.results, owner))
             for group in owner or range(len(groups)):
@@ -105,11 +149,12 @@ class Structured:
     def _interferences(self) -> list[bool]:
         """Each way in which one point might see what another has done, outside a reduction."""
         found = [_has_effects(op) for op in self.nested]
-        loads = any(op.name in _READ_ONLY for op in self.nested)
         operands = list(zip([*self.inputs, *self.outputs], self.maps, strict=True))
         for position, (output, map) in list(enumerate(operands))[len(self.inputs) :]:
             if isinstance(output, MemRef):
-                found.append(loads or not all(at.window.is_one_to_one for at in output.places))
+                found += [self.m.storage.is_shared(place.buffer) for place in output.places]
+                found.append(not all(at.window.is_one_to_one for at in output.places))
+                found.append(self._may_load({place.buffer for place in output.places}))
                 # Where races count, an op that writes part of its output must not claim the rest.
                 covers = len({bare_dim(axis) for axis in map.results} - {None}) == output.rank
                 found.append(self.m.accesses is not None and not covers)
@@ -121,6 +166,16 @@ class Structured:
                     if any(place.buffer in written for place in other.places)
                 ]
         return found
+
+    def _may_load(self, buffers: set[Buffer]) -> bool:
+        """Whether the body may read one of `buffers` by itself."""
+        inside = {value for op in self.nested for value in op.results}
+        read = [x for op in self.nested for x in op.operands if isinstance(x.type, MemRefType)]
+        memrefs = [self.m.values.get(value) if value not in inside else None for value in read]
+        return any(
+            not isinstance(x, MemRef) or any(at.buffer in buffers for at in x.places)
+            for x in memrefs
+        )
 
     def _in_place(self, output: MemRef, map: AffineMap, input: MemRef, by: AffineMap) -> bool:
         """Whether each point reads from `input` just the element that it alone writes."""
@@ -207,7 +262,43 @@ class Structured:
                 m.store(buffer, index, result)
             return ()
 
-        order = Order.ANY if m.rules.any_order else Order.SEQUENTIAL
-        m.loop([Range(ZERO, extent) for extent in self.extents], (), visit, order)
+        loops = range(len(self.extents))
+        parallel = sorted(self._concurrent_loops()) if m.rules.any_order else []
+        others = [loop for loop in loops if loop not in parallel]
+
+        def thread(outer: Index, _: Sequence[Data]) -> Sequence[Data]:
+            def turn(inner: Index, values: Sequence[Data]) -> Sequence[Data]:
+                parts = dict(zip([*parallel, *others], outer + inner, strict=True))
+                return visit(tuple(parts[loop] for loop in loops), values)
+
+            order = Order.ANY if m.rules.any_order else Order.SEQUENTIAL
+            return self._loop(others, turn, order)
+
+        self._loop(parallel, thread, Order.PARALLEL)
         pairs = zip(buffers, self.outputs, strict=True)
         return [m.read(buffer) for buffer, output in pairs if isinstance(output, Tensor)]
+
+    def _concurrent_loops(self) -> set[int]:
+        """The `parallel` loops, less those along which a tensor gets one value again and again."""
+        loops = parallel_loops(self.m.op, self.output_maps)
+        if self._only_repeats_a_store():
+            return set()
+        for output, map in zip(self.outputs, self.output_maps, strict=True):
+            loops &= told_apart(map) if isinstance(output, Tensor) else loops
+        return loops
+
+    def _only_repeats_a_store(self) -> bool:
+        """Whether all that the points do to memory is to put one value in one element."""
+        inside = {*self.body.arguments, *(value for op in self.nested for value in op.results)}
+        values = [*self.m.op.operands, *(value for op in self.nested for value in op.operands)]
+        stores = [
+            op
+            for op in self.body.ops
+            if op.name.endswith(".store") and inside.isdisjoint(op.operands)
+        ]
+        has_one_memref = sum(isinstance(value.type, MemRefType) for value in values) == 1
+        return has_one_memref and stores == [op for op in self.nested if _has_effects(op)] != []
+
+    def _loop(self, loops: list[int], body: LoopBody, order: Order) -> Sequence[Data]:
+        ranges = [Range(ZERO, self.extents[loop]) for loop in loops]
+        return self.m.loop(ranges, (), body, order) if ranges else body((), ())

@@ -7,6 +7,7 @@ from functools import partial
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_poison, float_result
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
+from mlir_encodings.nans import bits_of
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, floats, ieee, ite
 from mlir_encodings.values import Scalar
@@ -60,6 +61,6 @@ def classify(m: Machine, op: Op, a: Scalar) -> Scalar:
 @encodes_elementwise("math.copysign", attributes=FASTMATH)
 def copysign(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     size, unsigned = floats.fabs(a.value), floats.is_nan(b.value)
-    m.unreliable_if(unsigned & ~floats.is_nan(a.value), "the sign of a NaN is not fixed")
-    negative = ite(unsigned, floats.float_bits(b.value) < 0, floats.is_negative(b.value))
+    bits = bits_of(m, b.value, matters=~floats.is_nan(a.value))
+    negative = ite(unsigned, bits < 0, floats.is_negative(b.value))
     return float_result(m, op, ite(negative, floats.fneg(size), size), a, b)

@@ -2,14 +2,13 @@
 
 from functools import lru_cache
 
-from mlir_encodings.assumptions import SEPARATE_POINTERS
-from mlir_encodings.buffers import require_own_allocation
 from mlir_encodings.ir import INDEX, IntegerType, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.machine import Machine
+from mlir_encodings.pointers import same_allocation
 from mlir_encodings.registry import encodes
 from mlir_encodings.run_order import RunOrder
 from mlir_encodings.symbols import has_body, symbol_table
-from mlir_encodings.terms import FALSE, ZERO, Term, any_of, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, integer, ite
 from mlir_encodings.uses import users
 from mlir_encodings.values import Buffer, MemRef, Scalar
 
@@ -97,9 +96,16 @@ def _readers(function: Op, pointer: Value) -> list[Op]:
 
 def _number(m: Machine, buffer: Buffer) -> Term:
     """It stands for the address. Those of two iterations are not known to be equal, nor not."""
-    position = list(m.pointers).index(buffer) + 1
+    taken = list(m.pointers)
+    position = taken.index(buffer) + 1
     if not buffer.iteration:
-        return integer(position << _TRIPS.width)
+        number = integer(position << _TRIPS.width)
+        for earlier in reversed(taken[: position - 1]):
+            if m.storage.may_overlap(earlier, buffer):
+                m.doubt_if(TRUE, "buffers that overlap may have any base pointers")
+            if (same := same_allocation(m, earlier, buffer)) is not FALSE:
+                number = ite(same, _number(m, earlier), number)
+        return number
     name = f"address {position} of the {'source' if m.is_source else 'target'}"
     return (position << _TRIPS.width) + m.inputs.element(name, _TRIPS, buffer.iteration).unsigned
 
@@ -108,7 +114,6 @@ def _number(m: Machine, buffer: Buffer) -> Term:
 def extract_aligned_pointer_as_index(m: Machine, op: Op, memref: MemRef) -> Scalar:
     if not _are_only_compared(m.module, m.calls[-1]):
         raise op.unsupported("for anything but comparing two pointers for equality")
-    require_own_allocation(m, memref)
     address = ZERO
     for place in memref.places:
         if memref.base_at(place).places[0].is_part:
@@ -117,9 +122,7 @@ def extract_aligned_pointer_as_index(m: Machine, op: Op, memref: MemRef) -> Scal
             m.require(~place.guard, "the address of a poison memref is compared")
             continue
         freed = place.guard & ~m.state(place.buffer).live
-        m.unreliable_if(freed | _stale(m, op, place.buffer), _USED_AGAIN)
-        if place.buffer.observed is not None:
-            m.assumptions.add(SEPARATE_POINTERS)
+        m.open_if(freed | _stale(m, op, place.buffer), _USED_AGAIN)
         m.pointers.setdefault(place.buffer, []).append(op)
         address = ite(place.guard, _number(m, place.buffer), address)
     return Scalar.index(address)

@@ -2,39 +2,38 @@
 
 from itertools import combinations
 
-from mlir_encodings.buffers import require_own_allocation
-from mlir_encodings.ir import I1, Op
+from mlir_encodings.buffers import note_apart, require_apart
+from mlir_encodings.escapes import is_own
+from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import all_of
 from mlir_encodings.values import Data, MemRef
 
-ALIGNED = "buffers have the alignment that the source assumes"
+_ADDRESS = IntegerType(32)
 
 
 @encodes("memref.assume_alignment", attributes={"alignment"})
 def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
-    """The target may assume of a buffer only what the source does, or what it allocated."""
-    require_own_allocation(m, memref)
-    alignment = op.attribute("alignment", int)
-    start = memref.offset * max(memref.element_type.width // 8, 1) % alignment
+    """A base pointer is any multiple of its element's size, and of what was asked for."""
+    alignment, size = op.attribute("alignment", int), max(memref.element_type.width // 8, 1)
     for place in memref.places:
-        known = min(place.buffer.alignment, alignment)
-        ones = [
-            m.inputs.element(f"bit {bit} of the address of {place.buffer.name}", I1, (start,))
-            for bit in range(known.bit_length() - 1, alignment.bit_length() - 1)
-        ]
-        aligned = place.guard.implies((start % known).eq(0) & all_of(~one.truth for one in ones))
-        if m.is_source:
-            m.assume(aligned, ALIGNED)
+        buffer = place.buffer
+        if is_own(m, buffer):
+            multiple = m.unspecified(_ADDRESS, ()).at(())
         else:
-            m.faithful_if(aligned, "the target assumes an alignment that may not hold")
+            multiple = m.inputs.element(f"the address of {buffer.name}", _ADDRESS, ())
+        address = multiple.unsigned * max(buffer.alignment, size) + memref.offset * size
+        with m.under(place.guard):
+            reason = "{} is not aligned to {} bytes"
+            m.require((address % alignment).eq(0), reason, buffer.name, alignment)
     return [memref] * len(op.results)
 
 
 @encodes("memref.distinct_objects")
 def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
-    buffers = [{place.buffer for place in memref.places} for memref in memrefs]
-    if any(first & second for first, second in combinations(buffers, 2)):
-        raise op.unsupported("on memrefs that may share a buffer")
+    for first, second in combinations(memrefs, 2):
+        require_apart(m, first, second, "memrefs that are declared distinct overlap", False)
+        note_apart(m, first, second, or_same=False)
+        if not m.is_source:
+            m.interference.note(*([at.buffer for at in each.places] for each in (first, second)))
     return list(memrefs)

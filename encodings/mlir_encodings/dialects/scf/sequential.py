@@ -20,7 +20,9 @@ def for_(
     signed = not op.attributes.get("unsignedCmp")
     bounds = m.indices((lower, upper, step), "a loop bound")
     if not signed:
-        m.unreliable_if(step.signed < 0, "the step of an unsigned loop has its sign bit set")
+        # Its definition wants a positive step, and its lowering takes any: so it may be UB.
+        m.doubt_if(step.signed < 0, "the step of an unsigned loop has its sign bit set")
+        m.require((step.signed >= 0) | ~m.choose("signed step"), "the step is not positive")
     span = Range(*(wrap(bound, lower.width, signed) for bound in bounds))
     return sequential_loop(m, span, op.body(), carried, lower.type, signed)
 

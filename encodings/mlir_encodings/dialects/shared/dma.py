@@ -6,6 +6,7 @@ from itertools import islice
 
 from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.buffers import copy_into
+from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import AffineMap, MemRefType, Op
 from mlir_encodings.layouts import strided_layout
 from mlir_encodings.machine import Machine
@@ -28,7 +29,7 @@ def _position(m: Machine, op: Op, map: str, operands: Iterator[Data]) -> _Positi
     """The next memref of `operands`, and the element of it that those after it name."""
     memref = next(operands)
     if not isinstance(memref, MemRef):
-        raise TypeError("expected a memref")
+        raise Malformed("expected a memref")
     by = op.attribute(map, AffineMap, AffineMap.projection(memref.rank, range(memref.rank)))
     index = apply_map(m, by, m.indices(list(islice(operands, by.dims + by.symbols))))
     m.require_in_bounds(index, memref.shape)

@@ -3,8 +3,9 @@
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
 from mlir_encodings.ir import INDEX, Op
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ZERO, all_of, fits, ite
+from mlir_encodings.registry import encodes, pass_poison_sizes
+from mlir_encodings.terms import ZERO, all_of, any_of, fits, ite
+from mlir_encodings.typing_rules import shaped_type
 from mlir_encodings.values import MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index
 
@@ -26,4 +27,9 @@ def dim(m: Machine, op: Op, source: Tensor | MemRef, position: Scalar) -> Scalar
     found = ZERO
     for candidate, size in enumerate(source.shape):
         found = ite(axis.eq(candidate), size, found)
-    return Scalar.index(found)
+    static = shaped_type(op.operands[0].type).shape
+    is_dynamic = any_of(axis.eq(at) for at, size in enumerate(static) if size is None)
+    return Scalar.index(found, source.poison & is_dynamic)
+
+
+pass_poison_sizes("tensor.rank", "tensor.dim")

@@ -10,13 +10,6 @@ from mlir_encodings.windows import Index, Window
 Base = Tensor | MemRef
 
 
-def note_gaps(m: Machine, base: Base) -> None:
-    """For the ops that are defined by index, but lowered as if the lanes lay side by side."""
-    if isinstance(base, MemRef) and base.rank:
-        reason = "a vector access is lowered as if its memref had a last stride of 1"
-        m.unprovable_if((base.shape[-1] > 1) & base.strides[-1].ne(1), reason)
-
-
 def read_lanes(
     m: Machine, base: Base, window: Window, on: Mask | None, fallback: Callable[[Index], Scalar]
 ) -> Tensor:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from mlir_encodings.composing import scalar_op
-from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
-from mlir_encodings.dialects.vector.accesses import Base, note_gaps, read_lanes, write_lanes
+from mlir_encodings.dialects.shared.alignment import note_gaps, refuse_wide_alignment
+from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import INDEX, MemRefType, Op
 from mlir_encodings.machine import Machine
@@ -28,6 +28,8 @@ def _spread(
     if not base.rank:
         raise op.unsupported("on a base of rank 0")
     note_gaps(m, base)
+    if isinstance(base, MemRef) and base.element_type.width % 8:
+        raise op.unsupported("of elements that are not whole bytes")
     first, type = m.indices(start), op.operands[0].type
     runs_on = base.rank > 1 and not (isinstance(type, MemRefType) and type.layout is not None)
 
@@ -46,7 +48,7 @@ def _spread(
                 return
             m.require_in_bounds([linearize(in_row(lane), base.shape)], [product(base.shape)])
             if m.is_source:
-                m.unreliable_if(~within(in_row(lane), base.shape), _PAST_THE_ROW)
+                m.doubt_if(~within(in_row(lane), base.shape), _PAST_THE_ROW)
 
     m.for_each(offsets.shape, check)
     return Window(offsets.shape, forward, None)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import I1, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, terminators
@@ -26,7 +27,7 @@ class Lanes:
         lanes = self
         for mask in masks:
             if not isinstance(mask, Tensor):
-                raise TypeError("expected a vector as the mask")
+                raise Malformed("expected a vector as the mask")
             _require_defined(m, mask)
             lanes = Lanes((*lanes.masks, mask))
         return lanes
@@ -71,7 +72,7 @@ def masked(m: Machine, op: Op, mask: Tensor, passthru: Tensor | None = None) -> 
         return m.operands(ending)
     [value] = m.operands(ending)
     if not isinstance(value, Tensor):
-        raise TypeError("expected a vector to go with the passthru")
+        raise Malformed("expected a vector to go with the passthru")
 
     def element(at: Index) -> Scalar:
         return choose(lanes.on(at), value.at(at), passthru.at(at))

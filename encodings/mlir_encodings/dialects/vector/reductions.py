@@ -1,8 +1,7 @@
-"""Reductions and products. They visit in row-major order, as their lowerings do."""
+"""Reductions and products. But for a float contraction, they visit in row-major order."""
 
 from collections.abc import Callable, Sequence
 
-from mlir_encodings.assumptions import ORDERED_CONTRACTION
 from mlir_encodings.composing import scalar_op
 from mlir_encodings.dialects.vector.kinds import Kind
 from mlir_encodings.dialects.vector.lanes import as_vector
@@ -10,7 +9,8 @@ from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import AffineMap, Dim, FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
-from mlir_encodings.terms import TRUE, ZERO
+from mlir_encodings.terms import ZERO
+from mlir_encodings.trees import tree_reduction
 from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.windows import Index
@@ -24,6 +24,7 @@ def _fold(
     initial: Scalar | Tensor,
     term: Callable[[Index], Scalar],
     lanes: Lanes,
+    is_tree: bool = False,
 ) -> Scalar | Tensor:
     """Fold the terms at all points of a box into `initial`, whose axes are the loops `kept`."""
     loops = range(len(extents))
@@ -34,14 +35,14 @@ def _fold(
             parts = dict(zip([*kept, *reduced], index + rest, strict=True))
             return tuple([parts[loop] for loop in loops])
 
-        [result] = m.reduce(
-            [extents[loop] for loop in reduced],
-            [as_vector(initial).at(index)],
-            lambda rest, held: [kind(held[0], term(point(rest)))],
-            ordered=True,
-            mask=(lambda rest: lanes.on(point(rest))) if lanes.masks else None,
-        )
-        return result
+        def step(rest: Index, held: Sequence[Scalar]) -> list[Scalar]:
+            return [kind(held[0], term(point(rest)))]
+
+        sizes, start = [extents[loop] for loop in reduced], as_vector(initial).at(index)
+        mask = (lambda rest: lanes.on(point(rest))) if lanes.masks else None
+        if is_tree:
+            return tree_reduction(m, sizes, start, lambda rest: term(point(rest)), kind, mask)
+        return m.reduce(sizes, [start], step, ordered=True, mask=mask)[0]
 
     if isinstance(initial, Scalar):
         return element(())
@@ -58,12 +59,11 @@ def reduction(
         if lanes.masks:
             raise op.unsupported("with fastmath and a mask, but no accumulator,")
         initial = source.at([size - 1 for size in source.shape])
-    result = _fold(m, kind, source.shape, (), initial or kind.neutral, source.at, lanes)
-    if initial is None and kind.name == "addf" and m.rules.strict_float:
+    if initial is None and kind.name == "addf":
         # Lowering starts the sum from 0.0, and folding from the first term.
-        reason = "a 'vector.reduction' of nothing but -0.0 may give either zero"
-        m.unreliable_if(as_vector(result).at(()).value.eq(kind.neutral.value), reason)
-    return result
+        zero = Scalar.constant(source.element_type, 0)
+        initial = choose(m.choose("start of a sum"), zero, kind.neutral)
+    return _fold(m, kind, source.shape, (), initial or kind.neutral, source.at, lanes)
 
 
 @encodes_maskable("vector.multi_reduction", {"kind", "reduction_dims"})
@@ -98,9 +98,6 @@ def contract(
     left_loops, right_loops, kept = (_loops(op, map) for map in maps)
     sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
     kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
-    if m.rules.strict_float and kind.name in ("addf", "mulf"):
-        m.assumptions.add(ORDERED_CONTRACTION)
-        m.unprovable_if(TRUE, "the rounding of a 'vector.contract' depends on how it is lowered")
     # Its usual lowering uses fused multiply-adds, so a source's may become those.
     if m.is_source and kind.name == "addf":
         kind.allow_fusing()
@@ -114,7 +111,8 @@ def contract(
         return times(_promoted(m, a, type), _promoted(m, b, type))
 
     extents = tuple(sizes[loop] for loop in range(maps[0].dims))
-    return _fold(m, kind, extents, kept, initial, term, lanes)
+    # It is defined to sum the products first, and some lowerings add each to the accumulator.
+    return _fold(m, kind, extents, kept, initial, term, lanes, kind.name in ("addf", "mulf"))
 
 
 @encodes_maskable("vector.outerproduct", {"kind"})
@@ -138,7 +136,7 @@ def outerproduct(
         new = fma(m, op, a, b, held) if kind.name == "addf" else apart
         # It is how reductions are vectorized, and no counterexample rests on how those round.
         if m.inputs.concrete and not m.is_source and not m.rules.strict_float:
-            m.unreplayable_if(lanes.on(at) & new.value.ne(apart.value), "fusing rounds otherwise")
+            m.doubt_if(lanes.on(at) & new.value.ne(apart.value), "fusing rounds otherwise")
         return choose(lanes.on(at), new, held)
 
     return m.tabulate(shape_of(op.results[0].type), type, element)

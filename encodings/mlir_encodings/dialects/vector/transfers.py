@@ -1,21 +1,25 @@
 """Moving a box of elements between a vector and a tensor or a memref."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
-from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
-from mlir_encodings.dialects.vector.accesses import Base, note_gaps, read_lanes, write_lanes
+from mlir_encodings.dialects.shared.alignment import note_gaps, refuse_wide_alignment
+from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
+from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import INDEX, AffineExpr, AffineMap, Dim, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, fits
+from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, fits
 from mlir_encodings.typing_rules import shape_of, with_lanes_as_axes
-from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, permuted, sliced
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
+from mlir_encodings.windows import Index, permuted, single, sliced
 
 _TRANSFER = ("permutation_map", "in_bounds")
 _LOAD = ("alignment", "nontemporal")
+_PACKING = "packing"
+_PACKED = "a vector packs its bits, and a memref gives each element a byte"
 _OUTSIDE = "the vector reaches the index {}, outside the shape {}"
 
 
@@ -67,14 +71,35 @@ class _Box:
         index, shape = self.window.forward(lane), self.base.shape
         return self.lanes.on(lane) & all_of(index[axis] < shape[axis] for axis in self.clipped)
 
+    @property
+    def _is_packed(self) -> bool:
+        """Whether lowering takes several lanes from one byte, against the definition."""
+        has_lanes = bool(self.window.shape) and self.window.shape[-1] is not ONE
+        return isinstance(self.base, MemRef) and self.base.element_type.width % 8 > 0 and has_lanes
+
+    def _unpacked(self, box: Tensor, lane: Index) -> Scalar:
+        """All lanes but the first may get the padding of a byte."""
+        usual = box.at(lane)
+        padding = self.m.one_of(_PACKING, usual, (), Scalar.constant(usual.type, 0))
+        return choose(lane[-1].eq(0) | ~(self.mask(lane) if self.mask else TRUE), usual, padding)
+
     def read(self, fallback: Tensor) -> Tensor:
         """The vector. `fallback` gives the lanes that are off."""
         box = read_lanes(self.m, self.base, self.window, self.mask, fallback.at)
+        if self._is_packed:
+            box = self.m.tabulate(box.shape, box.element_type, partial(self._unpacked, box))
         return Tensor(
             self.shape, box.element_type, lambda at: box.at([at[axis] for axis in self.vector_axes])
         )
 
     def write(self, value: Tensor) -> Tensor | None:
+        if self._is_packed:
+            self.m.open_if(TRUE, _PACKED, is_usual=True)
+            if self.m.choose(_PACKING) is TRUE:
+                first = single(self.window.forward((ZERO,) * len(self.window.shape)))
+                lane = Tensor.splat((), value.at((ZERO,) * value.rank))
+                self.m.doubt_if(TRUE if self.mask else FALSE, _PACKED)
+                return write_lanes(self.m, self.base, first, None, lane)
         in_memory_order = value.through(permuted(value.shape, self.vector_axes))
         return write_lanes(self.m, self.base, self.window, self.mask, in_memory_order)
 
@@ -92,7 +117,7 @@ def _transferred(
 def transfer_read(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Data) -> Tensor:
     _, start, [padding], mask = op.segments((base, *rest), 4)
     if not isinstance(padding, Scalar):
-        raise TypeError("expected a scalar as the padding")
+        raise Malformed("expected a scalar as the padding")
     box = _transferred(m, op, base, start, shape_of(op.results[0].type), lanes.narrowed(m, *mask))
     return box.read(Tensor.splat(box.window.shape, padding))
 
@@ -113,15 +138,15 @@ def _innermost(
         raise op.unsupported("with a vector of a higher rank than its memref")
     if shape and shape[-1] is not ONE:
         note_gaps(m, base)
-        if base.element_type.width % 8:
-            m.unprovable_if(TRUE, "a vector packs its bits, and a memref gives each element a byte")
     along = [Dim(axis) for axis in range(base.rank - len(shape), base.rank)]
     return _Box(m, base, start, shape, along, [True] * len(shape), Lanes().narrowed(m, *mask))
 
 
 @encodes("vector.load", attributes=_LOAD)
 def load(m: Machine, op: Op, base: MemRef, *start: Data) -> Tensor:
-    return m.read(base, _innermost(m, op, base, start, shape_of(op.results[0].type)).window)
+    shape = shape_of(op.results[0].type)
+    unused = Tensor.splat(shape, Scalar.poisoned(base.element_type))
+    return _innermost(m, op, base, start, shape).read(unused)
 
 
 @encodes("vector.store", attributes=_LOAD)

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
+from mlir_encodings.effects import NEVER_RETURNS
 from mlir_encodings.inputs import Contents, Inputs
 from mlir_encodings.machine import Hazard, HazardKind, OutOfReach
 from mlir_encodings.terms import FALSE, Term, any_of
 from mlir_encodings.terms.rewriting import replace_terms, subterms
 from mlir_validator.engines.bounded.choices import Choices, row_major
-from mlir_validator.engines.bounded.obligations import Unrolled, unroll
+from mlir_validator.engines.bounded.unrolled import Unrolled, unroll
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.contents import allocations_in, merged_allocations, pair_allocations
+from mlir_validator.engines.findings import Findings
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.whole import Refuted, Replayed, Witness, replay
-from mlir_validator.engines.runs import Run
 from mlir_validator.engines.sampling import Formula, completed, samples
 from mlir_validator.engines.shrinking import shrink
 from mlir_validator.engines.solver import Model, Solver, Status
+from mlir_validator.engines.traces import Trace
 from mlir_validator.engines.unrolling import RUNS_ON, UnrollingMachine
 
 _EVALUATIONS = 250_000
@@ -30,14 +32,6 @@ _FIRST_SAMPLES = 4
 _MOST_REPLAYS = 8
 _SHRINKING_WORK = 20_000
 _SPARE_WORK = 1_000
-
-
-@dataclass
-class Findings:
-    """What the engines learn on the way to a verdict."""
-
-    assumptions: set[str] = field(default_factory=set)
-    warnings: dict[str, None] = field(default_factory=dict)
 
 
 def with_model(fixed: Inputs, model: Model) -> Inputs:
@@ -80,29 +74,30 @@ class SizeCheck:
         if any(hazard.reason == RUNS_ON for hazard in self._unrolled.target.machine.hazards):
             self._work = budget.spent  # Or one replay that runs on would take all the time.
         kinds = {term.kind for term in subterms(self._unrolled.target_terms)}
-        self._has_choices = not kinds.isdisjoint(("fold", "relaxed"))
+        self._has_choices = not kinds.isdisjoint(("fold", "choice"))
         if "fold" in kinds:
             # Most faults show at once, and settling the orders is slow.
             self._try_samples(_FIRST_SAMPLES)
         choices = Choices(problem.rules, solver)
-        obligations = self._unrolled.obligations(choices.settle)
+        obligations = self._unrolled.failures(choices.settle)
         self.open = [(name, obligations.defined & bad) for name, bad in obligations.failures]
         self.obstacle = next(self._obstacles(obligations.defined), "")
         cut = any_of(h.condition for h in source.machine.hazards if h.reason == RUNS_ON)
         self.is_cut = not solver.holds(~row_major([cut])[0], "the source's loops end")
         findings.assumptions |= choices.assumptions | source.machine.assumed
+        findings.note_traces(source, self._unrolled.target)
 
-    def _against_target(self, source: Run[UnrollingMachine], budget: Budget) -> Unrolled:
+    def _against_target(self, source: Trace[UnrollingMachine], budget: Budget) -> Unrolled:
         """Both runs, with fresh contents shared if the source computes with them."""
         problem, fixed = self._problem, self.fixed
-        unrolled = Unrolled(source, unroll(problem, fixed, budget, is_source=False))
+        unrolled = Unrolled(problem, source, unroll(problem, fixed, budget, is_source=False))
         if not (ours := allocations_in(unrolled.source_terms)):
             return unrolled
         pairs = pair_allocations(ours, allocations_in(unrolled.target_terms))
         self.fixed = replace(fixed, aliases=merged_allocations(ours, pairs))
         self._findings.assumptions.add(SHARED_CONTENTS)
         shared = replace(fixed, aliases=pairs)
-        return Unrolled(source, unroll(problem, shared, budget, is_source=False))
+        return Unrolled(problem, source, unroll(problem, shared, budget, is_source=False))
 
     def _obstacles(self, defined: Term) -> Iterator[str]:
         """Why meeting the obligations would not show that the target is right."""
@@ -118,9 +113,9 @@ class SizeCheck:
                 earlier = any_of(other.condition for other in hazards[:position])
                 if not holds(row_major([hazard.condition.implies(earlier)])[0], "faithful"):
                     yield f"the source cannot be followed: {hazard.reason}"
-        for demand in self._unrolled.unsure:
-            if not holds(defined.implies(demand.condition), demand.broken):
-                yield demand.broken
+        for condition in self._unrolled.unsure:
+            if not holds(defined.implies(condition.claim), condition.broken):
+                yield f"in the target, {condition.broken}" if condition.hazard else condition.broken
 
     @property
     def evaluated(self) -> int:
@@ -135,7 +130,7 @@ class SizeCheck:
     def formula(self) -> Formula:
         """True, as a rule, where the target is wrong. It guides a search, and a replay decides."""
         if self._formula is None:
-            plain = self._unrolled.obligations(lambda s, t: (row_major(s), row_major(t)))
+            plain = self._unrolled.failures(lambda s, t: (row_major(s), row_major(t)))
             unseen = row_major(self._unrolled.target_elements) if plain.broken is FALSE else ()
             self._formula = Formula(plain.broken, unseen)
         return self._formula
@@ -196,6 +191,10 @@ class SizeCheck:
         first = Budget(deadline, 4 * self._work + _SHRINKING_WORK)
         if (best := run(inputs, first)) is None:
             return
+        if NEVER_RETURNS in inputs.sizes:
+            sizes = {name: size for name, size in inputs.sizes.items() if name != NEVER_RETURNS}
+            if (plainer := run(returning := replace(inputs, sizes=sizes))) is not None:
+                inputs, best = returning, plainer
         if self.formula.holds_on(inputs):
             smaller = shrink(inputs, self.formula.holds_on, tries_for(self.formula))
             if (

@@ -7,13 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
+from mlir_encodings.inputs import Contents
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.engines.arguments import dynamic_sizes
-from mlir_validator.engines.bounded.at_size import Findings, SizeCheck
+from mlir_validator.engines.bounded.at_size import SizeCheck
 from mlir_validator.engines.bounded.sizes import Case, SizeSpace, tile_sizes
 from mlir_validator.engines.budget import Budget, TimedOut, TooMuchWork
+from mlir_validator.engines.findings import Findings
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.whole import Refuted, try_input
 from mlir_validator.engines.sampling import completed
@@ -69,6 +71,10 @@ class BoundedCheck:
         self._out_of_reach: OutOfReach | None = None
         """Why some case has no check. Others may still hold a counterexample."""
         self.only_sample = False
+        self.pinned: dict[str, Contents] = {}
+        """Inputs that are the same in every case."""
+        self.work_share = 1.0
+        """Of the usual limits."""
 
     def run(self) -> Coverage:
         return self._with_knobs(self._cover)
@@ -98,7 +104,9 @@ class BoundedCheck:
         if case in self._tried:
             return
         try:
-            self._checks[case] = self._checked(space, case, Budget(self._solver.deadline, work))
+            self._checks[case] = self._checked(
+                space, case, Budget(self._solver.deadline, int(work * self.work_share))
+            )
         except Refuted as refuted:
             if not refuted.replayed.witness.has_poison:
                 raise
@@ -115,8 +123,10 @@ class BoundedCheck:
             # On zeros, a loop that never ends tends to come back to the same state.
             zeros = completed(space.inputs(case))
             try_input(self._problem, zeros, Budget(solver.deadline, _SHORT_RUN_WORK))
+        inputs = space.inputs(case)
+        inputs.contents |= self.pinned
         try:
-            check = SizeCheck(self._problem, space.inputs(case), solver, budget, self._findings)
+            check = SizeCheck(self._problem, inputs, solver, budget, self._findings)
         finally:
             self._spent += min(budget.spent, budget.limit) + 50
         asked = solver.queries
@@ -188,7 +198,9 @@ class BoundedCheck:
                 break
             try:
                 for case in space.up_to(bound):
-                    if reached > 1 and self._spent > _GRID_WORK * (4 if last else 1):
+                    if reached > 1 and self._spent > _GRID_WORK * self.work_share * (
+                        4 if last else 1
+                    ):
                         raise TooMuchWork
                     self._try(space, case, _CASE_WORK if reached else self.static_work)
             except TooMuchWork:
@@ -202,7 +214,7 @@ class BoundedCheck:
 
     def _boundaries(self, space: SizeSpace) -> list[Case]:
         tiles = tile_sizes([*self._problem.target.ops, *self._problem.source.ops])
-        tried, limit = [], self._spent + _BOUNDARY_WORK
+        tried, limit = [], self._spent + _BOUNDARY_WORK * self.work_share
         cases = [case for case in dict.fromkeys(space.boundaries(tiles)) if case not in self._tried]
         for case in sorted(cases, key=lambda case: max(abs(v) for v in case if isinstance(v, int))):
             if self._spent > limit:

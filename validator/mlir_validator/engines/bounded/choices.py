@@ -12,20 +12,28 @@ from itertools import combinations, permutations
 from mlir_encodings.assumptions import REGROUPING
 from mlir_encodings.machine import Rules
 from mlir_encodings.terms import Term, all_of, any_of, fresh_variable, ite
+from mlir_encodings.terms.choices import CHOICE, choice, has_choices, inputs_of
 from mlir_encodings.terms.elements import pack, poison_of, type_of, value_of
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.rewriting import (
     Substitution,
+    rebuild,
     replace_terms,
     substitute,
     subterms,
     transform,
 )
 from mlir_encodings.values import Scalar
-from mlir_validator.engines.refinement import all_refine
+from mlir_validator.engines.following import (
+    Follower,
+    deciding_choice,
+    usual,
+    with_steps_spelled_out,
+    without_the_sources,
+)
+from mlir_validator.engines.refinement import all_refine, with_merged_ties
 from mlir_validator.engines.regrouping import (
     FloatStep,
-    pick_relaxed,
     regrouping_among,
 )
 from mlir_validator.engines.replay.outcomes import in_any_order
@@ -61,12 +69,12 @@ def _replacing(node: Term, results: Sequence[Term]) -> dict[Term, Term]:
 
 
 def row_major(terms: Sequence[Term]) -> list[Term]:
-    """`terms`, with every open order taken to be row-major and every result exact."""
+    """`terms`, with every open order taken to be row-major and every result the usual one."""
     terms = list(terms)
     while nodes := _innermost(terms, set()):
         runs = [_replacing(node, Visits.of(Fold.of(node)).run()) for node in nodes]
         terms = replace_terms(terms, {old: new for run in runs for old, new in run.items()})
-    return pick_relaxed(terms, [])
+    return usual(terms)
 
 
 @dataclass
@@ -81,10 +89,13 @@ class Choices:
         """Both sides again. A fold that is left in the target stands for an unknown value."""
         sources, targets, shared = list(sources), list(targets), set[Term]()
         while nodes := _innermost(sources, shared):
+            if has_choices(sources):
+                sources, targets = _followed(sources, targets, finally_=False)
+                nodes = _innermost(sources, shared)
             replacements: dict[Term, Term] = {}
             present: _BySymbols = defaultdict(list)
             for term in subterms(targets):
-                present[term.free].append(term)
+                present[inputs_of(term)].append(term)
             for node in nodes:
                 visits = Visits.of(Fold.of(node))
                 chosen = self._same_visits(visits, present) or self._regrouped(visits, present)
@@ -98,15 +109,14 @@ class Choices:
                 shared.update([node] if results is None else [])
                 replacements |= _replacing(node, results) if results else {}
             targets = replace_terms(targets, replacements)
-        sources, targets = _known_poison(sources), _known_poison(targets)
-        return pick_relaxed(sources, targets), targets
+        return _followed(_known_poison(sources), _known_poison(targets), finally_=True)
 
     def _same_visits(self, source: Visits, present: _BySymbols) -> Steps | None:
         """A chain of the target's reductions that takes the source's steps, in whatever order."""
         if not source.any_order:
             return None
-        wanted = Counter(source.steps)
-        symbols = frozenset().union(*(t.free for t in (*source.initial, *sum(source.steps, ()))))
+        wanted = Counter(_as_any_choice(step, source.states) for step in source.steps)
+        symbols = frozenset().union(*map(inputs_of, (*source.initial, *sum(source.steps, ()))))
         for node in present[symbols.difference(source.states)]:
             if node.kind != "fold":
                 continue
@@ -117,8 +127,11 @@ class Choices:
                     break
                 if [s.sort for s in part.states] != [s.sort for s in source.states]:
                     break
+                if part.is_tree and not source.is_tree:
+                    break
                 rename = Substitution(dict(zip(part.states, source.states, strict=True)))
-                taken.update(tuple(map(rename, step)) for step in part.steps)
+                steps = (tuple(map(rename, step)) for step in part.steps)
+                taken.update(_as_any_choice(step, source.states) for step in steps)
                 held = part.initial
             if held == source.initial and taken == wanted:
                 return Fold.of(node).results()
@@ -138,7 +151,7 @@ class Choices:
             return None
         taken = parts[: len(parts) - len(source.unvisited)]
         terms = [value_of(initial), *(part.term for part in taken if part)]
-        alike = present[frozenset().union(*(term.free for term in terms))]
+        alike = present[frozenset().union(*map(inputs_of, terms))]
         values = (value_of(term) if term.kind == "result" else term for term in alike)
         candidates = [term for term in values if term.sort == value_of(state).sort]
         found = regrouping_among(candidates, kind[0], terms, kind[1], _terms_of_fold)
@@ -150,6 +163,8 @@ class Choices:
     def _in_every_order(self, visits: Visits) -> Steps | None:
         """One term that covers each result of a target's reduction."""
         count = len(visits.steps)
+        if visits.is_tree:
+            return None
         if count <= _MOST_COMMUTED and self._commute(visits):
             return visits.run()
         if count <= _MOST_PERMUTED:
@@ -169,12 +184,39 @@ class Choices:
     def _commute(self, visits: Visits) -> bool:
         if any(FloatStep.of(step[0], visits.states[0]) for step in visits.steps):
             return False
-        swaps = [
-            (visits.take(a, b), visits.take(b, a))
-            for a, b in combinations(dict.fromkeys(visits.steps), 2)
-        ]
+        steps = [tuple(with_merged_ties(step, visits.states)[0]) for step in visits.steps]
+        pairs = combinations(dict.fromkeys(steps), 2)
+        swaps = [(visits.take(a, b), visits.take(b, a)) for a, b in pairs]
         claim = all_of(all_refine(one, other) & all_refine(other, one) for one, other in swaps)
         return self.solver.holds(claim, "the target's steps commute")
+
+
+def _followed(
+    sources: list[Term], targets: list[Term], finally_: bool
+) -> tuple[list[Term], list[Term]]:
+    """One substitution serves all terms. Conditions on both programs are among `targets`."""
+    if not has_choices([*sources, *targets]):
+        return sources, targets
+    follower = Follower(without_the_sources(targets), enters_folds=True)
+    terms = follower.follow([*sources, *targets], finally_)
+    return terms[: len(sources)], terms[len(sources) :]
+
+
+def _as_any_choice(step: Steps, states: Steps) -> Steps:
+    """A step, up to the choices that no other term can depend on, since they are about its state."""
+    if not has_choices(step):
+        return step
+
+    kinds: dict[Term, int] = {}
+
+    def blurred(term: Term) -> Term:
+        is_own = deciding_choice(term) is not None and not term.free.isdisjoint(states)
+        if not is_own:
+            return term
+        number = kinds.setdefault(term.args[-1], len(kinds))
+        return rebuild(term, [*term.args[:-1], choice(f"{CHOICE} any {number} step", ())])
+
+    return tuple(transform(with_steps_spelled_out(step), blurred))
 
 
 def _known_poison(terms: Sequence[Term]) -> list[Term]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.inputs import Cell, Contents, Inputs, Special
 from mlir_encodings.ir import AffineBinary, AffineMap, IntegerType, Op
-from mlir_encodings.terms import TRUE, Term, all_of, in_order
+from mlir_encodings.terms import TRUE, Term, all_of, in_order, integer
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.evaluation import Evaluator
+from mlir_encodings.terms.rewriting import substitute
 from mlir_validator.engines.solver import Model, Solver, Status
 
 _LARGEST_TILE = 256
@@ -29,7 +30,12 @@ def _numbers(attribute: object) -> Iterator[int]:
 
 
 def tile_sizes(ops: Iterable[Op]) -> list[int]:
-    """The constants that might be tile sizes, the steps of loops first."""
+    """The constants that might be tile sizes."""
+    return [n for n in constants_in(ops) if n <= _LARGEST_TILE][:_MOST_TILES]
+
+
+def constants_in(ops: Iterable[Op]) -> list[int]:
+    """The magnitudes above 1 of the integers in `ops`, the steps of loops first."""
     ops = list(ops)
     constants = {
         op.results[0]: op.attributes.get("value") for op in ops if op.name.endswith(".constant")
@@ -46,7 +52,14 @@ def tile_sizes(ops: Iterable[Op]) -> list[int]:
             ),
         )
     )
-    return [n for n in dict.fromkeys(found) if 1 < n <= _LARGEST_TILE][:_MOST_TILES]
+    return [n for n in dict.fromkeys(found) if n > 1]
+
+
+def extents_at(shape: Sequence[Term], sizes: Mapping[str, int]) -> list[int]:
+    """A guess at `shape` under `sizes`, with no empty axis."""
+    unknown = [symbol for size in shape for symbol in size.free if symbol.kind == "variable"]
+    known = {symbol: integer(sizes.get(name_of(symbol), 0)) for symbol in unknown}
+    return [max(substitute(size, known).low, 1) for size in shape]
 
 
 def least_model(solver: Solver, formula: Term, sizes: Sequence[Term]) -> Model | None:
@@ -152,14 +165,19 @@ class SizeSpace:
             limits = (knob.type.minimum, knob.type.maximum) if knob.type else ()
             ends = [n for limit in limits for n in (limit, limit - 1, limit + 1)]
             for value in filter(knob.allows, [*edges, *(-n for n in edges[:4]), *ends]):
-                if (case := self._completed(position, value)) is not None:
+                if (case := self.with_knob(position, value)) is not None:
                     yield case
         for tile in tiles:
             case = (tile + 1,) * len(self.knobs)
             if all(knob.allows(tile + 1) for knob in self.knobs) and self._possible(case):
                 yield case
 
-    def _completed(self, position: int, value: int) -> Case | None:
+    def around(self, value: int) -> Case | None:
+        """A case with every knob at `value` or, if the source allows none, with the first."""
+        case = tuple(value if knob.allows(value) else 1 for knob in self.knobs)
+        return case if self._possible(case) else self.with_knob(0, value) if self.knobs else None
+
+    def with_knob(self, position: int, value: int) -> Case | None:
         """A case with one knob at `value`, and the others small but not empty."""
         for other in (2, 1):
             rest = [other if knob.allows(other) else 0 for knob in self.knobs]

@@ -1,28 +1,36 @@
 """Showing that one element refines another, by pairing their folds and solving what is left."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from mlir_encodings.terms import TRUE, Term, elements, integer, ite, maximum, minimum
+from mlir_encodings.terms import TRUE, Term, elements, in_order, integer, ite, maximum, minimum
+from mlir_encodings.terms.choices import has_choices, site_of
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.rewriting import Substitution, renamed, replace_terms, subterms
 from mlir_validator.engines.budget import TooMuchWork
+from mlir_validator.engines.following import (
+    Follower,
+    Pick,
+    with_steps_spelled_out,
+    without_the_sources,
+)
 from mlir_validator.engines.prover.bounds import atoms, ends, in_interval
 from mlir_validator.engines.prover.chains import Chains, Elements
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.goals import Mismatch, Proof
 from mlir_validator.engines.prover.lemmas import outer_folds, then
 from mlir_validator.engines.prover.matching import FoldMatch, Uncovered
+from mlir_validator.engines.prover.picks import commit
 from mlir_validator.engines.prover.pruning import Pruner
-from mlir_validator.engines.refinement import all_refine, refine_some_choice
-from mlir_validator.engines.regrouping import pick_relaxed
+from mlir_validator.engines.refinement import refine_some_tie
 from mlir_validator.engines.solver import reads_data
 
 _MOST_COMPARISONS = 4000
 _MOST_PEELED = 4
 _MOST_FAILED_RETRIES = 6
 _MOST_LISTED = 64
+_LISTED = "row-major"
 
 
 def _fold_nodes(terms: Sequence[Term]) -> list[Term]:
@@ -41,15 +49,28 @@ def _deciding_choice(terms: Sequence[Term]) -> Term | None:
     return found
 
 
+def _test_between_choices(targets: Sequence[Term]) -> Term | None:
+    """A test that decides which of the target's own choices matters. The source has just one."""
+    made: dict[Term, frozenset[Term]] = {}
+    found = None
+    for term in (
+        subterms(targets, lambda term: term.kind != "result") if has_choices(targets) else ()
+    ):
+        inner = (made.get(part, frozenset()) for part in term.args if term.kind != "result")
+        made[term] = frozenset([term]) if term.kind == "choice" else frozenset().union(*inner)
+        if term.kind == "ite" and not has_choices(term.args[:1]):
+            then, otherwise = made[term.args[1]], made[term.args[2]]
+            found = term.args[0] if then - otherwise and otherwise - then else found
+    return found
+
+
 def _arrays(term: Term) -> frozenset[Term]:
     return frozenset(symbol for symbol in term.free if symbol.kind == "array" and symbol.data[2])
 
 
 class Comparison:
-    def __init__(self, proof: Proof) -> None:
-        self.proof = proof
-        self.may_settle_ties = True
-        """Not for a result that later ones use, which could then settle the same tie otherwise."""
+    def __init__(self, proof: Proof, match: type[FoldMatch] = FoldMatch) -> None:
+        self.proof, self.match = proof, match
         self._comparisons = self._failed_retries = 0
 
     def _retry(self, step: Callable[[], None]) -> bool:
@@ -76,27 +97,37 @@ class Comparison:
             self._by_cases(test, sources, targets, facts)
             return
         paired, failures = self._pair_folds(sources, targets, facts)
-        refine = refine_some_choice if self.may_settle_ties else all_refine
-        claim = refine(pick_relaxed(sources, paired), paired)
+        follower = Follower(paired)
+        claim, settled = refine_some_tie(follower.follow(sources), with_steps_spelled_out(paired))
+        if follower.had_no_guide and not facts.proves(claim, "the usual choice suits"):
+            other = Follower(paired, unusual=True)
+            if facts.proves(rival := all_refine(other.follow(sources), paired), "the other suits"):
+                follower, claim, settled = other, rival, []
         if failures and not facts.holds(claim, "a fold does not matter"):
             self._recover(sources, targets, facts, failures, peels)
             return
-        proved = facts.proves(claim, "an element refines the source's", self.proof.effort)
-        if not proved and not self._listed(sources, targets, facts):
+        if facts.proves(claim, "an element refines the source's", self.proof.effort):
+            picks = [*follower.picks, *(Pick.giving(choice, claim) for choice in settled)]
+            commit(self.proof, picks, facts, (*sources, *targets))
+        elif (test := _test_between_choices(targets)) is not None:
+            self._by_cases(test, sources, targets, facts)
+        elif not self._listed(sources, targets, facts):
             reason = "an element was not shown to refine the source's"
             raise Mismatch(reason, facts, ~claim, (*sources, *targets))
 
+    def require_claim(self, claim: Term, facts: Facts, broken: str) -> None:
+        """Raise `Mismatch` unless `claim`, which is about both programs, holds."""
+        follower = Follower(without_the_sources([claim]))
+        [claim] = follower.follow([claim])
+        if not facts.proves(claim, broken):
+            raise Mismatch(broken, facts, ~claim)
+        commit(self.proof, follower.picks, facts)
+
     def _by_cases(self, test: Term, sources: Elements, targets: Elements, facts: Facts) -> None:
-        before = self.proof.orders_chosen
-        merged = dict(before)
         for case in (test, ~test):
-            self.proof.orders_chosen = dict(before)
             literal = {test: TRUE if case is test else ~TRUE}
             terms = tuple(replace_terms([*sources, *targets], literal))
             self.require(terms[: len(sources)], terms[len(sources) :], facts.given(case))
-            for op, origins in self.proof.orders_chosen.items():
-                merged[op] = merged.get(op, origins) | origins
-        self.proof.orders_chosen = merged
 
     def _pair_folds(
         self, sources: Elements, targets: Elements, facts: Facts
@@ -115,8 +146,7 @@ class Comparison:
             alike.sort(key=lambda o: (len(_arrays(o) ^ _arrays(node)), o in replacements.values()))
             attempts = []
             for other in alike:
-                match = FoldMatch(self.proof, self.require, facts, Fold.of(other), target)
-                match.is_second_use = other in replacements.values()
+                match = self.match(self.proof, self.require, facts, Fold.of(other), target)
                 if (failure := self.proof.attempt(match.require)) is None:
                     replacements[node] = other
                     break
@@ -144,11 +174,11 @@ class Comparison:
             return
         if peels < _MOST_PEELED and isinstance(failures[0], Uncovered):
             for node in _fold_nodes(sources):
-                for results in _peelings(Fold.of(node), facts):
+                for end, results in _peelings(Fold.of(node), facts):
                     old = Fold.of(node).results()
                     peeled = tuple(replace_terms(sources, dict(zip(old, results, strict=True))))
-                    step = partial(self.require, peeled, targets, facts, peels + 1)
-                    if self._retry(step):
+                    picks = _fixed_orders([node], end)
+                    if self._retry(partial(self._with, picks, peeled, targets, facts, peels + 1)):
                         return
         for ours, theirs in _merges_as_folds(sources, targets) if not peels else ():
             if self._retry(partial(self.require, ours, theirs, facts, 1)):
@@ -165,18 +195,28 @@ class Comparison:
         )
         if (new_sources, new_targets) == (sources, targets):
             return False
-        # Writing a source's fold out fixes its order, for every other use of it too.
-        for piece in [p for node in _fold_nodes(sources) for p in Fold.of(node).pieces if p.free]:
-            if self.proof.orders_chosen.get(piece.origin, frozenset([None])) != {None}:
-                return False
+        picks = _fixed_orders(set(_fold_nodes(sources)) - set(_fold_nodes(new_sources)), _LISTED)
+        return self._retry(
+            partial(self._with, picks, new_sources, new_targets, facts, _MOST_PEELED)
+        )
 
-        def step() -> None:
-            for node in set(_fold_nodes(sources)) - set(_fold_nodes(new_sources)):
-                free = [piece.origin for piece in Fold.of(node).pieces if piece.free]
-                self.proof.orders_chosen.update(dict.fromkeys(free, frozenset([None])))
-            self.require(new_sources, new_targets, facts, _MOST_PEELED)
+    def _with(
+        self, picks: list[Pick], sources: Elements, targets: Elements, facts: Facts, peels: int
+    ) -> None:
+        """As `require`, for a source whose order was fixed in part, for every other use too."""
+        before = dict(self.proof.picks)
+        self.require(sources, targets, facts, peels)
+        # A pick for the rest of a fold already says which points it leaves out.
+        sites = {site for site, made in self.proof.picks.items() if made is not before.get(site)}
+        alone = [
+            pick for pick in picks if pick.label == _LISTED or site_of(pick.choice) not in sites
+        ]
+        commit(self.proof, alone, facts, (*sources, *targets))
 
-        return self._retry(step)
+
+def _fixed_orders(folds: Iterable[Term], how: str) -> list[Pick]:
+    pieces = [piece for node in in_order(folds) for piece in Fold.of(node).pieces]
+    return [Pick(piece.choices[0], how) for piece in pieces if piece.free and piece.choices]
 
 
 def _empty_folds(terms: Sequence[Term], facts: Facts) -> Iterator[tuple[Term, Term]]:
@@ -219,7 +259,7 @@ def _take(fold: Fold, piece: Piece, point: Sequence[Term], held: Elements) -> El
     return tuple(ite(guard, new, old) for new, old in zip(taken, held, strict=True))
 
 
-def _peelings(fold: Fold, facts: Facts) -> Iterator[Elements]:
+def _peelings(fold: Fold, facts: Facts) -> Iterator[tuple[str, Elements]]:
     """The fold with its first step, or its last, taken outside of it."""
     fold = renamed(fold)
     if len(fold.pieces) != 1 or len(fold.pieces[0].variables) != 1:
@@ -233,10 +273,13 @@ def _peelings(fold: Fold, facts: Facts) -> Iterator[Elements]:
         rest = replace(piece, guard=piece.guard & (name < end if at_end else name > end))
         if facts.given(piece.guard).holds(name <= end if at_end else name >= end, "an end"):
             if at_end:
-                yield _take(fold, piece, [end], renamed(replace(fold, pieces=(rest,))).results())
+                yield (
+                    "last",
+                    _take(fold, piece, [end], renamed(replace(fold, pieces=(rest,))).results()),
+                )
             else:
                 initial = _take(fold, piece, [end], fold.initial)
-                yield renamed(Fold(fold.states, initial, (rest,))).results()
+                yield "first", renamed(Fold(fold.states, initial, (rest,))).results()
 
 
 def _listings(terms: Elements, kept: set[Term], is_source: bool) -> Iterator[tuple[Term, Term]]:

@@ -51,7 +51,9 @@ def landmarks(piece: Piece) -> Landmarks:
             add(term.data, term.args)
     # What makes a step poison is mostly the masks and padding that it has been cleared of.
     values = [value_of(step) for step in piece.steps]
-    outside_indices = subterms(values, lambda t: t.kind not in ("read", "table", "result"))
+    outside_indices = subterms(
+        values, lambda t: t.kind not in ("read", "table", "result", "choice")
+    )
     for term in outside_indices if piece.variables else ():
         if term.kind == "sum" and reads_data(term):
             _, parts = linear_parts(term)

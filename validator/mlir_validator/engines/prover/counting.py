@@ -6,10 +6,8 @@ guess is right, so the trial can be as rough as it likes.
 
 from __future__ import annotations
 
-import copy
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,32 +43,18 @@ class _Guess:
 
 class CountingMachine(PointwiseMachine):
     on_trial = False
-    """During a trial, loops are not summarised, and give unknown values."""
+    """While this holds, loops are not summarised, and give unknown values."""
 
     @cached_property
     def uncounted(self) -> Counter[Op]:
         """How often each loop has turned out to have no counter."""
         return Counter()
 
-    @contextmanager
-    def _trial(self) -> Iterator[None]:
-        """Whatever runs inside leaves no trace."""
-        saved = dict(vars(self))
-        containers = {
-            key: value for key, value in saved.items() if isinstance(value, list | dict | set)
-        }
-        vars(self).update({key: copy.copy(value) for key, value in containers.items()})
-        self.on_trial = True
-        try:
-            yield
-        finally:
-            vars(self).clear()
-            vars(self).update(saved)
-
     def _guess(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> _Guess | None:
         before = [unknown_like(value) for value in carried]
         try:
-            with self._trial():
+            with self.trial():
+                self.on_trial = True
                 condition, values = test(before)
                 with self.under(condition):
                     after = body(values)

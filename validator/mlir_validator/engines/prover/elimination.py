@@ -137,7 +137,7 @@ def _with_quotient(piece: Piece, whole: Term, divisor: Term, quotient: Term, res
 
 def uncoalesced(piece: Piece, facts: Facts) -> Piece:
     """`piece` over quotients and remainders, wherever it divides a variable by a positive size."""
-    for term in subterms(piece.terms, lambda term: term.kind != "result"):
+    for term in subterms(piece.terms, lambda term: term.kind not in ("result", "choice")):
         if term.kind in ("div", "mod", "quot", "rem") and term.args[0] in piece.variables:
             whole, divisor = term.args
             invariant = divisor.free.isdisjoint(piece.variables) and divisor.high > 1

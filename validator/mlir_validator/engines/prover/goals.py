@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from mlir_encodings.ir import Op
 from mlir_encodings.machine import Rules
 from mlir_encodings.terms import TRUE, Term
+from mlir_validator.engines.following import Pick
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.solver import QUICK
 
@@ -36,26 +36,19 @@ class Proof:
     assumptions: set[str] = field(default_factory=set)
     lines: list[Callable[[], str]] = field(default_factory=list)
     """Printing terms is slow, so it waits for `--explain`."""
-    orders_chosen: dict[Op | None, frozenset[Op | None]] = field(default_factory=dict)
-    """For each any-order op of the source, the target ops whose order it has adopted."""
-
-    repeated: frozenset[Op] = frozenset()
-    """The any-order ops, of either side, that do the same reduction more than once."""
+    picks: dict[Term, tuple[tuple[Pick, Term], ...]] = field(default_factory=dict)
+    """What was made of the source's choices so far, by site, each with where it holds."""
 
     def note(self, line: Callable[[], str]) -> None:
         self.lines.append(line)
 
     def attempt(self, step: Callable[[], None]) -> Mismatch | None:
         """Run `step`. If it fails, forget what it used and noted."""
-        assumptions, lines, orders = (
-            set(self.assumptions),
-            len(self.lines),
-            dict(self.orders_chosen),
-        )
+        assumptions, lines, picks = set(self.assumptions), len(self.lines), dict(self.picks)
         try:
             step()
         except Mismatch as mismatch:
-            self.assumptions, self.orders_chosen = assumptions, orders
+            self.assumptions, self.picks = assumptions, picks
             del self.lines[lines:]
             return mismatch
         return None

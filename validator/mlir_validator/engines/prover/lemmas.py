@@ -16,11 +16,12 @@ from mlir_encodings.terms.rewriting import (
     subterms,
 )
 from mlir_encodings.windows import same_index
+from mlir_validator.engines.following import choices_in
 from mlir_validator.engines.prover.chains import Chains, Elements, in_sequence
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.goals import Mismatch, Proof
 from mlir_validator.engines.prover.pruning import Pruner
-from mlir_validator.engines.refinement import all_refine, refines
+from mlir_validator.engines.refinement import all_refine, refines, with_merged_ties
 from mlir_validator.engines.regrouping import FloatStep, is_neutral
 from mlir_validator.engines.solver import reads_data
 
@@ -41,6 +42,11 @@ def elsewhere(piece: Piece) -> Piece:
 
 def then(states: Elements, first: Elements, second: Elements) -> Elements:
     return tuple(map(Substitution(dict(zip(states, first, strict=True))), second))
+
+
+def with_plain_ties(piece: Piece, states: Elements) -> Piece:
+    steps, choices = with_merged_ties(piece.steps, states)
+    return replace(piece, steps=tuple(steps), choices=(*piece.choices, *choices))
 
 
 def may_regroup(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> str | None:
@@ -135,18 +141,28 @@ class Normaliser:
         held = elements.state(elements.type_of(state), "partial")
         [merge] = replace_terms(piece.steps, {partial: held})
         (neutral,), segments = Chains((held,)).split((partial,))
-        inner, facts = in_sequence(segments), self._facts.given(piece.guard)
+        inner = [with_plain_ties(part, (held,)) for part in in_sequence(segments)]
+        facts = self._facts.given(piece.guard)
         neutral = Pruner(facts)(neutral)
-        if not inner or outer_folds([neutral]):
+        if (
+            not inner
+            or outer_folds([neutral])
+            or any(t.kind == "open" for t in (merge, *(p.steps[0] for p in inner)))
+        ):
             return [piece]
-        if not self._regroups(merge, held, neutral, inner):
+        if not (rounds := self._regroups(merge, held, neutral, inner)):
             self._require_lemmas(merge, held, neutral, inner, facts)
+        merged = len(piece.time) if rounds and piece.merged is None else piece.merged
+        choices = (*piece.choices, *choices_in([merge, neutral]))
         onto_state = Substitution({held: state})
         flat = [
             replace(
                 part.map(onto_state).after(piece.time, piece.ordered),
                 variables=piece.variables + part.variables,
                 guard=piece.guard & part.guard,
+                choices=(*part.choices, *choices),
+                is_tree=piece.is_tree or part.is_tree,
+                merged=merged,
             )
             for part in inner
         ]

@@ -157,6 +157,7 @@ class SymbolicMachine(CountingMachine):
         recurrences = len(self.recurrences)
         watched = outer_accesses is not None or order is Order.PARALLEL
         self.accesses = [] if watched else None
+        first_touch = len(self.interference.log)
         with self._scope(loop.variables, loop.guard), self._fresh_heap() as frame:
             self._run_body(lambda values: body(point, values), carried, slots)
             for buffer, (slot, entry) in frame.slots.items():
@@ -164,6 +165,7 @@ class SymbolicMachine(CountingMachine):
                 if final.live is not entry.live:
                     raise CannotSummarise(f"frees {buffer.name}", loop.op.location)
                 slot.new = None if final.contents is entry.contents else final.contents
+        self.interference.in_any_order_since(first_touch)
         if len(self.effects) > effects:
             raise CannotSummarise("has calls or opaque ops in it", loop.op.location)
 
@@ -268,7 +270,7 @@ class SymbolicMachine(CountingMachine):
         """Look for races among the loop's accesses, and pass them on to the loop around it."""
         loop, resolve = summary.loop, summary.at_iteration
         accesses = [
-            replace(access, index=tuple(map(resolve, access.index)), guard=resolve(access.guard))
+            access.map(resolve)
             for access in dict.fromkeys(self.accesses or ())
             if access.buffer.depth <= self.loop_depth
         ]
@@ -278,14 +280,14 @@ class SymbolicMachine(CountingMachine):
         for write in (access for access in accesses if access.writes):
             private = write.variables[len(self.variables) :]
             apart = Substitution({variable: fresh_copy(variable) for variable in private})
-            other = replace(write, index=tuple(map(apart, write.index)), guard=apart(write.guard))
+            other = write.map(apart)
             distinct = ~same_index(loop.variables, [*map(apart, loop.variables)])
             for access in accesses:
-                race = collision(other, access) & distinct
+                race = collision(other, access) & distinct & ~self.halted
                 if not self.unknowns.isdisjoint(race.free) and not self.is_source:
                     raise CannotSummarise("has accesses that depend on its work", loop.op.location)
                 if not (write.is_certain and access.is_certain):
-                    self.unprovable_if(race, MAY_RACE)
+                    self.open_if(race, MAY_RACE, is_usual=True)
                 elif race is not FALSE:
                     reason = "two iterations race on element {} of {}"
                     details = (access.index, access.buffer.name)

@@ -10,7 +10,8 @@ from mlir_encodings.assumptions import SMALL_SIZES
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine import Hazard, HazardKind, Machine, Rules
-from mlir_encodings.machine.paths import Mask, Step
+from mlir_encodings.machine.paths import ORDER, Mask, Step
+from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
@@ -31,6 +32,7 @@ from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.summaries import (
     CannotSummarise,
 )
+from mlir_validator.engines.regrouping import FloatStep
 
 
 class PointwiseMachine(Machine):
@@ -48,8 +50,6 @@ class PointwiseMachine(Machine):
         self.definitions: list[Definition] = []
         self.open_orders: list[tuple[tuple[Term, ...], Piece, Facts]] = []
         """The reductions that may visit in any order, each with its states."""
-        self.repeated: set[Op] = set()
-        """Those that do the same reduction more than once, perhaps in a new order each time."""
         self.unknowns: set[Term] = set()
         """States and arrays that stand for a value in the middle of a loop."""
 
@@ -58,10 +58,10 @@ class PointwiseMachine(Machine):
 
     @property
     def here(self) -> Facts:
-        return self.facts.given(self.path)
+        return self.facts.given(self.path & ~self.halted)
 
     def add_hazard(self, hazard: Hazard) -> None:
-        if hazard.kind is HazardKind.BEYOND:
+        if hazard.kind in (HazardKind.BEYOND, HazardKind.OPEN):
             if self.here.holds(~hazard.condition, "the encoding is faithful"):
                 return
             if self.is_source:
@@ -77,7 +77,7 @@ class PointwiseMachine(Machine):
     def _scope(self, variables: Sequence[Term], guard: Term) -> Iterator[None]:
         outer = self.variables, self.facts
         self.variables += tuple(name for name in variables if name.kind == "variable")
-        self.facts = self.facts.given(self.path & guard)
+        self.facts = self.here.given(guard)
         try:
             with self.under(guard):
                 yield
@@ -149,6 +149,7 @@ class PointwiseMachine(Machine):
         step: Step,
         ordered: bool = False,
         mask: Mask | None = None,
+        is_tree: bool = False,
     ) -> list[Scalar]:
         if any(extent.high <= 0 for extent in extents):
             return list(initial)
@@ -160,21 +161,25 @@ class PointwiseMachine(Machine):
             kept = TRUE if mask is None else mask(point)
             with self.under(kept):
                 steps = [new.element for new in step(point, [Scalar.of(s) for s in states])]
-        any_order = self.rules.any_order and not ordered
+        any_order = is_tree or (self.rules.any_order and not ordered)
+        choice = self.choose(ORDER)
         variables = tuple(part for part in point if part.kind == "variable")
         order = (not any_order,) * len(point), len(point) * any_order
         results: dict[int, Term] = {}
         for group in independent_groups(states, [steps]):
             own, new = tuple(states[at] for at in group), tuple(steps[at] for at in group)
             piece = Piece(variables, guard & kept, new, point, *order, self.op, declared=True)
+            is_exact = all(s.kind == "combine" and ANY_ORDER[s.data.name].exact for s in new)
+            rounds = FloatStep.of(new[0], own[0]) is not None and not self.rules.strict_float
+            if rounds or (any_order and not is_exact):
+                # The licence to regroup is each sum's own, and an order is the whole op's.
+                own_choice = self.choose(ORDER) if rounds and len(states) > 1 else choice
+                piece = replace(piece, choices=(own_choice,), is_tree=is_tree)
             if kept is not TRUE and not outer.isdisjoint(kept.free):
                 piece = eliminate(piece, self.here, outer)
                 piece = replace(piece, declared=bool(piece.variables))
             if any_order and piece.variables:
                 self.open_orders.append((own, piece, self.here))
-                inputs = [*new, *(initial[at].element for at in group), kept, *extents]
-                if not outer <= frozenset().union(*(term.free for term in inputs)):
-                    self.repeated.add(self.op)
             start = tuple(initial[at].element for at in group)
             results.update(zip(group, assemble(own, start, [(piece,)]), strict=True))
         return [Scalar.of(results[position]) for position in range(len(initial))]

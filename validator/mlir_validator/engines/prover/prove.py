@@ -11,12 +11,12 @@ from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import I1
 from mlir_encodings.machine import Hazard, HazardKind
 from mlir_encodings.terms import FALSE, INT, ZERO, Term, elements
+from mlir_encodings.terms.choices import has_choices
 from mlir_encodings.terms.printing import show
 from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_encodings.windows import Index, fresh_index, same_index, within
 from mlir_validator.engines.budget import Budget, Deadline
-from mlir_validator.engines.demands import demands
-from mlir_validator.engines.outputs import Output, outputs
+from mlir_validator.engines.obligations import Output, conditions_in, obligations, outputs_in
 from mlir_validator.engines.problem import Function, Problem
 from mlir_validator.engines.prover.comparison import Comparison
 from mlir_validator.engines.prover.definitions import Definition, Unfolding
@@ -26,10 +26,11 @@ from mlir_validator.engines.prover.instances import with_own_names
 from mlir_validator.engines.prover.lemmas import outer_folds
 from mlir_validator.engines.prover.lockstep import in_step, require_steps
 from mlir_validator.engines.prover.machine import SymbolicMachine
+from mlir_validator.engines.prover.matching import FoldMatch
 from mlir_validator.engines.prover.pruning import Pruner
 from mlir_validator.engines.refinement import never_written_as_poison
-from mlir_validator.engines.runs import Run, run
 from mlir_validator.engines.solver import Solver, reads_data
+from mlir_validator.engines.traces import Trace, run
 
 _SPARE_WORK = 10_000
 _WORK_PER_OP = 200
@@ -43,20 +44,24 @@ def _budget(function: Function, deadline: Deadline) -> Budget:
     return Budget(deadline, _SPARE_WORK + _WORK_PER_OP * len(function.ops))
 
 
-def source_machine(problem: Problem, inputs: Inputs, solver: Solver) -> SymbolicMachine:
+def source_machine(
+    problem: Problem, inputs: Inputs, solver: Solver, kind: type[SymbolicMachine] = SymbolicMachine
+) -> SymbolicMachine:
     budget, module = _budget(problem.source, solver.deadline), problem.source.module
-    return SymbolicMachine(inputs, problem.rules, True, module, budget, Facts(solver))
+    return kind(inputs, problem.rules, True, module, budget, Facts(solver))
 
 
-def run_source(problem: Problem, inputs: Inputs, solver: Solver) -> Run[SymbolicMachine]:
-    return run(source_machine(problem, inputs, solver), problem)
+def run_source(
+    problem: Problem, inputs: Inputs, solver: Solver, kind: type[SymbolicMachine] = SymbolicMachine
+) -> Trace[SymbolicMachine]:
+    return run(source_machine(problem, inputs, solver, kind), problem)
 
 
-def run_target(problem: Problem, source: Run[SymbolicMachine]) -> Run[SymbolicMachine]:
+def run_target(problem: Problem, source: Trace[SymbolicMachine]) -> Trace[SymbolicMachine]:
     """The target's loops are summarised knowing that the source has no UB."""
     first = source.machine
     budget, module = _budget(problem.target, first.budget.deadline), problem.target.module
-    machine = SymbolicMachine(first.inputs, problem.rules, False, module, budget, first.facts)
+    machine = type(first)(first.inputs, problem.rules, False, module, budget, first.facts)
     machine.may_defer = not first.recurrences
     return run(machine, problem)
 
@@ -92,13 +97,17 @@ class Followed:
 
 class Prover:
     def __init__(
-        self, problem: Problem, source: Run[SymbolicMachine], target: Run[SymbolicMachine]
+        self,
+        problem: Problem,
+        source: Trace[SymbolicMachine],
+        target: Trace[SymbolicMachine],
+        match: type[FoldMatch] = FoldMatch,
     ) -> None:
-        self.source, self.target = source, target
-        repeated = frozenset(source.machine.repeated | target.machine.repeated)
-        self.proof = Proof(problem.rules, repeated=repeated)
+        self.source, self.target, self.proof = source, target, Proof(problem.rules)
+        is_defined = source.results is not None
+        self._obligations = obligations(problem, source, target) if is_defined else []
         self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
-        self.comparison = Comparison(self.proof)
+        self.comparison = Comparison(self.proof, match)
         self._swept = False
         self._recurrences = source.machine.recurrences, target.machine.recurrences
         if source.results is not None and target.results is not None:
@@ -110,7 +119,7 @@ class Prover:
 
     def followed(self) -> list[Followed]:
         found, facts = [], self.facts()
-        for output in outputs(self.source, self.target):
+        for output in outputs_in(self._obligations):
             index = fresh_index(output.source.shape, "j")
             where = output.happens & within(index, output.source.shape) & output.compared(index)
             if where is not FALSE:
@@ -128,20 +137,14 @@ class Prover:
         if self.source.results is None:
             return
         if not self._swept:
-            self.comparison.may_settle_ties = False
             self.sweep()
-            self.comparison.may_settle_ties = True
         facts = self.facts()
         for ours, theirs in zip(*self._recurrences, strict=False):
             require_steps(ours, theirs, self.unfold, self.comparison, facts)
-        self._require_no_ub(facts)
-        for demand in demands(self.source, self.target):
-            if not facts.proves(condition := self.unfold(demand.condition), demand.broken):
-                raise Mismatch(demand.broken, facts, ~condition)
-        for output in outputs(self.source, self.target):
-            same = output.happens.implies(same_index(output.source.shape, output.target.shape))
-            if not facts.proves(same := self.unfold(same), "the shapes agree"):
-                raise Mismatch(f"{output.name} may have another shape", facts, ~same)
+        conditions = conditions_in(self._obligations)
+        self._require_no_ub([each.hazard for each in conditions if each.hazard], facts)
+        for condition in (each for each in conditions if not each.hazard):
+            self.comparison.require_claim(self.unfold(condition.claim), facts, condition.broken)
         for element in self.followed():
             self.proof.note(partial(_heading, element.output.name, element.index))
             try:
@@ -157,8 +160,7 @@ class Prover:
             mismatch.focus = tuple(map(unfold, mismatch.focus))
         return mismatch
 
-    def _require_no_ub(self, facts: Facts) -> None:
-        hazards = self.target.machine.hazards
+    def _require_no_ub(self, hazards: Sequence[Hazard], facts: Facts) -> None:
         ours = {self.unfold(h.condition) for h in self.source.machine.hazards if not h.variables}
         for hazard in {hazard.condition: hazard for hazard in hazards}.values():
             condition = self.unfold(hazard.condition)
@@ -177,9 +179,9 @@ class Prover:
         )
 
     def _like_the_sources(self, hazard: Hazard, facts: Facts) -> bool:
-        """Whether a hazard about the result of a fold is one that the source has too."""
+        """Whether a hazard about a fold or a choice is one that the source has too."""
         condition = self.unfold(hazard.condition)
-        if not outer_folds([condition]):
+        if not outer_folds([condition]) and not has_choices([condition]):
             return False
         for own in facts.absent + tuple(
             h.map(self.unfold) for h in self.source.machine.hazards if not h.variables
@@ -276,7 +278,7 @@ def _poison_if(condition: Term) -> Term:
 
 def _profile(element: Term) -> Counter[str]:
     """How many operations of each kind compute `element` from data."""
-    nodes = subterms([element], lambda term: term.kind not in ("read", "poison"))
+    nodes = subterms([element], lambda term: term.kind not in ("read", "poison", "choice"))
     kinds = ("wrap", "product", "min", "max", "fold", "read")
     return Counter(
         term.kind

@@ -32,7 +32,7 @@ class Pruner:
         self._cases = itertools.count()
 
     def __call__(self, term: Term) -> Term:
-        if not term.args:
+        if not term.args or term.kind == "choice":
             return term
         done = self._done.get(term)
         if done is None:

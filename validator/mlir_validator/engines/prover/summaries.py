@@ -268,7 +268,7 @@ def _over_all(loop: Loop, segments: list[Segment], facts: Facts, slot: Slot) -> 
         ordered = [loop.order is not Order.ANY] * len(time)
         pieces = [
             replace(
-                piece.after(time, ordered),
+                piece.after(time, ordered, loop.order is Order.PARALLEL),
                 variables=(*remaining, *piece.variables),
                 origin=piece.origin or loop.op,
             )

@@ -6,22 +6,24 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from mlir_encodings.inputs import InputElement
+from mlir_encodings.effects import AFTER_A_CALL
 from mlir_encodings.machine import Hazard, Machine
 from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer, ties
-from mlir_encodings.terms.elements import UNSPECIFIED, poison_of, value_of
+from mlir_encodings.terms.elements import poison_of, value_of
 from mlir_encodings.terms.rewriting import substitute, subterms
 from mlir_encodings.values import Scalar
 from mlir_encodings.windows import Index, within
-from mlir_validator.engines.outputs import Output
+from mlir_validator.engines.obligations import Output
+from mlir_validator.engines.refinement import is_never_written, refines
 from mlir_validator.engines.replay.machines import Iterations
 from mlir_validator.engines.unrolling import UnrollingMachine
 
 Kind = Literal["value", "poison", "ub", "shape", "memory"]
 _MOST_CHOICES = 4096
+_MOST_JOINT = 4
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class WrongElement:
     allowed: tuple[Term, ...]
     """The values that the source may have there."""
     target: Scalar
+    rival: WrongElement | None = None
+    """Another element that depends on the same choice of the source, which cannot match both."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +64,6 @@ def alternatives(term: Term) -> list[Term] | None:
 
 def never(condition: Term) -> bool:
     return alternatives(condition) == [FALSE]
-
-
-def is_never_written(scalar: Scalar) -> bool:
-    return isinstance(scalar.origin, InputElement) and scalar.origin.name.startswith(UNSPECIFIED)
 
 
 def judge_element(
@@ -95,21 +95,47 @@ def places_to_compare(output: Output, machine: UnrollingMachine) -> Iterable[Ind
     return [index for index in written if within(index, output.source.shape) is not FALSE]
 
 
-def wrong_elements(output: Output, machine: UnrollingMachine) -> list[WrongElement]:
-    places = places_to_compare(output, machine)
-    judged = (
-        judge_element(output, index, output.source.at(index), output.target.at(index))
-        for index in (machine.box(output.source.shape) if places is None else places)
-        if never(~output.compared(index))
-    )
-    return [wrong for wrong in judged if wrong is not None]
+def wrong_elements(outputs: Sequence[Output], machine: UnrollingMachine) -> list[WrongElement]:
+    """Those that no choice of the source gives. Else, some that no one choice gives together."""
+    wrong, undecided = list[WrongElement](), list[WrongElement]()
+    for output in outputs:
+        places = places_to_compare(output, machine)
+        for index in machine.box(output.source.shape) if places is None else places:
+            if never(~output.compared(index)):
+                ours, theirs = output.source.at(index), output.target.at(index)
+                if (found := judge_element(output, index, ours, theirs)) is not None:
+                    wrong.append(found)
+                elif ours.element.free and theirs.value.is_literal and theirs.poison is FALSE:
+                    undecided.append(WrongElement(output, index, ours, (), theirs))
+    return wrong or _at_odds(undecided, machine)
+
+
+def _at_odds(elements: Sequence[WrongElement], machine: UnrollingMachine) -> list[WrongElement]:
+    """An element that the source can match only by failing to match earlier ones."""
+    first: dict[Term, WrongElement] = {}
+    joint: dict[frozenset[Term], Term] = {}
+    for element in elements:
+        ours, theirs = element.source, element.target
+        rival = first.setdefault(ours.element, element)
+        if ours.poison is FALSE and rival.target.value is not theirs.value:
+            return [replace(element, allowed=(rival.target.value,), rival=rival)]
+        choices = ours.element.free
+        if len(choices) <= _MOST_JOINT and all(choice.kind == "variable" for choice in choices):
+            machine.spend(math.prod(choice.high + 1 for choice in choices))
+            together = joint[choices] = joint.get(choices, TRUE) & refines(
+                ours.element, theirs.element
+            )
+            if never(together):
+                rival = next(other for other in elements if other.source.element.free == choices)
+                return [replace(element, rival=rival)]
+    return []
 
 
 def failure_of(wrong: Sequence[WrongElement], one_element: bool = False) -> Failure:
     """Wrong bits come first, since any test would see them."""
     ranked = sorted(wrong, key=lambda element: element.target.poison is TRUE)
     first = ranked[0]
-    in_memory = first.output.before is not None
+    in_memory = first.output.is_memory
     kind: Kind = "poison" if first.target.poison is TRUE else "memory" if in_memory else "value"
     return Failure(kind, tuple(ranked), one_element=one_element)
 
@@ -117,11 +143,11 @@ def failure_of(wrong: Sequence[WrongElement], one_element: bool = False) -> Fail
 def effects_differ_in_any_order(source: Machine, target: Machine) -> bool:
     """Whether no order of the source's effects gives the target's, as far as is easy to tell."""
     effects = [*source.effects, *target.effects]
-    if any(effect.guard is not TRUE or effect.memrefs for effect in effects):
+    if any(effect.guard is not TRUE or effect.handed for effect in effects):
         return False
     # What the outside answers may steer a run, and may depend on the order.
     answers = source.inputs.contents
-    if any(effect.name in name for effect in effects for name in answers):
+    if any(effect.name in name or AFTER_A_CALL in name for effect in effects for name in answers):
         return False
 
     def tally(machine: Machine, operands: bool) -> Counter[object]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from mlir_encodings.counted_loops import trip_count
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.ir import FloatType, Op
-from mlir_encodings.machine import Hazard, Rules
-from mlir_encodings.machine.paths import Detail, Step
+from mlir_encodings.ir import I1, FloatType, Op, Value
+from mlir_encodings.machine import Hazard, Order, Range, Rules
+from mlir_encodings.machine.memory import LoopTest
+from mlir_encodings.machine.paths import TIE, Detail, LoopBody, Step
 from mlir_encodings.registry import Encoding
 from mlir_encodings.terms import (
     FALSE,
@@ -19,7 +21,6 @@ from mlir_encodings.terms import (
     floats,
     fresh_variable,
     ite,
-    ties,
 )
 from mlir_encodings.terms.elements import poison_of, type_of, value_of
 from mlir_encodings.terms.floats import literal_value
@@ -28,10 +29,13 @@ from mlir_encodings.windows import Index
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.regrouping import FloatStep
 from mlir_validator.engines.replay import outcomes
+from mlir_validator.engines.replay.fast_loops import skip_trips
 from mlir_validator.engines.unrolling import UnrollingMachine, run_in_order
 from mlir_validator.engines.visits import Visits
 
 Iterations = tuple[tuple[Op, Index], ...]
+_ZERO = "sign of a zero"
+_SLOW_TRIPS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,28 +86,28 @@ class _Tracing(UnrollingMachine):
             self._reasons.append((reason, details))
         return condition
 
-    def unreplayable_if(self, condition: Term, reason: str) -> None:
-        self.unreliable_if(condition, reason)
-
     @property
-    def doubts(self) -> bool:
-        """Whether the run rests on a result that MLIR leaves open."""
-        return any(condition is not FALSE for condition in self.open_results.values())
+    def is_in_doubt(self) -> bool:
+        """Whether the run rests on something that MLIR leaves open."""
+        return any(condition is not FALSE for condition in self.doubts.values())
 
     def probe(
         self, points: list[Index], initial: Sequence[Scalar], step: Step, any_order: bool
     ) -> list[tuple[list[int], Visits]] | None:
         parts = super().probe(points, initial, step, any_order)
-        for _, visits in parts or () if self.doubts else ():
+        for _, visits in parts or () if self.is_in_doubt else ():
             # An open result of a reduction's step counts if any one earlier step leads to it.
             reached = [visits.take(steps, visits.initial) for steps in dict.fromkeys(visits.steps)]
             held = dict.fromkeys([visits.initial, *reached])
             self.spend(len(held) * len(reached))
-            self.open_results = {
+            self.doubts = {
                 reason: any_of(visits.take((condition,), values)[0] for values in held)
-                for reason, condition in self.open_results.items()
+                for reason, condition in self.doubts.items()
             }
         return parts
+
+    def skipping(self, trips: int, carried: Sequence[Data], trip: LoopTest) -> Sequence[Data]:
+        return skip_trips(self, carried, trip) if trips == _SLOW_TRIPS else carried
 
     def add_hazard(self, hazard: Hazard) -> None:
         self.hazard_iterations = tuple(self.iterations)
@@ -155,7 +159,8 @@ class _Tracing(UnrollingMachine):
 
 
 class TargetMachine(_Tracing):
-    has_open_zero = False
+    """The inputs make its choices, as they would an argument's elements."""
+
     has_open_alias = False
     """Whether the run made a copy that could have been an alias."""
 
@@ -163,17 +168,70 @@ class TargetMachine(_Tracing):
         self.has_open_alias = True
         return memref
 
-    def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
-        if "nsz" not in flags or exact.kind != "float" or literal_value(exact) != 0:
-            return exact
-        self.has_open_zero = True
-        return floats.fneg(exact) if self.orders.policy == "other zero" else exact
+    def __init__(
+        self, inputs: Inputs, rules: Rules, is_source: bool, module: Op, budget: Budget
+    ) -> None:
+        super().__init__(inputs, rules, is_source, module, budget)
+        self.made: dict[str, list[Index]] = {}
+        """The runs of each op that had a choice."""
+        self._factors: dict[Value, tuple[Term, ...]] = {}
+        """The last result of each product that may be fused, and its factors."""
 
-    def break_tie(self, extreme: Term) -> Term:
-        if not ties.is_tie(extreme):
-            return extreme
-        self.has_open_zero = True
-        return ties.settled(extreme, other_zero=self.orders.policy == "other zero")
+    def new_choice(self, site: str, instance: Index) -> Term:
+        self.made.setdefault(site, []).append(instance)
+        if self.orders.policy == "other zero" and site.endswith((TIE, _ZERO)):
+            return TRUE
+        return self.inputs.element(site, I1, instance).truth
+
+    def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
+        """It may fuse a product into a sum, and flip the sign of a zero."""
+        if exact.kind != "float":
+            return exact
+        if "contract" in flags and len(operands) == 2:
+            exact = self._contracted(exact, *operands)
+        is_open_zero = "nsz" in flags and literal_value(exact) == 0
+        return floats.fneg(exact) if is_open_zero and self.choose(_ZERO) is TRUE else exact
+
+    def _contracted(self, exact: Term, first: Term, second: Term) -> Term:
+        if self.op.name == "arith.mulf":
+            self._factors[self.op.results[0]] = exact, first, second
+        elif self.op.name == "arith.addf":
+            for value, given, addend in zip(
+                self.op.operands, (first, second), (second, first), strict=True
+            ):
+                factors = self._factors.get(value, ())
+                if factors[:1] == (given,) and self.choose("fusing") is TRUE:
+                    return floats.fma(factors[1], factors[2], addend)
+        return exact
+
+    def one_of(self, kind: str, usual: Scalar, given: Sequence[Term], other: Scalar) -> Scalar:
+        return other if other is not usual and self.choose(kind) is TRUE else usual
+
+    def loop(
+        self,
+        ranges: Sequence[Range],
+        carried: Sequence[Data],
+        body: LoopBody,
+        order: Order = Order.SEQUENTIAL,
+    ) -> list[Data]:
+        if (
+            order is not Order.PARALLEL
+            or not self._has_effects
+            or self.choose("order of threads") is not TRUE
+        ):
+            return super().loop(ranges, carried, body, order)
+        ends = [2 * span.start + (trip_count(span) - 1) * span.step for span in ranges]
+
+        def backwards(point: Index, values: Sequence[Data]) -> Sequence[Data]:
+            return body(tuple(map(Term.__sub__, ends, point)), values)
+
+        return super().loop(ranges, carried, backwards, order)
+
+    @property
+    def _has_effects(self) -> bool:
+        return any(
+            op.name.startswith(("func.call", "test.", "vector.print")) for op in self.op.walk()
+        )
 
     def open_reduction(
         self,
@@ -182,6 +240,7 @@ class TargetMachine(_Tracing):
         initial: Sequence[Scalar],
         step: Step,
         any_order: bool,
+        is_tree: bool,
     ) -> list[Scalar]:
         turn, order = len(self.turns), self.next_order(len(points))
         if order is None and self.orders.policy == "worst":
@@ -241,9 +300,13 @@ class SourceMachine(_Tracing):
     A result that could be too many things is a bare state, which stands for anything at all.
     """
 
+    def new_choice(self, site: str, instance: Index) -> Term:
+        return fresh_variable("choice", 0, 1).eq(1)
+
+    def one_of(self, kind: str, usual: Scalar, given: Sequence[Term], other: Scalar) -> Scalar:
+        return Scalar.of(elements.state(usual.type, "anything"))
+
     def relaxed(self, exact: Term, flags: frozenset[str], operands: Sequence[Term]) -> Term:
-        if not flags:
-            return exact
         if floats.is_nan(exact) is TRUE and any(
             floats.is_nan(part) is TRUE for part in operands if part.sort == exact.sort
         ):
@@ -278,6 +341,8 @@ class SourceMachine(_Tracing):
         if (closed := visits.closed_form()) is not None:
             return [closed]
         is_float = any(isinstance(type_of(state), FloatType) for state in visits.states)
+        if visits.is_tree and (self.rules.strict_float or not is_float):
+            return None
         regroups = is_float and not self.rules.strict_float
         plain = len(visits.states) == 1 and all(
             step == visits.states or FloatStep.of(step[0], visits.states[0])

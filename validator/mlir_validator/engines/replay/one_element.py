@@ -14,6 +14,7 @@ from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import ShapedType
 from mlir_encodings.machine import Hazard, HazardKind, OutOfReach
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, integer, ite
+from mlir_encodings.terms.choices import choice, has_choices, is_sources, site_of
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.terms.folds import Fold, Piece
@@ -28,13 +29,14 @@ from mlir_encodings.terms.rewriting import (
 from mlir_encodings.values import Scalar
 from mlir_encodings.windows import Index, same_index, within
 from mlir_validator.engines.budget import Budget
-from mlir_validator.engines.outputs import Output, outputs
+from mlir_validator.engines.obligations import Output, obligations, outputs_in
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.bounds import Lattice, atoms, ends
 from mlir_validator.engines.prover.definitions import Unfolding
 from mlir_validator.engines.prover.lemmas import outer_folds
 from mlir_validator.engines.prover.prove import run_source, run_target
 from mlir_validator.engines.refinement import never_written_as_poison
+from mlir_validator.engines.replay.callers import hidden_state
 from mlir_validator.engines.replay.judging import Failure, WrongElement, failure_of, judge_element
 from mlir_validator.engines.replay.machines import Orders, SourceMachine, TargetMachine
 from mlir_validator.engines.replay.whole import Replayed, Witness
@@ -124,6 +126,13 @@ def expand(term: Term, settle: Settle, budget: Budget) -> Term:
     return replace_terms([term], replacements)[0]
 
 
+def _at_any_run(term: Term) -> Term:
+    """The target does what is usual. A choice of the source that then still matters ends a replay."""
+    if term.kind != "choice":
+        return term
+    return choice(name_of(site_of(term)), ()) if is_sources(term) else FALSE
+
+
 def _unfused(term: Term) -> Term:
     return floats.fadd(floats.fmul(*term.args[:2]), term.args[2]) if term.kind == "fma" else term
 
@@ -143,12 +152,14 @@ class Summarised:
             [*self.source.machine.definitions, *self.target.machine.definitions]
         )
         machines = self.source.machine, self.target.machine
-        picks = [c for m in machines for c in (*m.open_results.values(), *m.unreplayable.values())]
-        if self.source.machine.hides_choices or any_of(picks) is not FALSE:
+        doubts = any_of(condition for m in machines for condition in m.doubts.values())
+        if self.source.machine.hides_choices or doubts is not FALSE or hidden_state(problem):
             raise OutOfReach("the programs are too large to run with each of their choices")
 
     def on(self, inputs: Inputs, term: Term) -> Term:
         term = self._unfold(term)
+        if has_choices([term]):
+            [term] = transform([term], _at_any_run)
         hidden = self.source.machine.unknowns | self.target.machine.unknowns
 
         def read(array: Term, index: Sequence[Term]) -> Term:
@@ -165,7 +176,10 @@ class Summarised:
         self, focus: tuple[str, tuple[int, ...]]
     ) -> tuple[Output, Index, Term, Term] | None:
         index = tuple(map(integer, focus[1]))
-        for output in outputs(self.source, self.target):
+        is_defined = self.source.results is not None
+        for output in outputs_in(
+            obligations(self._problem, self.source, self.target) if is_defined else ()
+        ):
             if output.name == focus[0] and len(index) == output.source.rank:
                 seen = output.happens & within(index, output.source.shape) & output.compared(index)
                 if (seen & same_index(output.source.shape, output.target.shape)) is TRUE:
@@ -183,7 +197,7 @@ class Summarised:
     def _target_ub(self, inputs: Inputs) -> Failure | None:
         for hazard in self.target.machine.hazards:
             condition = self.on(inputs, hazard.condition)
-            if not condition.free.issubset(hazard.variables):
+            if hazard.kind is not HazardKind.UB or not condition.free.issubset(hazard.variables):
                 continue
             answer = self._solver.check(condition, "a replay has UB", model=True)
             if answer.status is Status.POSSIBLE and answer.model is not None:
@@ -202,11 +216,11 @@ class Summarised:
         if not all(self._never(inputs, h) for h in (*self.source.machine.hazards, *limits)):
             return None
         if (failure := self._target_ub(inputs)) is not None:
-            return Replayed(witness, failure)
+            return Replayed(problem, witness, failure)
         if witness.focus is None or (found := self.element(witness.focus)) is None:
             return None
         output, index, ours, theirs = found
-        if any(term.kind == "relaxed" for term in subterms([ours, theirs])):
+        if any(term.kind in ("relaxed", "open") for term in subterms([ours, theirs])):
             return None
         source = SourceMachine(inputs, problem.rules, True, problem.source.module, budget)
         target = TargetMachine(inputs, problem.rules, False, problem.target.module, budget)
@@ -227,4 +241,6 @@ class Summarised:
         [apart] = [theirs] if problem.rules.strict_float else transform([theirs], _unfused)
         if (wrong := judged(theirs)) is None or (apart is not theirs and judged(apart) is None):
             return None
-        return Replayed(Witness(inputs, Orders(), witness.focus), failure_of([wrong], True))
+        return Replayed(
+            problem, Witness(inputs, Orders(), witness.focus), failure_of([wrong], True)
+        )

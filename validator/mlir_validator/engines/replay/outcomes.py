@@ -91,7 +91,7 @@ def is_small_whole(term: Term) -> bool:
 
 def _never_rounds(kind: str, format: FloatType, values: Sequence[float]) -> bool:
     """Whether every grouping of `values` gives the same number."""
-    if any(map(math.isnan, values)):
+    if len(values) <= 2 or any(map(math.isnan, values)):
         return True
     sizes = Counter(abs(Fraction(v)) for v in values if v != 0 and math.isfinite(v))
     units = {size: Fraction(size.numerator & -size.numerator, size.denominator) for size in sizes}

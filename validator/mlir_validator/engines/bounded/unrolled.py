@@ -1,4 +1,4 @@
-"""What must hold of two unrolled runs, as formulas that are true when it fails."""
+"""The obligations of two unrolled runs, as formulas that are true when they fail."""
 
 from __future__ import annotations
 
@@ -6,26 +6,32 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.machine import HazardKind
 from mlir_encodings.terms import FALSE, Term, all_of, any_of
 from mlir_encodings.terms.elements import poison_of, value_of
-from mlir_encodings.windows import Index, fresh_index, same_index, within
+from mlir_encodings.windows import Index, fresh_index, within
 from mlir_validator.engines.budget import Budget
-from mlir_validator.engines.demands import Breach, Demand, demands
-from mlir_validator.engines.outputs import Output, outputs
+from mlir_validator.engines.obligations import (
+    Breach,
+    Condition,
+    Output,
+    conditions_in,
+    obligations,
+    outputs_in,
+)
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.refinement import never_written_as_poison
 from mlir_validator.engines.replay.judging import places_to_compare
-from mlir_validator.engines.runs import Run, run
+from mlir_validator.engines.traces import Trace, run
 from mlir_validator.engines.unrolling import UnrollingMachine
 
 _MOST_LISTED = 100_000
+_COMPLETE = "the unrolling is complete"
 
 Settle = Callable[[Sequence[Term], Sequence[Term]], tuple[list[Term], list[Term]]]
 
 
 @dataclass(frozen=True)
-class Obligations:
+class Failures:
     defined: Term
     """The source has no UB, and meets the assumptions."""
     failures: list[tuple[str, Term]]
@@ -38,7 +44,7 @@ class Obligations:
 
 def unroll(
     problem: Problem, inputs: Inputs, budget: Budget, is_source: bool
-) -> Run[UnrollingMachine]:
+) -> Trace[UnrollingMachine]:
     module = problem.function(is_source).module
     return run(UnrollingMachine(inputs, problem.rules, is_source, module, budget), problem)
 
@@ -60,37 +66,34 @@ def _places(output: Output, machine: UnrollingMachine) -> Iterator[Index]:
 class Unrolled:
     """The terms of both runs that a verdict depends on."""
 
-    def __init__(self, source: Run[UnrollingMachine], target: Run[UnrollingMachine]) -> None:
+    def __init__(
+        self, problem: Problem, source: Trace[UnrollingMachine], target: Trace[UnrollingMachine]
+    ) -> None:
         self.source, self.target = source, target
         self._whens: list[Term] = []
         self.source_elements: list[Term] = []
         self.target_elements: list[Term] = []
-        self.unsure: list[Demand] = []
-        """The demands that can stop a proof, but make no counterexample."""
-        shapes, unmet = [], []
-        if source.results is not None and target.results is not None:
-            wanted = demands(source, target)
-            unmet = [~demand.condition for demand in wanted if demand.breach is Breach.REFUTES]
-            self.unsure = [demand for demand in wanted if demand.breach is not Breach.REFUTES]
-            for output in outputs(source, target):
-                same = same_index(output.source.shape, output.target.shape)
-                shapes.append(output.happens & ~same)
-                for index in () if same is FALSE else _places(output, source.machine):
-                    seen = within(index, output.source.shape) & output.compared(index)
-                    self._whens.append(output.happens & seen)
-                    ours = never_written_as_poison(output.source.at(index).element)
-                    self.source_elements.append(ours)
-                    self.target_elements.append(output.target.at(index).element)
-        hazards = target.machine.hazards
-        self.defined = all_of(~hazard.condition for hazard in source.machine.hazards)
-        self._conditions = {
-            "the unrolling is complete": any_of(
-                h.condition for h in hazards if h.kind is HazardKind.BEYOND
-            ),
-            "UB": any_of(h.condition for h in hazards if h.kind is HazardKind.UB),
-            "effects": any_of(unmet),
-            "shape": any_of(shapes),
-        }
+        found = obligations(problem, source, target)
+        for output in outputs_in(found):
+            for index in _places(output, source.machine):
+                seen = within(index, output.source.shape) & output.compared(index)
+                self._whens.append(output.happens & seen)
+                self.source_elements.append(
+                    never_written_as_poison(output.source.at(index).element)
+                )
+                self.target_elements.append(output.target.at(index).element)
+        self.defined = all_of(~hazard.condition for hazard in source.hazards)
+        self.unsure: list[Condition] = []
+        """The conditions that can stop a proof, but make no counterexample."""
+        unmet: dict[str, list[Term]] = {_COMPLETE: [], "UB": [], "memory": [], "shape": []}
+        for condition in conditions_in(found):
+            if condition.breach is Breach.REFUTES:
+                unmet["UB" if condition.hazard else condition.kind].append(~condition.claim)
+            elif condition.hazard and condition.breach is Breach.UNSURE:
+                unmet[_COMPLETE].append(~condition.claim)
+            else:
+                self.unsure.append(condition)
+        self._conditions = {name: any_of(failures) for name, failures in unmet.items()}
 
     @property
     def source_terms(self) -> list[Term]:
@@ -100,7 +103,7 @@ class Unrolled:
     def target_terms(self) -> list[Term]:
         return [*self._conditions.values(), *self._whens, *self.target_elements]
 
-    def obligations(self, settle: Settle) -> Obligations:
+    def failures(self, settle: Settle) -> Failures:
         (defined, *ours), rest = settle(self.source_terms, self.target_terms)
         fixed, count = len(self._conditions), len(ours)
         failures = list(zip(self._conditions, rest[:fixed], strict=True))
@@ -108,4 +111,4 @@ class Unrolled:
         differing = [(when & ~poison_of(s), s, t) for when, s, t in rows if s is not t]
         failures.append(("poison", any_of(when & poison_of(t) for when, _, t in differing)))
         failures += [("value", when & value_of(s).ne(value_of(t))) for when, s, t in differing]
-        return Obligations(defined, [pair for pair in failures if pair[1] is not FALSE])
+        return Failures(defined, [pair for pair in failures if pair[1] is not FALSE])

@@ -1,0 +1,68 @@
+"""What a function without a body may do, as far as its declaration narrows that."""
+
+import re
+from dataclasses import dataclass
+
+from mlir_encodings.ir import DialectAttribute, FunctionType, Op, TensorType
+from mlir_encodings.support import signature_attributes
+
+_MEMORY = ("memory_effects", "memory", "llvm.memory_effects", "llvm.memory")
+_ACCESS = re.compile(r"(\w+)\s*=\s*(\w+)")
+
+
+@dataclass(frozen=True)
+class Callee:
+    """By default it may do anything."""
+
+    other_memory: str = "readwrite"
+    """How it may access escaped buffers: `none`, `read`, `write` or `readwrite`."""
+    argument_memory: str = "readwrite"
+    own_memory: str = "readwrite"
+    """How it may access state that the module cannot see."""
+    will_return: bool = False
+    unwritten: frozenset[int] = frozenset()
+    """The operands through which it does not write."""
+    tensor_operands: frozenset[int] = frozenset()
+    tensor_results: frozenset[int] = frozenset()
+    """Those that are tensors in the source, and so have no identity."""
+    fresh_results: frozenset[int] = frozenset()
+
+    @property
+    def is_stateless(self) -> bool:
+        """Whether its results depend on the values of its operands alone."""
+        return {self.other_memory, self.argument_memory, self.own_memory} == {"none"}
+
+
+def memory_effects(declaration: Op) -> tuple[str, str, str]:
+    """Its access to other memory, to its arguments', and to its own."""
+    if "llvm.readnone" in declaration.attributes:
+        return "none", "none", "none"
+    for attribute in map(declaration.attributes.get, _MEMORY):
+        if isinstance(attribute, DialectAttribute) and attribute.name == "llvm.memory_effects":
+            access = dict(_ACCESS.findall(attribute.body))
+            other, arguments = (access.pop(key, "readwrite") for key in ("other", "argMem"))
+            return other, arguments, "none" if set(access.values()) == {"none"} else "readwrite"
+    return "readwrite", "readwrite", "readwrite"
+
+
+def will_return(declaration: Op) -> bool:
+    return not declaration.attributes.keys().isdisjoint(("will_return", "llvm.will_return"))
+
+
+def callee_of(declaration: Op) -> Callee:
+    def marked(key: str, *names: str) -> frozenset[int]:
+        return frozenset(at for at, name in signature_attributes(declaration, key) if name in names)
+
+    type = declaration.attribute("function_type", FunctionType)
+    operands, results = (
+        frozenset(at for at, each in enumerate(types) if isinstance(each, TensorType))
+        for types in (type.inputs, type.results)
+    )
+    return Callee(
+        *memory_effects(declaration),
+        will_return(declaration),
+        marked("arg_attrs", "llvm.readonly", "llvm.readnone"),
+        operands,
+        results,
+        marked("res_attrs", "llvm.noalias"),
+    )

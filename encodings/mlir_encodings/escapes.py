@@ -1,0 +1,52 @@
+"""What code outside the function can reach, and what it sees there."""
+
+from mlir_encodings.machine import Machine
+from mlir_encodings.machine.interpreter import Handed, Visible
+from mlir_encodings.machine.memory import view_of
+from mlir_encodings.terms import FALSE, ZERO, any_of, ite
+from mlir_encodings.values import Buffer, MemRef, Origin
+
+POSITIONS = 1024
+"""More than any call has operands, or any function results."""
+
+
+def is_own(m: Machine, buffer: Buffer) -> bool:
+    """Whether the run made it, so that the two programs have no name in common for it."""
+    return m.externals.get(buffer.name) is not buffer
+
+
+def hand_out(m: Machine, memref: MemRef, position: int, is_result: bool = False) -> Handed:
+    """Give `memref` to the outside, as an operand of the next effect or as a result."""
+    number, known = m.effect_count * POSITIONS + position + 1, []
+    for place in memref.places:
+        buffer = place.buffer
+        if buffer.is_poison:
+            continue
+        if is_own(m, buffer):
+            old = m.escapes.get(buffer, ZERO)
+            known.append(place.guard & old.ne(0))
+            m.escapes[buffer] = ite(m.path & place.guard & old.eq(0), number, old)
+        if buffer.known_as is None and buffer.writable and not is_result:
+            own = f"operand {position} of effect {m.effect_count}"
+            buffer.known_as = own if is_own(m, buffer) else buffer.name
+            if buffer not in m.layouts:
+                m.admit(view_of(buffer) if is_own(m, buffer) else memref.base_at(place))
+    escapes = tuple(m.escapes.get(place.buffer, ZERO) for place in memref.places)
+    return Handed(memref, escapes, any_of(known) if known else FALSE)
+
+
+def reachable(m: Machine, at_return: bool = False) -> list[Buffer]:
+    """The buffers that code outside may read and write, itself or by calling a public function."""
+
+    def is_reached(buffer: Buffer) -> bool:
+        return at_return or buffer.origin is not Origin.ARGUMENT or buffer.known_as is not None
+
+    named = [buffer for buffer in m.externals.values() if buffer.observed and is_reached(buffer)]
+    return [*named, *m.escapes]
+
+
+def visible(m: Machine, buffer: Buffer) -> Visible:
+    is_common = not is_own(m, buffer) and buffer.origin is not Origin.HIDDEN_GLOBAL
+    before = m.left.get(buffer, buffer.initial if is_common else None)
+    escape = m.escapes.get(buffer, ZERO)
+    return Visible(buffer, escape, m.state(buffer).live, m.storage.visible(buffer), before)

@@ -1,0 +1,12 @@
+"""All NaNs are alike, so nothing may rest on the bits of one."""
+
+from mlir_encodings.machine import Machine
+from mlir_encodings.terms import TRUE, Term, floats
+
+
+def bits_of(m: Machine, value: Term, matters: Term = TRUE) -> Term:
+    """The bit pattern of a float. While that is unknown, solvers let it be that of any NaN."""
+    bits = floats.float_bits(value)
+    note = m.doubt_if if bits.kind == "to_bits" else m.open_if
+    note(matters & floats.is_nan(value), "the bits of a NaN are not fixed")
+    return bits

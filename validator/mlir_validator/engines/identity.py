@@ -1,0 +1,99 @@
+"""Whether a memref that the target hands out is the one that the source does."""
+
+from collections.abc import Iterator
+
+from mlir_encodings.layouts import has_elements
+from mlir_encodings.machine.interpreter import Handed
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean
+from mlir_encodings.values import Buffer, MemRef, Origin, Place
+from mlir_encodings.windows import same_index
+
+Claim = tuple[Term, str, bool]
+"""What must hold, what it means if it does not, and whether that refutes."""
+
+_NAMED = (Origin.ARGUMENT, Origin.GLOBAL, Origin.RETURNED)
+
+
+def _describe(buffer: Buffer) -> str:
+    if buffer.origin in _NAMED:
+        return f"a view of {buffer.name}"
+    if buffer.origin is Origin.HIDDEN_GLOBAL:
+        return "a private constant"
+    return "a new buffer" if buffer.origin is Origin.FRESH else "the buffer of a tensor"
+
+
+def same_shape(first: Buffer, second: Buffer) -> Term:
+    ours, theirs = first.initial, second.initial
+    alike = (ours.rank, ours.element_type) == (theirs.rank, theirs.element_type)
+    return same_index(ours.shape, theirs.shape) if alike else FALSE
+
+
+def _same_view(first: MemRef, ours: Place, second: MemRef, theirs: Place) -> Term:
+    start = (ZERO,) * first.rank
+    starts = ours.window.forward(start), theirs.window.forward(start)
+    if len(starts[0]) != len(starts[1]):
+        return FALSE
+    axes = zip(first.shape, first.strides, second.strides, strict=True)
+    return same_index(*starts) & all_of((size <= 1) | a.eq(b) for size, a, b in axes)
+
+
+def _of_own(
+    source: Handed, target: Handed, at: tuple[int, int], is_result: bool
+) -> Iterator[Claim]:
+    """For two buffers that the programs allocated."""
+    first, second = source.memref, target.memref
+    ours, theirs = first.places[at[0]], second.places[at[1]]
+    is_plain = ours.buffer.origin is theirs.buffer.origin is Origin.FRESH
+    # Code outside can get from a view to all of its allocation.
+    is_related = source.is_known if is_result else TRUE
+    alike = same_shape(ours.buffer, theirs.buffer)
+    yield is_related.implies(alike), "is part of an allocation of another shape", False
+    same = source.escapes[at[0]].eq(target.escapes[at[1]])
+    yield same, "shares its buffer with other memrefs than in the source", is_plain
+    view = _same_view(first, ours, second, theirs)
+    yield (is_related & alike).implies(view), "is another view of its buffer", is_plain
+    if is_result and ours.buffer.freeable and not ours.buffer.is_lent:
+        owned = theirs.buffer.freeable and not theirs.buffer.is_lent
+        yield boolean(owned), "is not the caller's to free", not theirs.buffer.freeable
+    if ours.buffer.writable and not ours.buffer.is_lent:
+        yield boolean(theirs.buffer.writable), "is read-only", True
+
+
+def _of_places(
+    source: Handed, target: Handed, at: tuple[int, int], is_result: bool
+) -> Iterator[Claim]:
+    first, second = source.memref, target.memref
+    ours, theirs = first.places[at[0]], second.places[at[1]]
+    origins = ours.buffer.origin, theirs.buffer.origin
+    if is_result and ours.buffer.is_lent and theirs.buffer.origin not in _NAMED:
+        return  # Bufferization decides which buffer holds a tensor.
+    if source.escapes[at[0]] is not ZERO and target.escapes[at[1]] is not ZERO:
+        yield from _of_own(source, target, at, is_result)
+    elif (was := _describe(ours.buffer)) != (now := _describe(theirs.buffer)):
+        yield (
+            FALSE,
+            f"is {now}, and in the source {was}",
+            Origin.COPY_OR_ALIAS not in origins and not ours.buffer.is_lent,
+        )
+    elif ours.buffer.origin in _NAMED:
+        yield (
+            _same_view(first, ours, second, theirs),
+            f"is another view of {ours.buffer.name}",
+            True,
+        )
+    if (alignment := ours.buffer.alignment) > 1:
+        gap = (first.offset - second.offset) * max(first.element_type.width // 8, 1)
+        aligned = boolean(theirs.buffer.alignment >= alignment) & (gap % alignment).eq(0)
+        yield aligned, f"may not be aligned to {alignment} bytes, as it is in the source", True
+
+
+def same_identity(source: Handed, target: Handed, is_result: bool) -> Iterator[Claim]:
+    first, second = source.memref, target.memref
+    yield second.poison.implies(first.poison), "is a poison memref", True
+    comparable = has_elements(first.shape) & same_index(first.shape, second.shape)
+    for ours, here in enumerate(first.places):
+        for theirs, there in enumerate(second.places):
+            both = here.guard & there.guard & comparable
+            if both is not FALSE and not (here.buffer.is_poison or there.buffer.is_poison):
+                claims = _of_places(source, target, (ours, theirs), is_result)
+                yield from ((both.implies(claim), text, refutes) for claim, text, refutes in claims)

@@ -1,0 +1,1 @@
+"""What holds when buffers overlap, once it is known what holds while they are apart."""

@@ -1,0 +1,146 @@
+"""What the attributes of a function promise or demand, and whether a target keeps to the source's.
+
+The target may demand no more of the other side of a call, and promise it no less.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mlir_encodings.callees import memory_effects, will_return
+from mlir_encodings.ir import Attribute, FunctionType, MemRefType, Op, TensorType
+from mlir_encodings.support import WRITABLE, signature_attributes
+from mlir_encodings.symbols import has_body
+
+_OF_A_VALUE = (
+    "llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null", "llvm.noalias",
+    "llvm.nonnull", "llvm.noundef", "llvm.range", "llvm.signext", "llvm.zeroext",
+)  # fmt: skip
+"""Whoever passes the value vouches for these."""
+_OF_THE_CALLEE = (
+    "llvm.nocapture", "llvm.nofree", "llvm.readnone", "llvm.readonly", "llvm.returned",
+    "llvm.writeonly",
+)  # fmt: skip
+_AT_LEAST = ("llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null")
+_KEPT_BY_LOWERING = ("llvm.signext", "llvm.zeroext")
+_C_WRAPPER = "llvm.emit_c_interface"
+_BEHAVIOUR = (
+    "llvm.memory", "llvm.memory_effects", "llvm.readnone", "llvm.will_return", "memory",
+    "memory_effects", "will_return",
+)  # fmt: skip
+_LOWERED_AS_THEY_ARE = (
+    "CConv",
+    "linkage",
+    "no_unwind",
+    "passthrough",
+    "target_cpu",
+    "target_features",
+    "denormal_fp_math",
+    "denormal_fp_math_f32",
+    "no_infs_fp_math",
+    "no_nans_fp_math",
+    "no_signed_zeros_fp_math",
+    "unsafe_fp_math",
+    "approx_func_fp_math",
+    "fp_contract",
+    "grid",
+)
+
+
+@dataclass(frozen=True)
+class Difference:
+    text: str
+    is_wrong: bool = True
+    """If not, it is not known what the difference means."""
+    attribute: str = ""
+
+
+def _implies(name: str, strong: Attribute | None, weak: Attribute | None) -> bool:
+    if name in _AT_LEAST and isinstance(strong, int) and isinstance(weak, int):
+        return strong >= weak
+    return weak is None or strong == weak
+
+
+def _of_one(
+    place: str, name: str, ours: Attribute | None, theirs: Attribute | None, is_promise: bool
+) -> Iterator[Difference]:
+    if not is_promise and not _implies(name, ours, theirs):
+        yield Difference(f"the target demands {name} of {place}, and the source does not")
+    elif is_promise and not _implies(name, theirs, ours):
+        yield Difference(f"the source promises {name} of {place}, and the target does not")
+    elif is_promise and ours != theirs and name not in _KEPT_BY_LOWERING:
+        yield Difference(f"only the target promises {name} of {place}", False, name)
+
+
+def _of_values(source: Op, target: Op, key: str, may_alias: bool) -> Iterator[Difference]:
+    ours, theirs = (signature_attributes(function, key) for function in (source, target))
+    is_argument, is_defined = key == "arg_attrs", has_body(source)
+    types = [f.attribute("function_type", FunctionType).inputs for f in (source, target)]
+    for at, name in ours | theirs:
+        place, pair = (
+            f"{'argument' if is_argument else 'result'} {at}",
+            (ours.get((at, name)), theirs.get((at, name))),
+        )
+        if pair[0] == pair[1]:
+            continue
+        is_distinct = is_argument and is_defined and name == "llvm.noalias"
+        if is_distinct and not (may_alias and isinstance(types[0][at], MemRefType)):
+            continue
+        if name in _OF_A_VALUE:
+            yield from _of_one(place, name, *pair, is_promise=is_argument != is_defined)
+        elif name in _OF_THE_CALLEE:
+            yield from _of_one(place, name, *pair, is_promise=is_defined)
+        elif name == WRITABLE and is_argument and is_defined:
+            if pair[0] is False and isinstance(types[1][at], TensorType):
+                yield Difference(
+                    f"the source promises not to write {place}, and the target does not"
+                )
+        elif name.startswith("llvm."):
+            yield Difference(f"the two differ in {name} of {place}", False, name)
+
+
+def _of_behaviour(source: Op, target: Op) -> Iterator[Difference]:
+    def promises(function: Op) -> set[str]:
+        kinds = zip(
+            ("other memory", "its arguments", "its own state"),
+            memory_effects(function),
+            strict=True,
+        )
+        found = {
+            f"not to {how} {what}"
+            for what, access in kinds
+            for how in ("read", "write")
+            if how not in access
+        }
+        return found | ({"to return"} if will_return(function) else set())
+
+    ours, theirs = promises(source), promises(target)
+    if not has_body(source):
+        if theirs - ours:
+            yield Difference(
+                f"the target counts on it {min(theirs - ours)}, and the source does not"
+            )
+    elif ours - theirs:
+        yield Difference(
+            f"in the source it promises {min(ours - theirs)}, and in the target it does not"
+        )
+    elif theirs - ours:
+        yield Difference(
+            f"only in the target does it promise {min(theirs - ours)}", False, "memory_effects"
+        )
+
+
+def attribute_differences(source: Op, target: Op, may_alias: bool) -> Iterator[Difference]:
+    """For two definitions, or two declarations, whose types fit."""
+    yield from _of_values(source, target, "arg_attrs", may_alias)
+    yield from _of_values(source, target, "res_attrs", may_alias)
+    yield from _of_behaviour(source, target)
+    wrapped = [_C_WRAPPER in function.attributes for function in (source, target)]
+    if wrapped[0] != wrapped[1] and (wrapped[0] or not has_body(source)):
+        yield Difference(
+            f"only one of the two has {_C_WRAPPER}, so the symbols that are linked differ"
+        )
+    for name in source.attributes | target.attributes:
+        means_something = name.startswith("llvm.") or name in _LOWERED_AS_THEY_ARE
+        differs = source.attributes.get(name) != target.attributes.get(name)
+        if means_something and differs and name not in (*_BEHAVIOUR, _C_WRAPPER):
+            yield Difference(f"the two differ in {name}", False, name)
