@@ -42,7 +42,7 @@ def named_ops(module: Op) -> dict[str, Op]:
 
 
 def counterparts(ours: dict[str, Op], theirs: dict[str, Op]) -> Iterator[tuple[str, Op, Op | None]]:
-    """What the target has more often than the source, as in a file of several dumps, pairs again."""
+    """What the target has more often than the source, as in a file of dumps, pairs again."""
     for name, op in ours.items():
         plain = name.removesuffix(_DECLARED)
         other = theirs.get(name) or (theirs.get(plain) if plain not in ours else None)

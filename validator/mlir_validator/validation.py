@@ -85,7 +85,8 @@ def _validate_pair(
 ) -> FunctionReport:
     started, place = time.monotonic(), pair.source.location
     if pair.target is None:
-        reason = f"{target.text.name}: the target has no {'' if is_private(pair.source) else 'public '}function @{pair.name}"
+        kind = "function" if is_private(pair.source) else "public function"
+        reason = f"{target.text.name}: the target has no {kind} @{pair.name}"
         return FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=reason)
     solver = Solver(Deadline.after(options.timeout), _recorder(options.emit_smt, pair.name))
     ours, theirs = Function(source.module, pair.source), Function(target.module, pair.target)

@@ -102,7 +102,10 @@ def outputs_in(found: Iterable[Obligation]) -> list[Output]:
 
 def _with_shape(output: Output) -> Iterator[Obligation]:
     ours, theirs = output.source, output.target
-    broken = f"{output.name} has the shape {list(ours.shape)} in the source, and {list(theirs.shape)} in the target"
+    broken = (
+        f"{output.name} has the shape {list(ours.shape)} in the source, "
+        f"and {list(theirs.shape)} in the target"
+    )
     sized, same = output.happens & ~ours.poison, same_index(ours.shape, theirs.shape)
     yield Condition(sized.implies(~theirs.poison), f"the size of {output.name} is poison")
     yield Condition(sized.implies(same), broken, kind="shape")
@@ -150,7 +153,10 @@ def _of_memory(
     for old, new, same in _paired(problem, ours, theirs):
         seen = old.buffer.observed or new.buffer.observed
         name = old.buffer.name if seen else f"{old.buffer.name}, which a call was given,"
-        kept = f"the lifetime of {name} has ended{at or ' at the return'} in the target, and not in the source"
+        kept = (
+            f"the lifetime of {name} has ended{at or ' at the return'} in the target, "
+            "and not in the source"
+        )
         yield Condition((when & same & old.live).implies(new.live), kept)
         if old.contents is old.before and new.contents is new.before:
             continue

@@ -10,7 +10,7 @@ from mlir_encodings.ir import FloatType, Op, ScalarType
 from mlir_encodings.machine import Halted, Machine, Order, OutOfReach, Range, Rules
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.paths import LoopBody, Mask, Step
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, elements, integer, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, elements, integer, ite
 from mlir_encodings.terms.folds import independent_groups
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.windows import Index, Window, same_index

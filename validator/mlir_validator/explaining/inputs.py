@@ -194,7 +194,8 @@ def _other_line(name: str, contents: Contents, sites: Mapping[str, Op]) -> str:
     if name.startswith(f"{CHOICE} ") and name in sites:
         runs = [str(at[0] + 1) for at, cell in sorted(contents.entries.items()) if cell]
         when = "each time" if contents.fill else f"on run {listed(runs)}"
-        return f"the target's {op_text(sites[name])} makes the unusual choice of {name.split(' ', 3)[3]}, {when}"
+        what = name.split(" ", 3)[3]
+        return f"the target's {op_text(sites[name])} makes the unusual choice of {what}, {when}"
     if is_answer(name) and contents.entries:
         return "\n  ".join(_answer_lines(name, contents))
     if not name.startswith(UNSPECIFIED):

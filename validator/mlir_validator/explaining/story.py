@@ -119,7 +119,10 @@ class Story:
     def _conclusion(self) -> Iterator[str]:
         elements = self._failure.elements
         if elements and (rival := elements[0].rival) is not None:
-            yield f"But {_name(rival)} = {scalar_text(rival.target)}, and no choice of the source gives both."
+            yield (
+                f"But {_name(rival)} = {scalar_text(rival.target)}, "
+                "and no choice of the source gives both."
+            )
         elif len(elements) > 1:
             others = listed((_name(wrong) for wrong in elements[1:]), most=6)
             yield f"{counted(len(elements), 'element')} differ: this one, and {others}."

@@ -203,7 +203,7 @@ def _followed(
 
 
 def _as_any_choice(step: Steps, states: Steps) -> Steps:
-    """A step, up to the choices that no other term can depend on, since they are about its state."""
+    """A step, up to the choices about its state, on which no other term can depend."""
     if not has_choices(step):
         return step
 

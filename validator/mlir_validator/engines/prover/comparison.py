@@ -23,7 +23,7 @@ from mlir_validator.engines.prover.lemmas import outer_folds, then
 from mlir_validator.engines.prover.matching import FoldMatch, Uncovered
 from mlir_validator.engines.prover.picks import commit
 from mlir_validator.engines.prover.pruning import Pruner
-from mlir_validator.engines.refinement import refine_some_tie
+from mlir_validator.engines.refinement import all_refine, refine_some_tie
 from mlir_validator.engines.solver import reads_data
 
 _MOST_COMPARISONS = 4000

@@ -62,6 +62,9 @@ def commit(proof: Proof, picks: Iterable[Pick], facts: Facts, focus: Sequence[Te
         if (pick, guard) in earlier:
             continue
         if not all(_agree(pick, guard, *other, facts) for other in ((pick, guard), *earlier)):
-            reason = f"the target may differ from itself where the source makes one choice of {kind_of(pick.choice)}"
+            reason = (
+                "the target may differ from itself where the source makes "
+                f"one choice of {kind_of(pick.choice)}"
+            )
             raise Mismatch(reason, facts, TRUE, focus)
         proof.picks[site] = (*earlier, (pick, guard))

@@ -127,7 +127,7 @@ def expand(term: Term, settle: Settle, budget: Budget) -> Term:
 
 
 def _at_any_run(term: Term) -> Term:
-    """The target does what is usual. A choice of the source that then still matters ends a replay."""
+    """The target does what is usual. A choice of the source that still matters ends a replay."""
     if term.kind != "choice":
         return term
     return choice(name_of(site_of(term)), ()) if is_sources(term) else FALSE
