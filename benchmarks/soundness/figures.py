@@ -14,7 +14,7 @@ from soundness.trial import ENGINE_SECONDS, VERDICT_SECONDS
 
 _OPTIONS = {"strict": "`--order sequential --strict-float`", "default": "default"}
 _JUDGES = {RUNNER: "mlir-runner", SIMULATOR: "our simulator, for KTDP"}
-_VERDICTS = ("counterexample", "unknown", "unsupported", "error", "bounded", "proved")
+_VERDICTS = ("counterexample", "unknown", "unsupported", "error", "bounded", "vacuous", "proved")
 _ANSWERS = ("sat", "unsat")
 
 _METHOD = """\

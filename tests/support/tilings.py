@@ -39,7 +39,8 @@ class Tiling:
     target: str
 
     def options(self, **more):
-        return Options(order="sequential" if HORNER in self.kernel.combiners else "any", **more)
+        order = "sequential" if HORNER in self.kernel.combiners else "any"
+        return Options(order=order, may_alias=False, **more)
 
 
 def random_plan(random, kernel):

@@ -66,6 +66,9 @@ def tie(kind: str, first: Term, second: Term, choice: Term) -> Term:
         return first
     if ours is not None and math.isnan(ours):
         return second
+    for made, other in ((first, second), (second, first)):
+        if made.kind == kind and choice_of(made) is choice and other in operands_of(made):
+            return made
     if ours is None or theirs is None:
         return make(kind, format, (*in_order((first, second)), choice))
     if ours != theirs:

@@ -158,6 +158,8 @@ def _fixed(piece: Piece) -> list[bool]:
 
 
 class HistoryMatch(FoldMatch):
+    most_listings = 3  # Each loop starts from the history before it, so listings pile up.
+
     def _require_order(self, families: Sequence[Family]) -> None:
         """The target keeps each order that the source fixes, and lets only its threads race.
 

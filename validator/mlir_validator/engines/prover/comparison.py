@@ -71,7 +71,7 @@ def _arrays(term: Term) -> frozenset[Term]:
 class Comparison:
     def __init__(self, proof: Proof, match: type[FoldMatch] = FoldMatch) -> None:
         self.proof, self.match = proof, match
-        self._comparisons = self._failed_retries = 0
+        self._comparisons = self._failed_retries = self._listings = 0
 
     def _retry(self, step: Callable[[], None]) -> bool:
         """Whether `step` succeeds. Retries nest and multiply, so only a few may fail."""
@@ -188,6 +188,9 @@ class Comparison:
 
     def _listed(self, sources: Elements, targets: Elements, facts: Facts) -> bool:
         """Try again with the short folds of both sides written out."""
+        self._listings += 1
+        if self._listings > self.match.most_listings:
+            return False
         shared = set(_fold_nodes(sources)) & set(_fold_nodes(targets))
         new_sources, new_targets = (
             tuple(replace_terms(terms, dict(_listings(terms, shared, terms is sources))))

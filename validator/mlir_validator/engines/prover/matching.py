@@ -59,6 +59,9 @@ def _place(piece: Piece) -> str:
 
 
 class FoldMatch:
+    most_listings = 4000
+    """How often a comparison may write short folds out."""
+
     def __init__(
         self, proof: Proof, compare: Compare, facts: Facts, source: Fold, target: Fold
     ) -> None:
