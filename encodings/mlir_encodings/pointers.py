@@ -5,6 +5,7 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean
 from mlir_encodings.values import Buffer, MemRef, Origin
 
+POINTER = "memref.extract_aligned_pointer_as_index"
 ALLOCATION = "the allocation of"
 """Starts the name of an input. Buffers that have the same, other than 0, have one base pointer."""
 _NUMBERS = IntegerType(8)

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import pytest
 
@@ -26,7 +27,8 @@ def found(source, target, **options):
     texts = Text("<source>", source), Text("<target>", target)
     stored = json.dumps(WitnessFile.of(report, *texts, Options(**options)).to_json())
     [again] = WitnessFile.from_json(json.loads(stored)).replay().functions
-    assert again.counterexample.story == report.functions[0].counterexample.story
+    story = report.functions[0].counterexample.story
+    assert again.counterexample.story == re.sub("Without overlap the verdict.*\n", "", story)
     return again.counterexample
 
 

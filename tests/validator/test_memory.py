@@ -32,12 +32,12 @@ def test_the_next_function_is_still_checked(monkeypatch):
 
     real = validation.problem_of
 
-    def greedy(source, target, options):
+    def greedy(source, *others):
         hoard = []
         while source.op.attributes["sym_name"] == "f":
             hoard.append(b"x" * (40 << 20))
             time.sleep(0.02)
-        return real(source, target, options)
+        return real(source, *others)
 
     monkeypatch.setattr(validation, "problem_of", greedy)
     source, target = (PLAIN + text.replace("@f", "@g") for text in (PLAIN, FLAGGED))

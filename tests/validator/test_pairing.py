@@ -1,5 +1,4 @@
 from mlir_validator import validate
-from mlir_validator.pairing import MADE_PRIVATE
 from support.command_line import FLAGGED, PLAIN
 
 
@@ -7,12 +6,13 @@ def private(text):
     return text.replace("func.func", "func.func private")
 
 
-def test_a_function_made_private_is_checked_with_a_warning():
+def test_a_public_function_must_stay_public():
+    report = validate(PLAIN, private(PLAIN))
+    assert report.verdict == "error"
+    assert "no public function @f" in report.reason
+
+
+def test_a_private_function_that_nothing_calls_is_paired():
     for target, verdict in (PLAIN, "proved"), (FLAGGED, "counterexample"):
-        [function] = validate(PLAIN, private(target)).functions
-        assert (function.verdict, MADE_PRIVATE in function.warnings) == (verdict, True)
-
-
-def test_no_warning_if_no_caller_is_shut_out():
-    for source, target in (private(PLAIN), private(PLAIN)), (private(PLAIN), PLAIN):
-        assert MADE_PRIVATE not in validate(source, target).functions[0].warnings
+        for visible in private(target), target:
+            assert validate(private(PLAIN), visible).verdict == verdict

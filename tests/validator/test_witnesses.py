@@ -77,7 +77,7 @@ def test_a_witness_that_no_longer_fails_proves_nothing(tmp_path, path, value):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (("format",), 2, "needs a newer mlir-validator"),
+        (("format",), 3, "needs a newer mlir-validator"),
         (("format",), True, "'format' must be an integer"),
         (("kind",), "report", "not a witness"),
         (("function",), "other", "no function @other"),

@@ -137,7 +137,7 @@ def test_a_source_that_the_parser_breaks_is_written_out():
 def test_a_race_is_not_confirmed_by_values_that_differ():
     signature, start = "(%m: memref<i8>)", "%one = arith.constant 1 : i8"
     loop = ["scf.forall (%i) in (2) {", "memref.store %one, %m[] : memref<i8>", "}"]
-    found = finding_of(function(signature, "return"), function(signature, start, *loop, "return"))
+    found = finding_of(*(function(signature, start, *body, "return") for body in (loop[1:2], loop)))
     confirmation = confirm_with_runner(found)
     assert (found.failure, confirmation.status) == ("ub", "not reproduced")
     assert "race" in confirmation.why

@@ -23,7 +23,7 @@ from mlir_validator.engines.diagnostics import (
     vacuity,
 )
 from mlir_validator.engines.far_inputs import search_layouts, search_long_runs
-from mlir_validator.engines.findings import Findings
+from mlir_validator.engines.findings import UNCONFIRMED, Findings
 from mlir_validator.engines.lookups import rests_on_index_data, try_zeros
 from mlir_validator.engines.overlap.history import prove_for_any_overlap
 from mlir_validator.engines.overlap.in_place import prove_in_place
@@ -86,6 +86,7 @@ class Decider:
             decision = self._unless_vacuous(self._apart) or self._with_overlap(self._apart)
         except Refuted as refuted:
             self._findings.assumptions &= {SHARED_CONTENTS}
+            self._findings.warnings.pop(UNCONFIRMED, None)
             decision = Decision("counterexample", "run", replayed=refuted.replayed)
             decision.without_overlap = self._apart.verdict if self._apart else None
         except TimedOut:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from mlir_encodings.inputs import Inputs
+from mlir_encodings.inputs import Contents, Inputs
 from mlir_encodings.ir import IntegerType
+from mlir_encodings.pointers import ALLOCATION, POINTER
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.elements import array
 from mlir_encodings.windows import Index
@@ -21,7 +22,8 @@ _SHORT = 1 << 9
 _LONGEST = 1 << 18
 _SHORT_WORK, _LONG_WORK, _RUN_WORK = 150_000, 900_000, 20_000
 _MOST_CONSTANTS = 12
-_VARIED = (1, 2, 3, 5, 7)
+_FAR_APART = 1 << 16
+_VARIED, _DISTINCT = (1, 2, 3, 5, 7), range(1, 100)
 
 
 def _lengths(problem: Problem) -> list[int]:
@@ -69,7 +71,7 @@ def search_long_runs(problem: Problem, facts: Sequence[Term], solver: Solver) ->
 def search_layouts(
     problem: Problem, layouts: Mapping[str, Index], facts: Sequence[Term], solver: Solver
 ) -> None:
-    """As above, with column-major or spread out `layouts`, which are shapes by name."""
+    """As above, with `layouts` (shapes by name) column-major, spread out, or in one allocation."""
     space = SizeSpace(dynamic_sizes(problem), facts, solver)
     sizes = space.inputs(case).sizes if (case := space.around(2)) is not None else {}
     budget = Budget(solver.deadline, _SHORT_WORK)
@@ -81,4 +83,8 @@ def search_layouts(
             else 2 * math.prod(extents[axis + 1 :])
             for axis in range(len(shape) * (kind != "shifted"))
         }
-        try_drawn(problem, Inputs(sizes | (strides or {f"{name}.offset": 1})), _VARIED, budget)
+        try_drawn(problem, Inputs(sizes | (strides or {f"{name}.offset": 1})), _DISTINCT, budget)
+    if any(op.name == POINTER for op in (*problem.source.ops, *problem.target.ops)):
+        offsets = {f"{name}.offset": _FAR_APART * at for at, name in enumerate(layouts)}
+        shared = {f"{ALLOCATION} {name}": Contents(1) for name in layouts}
+        try_drawn(problem, Inputs(sizes | offsets, shared), _VARIED, budget)

@@ -10,6 +10,7 @@ from mlir_encodings.values import Buffer
 from mlir_encodings.windows import Index
 from mlir_validator.engines.traces import Trace
 
+UNCONFIRMED = "the solver found an input that a replay did not confirm"
 LEAKS = "the target leaks a buffer, where the source frees those that it allocates"
 
 

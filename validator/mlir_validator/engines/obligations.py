@@ -153,10 +153,8 @@ def _of_memory(
     for old, new, same in _paired(problem, ours, theirs):
         seen = old.buffer.observed or new.buffer.observed
         name = old.buffer.name if seen else f"{old.buffer.name}, which a call was given,"
-        kept = (
-            f"the lifetime of {name} has ended{at or ' at the return'} in the target, "
-            "and not in the source"
-        )
+        by_then = at.replace(" at ", " before ", 1)
+        kept = f"the target frees {name}{by_then}, and the source does not"
         yield Condition((when & same & old.live).implies(new.live), kept)
         if old.contents is old.before and new.contents is new.before:
             continue

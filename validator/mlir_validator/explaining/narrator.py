@@ -9,6 +9,7 @@ from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import TRUE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Scalar
+from mlir_validator.engines.replay.fast_loops import Skipped
 from mlir_validator.engines.replay.machines import Computed, Iterations, Reduced
 from mlir_validator.explaining import tracing
 from mlir_validator.explaining.wording import (
@@ -30,6 +31,7 @@ _SIGNS = {
 }  # fmt: skip
 _NEUTRAL = {"+": ("0", "0.0"), "-": ("0", "0.0"), "*": ("1", "1.0"), "|": ("0",), "^": ("0",)}
 _SHORT_SUM = 9
+_EARLIER = "an earlier trip of a long loop"
 
 
 def _formula(name: str, texts: Sequence[str], result: str) -> str:
@@ -76,7 +78,7 @@ class Narrator:
             return op_text(origin.op)
         if isinstance(origin, Reduced) and origin.visits.op:
             return op_text(origin.visits.op)
-        return "a constant or a loop index"
+        return _EARLIER if isinstance(origin, Skipped) else "a constant or a loop index"
 
     def moves(self, scalar: Scalar) -> Iterator[str]:
         found = [each.origin for each in tracing.ancestors(scalar)]
@@ -95,6 +97,8 @@ class Narrator:
             yield from self._computed(origin, scalar)
         elif isinstance(origin, InputElement):
             yield f"It is a copy of {self.input_name(origin)}."
+        elif isinstance(origin, Skipped):
+            yield f"It comes from {_EARLIER}."
         elif not isinstance(origin, Reduced):
             yield "No op computed it: it is a constant or a loop index."
         reduced = (each for each in tracing.ancestors(scalar) if isinstance(each.origin, Reduced))

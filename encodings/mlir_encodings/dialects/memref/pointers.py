@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from mlir_encodings.ir import INDEX, IntegerType, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.machine import Machine
-from mlir_encodings.pointers import same_allocation
+from mlir_encodings.pointers import POINTER, same_allocation
 from mlir_encodings.registry import encodes
 from mlir_encodings.run_order import RunOrder
 from mlir_encodings.symbols import has_body, symbol_table
@@ -12,7 +12,6 @@ from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, integer, ite
 from mlir_encodings.uses import users
 from mlir_encodings.values import Buffer, MemRef, Scalar
 
-_POINTER = "memref.extract_aligned_pointer_as_index"
 _EQUAL, _UNEQUAL = 0, 1
 _NO_POINTERS = MemRefType((0,), INDEX)
 _TRIPS = IntegerType(32)
@@ -53,7 +52,7 @@ def _is_harmless(op: Op, value: Value, pointers: set[Value]) -> bool:
 def _are_only_compared(module: Op, function: Op) -> bool:
     """Whether the pointers that `function` takes, and the tables it keeps them in, stay hidden."""
     tables = {each.results[0] for each in function.walk() if each.name == "memref.alloc"}
-    pending = [(function, each.results[0]) for each in function.walk() if each.name == _POINTER]
+    pending = [(function, each.results[0]) for each in function.walk() if each.name == POINTER]
     pending += [(function, table) for table in tables if table.type == _NO_POINTERS]
     pointers, uses = {value for _, value in pending}, []
     while pending:
@@ -110,7 +109,7 @@ def _number(m: Machine, buffer: Buffer) -> Term:
     return (position << _TRIPS.width) + m.inputs.element(name, _TRIPS, buffer.iteration).unsigned
 
 
-@encodes(_POINTER)
+@encodes(POINTER)
 def extract_aligned_pointer_as_index(m: Machine, op: Op, memref: MemRef) -> Scalar:
     if not _are_only_compared(m.module, m.calls[-1]):
         raise op.unsupported("for anything but comparing two pointers for equality")

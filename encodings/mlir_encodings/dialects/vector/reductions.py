@@ -99,7 +99,8 @@ def contract(
     sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
     kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
     # Its usual lowering uses fused multiply-adds, so a source's may become those.
-    if m.is_source and kind.name == "addf":
+    fuses = m.is_source and kind.name == "addf"
+    if fuses and not m.inputs.concrete:
         kind.allow_fusing()
         times.allow_fusing()
 
@@ -108,7 +109,13 @@ def contract(
             left.at([point[at] for at in left_loops]),
             right.at([point[at] for at in right_loops]),
         )
-        return times(_promoted(m, a, type), _promoted(m, b, type))
+        a, b = _promoted(m, a, type), _promoted(m, b, type)
+        product = times(a, b)
+        if fuses and m.inputs.concrete:
+            # Fusing changes a sum only through a product that rounds.
+            value = m.relaxed(product.value, frozenset({"unrounded"}), [a.value, b.value])
+            return Scalar(type, value, product.poison)
+        return product
 
     extents = tuple(sizes[loop] for loop in range(maps[0].dims))
     # It is defined to sum the products first, and some lowerings add each to the accumulator.

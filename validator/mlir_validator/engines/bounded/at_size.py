@@ -16,7 +16,7 @@ from mlir_validator.engines.bounded.choices import Choices, row_major
 from mlir_validator.engines.bounded.unrolled import Unrolled, unroll
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.contents import allocations_in, merged_allocations, pair_allocations
-from mlir_validator.engines.findings import Findings
+from mlir_validator.engines.findings import UNCONFIRMED, Findings
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.engines.sampling import Formula, completed, samples
@@ -168,9 +168,7 @@ class SizeCheck:
                 for model in filter(None, (nicer, answer.model)):
                     self._confirm(with_model(self.fixed, model))
             if answer.status is Status.POSSIBLE:
-                self._findings.warnings[
-                    "the solver found an input that a replay did not confirm"
-                ] = None
+                self._findings.warnings[UNCONFIRMED] = None
                 self.obstacle = (
                     self.obstacle or f"the check of {name} failed on an input that did not replay"
                 )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING
+from mlir_encodings.inputs import InputElement
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
 from mlir_encodings.layouts import distance, spacing
 from mlir_encodings.machine import Hazard, HazardKind, OutOfReach
@@ -137,7 +138,11 @@ class Pool(Storage):
         pool, type = super().contents(self._pool), buffer.initial.element_type
 
         def element(index: Index) -> Scalar:
-            return joined([pool.at(at) for _, at in self.cells(buffer, index)], type)
+            found = joined([pool.at(at) for _, at in self.cells(buffer, index)], type)
+            if isinstance(found.origin, InputElement) and found.origin.name == self._pool.name:
+                found = Scalar(type, found.value, found.poison)
+                found.origin = InputElement(buffer.name, index)
+            return found
 
         return Tensor(buffer.initial.shape, type, element)
 

@@ -29,6 +29,10 @@ _MOST_NODES = 2_000
 _NODES_PER_WORK = 16
 
 
+class Skipped:
+    """The origin of a value from trips that were evaluated, and so left no trace."""
+
+
 class _Unknown(OutOfReach):
     pass
 
@@ -80,7 +84,9 @@ def _cell(scalar: Scalar) -> Cell:
 
 
 def _scalar(like: Scalar, cell: Cell) -> Scalar:
-    return Scalar(like.type, floats.literal(like.value.sort, cell[0]), boolean(cell[1]))
+    scalar = Scalar(like.type, floats.literal(like.value.sort, cell[0]), boolean(cell[1]))
+    scalar.origin = Skipped()
+    return scalar
 
 
 def _traces(m: Machine) -> object:
