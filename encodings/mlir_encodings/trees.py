@@ -78,7 +78,7 @@ def tree_reduction(
         return fold(combine, is_tree=False)
     if m.choose(GROUPING) is TRUE:
         return _terms_first(m, extents, initial, term, combine, mask)
-    if rounds and not m.rules.strict_float:
+    if rounds and (not m.rules.strict_float or m.inputs.concrete):
         return fold(combine, is_tree=True)
     given = _without_choices(both.element)
 

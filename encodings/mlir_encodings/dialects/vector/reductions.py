@@ -1,6 +1,8 @@
 """Reductions and products. But for a float contraction, they visit in row-major order."""
 
+import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 from mlir_encodings.composing import scalar_op
 from mlir_encodings.dialects.vector.kinds import Kind
@@ -9,7 +11,7 @@ from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import AffineMap, Dim, FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
-from mlir_encodings.terms import ZERO
+from mlir_encodings.terms import ZERO, Term, floats
 from mlir_encodings.trees import tree_reduction
 from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.values import Scalar, Tensor, choose
@@ -83,6 +85,15 @@ def _promoted(m: Machine, value: Scalar, type: ScalarType) -> Scalar:
     return scalar_op(m, "arith.extf" if is_float else "arith.extsi", value, type=type)
 
 
+def _may_round(*factors_and_product: Term) -> bool:
+    if not all(term.is_literal for term in factors_and_product):
+        return True
+    a, b, product = map(floats.literal_value, factors_and_product)
+    if not (math.isfinite(a) and math.isfinite(b)):
+        return False
+    return not math.isfinite(product) or Fraction(a) * Fraction(b) != Fraction(product)
+
+
 def _loops(op: Op, map: AffineMap) -> list[int]:
     loops = [axis.position for axis in map.results if isinstance(axis, Dim)]
     if len(set(loops)) != len(map.results):
@@ -99,7 +110,7 @@ def contract(
     sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
     kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
     # Its usual lowering uses fused multiply-adds, so a source's may become those.
-    fuses = m.is_source and kind.name == "addf"
+    fuses = kind.name == "addf" and (m.is_source or m.rules.strict_float)
     if fuses and not m.inputs.concrete:
         kind.allow_fusing()
         times.allow_fusing()
@@ -111,10 +122,9 @@ def contract(
         )
         a, b = _promoted(m, a, type), _promoted(m, b, type)
         product = times(a, b)
-        if fuses and m.inputs.concrete:
-            # Fusing changes a sum only through a product that rounds.
-            value = m.relaxed(product.value, frozenset({"unrounded"}), [a.value, b.value])
-            return Scalar(type, value, product.poison)
+        # Fusing changes a sum only through a product that rounds.
+        if fuses and m.inputs.concrete and _may_round(a.value, b.value, product.value):
+            return m.one_of("fusing", product, (), product)
         return product
 
     extents = tuple(sizes[loop] for loop in range(maps[0].dims))

@@ -11,18 +11,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
+from typing import cast
 
 from mlir_encodings.inputs import Inputs
-from mlir_encodings.ir import I1, FloatType, IntegerType, ScalarType
+from mlir_encodings.ir import I1, INDEX, FloatType, IntegerType, ScalarType
 from mlir_encodings.machine import Hazard, HazardKind, Order, OutOfReach, Range
-from mlir_encodings.machine.memory import Memory
+from mlir_encodings.machine.memory import Access, Memory
 from mlir_encodings.machine.paths import LoopBody
 from mlir_encodings.machine.storage import Storage, Write
-from mlir_encodings.terms import TRUE, ZERO, Term, any_of, elements, floats, ite
-from mlir_encodings.terms.folds import Piece
+from mlir_encodings.terms import TRUE, ZERO, Term, all_of, any_of, elements, floats, ite
+from mlir_encodings.terms.folds import Fold, Piece
+from mlir_encodings.terms.rewriting import Substitution
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index
 from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.prover.bounds import in_interval
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.matching import Family, FoldMatch, comes_before
@@ -43,12 +46,31 @@ class History(Storage):
         self.history = Buffer("the history of memory", Tensor.splat((), start))
 
     @property
-    def _now(self) -> Term:
-        return super().contents(self.history).at(()).value
+    def token(self) -> Scalar:
+        return super().contents(self.history).at(())
 
     def record(self, what: str, arguments: Sequence[Term], guard: Term = TRUE) -> None:
-        later = Scalar(_TOKEN, _unknown(what, _TOKEN, (self._now, *arguments)).value)
+        now = self.token
+        later = Scalar(_TOKEN, _unknown(what, _TOKEN, (now.value, *arguments)).value, now.poison)
         super().clobber(self.history, Tensor.splat((), later), guard)
+
+    def watch(self, accesses: Sequence[Access]) -> None:
+        """Poison the history if one of them touches a watched element, which any may be.
+
+        So a target refines only if its step touches nothing that the source's does not.
+        """
+        now, touched = self.token, []
+        for access in accesses:
+            own = access.variables[len(self.m.variables) :]
+            lanes = [
+                self.m.inputs.size(f"watched lane {n}", INDEX.minimum, INDEX.maximum)
+                for n in range(len(own))
+            ]
+            access = access.map(Substitution(dict(zip(own, lanes, strict=True))))
+            watched = _unknown(f"watched {access.buffer.name}", I1, access.index or ()).truth
+            touched.append(all_of([access.guard, watched, *map(in_interval, lanes, own)]))
+        later = Scalar(_TOKEN, now.value, now.poison | any_of(touched))
+        super().clobber(self.history, Tensor.splat((), later), TRUE)
 
     def admit(self, memref: MemRef) -> None:
         if memref.places[0].buffer.observed is None:
@@ -60,17 +82,13 @@ class History(Storage):
     def contents(self, buffer: Buffer) -> Tensor:
         if not self.is_shared(buffer):
             return super().contents(buffer)
-        now, type = self._now, buffer.initial.element_type
+        now, type = self.token.value, buffer.initial.element_type
         return Tensor(
             buffer.initial.shape, type, lambda at: _unknown(f"load {buffer.name}", type, (now, *at))
         )
 
     def visible(self, buffer: Buffer) -> Tensor:
         return super().contents(self.history if self.is_shared(buffer) else buffer)
-
-    def cells(self, buffer: Buffer, index: Index) -> list[tuple[Buffer, Index]]:
-        """Races on shared memory are ruled out by `HistoryMatch`."""
-        return [] if self.is_shared(buffer) else super().cells(buffer, index)
 
     def meet(self, first: Buffer, index: Index, second: Buffer, other: Index) -> Term:
         if first is second:
@@ -119,6 +137,12 @@ class History(Storage):
 
 
 class HistoryMachine(SymbolicMachine):
+    """Races on shared memory are left to `HistoryMatch`."""
+
+    watches = False
+    has_threads = False
+    """Whether threads store to shared memory."""
+
     def add_hazard(self, hazard: Hazard) -> None:
         """UB that depends on what a loop loads joins the history, and so has to be the same."""
         is_loaded = any(
@@ -138,14 +162,32 @@ class HistoryMachine(SymbolicMachine):
         order: Order = Order.SEQUENTIAL,
     ) -> list[Data]:
         assert isinstance(self.storage, History)
-        before, op = dict(self.heap), self.op
-        results = super().loop(ranges, carried, body, order)
+        before, op, storage = dict(self.heap), self.op, self.storage
+
+        def watched(point: Index, values: Sequence[Data]) -> Sequence[Data]:
+            start, token = len(self.accesses or ()), storage.token.element
+            results = body(point, values)
+            if (log := self.accesses) is not None and storage.token.element is not token:
+                self.has_threads = True
+                shared = [each for each in log[start:] if storage.is_shared(each.buffer)]
+                log[start:] = [each for each in log[start:] if not storage.is_shared(each.buffer)]
+                if self.watches:
+                    storage.watch([x for x in shared if x.is_certain or not self.is_source])
+            return results
+
+        results = super().loop(ranges, carried, watched, order)
         changed = [each for each, state in self.heap.items() if state is not before.get(each)]
         if order is not Order.SEQUENTIAL and self.storage.history in changed and len(changed) > 1:
             raise OutOfReach(
                 "a loop without an order writes both shared and other memory", op.location
             )
         return results
+
+
+class WatchingMachine(HistoryMachine):
+    """A load that no store depends on can still race."""
+
+    watches = True
 
 
 def _are_concurrent(first: Piece, second: Piece) -> Term:
@@ -159,6 +201,10 @@ def _fixed(piece: Piece) -> list[bool]:
 
 class HistoryMatch(FoldMatch):
     most_listings = 3  # Each loop starts from the history before it, so listings pile up.
+
+    @staticmethod
+    def may_list(target: Fold) -> bool:
+        return not any(piece.concurrent for piece in target.pieces)
 
     def _require_order(self, families: Sequence[Family]) -> None:
         """The target keeps each order that the source fixes, and lets only its threads race.
@@ -197,7 +243,11 @@ class HistoryMatch(FoldMatch):
 def prove_for_any_overlap(problem: Problem, solver: Solver) -> Prover:
     """The prover, having proved it. Raises `Mismatch` or `OutOfReach` if it cannot."""
     problem = replace(problem, storage=History)
-    source = run_source(problem, Inputs(), solver, HistoryMachine)
-    prover = Prover(problem, source, run_target(problem, source), HistoryMatch)
+    for kind in HistoryMachine, WatchingMachine:
+        source = run_source(problem, Inputs(), solver, kind)
+        target = run_target(problem, source)
+        if not cast(HistoryMachine, target.machine).has_threads:
+            break
+    prover = Prover(problem, source, target, HistoryMatch)
     prover.prove()
     return prover

@@ -188,10 +188,10 @@ class Comparison:
 
     def _listed(self, sources: Elements, targets: Elements, facts: Facts) -> bool:
         """Try again with the short folds of both sides written out."""
-        self._listings += 1
-        if self._listings > self.match.most_listings:
+        if self._listings >= self.match.most_listings:
             return False
         shared = set(_fold_nodes(sources)) & set(_fold_nodes(targets))
+        shared.update(x for x in _fold_nodes(targets) if not self.match.may_list(Fold.of(x)))
         new_sources, new_targets = (
             tuple(replace_terms(terms, dict(_listings(terms, shared, terms is sources))))
             for terms in (sources, targets)
@@ -199,9 +199,13 @@ class Comparison:
         if (new_sources, new_targets) == (sources, targets):
             return False
         picks = _fixed_orders(set(_fold_nodes(sources)) - set(_fold_nodes(new_sources)), _LISTED)
-        return self._retry(
-            partial(self._with, picks, new_sources, new_targets, facts, _MOST_PEELED)
-        )
+        self._listings += 1
+        try:
+            return self._retry(
+                partial(self._with, picks, new_sources, new_targets, facts, _MOST_PEELED)
+            )
+        finally:
+            self._listings -= 1
 
     def _with(
         self, picks: list[Pick], sources: Elements, targets: Elements, facts: Facts, peels: int

@@ -60,7 +60,11 @@ def _place(piece: Piece) -> str:
 
 class FoldMatch:
     most_listings = 4000
-    """How often a comparison may write short folds out."""
+    """How many short folds a comparison may write out, one within another."""
+
+    @staticmethod
+    def may_list(target: Fold) -> bool:
+        return True
 
     def __init__(
         self, proof: Proof, compare: Compare, facts: Facts, source: Fold, target: Fold

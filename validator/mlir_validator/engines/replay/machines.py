@@ -341,9 +341,9 @@ class SourceMachine(_Tracing):
         if (closed := visits.closed_form()) is not None:
             return [closed]
         is_float = any(isinstance(type_of(state), FloatType) for state in visits.states)
-        if visits.is_tree and (self.rules.strict_float or not is_float):
+        if visits.is_tree and not is_float:
             return None
-        regroups = is_float and not self.rules.strict_float
+        regroups = is_float and (visits.is_tree or not self.rules.strict_float)
         plain = len(visits.states) == 1 and all(
             step == visits.states or FloatStep.of(step[0], visits.states[0])
             for step in visits.steps
