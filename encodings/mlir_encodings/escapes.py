@@ -26,7 +26,7 @@ def hand_out(m: Machine, memref: MemRef, position: int, is_result: bool = False)
             old = m.escapes.get(buffer, ZERO)
             known.append(place.guard & old.ne(0))
             m.escapes[buffer] = ite(m.path & place.guard & old.eq(0), number, old)
-        if buffer.known_as is None and buffer.writable and not is_result:
+        if buffer.known_as is None and (buffer.writable or buffer.observed) and not is_result:
             own = f"operand {position} of effect {m.effect_count}"
             buffer.known_as = own if is_own(m, buffer) else buffer.name
             if buffer not in m.layouts:

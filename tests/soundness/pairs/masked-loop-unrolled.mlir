@@ -1,4 +1,5 @@
 // Only the source's last lane that is on shows that the second buffer is long enough.
+// flags: --no-may-alias
 // verdict: proved
 func.func @f(%arg0: memref<?xf32>, %arg1: memref<?xf32>) {
   %c0 = arith.constant 0 : index

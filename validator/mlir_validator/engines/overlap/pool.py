@@ -101,6 +101,9 @@ class Pool(Storage):
             is_fresh = is_own or (buffer.is_distinct and buffer.origin is Origin.RETURNED)
             if is_fresh or not m.interference.may_overlap(buffer, other):
                 self._leave_out(self.meet_anywhere(buffer, other))
+            for view, whole in (buffer, other), (other, buffer):
+                if whole.origin is Origin.GLOBAL or whole.observed is None:
+                    self._leave_out(self._sticks_out(view, whole))
         if is_own:
             self.clobber(buffer, contents, TRUE)
 
@@ -123,13 +126,17 @@ class Pool(Storage):
         start = (home.offset + distance(index, home.strides)) * count
         return [(self._pool, (start + n,)) for n in range(count)]
 
+    def _span(self, buffer: Buffer) -> list[Term]:
+        return [edge * self._cells_each(buffer) for edge in self._homes[buffer].span]
+
+    def _sticks_out(self, view: Buffer, allocation: Buffer) -> Term:
+        (start, end), (first, last) = self._span(view), self._span(allocation)
+        return self.meet_anywhere(view, allocation) & ((start < first) | (end > last))
+
     def meet_anywhere(self, first: Buffer, second: Buffer) -> Term:
         if first not in self._homes or second not in self._homes:
             return FALSE
-        (start, end), (other_start, other_end) = (
-            [edge * self._cells_each(each) for edge in self._homes[each].span]
-            for each in (first, second)
-        )
+        (start, end), (other_start, other_end) = self._span(first), self._span(second)
         return (start < other_end) & (other_start < end) & (start < end) & (other_start < other_end)
 
     def contents(self, buffer: Buffer) -> Tensor:
