@@ -41,6 +41,13 @@ def test_a_stored_witness_of_format_1_still_fails():
     assert "0 + 1 + 127 = 128 does not fit i8" in outcome.out
 
 
+@pytest.mark.parametrize("name", ["overlap", "calls"])
+def test_what_format_1_says_of_memory_and_calls_is_migrated(name):
+    outcome = cli("replay", STORED.with_name(f"witness-1-{name}.json"))
+    assert outcome.code == 1
+    assert ("to overlap" in outcome.out) == (name == "overlap")
+
+
 @pytest.mark.parametrize("texts", [(PLAIN, FLAGGED), (FLAGGED, PLAIN)], ids=["forward", "reverse"])
 def test_a_witness_needs_neither_file(tmp_path, texts):
     paths, witness = written(tmp_path, *texts), tmp_path / "new" / "w.json"

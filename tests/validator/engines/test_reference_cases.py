@@ -1,4 +1,4 @@
-"""Pairs from real compilers, each with the verdict that it should get."""
+"""Pairs, most from real compilers, each with the verdict that it should get."""
 
 import json
 from argparse import ArgumentParser
@@ -10,7 +10,7 @@ from mlir_validator.reading import Text, read_programs
 from mlir_validator.validation import validate_programs
 from support.needs import CASES, need_tool
 
-FOLDERS = ["overflow", "carried-values", "all-sizes", "order", "miscompiles"]
+FOLDERS = ["overflow", "carried-values", "all-sizes", "order", "miscompiles", "soundness"]
 
 
 def options_from(flags):
