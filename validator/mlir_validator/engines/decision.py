@@ -32,6 +32,7 @@ from mlir_validator.engines.overlap.search import search_overlaps
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.prover.machine import SymbolicMachine
+from mlir_validator.engines.prover.picks import ChoosesAgain
 from mlir_validator.engines.prover.prove import Prover, run_target, source_machine
 from mlir_validator.engines.prover.pruning import Pruner
 from mlir_validator.engines.prover.summaries import CannotSummarise
@@ -47,6 +48,7 @@ COMPUTES_WITH_CONTENTS = (
     "the source computes with the unspecified contents of a fresh allocation, which the target's "
     "corresponding allocation is taken to share"
 )
+_ROUNDS_TWICE = "a repeated float reduction may round otherwise, but for --order sequential"
 _UNLIMITED_WORK = 10**8
 _SECOND_CHECK_SHARE = 0.03
 
@@ -238,6 +240,7 @@ class Decider:
             return None
         if decision is None and self._mismatch is not None:
             self._tried.append(f"no proof for all sizes: {self._mismatch.reason}")
+            self._tried += [_ROUNDS_TWICE] * self._may_round_twice()
         return decision
 
     def _attempt(self, prover: Prover) -> Decision | None:
@@ -262,9 +265,17 @@ class Decider:
         self._prover = Prover(self._problem, source, run_target(self._problem, source))
         return self._attempt(self._prover)
 
+    def _may_round_twice(self) -> bool:
+        """Whether the target repeats a float reduction. No solver proves or refutes that."""
+        if not isinstance(self._mismatch, ChoosesAgain) or self._problem.rules.strict_float:
+            return False
+        op = self._machine.sites.get(self._mismatch.site)
+        body = [each.name for each in op.walk()][1:] if op is not None else []
+        return "arith.addf" in body or "arith.mulf" in body
+
     def _last_try(self) -> Decision | None:
         """The proof again, with more effort for the queries about values."""
-        if self._prover is None or self._mismatch is None:
+        if self._prover is None or self._mismatch is None or self._may_round_twice():
             return None
         self._prover.proof.effort = THOROUGH
         with suppress(OutOfReach):
@@ -273,7 +284,7 @@ class Decider:
 
     def _bounded(self) -> Decision:
         check = self._bounded_check()
-        check.only_sample = self._method == "run"
+        check.only_sample = self._method == "run" or self._may_round_twice()
         if self._method == "bounded":
             check.static_work = _UNLIMITED_WORK
         try:

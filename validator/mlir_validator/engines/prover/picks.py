@@ -17,6 +17,15 @@ from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.prover.goals import Mismatch, Proof
 
 
+class ChoosesAgain(Mismatch):
+    """The target makes several choices where the source makes one."""
+
+    def __init__(self, choice: Term, facts: Facts, focus: Sequence[Term]) -> None:
+        reason = "the target may differ from itself where the source makes one choice of"
+        super().__init__(f"{reason} {kind_of(choice)}", facts, TRUE, focus)
+        self.site = name_of(site_of(choice))
+
+
 def _is_local(symbol: Term) -> bool:
     """Whether a goal made it up, so that another goal's may differ."""
     return "!" in name_of(symbol)
@@ -62,9 +71,5 @@ def commit(proof: Proof, picks: Iterable[Pick], facts: Facts, focus: Sequence[Te
         if (pick, guard) in earlier:
             continue
         if not all(_agree(pick, guard, *other, facts) for other in ((pick, guard), *earlier)):
-            reason = (
-                "the target may differ from itself where the source makes "
-                f"one choice of {kind_of(pick.choice)}"
-            )
-            raise Mismatch(reason, facts, TRUE, focus)
+            raise ChoosesAgain(pick.choice, facts, focus)
         proof.picks[site] = (*earlier, (pick, guard))
