@@ -7,6 +7,7 @@ from mlir_encodings.ir import DialectAttribute, FunctionType, Op, TensorType
 from mlir_encodings.support import signature_attributes
 
 _MEMORY = ("memory_effects", "memory", "llvm.memory_effects", "llvm.memory")
+_ALIGN, _BUFFER_ACCESS = "llvm.align", "bufferization.access"
 _ACCESS = re.compile(r"(\w+)\s*=\s*(\w+)")
 
 
@@ -26,6 +27,13 @@ class Callee:
     tensor_results: frozenset[int] = frozenset()
     """Those that are tensors in the source, and so have no identity."""
     fresh_results: frozenset[int] = frozenset()
+    alignments: tuple[tuple[int, int], ...] = ()
+    """Of its results, by position."""
+    unread: frozenset[int] = frozenset()
+    unkept: frozenset[int] = frozenset()
+    """The operands that it forgets when it returns."""
+    returned: int | None = None
+    """The operand that is its result."""
 
     @property
     def is_stateless(self) -> bool:
@@ -58,11 +66,21 @@ def callee_of(declaration: Op) -> Callee:
         frozenset(at for at, each in enumerate(types) if isinstance(each, TensorType))
         for types in (type.inputs, type.results)
     )
+    of_operands, of_results = (
+        signature_attributes(declaration, key).items() for key in ("arg_attrs", "res_attrs")
+    )
+    only_read = {
+        at for (at, name), how in of_operands if name == _BUFFER_ACCESS and how in ("read", "none")
+    }
     return Callee(
         *memory_effects(declaration),
         will_return(declaration),
-        marked("arg_attrs", "llvm.readonly", "llvm.readnone"),
+        marked("arg_attrs", "llvm.readonly", "llvm.readnone") | only_read,
         operands,
         results,
         marked("res_attrs", "llvm.noalias"),
+        tuple((at, n) for (at, name), n in of_results if name == _ALIGN and isinstance(n, int)),
+        marked("arg_attrs", "llvm.writeonly", "llvm.readnone"),
+        marked("arg_attrs", "llvm.nocapture"),
+        min(marked("arg_attrs", "llvm.returned"), default=None),
     )

@@ -9,7 +9,7 @@ from mlir_encodings.ir import I1, FloatType, MemRefType, Op, ScalarType, ShapedT
 from mlir_encodings.layouts import with_open_layout
 from mlir_encodings.machine import Halted, Machine, OutOfReach
 from mlir_encodings.machine.memory import Access, view_of
-from mlir_encodings.terms import TRUE, ZERO, Term, any_of, floats, integer, ite
+from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite
 from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
 from mlir_encodings.windows import Index
@@ -78,6 +78,7 @@ def _may_halt(m: Machine, number: Term) -> None:
 
 def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Term:
     passed = {at: data for at, data in enumerate(operands) if isinstance(data, MemRef)}
+    known, escapes = set(reachable(m)), dict(m.escapes)
     handed = {
         at: hand_out(m, x, at) for at, x in passed.items() if at not in callee.tensor_operands
     }
@@ -87,7 +88,9 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
         given = {
             buffer for at in operands for buffer in through[at] if how in callee.argument_memory
         }
-        return [each for each in reachable(m) if how in callee.other_memory or each in given]
+        if how in callee.other_memory:
+            given |= known.union(*(through[at] for at in operands))
+        return [each for each in reachable(m) if each in given]
 
     read = accessed("read", list(handed))
     written = accessed("write", [at for at in handed if at not in callee.unwritten])
@@ -103,7 +106,16 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
         _clobber(m, buffer, number)
     for at, memref in passed.items():
         if "write" in callee.argument_memory and at not in callee.unwritten:
+            for place in memref.places if at in callee.tensor_operands else ():
+                reason = "{} is read-only, and {} may write it"
+                m.require(
+                    ~place.guard | boolean(place.buffer.writable), reason, place.buffer.name, name
+                )
             _write_operand(m, memref, f"operand {at} after {name}", number)
+    kept = set[Buffer]().union(*(through[at] for at in handed if at not in callee.unkept))
+    m.escapes = escapes | {buffer: n for buffer, n in m.escapes.items() if buffer in kept}
+    if not callee.unread.isdisjoint(passed):
+        m.doubt_if(TRUE, "a call need not read all that it is given")
     if m.path is TRUE and callee.other_memory == "readwrite":
         m.interference.start_again()
     if m.call_back is not None and "write" in callee.other_memory:
@@ -173,6 +185,7 @@ def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Ca
     if at not in callee.tensor_results:
         buffer.observed, buffer.known_as = lambda _: TRUE, buffer.name
         buffer.origin, buffer.is_distinct = Origin.RETURNED, at in callee.fresh_results
+    buffer.alignment = dict(callee.alignments).get(at, 1)
     if m.external(buffer.name, lambda: buffer) is not buffer:
         raise OutOfReach("a call returns a buffer on more than one path", m.op.location)
     memref = with_open_layout(m, view_of(buffer), buffer.name, type)

@@ -28,11 +28,15 @@ def global_names(module: Op) -> dict[Op, str]:
 def global_uses(module: Op) -> dict[Op, Uses]:
     """What any code may do to each global. Code outside may do anything to a public one."""
     table, roots = symbol_table(module), defaultdict[Op, list[tuple[Op, Value]]](list)
-    escaped = {op for op in global_names(module) if not is_private(op)}
+    escaped = {
+        op
+        for op in global_names(module)
+        if not is_private(op) or "initial_value" not in op.attributes
+    }
     for user in table.symbol_users():
         for op in user.walk():
             for named in filter(None, (table.resolve(each, user) for each in references(op))):
-                if op.name == "memref.get_global":
+                if op.name == "memref.get_global" and user.name == "func.func":
                     roots[named].append((user, op.results[0]))
                 else:
                     escaped.add(named)
@@ -58,6 +62,9 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
         _is_constant(m.module, declaration),
     )
     hidden = not global_uses(m.module)[declaration].escapes
+    if hidden and constant and initial is True:
+        # No store put anything there, so it is not what a global that changes would hold.
+        contents = m.inputs.tensor(f"{name} (constant)", scalar_type(type), shape_of(type))
     # A replay starts a hidden one afresh, and calls functions to bring it to any other state.
     if isinstance(initial, Elements) and (constant or (hidden and m.inputs.concrete)):
         contents = constant_tensor(initial)

@@ -57,8 +57,9 @@ class SymbolTable:
         self._parents: dict[Op, Op] = {}
         self._members: dict[tuple[Op, str], Op] = {}
         self._bodies: dict[str, list[Op]] = {}
-        self.declarations: dict[str, Op] = {}
-        """The functions without a body, by the name that a linker sees."""
+        self.paths = {op: path for path, op in definitions(module)}
+        self.declarations: dict[tuple[str, ...], Op] = {}
+        """The functions without a body, by path, and by the name that a linker sees."""
         pending = [module]
         while pending:
             parent = pending.pop()
@@ -70,7 +71,8 @@ class SymbolTable:
                 elif op.name == "func.func" and has_body(op) and not is_private(op):
                     self._bodies.setdefault(name_of(op), []).append(op)
                 elif op.name == "func.func" and not has_body(op):
-                    self.declarations.setdefault(name_of(op), op)
+                    self.declarations[self.paths[op]] = op
+                    self.declarations.setdefault((name_of(op),), op)
 
     def symbol_users(self) -> list[Op]:
         """The members of the module and of those nested in it, other than modules."""

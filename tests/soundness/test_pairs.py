@@ -39,12 +39,12 @@ OPEN = ("alias-of-another-buffer", "parallel-source-with-to-tensor")
     [
         name
         for name, path in FILES.items()
-        if "verdict: unsupported" not in path.read_text() and name not in OPEN
+        if not re.search("verdict: (unsupported|vacuous)", path.read_text()) and name not in OPEN
     ],
 )
 def test_a_harmless_change_to_the_source_is_accepted(name):
     source, _, options, _ = read(name)
-    twin = re.sub(r"(?m)^  return", "  %unused = arith.constant 7 : i7\n  return", source)
+    twin = re.sub(r"(?<![\w.])return\b", "%unused = arith.constant 7 : i7\n  return", source)
     assert twin != source
     assert validate(source, twin, **options).verdict in ("proved", "bounded")
 

@@ -1,11 +1,12 @@
 """Comparing all that other code can reach in two modules, apart from the bodies of functions."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from mlir_encodings.ir import Elements, FunctionType, Op
+from mlir_encodings.global_buffers import state_globals
+from mlir_encodings.ir import Elements, FunctionType, Op, SymbolRef
 from mlir_encodings.libm import is_libm
 from mlir_encodings.symbols import (
     has_body,
@@ -16,16 +17,17 @@ from mlir_encodings.symbols import (
     references,
     symbol_table,
 )
-from mlir_validator.engines.problem import fits_signature
+from mlir_validator.engines.problem import Function, fits_signature
 from mlir_validator.engines.sameness import same_op
 from mlir_validator.pairing import counterparts, named_ops
 from mlir_validator.report import Counterexample, FunctionReport, Verdict
-from mlir_validator.signatures import Difference, attribute_differences
+from mlir_validator.signatures import Difference, attribute_differences, unbufferized
 
 _OF_THE_MACHINE = ("dlti.", "llvm.")
+_FOLLOWED = ("func.call", "memref.get_global")
 
 
-def report_on(name: str, target: Op, differences: Iterator[Difference]) -> FunctionReport | None:
+def report_on(name: str, target: Op, differences: Iterable[Difference]) -> FunctionReport | None:
     """The report for the worst of `differences`, if there is one."""
     worst = max(differences, key=lambda each: each.is_wrong, default=None)
     if worst is None:
@@ -93,6 +95,7 @@ def _of_declaration(source: Op, target: Op, may_alias: bool) -> Iterator[Differe
         yield Difference(f"it is declared as {ours} in the source, and as {theirs} in the target")
     elif not is_libm(name_of(source), ours):
         yield from attribute_differences(source, target, may_alias)
+        yield from unbufferized(source, target)
 
 
 def _used(module: Op) -> set[Op | None]:
@@ -112,14 +115,36 @@ def _others(module: Op) -> list[Op]:
     return own + [op for inner in nested for op in _others(inner)]
 
 
-def _settings(module: Op) -> set[tuple[str, object]]:
-    modules = [op for op in module.walk() if op.name == "builtin.module"]
-    return {
-        item
-        for op in modules
-        for item in op.attributes.items()
-        if item[0].startswith(_OF_THE_MACHINE)
-    }
+def _settings(module: Op, path: tuple[str, ...] = ()) -> Iterator[tuple[str, object, object]]:
+    """What each module says of the machine, and whether it is hidden."""
+    for name, value in module.attributes.items():
+        if name.startswith(_OF_THE_MACHINE) or (name == "sym_visibility" and value != "public"):
+            yield name, value, path
+    for op in members(module):
+        if op.name == "builtin.module":
+            yield from _settings(op, (*path, name_of(op)) if name_of(op) else path)
+
+
+def _named_by_opaque_ops(module: Op) -> set[Op]:
+    """What an op without a model may use, and all that that uses."""
+    table, found = symbol_table(module), set[Op]()
+
+    def named(user: Op, ops: Iterable[Op]) -> list[Op]:
+        symbols = (table.resolve(reference, user) for op in ops for reference in references(op))
+        return [each for each in symbols if each is not None]
+
+    pending = [
+        symbol
+        for user in table.symbol_users()
+        for symbol in named(
+            user, (x for x in user.walk() if user.name != "func.func" or x.name not in _FOLLOWED)
+        )
+    ]
+    while pending:
+        if (symbol := pending.pop()) not in found:
+            found.add(symbol)
+            pending += named(symbol, symbol.walk())
+    return found
 
 
 def _of_the_rest(source: Op, target: Op) -> Iterator[FunctionReport | None]:
@@ -129,14 +154,14 @@ def _of_the_rest(source: Op, target: Op) -> Iterator[FunctionReport | None]:
             yield report_on(
                 op.name,
                 op,
-                iter([Difference(f"a change to '{op.name}' outside of any function", False)]),
+                [Difference(f"a change to '{op.name}' outside of any function", False)],
             )
             return
-    for name, _ in _settings(source) ^ _settings(target):
+    for name, *_ in {*_settings(source)} ^ {*_settings(target)}:
         yield report_on(
             name,
             target,
-            iter([Difference(f"a change to the module's attribute '{name}'", False, name)]),
+            [Difference(f"a change to the module's attribute '{name}'", False, name)],
         )
         return
 
@@ -144,9 +169,9 @@ def _of_the_rest(source: Op, target: Op) -> Iterator[FunctionReport | None]:
 def _of_symbols(
     source: Op, target: Op, may_alias: bool, only: Collection[Op] | None
 ) -> Iterator[FunctionReport | None]:
-    used = _used(target)
+    used, exposed = _used(target), _named_by_opaque_ops(source)
     for name, ours, theirs in counterparts(named_ops(source), named_ops(target)):
-        differences: Iterator[Difference] = iter(())
+        differences: Iterable[Difference] = ()
         if only is not None and ours not in only:
             continue
         if ours.name == "memref.global":
@@ -155,16 +180,39 @@ def _of_symbols(
                 yield FunctionReport(name=name, verdict=Verdict.ERROR, reason=reason)
                 continue
             is_external = "initial_value" not in ours.attributes and theirs in used
-            if theirs is not None and (is_external or not is_private(ours)):
+            if theirs is not None and (is_external or ours in exposed or not is_private(ours)):
                 differences = _of_global(ours, theirs)
         elif ours.name == "func.func":
             if theirs is not None and theirs in used and not has_body(ours):
                 differences = _of_declaration(ours, theirs, may_alias)
+            elif ours in exposed and has_body(ours) and theirs is None:
+                differences = [Difference("the target lacks what an opaque op names", False)]
         elif theirs is None and not is_private(ours):
-            differences = iter([Difference(f"the target lacks this '{ours.name}'", False)])
+            differences = [Difference(f"the target lacks this '{ours.name}'", False)]
         elif theirs is not None and not same_op(ours, theirs):
-            differences = iter([Difference(f"a change to '{ours.name}'", False)])
+            differences = [Difference(f"a change to '{ours.name}'", False)]
         yield report_on(name, theirs or ours, differences)
+
+
+def _new(source: Op, target: Op) -> dict[str, Op]:
+    paired = {theirs for _, _, theirs in counterparts(named_ops(source), named_ops(target))}
+    return {name: op for name, op in named_ops(target).items() if op not in paired}
+
+
+def _of_new_functions(source: Op, target: Op) -> Iterator[FunctionReport | None]:
+    """One that only the target has may still change what the others do."""
+    table = symbol_table(source)
+    ours = {op for op in table.paths if op.name == "memref.global" and is_private(op)}
+    hidden = {str(SymbolRef(table.paths[op])) for op in ours} & state_globals(target)
+    for name, op in _new(source, target).items():
+        if op.name != "func.func" or not has_body(op):
+            continue
+        function, problem = Function(target, op), None
+        if is_libm(name_of(op), function.type):
+            problem = "a new function with the name of one in libm"
+        elif not is_private(op) and hidden & function.globals:
+            problem = "a new public function that uses a private global"
+        yield report_on(name, op, [Difference(problem, False)] if problem else [])
 
 
 def interface_reports(
@@ -172,14 +220,14 @@ def interface_reports(
 ) -> list[FunctionReport]:
     """One for each difference. With `only`, just for those symbols of the source."""
     reports = [*_of_symbols(source, target, may_alias, only), *_of_the_rest(source, target)]
+    reports += _of_new_functions(source, target)
     return [report for report in reports if report is not None]
 
 
 def new_symbols(source: Op, target: Op) -> list[str]:
     """Warnings for what only the target offers, which there is nothing to compare with."""
-    paired = {theirs for _, _, theirs in counterparts(named_ops(source), named_ops(target))}
     return [
         f"only the target has the public @{name}, so it was not compared with anything"
-        for name, op in named_ops(target).items()
-        if op not in paired and not is_private(op) and (has_body(op) or not op.regions)
+        for name, op in _new(source, target).items()
+        if not is_private(op) and (has_body(op) or not op.regions)
     ]

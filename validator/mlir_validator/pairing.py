@@ -84,12 +84,20 @@ def _checked_through_callers(module: Op, functions: list[Op], kept: set[Op]) -> 
     return inner & reached
 
 
+def _left_out_of_a_dump(pairs: list[Pair]) -> list[Pair]:
+    """A target that has one public function several times must have the others as often."""
+    counts = Counter(pair.source for pair in pairs if not is_private(pair.source))
+    most = max(counts.values(), default=0)
+    return [Pair(f"{name_of(op)}#{n + 1}", op, None) for op, n in counts.items() if n < most]
+
+
 def pair_functions(source: Op, target: Op, only: str | None, file: str) -> list[Pair]:
     ours = _functions(source)
     pairs = [
         Pair(name, op, None if other is None or is_less_visible(other, op) else other)
         for name, op, other in counterparts(ours, _functions(target))
     ]
+    pairs += _left_out_of_a_dump(pairs)
     if only is not None:
         wanted = only.removeprefix("@")
         if not (pairs := [pair for pair in pairs if wanted in (pair.name, name_of(pair.source))]):

@@ -6,10 +6,13 @@ The target may demand no more of the other side of a call, and promise it no les
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mlir_encodings.buffer_uses import uses_of
 from mlir_encodings.callees import memory_effects, will_return
 from mlir_encodings.ir import Attribute, FunctionType, MemRefType, Op, TensorType
+from mlir_encodings.libm import is_libm
 from mlir_encodings.support import WRITABLE, signature_attributes
-from mlir_encodings.symbols import has_body
+from mlir_encodings.symbols import has_body, name_of
+from mlir_validator.engines.problem import Function
 
 _OF_A_VALUE = (
     "llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null", "llvm.noalias",
@@ -20,6 +23,13 @@ _OF_THE_CALLEE = (
     "llvm.nocapture", "llvm.nofree", "llvm.readnone", "llvm.readonly", "llvm.returned",
     "llvm.writeonly",
 )  # fmt: skip
+_RULES_OUT = {
+    "llvm.nocapture": ("keep",),
+    "llvm.nofree": ("keep",),
+    "llvm.readnone": ("read", "write"),
+    "llvm.readonly": ("write",),
+    "llvm.writeonly": ("read",),
+}
 _AT_LEAST = ("llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null")
 _KEPT_BY_LOWERING = ("llvm.signext", "llvm.zeroext")
 _C_WRAPPER = "llvm.emit_c_interface"
@@ -144,3 +154,44 @@ def attribute_differences(source: Op, target: Op, may_alias: bool) -> Iterator[D
         differs = source.attributes.get(name) != target.attributes.get(name)
         if means_something and differs and name not in (*_BEHAVIOUR, _C_WRAPPER):
             yield Difference(f"the two differ in {name}", False, name)
+
+
+def unbufferized(source: Op, target: Op) -> Iterator[Difference]:
+    """A tensor keeps nothing of which buffer it was."""
+    ours, theirs = (op.attribute("function_type", FunctionType) for op in (source, target))
+    given = () if has_body(source) else zip(ours.inputs, theirs.inputs, strict=True)
+    for old, new in (*given, *zip(ours.results, theirs.results, strict=True)):
+        if isinstance(old, MemRefType) and isinstance(new, TensorType):
+            yield Difference(f"a change from {old} to {new}", False)
+
+
+def broken_promises(function: Function) -> Iterator[Difference]:
+    """Where the text of a target may do what the attributes of one of its functions rule out."""
+    for op in (each for each in function.ops if each.name == "func.func" and has_body(each)):
+        marks, (other, through, own) = signature_attributes(op, "arg_attrs"), memory_effects(op)
+        for at, value in enumerate(op.regions[0][0].arguments):
+            names = {name for position, name in marks if position == at} & _RULES_OUT.keys()
+            if isinstance(value.type, MemRefType) and (names or through != "readwrite"):
+                uses = uses_of(function.module, [(op, value)])
+                does = {"read": uses.reads, "write": uses.writes, "keep": uses.escapes}
+                barred = {how for name in names for how in _RULES_OUT[name]}
+                barred |= {how for how in ("read", "write") if how not in through}
+                for how in sorted(how for how in barred if does[how]):
+                    yield Difference(
+                        f"@{name_of(op)} may {how} {value.name}, against its word", False
+                    )
+        if (other, own) != ("readwrite", "readwrite") and _reaches_out(
+            Function(function.module, op)
+        ):
+            yield Difference(f"@{name_of(op)} may touch other memory, against its word", False)
+
+
+def _reaches_out(function: Function) -> bool:
+    def is_inert(op: Op) -> bool:
+        if op.name == "func.func":
+            is_math = is_libm(name_of(op), op.attribute("function_type", FunctionType))
+            return has_body(op) or is_math or set(memory_effects(op)) == {"none"}
+        return bool(op.attributes.get("constant"))
+
+    is_opaque = any(op.name.startswith(("test.", "vector.print")) for op in function.ops)
+    return is_opaque or not all(map(is_inert, function.symbols))

@@ -20,6 +20,7 @@ from mlir_encodings.terms import Term, floats, ieee
 from mlir_validator.engines.budget import Deadline, TimedOut
 from mlir_validator.engines.decision import Decider
 from mlir_validator.engines.problem import Function, Problem
+from mlir_validator.engines.sameness import same_program
 from mlir_validator.engines.solver import Solver
 from mlir_validator.explaining import counterexample_of
 from mlir_validator.files import write_atomically
@@ -40,7 +41,7 @@ from mlir_validator.report import (
     internal_error,
     worst,
 )
-from mlir_validator.signatures import attribute_differences
+from mlir_validator.signatures import attribute_differences, broken_promises, unbufferized
 
 _MOST_CONSTANTS = 4096
 
@@ -126,7 +127,9 @@ def _one_way(
 ) -> FunctionReport:
     def check() -> FunctionReport:
         problem = problem_of(source, target, options, solver)
-        differences = attribute_differences(source.op, target.op, options.may_alias)
+        differences = list(attribute_differences(source.op, target.op, options.may_alias))
+        differences += () if options.equivalent else unbufferized(source.op, target.op)
+        differences += () if same_program(source, target) else broken_promises(target)
         interface = report_on(name, target.op, differences)
         if interface is not None and interface.verdict is Verdict.COUNTEREXAMPLE:
             return interface

@@ -12,6 +12,7 @@ from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.symbols import has_body, name_of, symbol_table
 from mlir_encodings.terms import FALSE, TRUE
+from mlir_encodings.value_attributes import passed, vouch_for
 from mlir_encodings.values import Data
 
 terminators("func.return")
@@ -23,14 +24,18 @@ def run_function(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Da
     types = function.attribute("function_type", FunctionType).results
     try:
         with m.calling(function):
-            return in_stack_scope(m, lambda: run_region(m, function.regions[0], arguments, types))
+            given = passed(m, function, "arg_attrs", arguments)
+            results = in_stack_scope(m, lambda: run_region(m, function.regions[0], given, types))
+            return passed(m, function, "res_attrs", results)
     except RecursionError:
         raise OutOfReach(_TOO_DEEP, function.location) from None
 
 
 def _declaration(m: Machine, own: Op) -> Op:
     """The function outside is what the source declares, whatever the target says of it."""
-    return symbol_table(m.rules.source_module or m.module).declarations.get(name_of(own), own)
+    source = symbol_table(m.rules.source_module or m.module)
+    paths = (symbol_table(m.module).paths[own], (name_of(own),))
+    return next((source.declarations[path] for path in paths if path in source.declarations), own)
 
 
 @encodes("func.call", attributes={"callee", "arg_attrs", "res_attrs", "no_inline"})
@@ -39,14 +44,27 @@ def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
     callee = symbol_table(m.module).resolve(reference, m.calls[-1])
     if callee is None or callee.name != "func.func":
         raise op.invalid(f"calls {reference}, which is not a function")
+    vouch_for(m, op, "arg_attrs", arguments)
+    results = _results(m, op, callee, passed(m, op, "arg_attrs", arguments))
+    return passed(m, op, "res_attrs", results)
+
+
+def _results(m: Machine, op: Op, callee: Op, arguments: list[Data]) -> list[Data]:
     if not has_body(callee):
         if (meaning := libm_op(op, name_of(callee))) is not None:
             return list(m.apply(meaning, arguments))
-        known = callee_of(_declaration(m, callee))
-        return perform(m, op, f"a call of @{name_of(callee)}", arguments, known)
+        declaration = _declaration(m, callee)
+        arguments, known = passed(m, declaration, "arg_attrs", arguments), callee_of(declaration)
+        results = perform(m, op, f"a call of @{name_of(callee)}", arguments, known)
+        if known.returned is not None and type(arguments[known.returned]) in map(type, results[:1]):
+            results[0] = arguments[known.returned]
+        return passed(m, declaration, "res_attrs", results)
     may_not_end = callee in m.calls and m.path is not TRUE
     if m.path is FALSE or (may_not_end and not m.may_repeat(m.calls.count(callee) - 1)):
         return [placeholder(result.type) for result in op.results]
     if len(m.calls) >= _DEEPEST_CALL:
         raise OutOfReach(_TOO_DEEP, op.location)
-    return run_function(m, callee, arguments)
+    vouch_for(m, callee, "arg_attrs", arguments)
+    results = run_function(m, callee, arguments)
+    vouch_for(m, callee, "res_attrs", [*results, *arguments])
+    return results

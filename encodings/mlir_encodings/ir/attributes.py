@@ -22,6 +22,12 @@ DYNAMIC = -(2**63)
 """Marks an entry of `static_sizes` and its kin that an operand supplies."""
 
 
+class TypedInteger(int):
+    """An integer that knows its type, which matters only to an op that has no model."""
+
+    type: Type
+
+
 @dataclass(frozen=True, slots=True)
 class FloatBits:
     """A float constant as its bit pattern, which keeps `-0.0` apart from `0.0`."""

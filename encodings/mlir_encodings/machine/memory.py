@@ -226,7 +226,7 @@ class Memory(Paths):
         for place in memref.places:
             part = place.window if window is None else window.inside(place.window)
             self._enter(place, part, mask, writes=True)
-            if place.buffer.origin is Origin.ARGUMENT:
+            if place.buffer.origin in (Origin.ARGUMENT, Origin.RETURNED):
                 happens = all_of([self.path, place.guard, *(size > 0 for size in part.shape)])
                 if self.writes.get(place.buffer) is not TRUE:
                     self.writes[place.buffer] = self.writes.get(place.buffer, FALSE) | happens

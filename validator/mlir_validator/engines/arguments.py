@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from mlir_encodings import assumptions
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Attribute, MemRefType, ShapedType, Type
-from mlir_encodings.layouts import strided_layout, with_open_layout
+from mlir_encodings.layouts import has_elements, spacing, strided_layout, with_open_layout
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.support import WRITABLE, signature_attributes
@@ -47,10 +47,7 @@ def _argument(
 ) -> Data:
     name, type = parameter.name, parameter.source_type if m.is_source else parameter.target_type
     if not isinstance(type, ShapedType):
-        scalar = m.inputs.element(name, scalar_type(type), ())
-        if m.is_source and "llvm.noundef" in marks:
-            m.require(~scalar.poison, "{} is poison, and marked llvm.noundef", name)
-        return scalar
+        return m.inputs.element(name, scalar_type(type), ())
     shape = argument_shape(m.inputs, name, type)
     if None in type.shape:
         m.assumptions.add(assumptions.SMALL_SIZES)
@@ -73,4 +70,7 @@ def _argument(
     memref = with_open_layout(m, view_of(m.external(name, lambda: buffer)), name, type)
     if buffer.observed:
         m.admit(memref)
+    elif layout is not None and None not in layout.strides:
+        steps = [integer(abs(stride.low)) for stride in memref.strides]
+        m.faithful_if(spacing(shape, steps) | ~has_elements(shape), "no tensor fits the layout")
     return memref

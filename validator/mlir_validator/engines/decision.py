@@ -12,7 +12,7 @@ from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.interference import Pair
 from mlir_encodings.terms.printing import show
 from mlir_validator.engines.aiming import Aim
-from mlir_validator.engines.bounded.check import BoundedCheck
+from mlir_validator.engines.bounded.check import BoundedCheck, Coverage
 from mlir_validator.engines.budget import TimedOut
 from mlir_validator.engines.constants import with_constant_arguments
 from mlir_validator.engines.contents import Unpaired, allocations_in, pair_allocations
@@ -85,7 +85,8 @@ class Decider:
         self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
         try:
             self._apart = self._decide(unchanged and self._method == "auto")
-            decision = self._unless_vacuous(self._apart) or self._with_overlap(self._apart)
+            decision = self._with_overlap(self._apart)
+            decision = self._unless_vacuous(decision) or decision
         except Refuted as refuted:
             self._findings.assumptions &= {SHARED_CONTENTS}
             self._findings.warnings.pop(UNCONFIRMED, None)
@@ -139,13 +140,8 @@ class Decider:
             )
         if self._method in ("prove", "run") or apart.verdict == "unknown":
             return Decision("unknown", reason="; ".join(self._tried))
-        overlap = Overlap.of(
-            buffer for pair in self._findings.interfering.values() for buffer in pair
-        )
-        check = self._bounded_check(replace(self._problem, storage=overlap))
-        check.work_share = _SECOND_CHECK_SHARE
         try:
-            coverage = check.run()
+            coverage = self._check_in_one_pool()
         except OutOfReach as error:
             return Decision(
                 "unknown",
@@ -159,6 +155,19 @@ class Decider:
             "bounded",
             "; ".join([f"holds for all values at {coverage.description}", *self._tried]),
         )
+
+    def _check_in_one_pool(self) -> Coverage:
+        """With overlap a run may take other branches, in which more buffers interfere."""
+        while True:
+            overlap = self._overlap()
+            check = self._bounded_check(replace(self._problem, storage=overlap))
+            check.work_share = _SECOND_CHECK_SHARE
+            coverage = check.run()
+            if self._overlap() == overlap:
+                return coverage
+
+    def _overlap(self) -> Overlap:
+        return Overlap.of(buffer for pair in self._findings.interfering.values() for buffer in pair)
 
     def _prove_with_overlap(self, apart: Decision, pairs: set[Pair]) -> list[str]:
         """What a proof for all overlaps says. Nothing if there is none."""

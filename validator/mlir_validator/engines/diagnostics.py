@@ -24,7 +24,7 @@ from mlir_validator.engines.sampling import Formula, samples
 from mlir_validator.engines.solver import Solver
 from mlir_validator.engines.traces import Trace
 
-ALWAYS_UB = "the source has UB on every input, so any target refines it"
+ALWAYS_UB = "the source has UB, or breaks an assumption, on every input, so any target refines it"
 ALWAYS_POISON = "the source's results are always poison, so any target refines it"
 _FUSING = ("math.fma", "vector.fma", "vector.outerproduct")
 _WORK = 5_000

@@ -17,6 +17,7 @@ from mlir_encodings.values import Origin, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index
 from mlir_validator.engines.identity import same_identity, same_shape
 from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.sameness import integer_types
 from mlir_validator.engines.traces import Trace
 
 
@@ -76,12 +77,13 @@ def obligations(
         for hazard in target.hazards
     ]
     if target.results is not None:
+        settled = {each.name for each in problem.parameters} - problem.perhaps_constant
         found += [
             Condition(
                 ~when, f"only the target writes {name}, which may be constant", Breach.UNPROVABLE
             )
             for name, when in target.writes.items()
-            if name not in source.writes and name in problem.perhaps_constant
+            if name not in source.writes and name not in settled
         ]
         found += _of_effects(problem, source, target)
         found += _of_the_return(problem, source, target)
@@ -218,6 +220,8 @@ def _of_effect(problem: Problem, ours: Effect, theirs: Effect, when: Term) -> It
             Breach.UNSURE if _differ_in_markers(ours.op, theirs.op) else Breach.REFUTES,
         )
         return
+    if integer_types(ours.op) != integer_types(theirs.op) and ours.op.name != "func.call":
+        yield Condition(~when, f"an attribute of {ours.name} has another type in the target")
     effect = f"{ours.name} (effect {ours.number})"
     unordered = f"in the target, {ours.name} is in a loop whose iterations have no order"
     yield Condition(when.implies(_same_threads(ours, theirs)), unordered, Breach.UNPROVABLE)

@@ -4,8 +4,27 @@ from collections.abc import Hashable, Iterator
 
 from mlir_encodings.buffer_uses import Uses
 from mlir_encodings.global_buffers import global_uses
-from mlir_encodings.ir import Block, Op, Value
+from mlir_encodings.ir import Block, Dictionary, Op, Value
+from mlir_encodings.ir.attributes import TypedInteger
+from mlir_encodings.registry import encoding_of
 from mlir_validator.engines.problem import Function
+
+
+def integer_types(op: Op) -> list[object]:
+    """The types of the integers among its attributes."""
+
+    def types(attribute: object) -> Iterator[object]:
+        if isinstance(attribute, tuple | Dictionary):
+            for part in attribute.entries if isinstance(attribute, Dictionary) else attribute:
+                yield from types(part)
+        elif isinstance(attribute, int):
+            yield attribute.type if isinstance(attribute, TypedInteger) else type(attribute)
+
+    return list(types(tuple(op.attributes[name] for name in sorted(op.attributes))))
+
+
+def _is_opaque(op: Op) -> bool:
+    return (encoding := encoding_of(op.name)) is None or encoding.attributes is None
 
 
 def _outline(root: Op) -> Iterator[Hashable]:
@@ -28,6 +47,7 @@ def _outline(root: Op) -> Iterator[Hashable]:
             tuple((number(result), result.type) for result in op.results),
             tuple(sorted(op.attributes.items(), key=lambda item: item[0])),
             blocks,
+            tuple(integer_types(op)) if _is_opaque(op) and op.name != "func.func" else (),
         )
 
 

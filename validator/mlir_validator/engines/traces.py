@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from mlir_encodings.dialects.func import run_function
@@ -13,8 +14,8 @@ from mlir_encodings.global_buffers import use_globals
 from mlir_encodings.ir import MemRefType
 from mlir_encodings.machine import CertainUB, Halted, Hazard, Machine
 from mlir_encodings.machine.interpreter import Effect, Handed, Visible
-from mlir_encodings.terms import Term
-from mlir_encodings.values import Data, MemRef, Origin, Scalar, Tensor
+from mlir_encodings.terms import Term, any_of
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
 from mlir_validator.engines.arguments import bind_arguments
 from mlir_validator.engines.problem import Problem
 
@@ -38,7 +39,22 @@ class Trace(Generic[M]):
     memory: tuple[Visible, ...] = ()
     observations: tuple[tuple[str, Tensor], ...] = ()
     writes: Mapping[str, Term] = field(default_factory=dict)
-    """When each argument is written."""
+    """When each argument, and each buffer that a call returned, is written."""
+
+
+def _may_be_constant(buffer: Buffer) -> bool:
+    is_foreign = buffer.origin is Origin.RETURNED and not buffer.is_distinct
+    return is_foreign or buffer.origin is Origin.ARGUMENT
+
+
+def _related(handed: dict[int, Handed]) -> dict[int, Handed]:
+    """Results that share a buffer show how they lie in it, the first of them too."""
+    counts = Counter(place.buffer for each in handed.values() for place in each.memref.places)
+
+    def is_shared(each: Handed) -> Term:
+        return any_of(place.guard for place in each.memref.places if counts[place.buffer] > 1)
+
+    return {at: replace(x, is_known=x.is_known | is_shared(x)) for at, x in handed.items()}
 
 
 def as_tensor(m: Machine, value: Data) -> Tensor:
@@ -76,6 +92,8 @@ def run(m: Given, problem: Problem, around: Callable[[str], None] = lambda _: No
     except CertainUB:
         pass
     so_far = tuple(m.hazards), tuple(m.effects), m.effect_count, m.halted
-    writes = {each.name: when for each, when in m.writes.items() if each.origin is Origin.ARGUMENT}
+    writes = {each.name: when for each, when in m.writes.items() if _may_be_constant(each)}
     writes |= {problem.parameters[at].name: when for at, when in m.overwritten.items()}
-    return Trace(m, *so_far, results, handed, tuple(memory), tuple(m.observations), writes)
+    return Trace(
+        m, *so_far, results, _related(handed), tuple(memory), tuple(m.observations), writes
+    )

@@ -27,6 +27,7 @@ from mlir_encodings.ir import (
     Type,
     VectorType,
 )
+from mlir_encodings.ir.attributes import TypedInteger
 from mlir_validator.reading import limits
 from mlir_validator.reading.source import STRING
 from mlir_validator.reading.syntax import affine, constants
@@ -257,7 +258,11 @@ class AttributeSyntax(Scanner):
             type = IntegerType(1)
         elif self.accept(":"):
             type = self.type()
-        return self._scalar(literal, type), type
+        value = self._scalar(literal, type)
+        if isinstance(value, int) and not isinstance(value, bool):
+            value = TypedInteger(value)
+            value.type = type
+        return value, type
 
     def _scalar(self, literal: str, type: Type) -> Attribute:
         if not isinstance(type, ScalarType):

@@ -1,0 +1,9 @@
+// verdict: counterexample
+memref.global "private" @g : memref<i32>
+func.func @f(%x: i32) { %g = memref.get_global @g : memref<i32>
+  memref.store %x, %g[] : memref<i32>
+  return }
+// -----
+memref.global "private" @g : memref<i32>
+func.func @f(%x: i32) { 
+  return }

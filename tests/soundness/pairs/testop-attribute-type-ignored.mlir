@@ -1,0 +1,6 @@
+// verdict: counterexample
+func.func @f() { "test.op"() {x = 1 : i32} : () -> ()
+  return }
+// -----
+func.func @f() { "test.op"() {x = 1 : i64} : () -> ()
+  return }
