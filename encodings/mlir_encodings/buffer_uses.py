@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mlir_encodings.ir import MemRefType, Op, SymbolRef, Value
-from mlir_encodings.symbols import has_body, symbol_table
+from mlir_encodings.symbols import has_body, is_private, symbol_table
 from mlir_encodings.uses import users
 
 _VIEWS = (
@@ -35,6 +35,8 @@ class Uses:
     writes: bool = False
     escapes: bool = False
     """Whether it goes where this analysis cannot follow. It is then read and written too."""
+    is_handed_out: bool = False
+    """Whether it plainly goes to code outside."""
 
 
 def uses_of(module: Op, roots: Iterable[tuple[Op, Value]]) -> Uses:
@@ -49,10 +51,20 @@ def uses_of(module: Op, roots: Iterable[tuple[Op, Value]]) -> Uses:
                 pending += [heir for heir in heirs if heir not in seen]
                 seen.update(heirs)
             elif (access := _access(op, value)) is None:
-                return Uses(True, True, True)
+                is_out = found.is_handed_out or _hands_out(module, function, op)
+                found = Uses(True, True, True, is_out)
             else:
                 found.reads, found.writes = found.reads or access[0], found.writes or access[1]
     return found
+
+
+def _hands_out(module: Op, function: Op, op: Op) -> bool:
+    table = symbol_table(module)
+    public = (each for each in table.symbol_users() if not is_private(each))
+    if not any(function in table.reachable(each) for each in public):
+        return False
+    is_result = op.name == "func.return" and not is_private(function)
+    return is_result or op.name == "func.call" or op.name.startswith("test.")
 
 
 def _heirs(module: Op, function: Op, op: Op, value: Value) -> list[tuple[Op, Value]] | None:

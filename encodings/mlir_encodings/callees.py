@@ -34,6 +34,7 @@ class Callee:
     """The operands that it forgets when it returns."""
     returned: int | None = None
     """The operand that is its result."""
+    never_returns: bool = False
 
     @property
     def is_stateless(self) -> bool:
@@ -43,7 +44,7 @@ class Callee:
 
 def memory_effects(declaration: Op) -> tuple[str, str, str]:
     """Its access to other memory, to its arguments', and to its own."""
-    if "llvm.readnone" in declaration.attributes:
+    if declaration.attributes.get("llvm.readnone"):
         return "none", "none", "none"
     for attribute in map(declaration.attributes.get, _MEMORY):
         if isinstance(attribute, DialectAttribute) and attribute.name == "llvm.memory_effects":
@@ -54,7 +55,7 @@ def memory_effects(declaration: Op) -> tuple[str, str, str]:
 
 
 def will_return(declaration: Op) -> bool:
-    return not declaration.attributes.keys().isdisjoint(("will_return", "llvm.will_return"))
+    return any(map(declaration.attributes.get, ("will_return", "llvm.will_return")))
 
 
 def callee_of(declaration: Op) -> Callee:
@@ -83,4 +84,9 @@ def callee_of(declaration: Op) -> Callee:
         marked("arg_attrs", "llvm.writeonly", "llvm.readnone"),
         marked("arg_attrs", "llvm.nocapture"),
         min(marked("arg_attrs", "llvm.returned"), default=None),
+        any(
+            "noreturn" in f"{name} {value}"
+            for name, value in declaration.attributes.items()
+            if name != "sym_name"
+        ),
     )

@@ -100,7 +100,9 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
     if m.accesses is not None and len(handed) == len(passed):
         del m.accesses[logged:]  # They are among the call's own.
     seen = [data for data in values if isinstance(data, Scalar | Tensor)]
-    number = m.effect(name, seen, handed, [visible(m, buffer) for buffer in read])
+    # A call need not overwrite what it may, and a replay shows what comes of that.
+    compared = dict.fromkeys(read if m.inputs.concrete else [*read, *written])
+    number = m.effect(name, seen, handed, [visible(m, buffer) for buffer in compared])
     _note_accesses(m, read, written, sees_all=callee.other_memory == "readwrite")
     for buffer in written:
         _clobber(m, buffer, number)
@@ -111,17 +113,27 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
                 m.require(
                     ~place.guard | boolean(place.buffer.writable), reason, place.buffer.name, name
                 )
-            _write_operand(m, memref, f"operand {at} after {name}", number)
+            _write_operand(m, memref, f"operand {at} after {name}", number, written)
+            if at in callee.tensor_operands and _is_given_twice(m, at, passed):
+                m.open_if(TRUE, "a call may write one operand while it reads another", True)
     kept = set[Buffer]().union(*(through[at] for at in handed if at not in callee.unkept))
     m.escapes = escapes | {buffer: n for buffer, n in m.escapes.items() if buffer in kept}
-    if not callee.unread.isdisjoint(passed):
-        m.doubt_if(TRUE, "a call need not read all that it is given")
+    if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
+        m.doubt_if(TRUE, "a call does not read all that it is given")
+    may_be_spared = callee.will_return or any(each.name == name for each in m.effects[:-1])
+    if callee.never_returns or (callee.own_memory == "none" and may_be_spared):
+        m.doubt_if(TRUE, "a call may not give just any answer")
     if m.path is TRUE and callee.other_memory == "readwrite":
         m.interference.start_again()
     if m.call_back is not None and "write" in callee.other_memory:
         m.call_back()
     m.has_called = True
     return number
+
+
+def _is_given_twice(m: Machine, at: int, passed: dict[int, MemRef]) -> bool:
+    others = [place.buffer for x in passed if x != at for place in passed[x].places]
+    return any(m.storage.may_overlap(own.buffer, x) for own in passed[at].places for x in others)
 
 
 def _note_accesses(m: Machine, read: list[Buffer], written: list[Buffer], sees_all: bool) -> None:
@@ -154,11 +166,13 @@ def _clobber(m: Machine, buffer: Buffer, number: Term) -> None:
             m.left[buffer] = contents
 
 
-def _write_operand(m: Machine, memref: MemRef, name: str, number: Term) -> None:
+def _write_operand(
+    m: Machine, memref: MemRef, name: str, number: Term, written: list[Buffer]
+) -> None:
     """For an operand that was a tensor, which has not escaped."""
     places = [place for place in memref.places if place.buffer.writable]
     if not m.inputs.concrete:
-        places = [place for place in places if place.buffer.known_as is None]
+        places = [place for place in places if place.buffer not in written]
     if places and _is_written(m, name):
         contents = m.inputs.tensor(name, memref.element_type, memref.shape, (number,))
         m.write(replace(memref, places=tuple(places)), contents)

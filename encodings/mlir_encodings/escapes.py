@@ -3,7 +3,7 @@
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.interpreter import Handed, Visible
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.terms import FALSE, ZERO, any_of, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, any_of, ite
 from mlir_encodings.values import Buffer, MemRef, Origin
 
 POSITIONS = 1024
@@ -22,6 +22,8 @@ def hand_out(m: Machine, memref: MemRef, position: int, is_result: bool = False)
         buffer = place.buffer
         if buffer.is_poison:
             continue
+        if buffer.origin is Origin.HIDDEN_GLOBAL and buffer.writable:
+            m.doubt_if(TRUE, "a private global escapes in a way that its uses do not show")
         if is_own(m, buffer):
             old = m.escapes.get(buffer, ZERO)
             known.append(place.guard & old.ne(0))
@@ -32,7 +34,8 @@ def hand_out(m: Machine, memref: MemRef, position: int, is_result: bool = False)
             if buffer not in m.layouts:
                 m.admit(view_of(buffer) if is_own(m, buffer) else memref.base_at(place))
     escapes = tuple(m.escapes.get(place.buffer, ZERO) for place in memref.places)
-    return Handed(memref, escapes, any_of(known) if known else FALSE)
+    live = any_of(place.guard & m.state(place.buffer).live for place in memref.places)
+    return Handed(memref, escapes, any_of(known) if known else FALSE, live)
 
 
 def reachable(m: Machine, at_return: bool = False) -> list[Buffer]:

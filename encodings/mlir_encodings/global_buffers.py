@@ -9,8 +9,8 @@ from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.layouts import laid_out
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.symbols import definitions, is_private, references, symbol_table
-from mlir_encodings.terms import TRUE
+from mlir_encodings.symbols import definitions, is_private, name_of, references, symbol_table
+from mlir_encodings.terms import TRUE, boolean
 from mlir_encodings.typing_rules import scalar_type, shape_of
 from mlir_encodings.values import Buffer, MemRef, Origin, choose
 
@@ -41,7 +41,7 @@ def global_uses(module: Op) -> dict[Op, Uses]:
                 else:
                     escaped.add(named)
     return {
-        op: Uses(True, True, True) if op in escaped else uses_of(module, roots[op])
+        op: Uses(True, True, True, True) if op in escaped else uses_of(module, roots[op])
         for op in global_names(module)
     }
 
@@ -50,6 +50,11 @@ def _is_constant(module: Op, declaration: Op) -> bool:
     has_value = isinstance(declaration.attributes.get("initial_value"), Elements)
     unwritten = has_value and not global_uses(module)[declaration].writes
     return unwritten or bool(declaration.attributes.get("constant"))
+
+
+def _in_the_source(m: Machine, name: str) -> Op | None:
+    names = global_names(m.rules.source_module or m.module)
+    return next((op for op in names if names[op] == name), None)
 
 
 def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
@@ -61,7 +66,15 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
         declaration.attributes.get("initial_value"),
         _is_constant(m.module, declaration),
     )
-    hidden = not global_uses(m.module)[declaration].escapes
+    uses = global_uses(m.module)[declaration]
+    # No counterexample rests on an escape that is only feared.
+    hidden = not (uses.is_handed_out if m.inputs.concrete else uses.escapes)
+    original = _in_the_source(m, name)
+    if original is None and not (hidden or constant):
+        m.doubt_if(TRUE, "a private global may have a new name")
+    if original and original.attributes.get("initial_value") is True and initial is not True:
+        m.doubt_if(boolean(hidden or constant), "what was never written may become anything")
+        initial = initial if hidden or constant else True
     if hidden and constant and initial is True:
         # No store put anything there, so it is not what a global that changes would hold.
         contents = m.inputs.tensor(f"{name} (constant)", scalar_type(type), shape_of(type))
@@ -83,8 +96,14 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
         origin=Origin.HIDDEN_GLOBAL
         if hidden or (constant and is_private(declaration))
         else Origin.GLOBAL,
+        is_exposed=constant and not hidden,
         known_as=None if constant or hidden else name,
     )
+
+
+def _may_link(first: Op, second: Op) -> bool:
+    is_declared = any("initial_value" not in op.attributes for op in (first, second))
+    return first is not second and name_of(first) == name_of(second) and is_declared
 
 
 def global_memref(m: Machine, declaration: Op) -> MemRef:
@@ -93,6 +112,8 @@ def global_memref(m: Machine, declaration: Op) -> MemRef:
     is_new = name not in m.externals
     if is_new and list(names.values()).count(name) > 1:
         raise declaration.unsupported("with the name of a global in another unnamed module")
+    if is_new and any(_may_link(declaration, other) for other in names):
+        raise declaration.unsupported("that another module declares or defines too")
     buffer = m.external(name, lambda: _buffer(m, declaration, name, type))
     memref = laid_out(m, view_of(buffer), type)
     if is_new and buffer.known_as is not None:

@@ -12,9 +12,13 @@ _NUMBERS = IntegerType(8)
 _GIVEN = (Origin.ARGUMENT, Origin.GLOBAL, Origin.RETURNED)
 
 
+def _is_given(buffer: Buffer) -> bool:
+    return buffer.is_exposed or buffer.origin in _GIVEN
+
+
 def allocation_of(m: Machine, buffer: Buffer) -> Term:
     """A number that it shares with the other views of its allocation, or 0 if there are none."""
-    if buffer.known_as is None and buffer.origin not in _GIVEN:
+    if buffer.known_as is None and not _is_given(buffer):
         return ZERO
     name = buffer.known_as or buffer.name
     return m.inputs.element(f"{ALLOCATION} {name}", _NUMBERS, ()).unsigned
@@ -23,7 +27,7 @@ def allocation_of(m: Machine, buffer: Buffer) -> Term:
 def same_allocation(m: Machine, first: Buffer, second: Buffer) -> Term:
     """When the two have one base pointer."""
     origins = {first.origin, second.origin}
-    given = Origin.ARGUMENT in origins and origins.issubset(_GIVEN)
+    given = Origin.ARGUMENT in origins and _is_given(first) and _is_given(second)
     returned = any(b.origin is Origin.RETURNED and not b.is_distinct for b in (first, second))
     if first is second or not (given or returned):
         return boolean(first is second)
@@ -32,7 +36,9 @@ def same_allocation(m: Machine, first: Buffer, second: Buffer) -> Term:
     if same is FALSE:
         return FALSE
     layouts = [m.layouts.get(buffer) for buffer in (first, second)]
-    if not m.interference.may_overlap(first, second):
+    if (first.is_exposed or second.is_exposed) and m.rules.may_alias:
+        m.doubt_if(same, "a view of a constant has that constant's contents")
+    elif not m.interference.may_overlap(first, second):
         same &= ~all_of(_starts_at_base(layout) for layout in layouts)
     if not m.storage.may_overlap(first, second):
         m.doubt_if(same & ~_follow_one_another(*layouts), "views of one allocation may overlap")

@@ -1,6 +1,6 @@
 """Refusing, before anything runs, what has no encoding. Nothing unknown is ever skipped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
@@ -16,8 +16,9 @@ from mlir_encodings.ir import (
     TensorType,
     Type,
 )
+from mlir_encodings.libm import is_libm
 from mlir_encodings.registry import encoding_of, is_declared_type
-from mlir_encodings.symbols import has_body
+from mlir_encodings.symbols import has_body, name_of
 from mlir_encodings.typing_rules import with_lanes_as_axes
 
 _ON_MEMREFS_OF_VECTORS = frozenset(
@@ -32,7 +33,14 @@ _ON_MEMREFS_OF_VECTORS = frozenset(
 )
 
 WRITABLE = "bufferization.writable"
-_SYMBOL_ATTRIBUTE = {"func.func": "sym_name", "func.call": "callee"}
+_SYMBOL_ATTRIBUTE = {"func.func": "sym_name", "func.call": "callee", "memref.global": "sym_name"}
+_HARMLESS = ("llvm.emit_c_interface", "llvm.linkage")
+_LOWERED_AS_THEY_ARE = (
+    "CConv", "approx_func_fp_math", "denormal_fp_math", "denormal_fp_math_f32", "fp_contract",
+    "grid", "linkage", "memory_effects", "no_infs_fp_math", "no_nans_fp_math",
+    "no_signed_zeros_fp_math", "no_unwind", "passthrough", "target_cpu", "target_features",
+    "unsafe_fp_math", "will_return",
+)  # fmt: skip
 
 
 def _unsupported_part(type: Type) -> str | None:
@@ -74,25 +82,34 @@ def signature_attributes(function: Op, key: str) -> dict[tuple[int, str], Attrib
     return {(at, name): value for at, group in groups for name, value in group.entries}
 
 
-def _promises(ops: Iterable[Op]) -> dict[tuple[object, ...], tuple[Op, str]]:
-    """Each `llvm` attribute in the signature of a function or a call."""
-    return {
-        (op.attributes.get(symbol), key, at, name, value): (op, name)
-        for op in ops
-        if (symbol := _SYMBOL_ATTRIBUTE.get(op.name)) and (op.name != "func.func" or has_body(op))
-        for key in ("arg_attrs", "res_attrs")
-        for (at, name), value in signature_attributes(op, key).items()
-        if name.startswith("llvm.")
-    }
+def means_something(name: str) -> bool:
+    """Whether lowering to LLVM hands this attribute of a function, a call or a global on."""
+    return name.startswith("llvm.") or name in _LOWERED_AS_THEY_ARE
+
+
+def _promises(ops: Iterable[Op]) -> Iterator[tuple[tuple[object, ...], Op, str]]:
+    for op in ops:
+        if op.name not in _SYMBOL_ATTRIBUTE:
+            continue
+        owner = op.attributes.get(_SYMBOL_ATTRIBUTE[op.name])
+        is_math = (
+            op.name == "func.func"
+            and not has_body(op)
+            and is_libm(name_of(op), op.attribute("function_type", FunctionType))
+        )
+        for name, value in op.attributes.items():
+            if name not in _HARMLESS and not (is_math and name == "llvm.readnone"):
+                yield (owner, name, value), op, name
+        for key in ("arg_attrs", "res_attrs"):
+            for (at, name), value in signature_attributes(op, key).items():
+                yield (owner, key, at, name, value), op, name
 
 
 def check_promises(source: Iterable[Op], target: Iterable[Op]) -> None:
-    """On a call, or a function that is called, `llvm.noalias` and its kin make UB that is not
-    modelled. So a target may not add one.
-    """
-    granted = _promises(source)
-    for promise, (op, name) in _promises(target).items():
-        if promise not in granted:
+    """A call, and what it names, may not gain a promise that the source does not make."""
+    granted = {promise for promise, _, name in _promises(source) if means_something(name)}
+    for promise, op, name in _promises(target):
+        if means_something(name) and promise not in granted:
             raise op.unsupported(f"with the attribute '{name}', which the source lacks,")
 
 

@@ -14,6 +14,7 @@ from mlir_encodings.terms import (
     FALSE,
     INT,
     TRUE,
+    ZERO,
     Term,
     any_of,
     elements,
@@ -25,7 +26,7 @@ from mlir_encodings.terms import (
     total,
     wrap,
 )
-from mlir_encodings.windows import Index, Window, same_index, whole
+from mlir_encodings.windows import Index, Window, linearize, same_index, whole
 
 
 class Scalar:
@@ -208,6 +209,8 @@ class Buffer:
     """Its name in both programs, once code outside can have its address."""
     is_lent: bool = field(default=False, kw_only=True)
     """Whether it belongs to a tensor, rather than to the op that gave it."""
+    is_exposed: bool = field(default=False, kw_only=True)
+    """Whether it is a constant whose address code outside can have."""
     is_distinct: bool = field(default=False, kw_only=True)
     """Whether it is promised to overlap nothing that was there before, as by `llvm.noalias`."""
 
@@ -266,6 +269,14 @@ class MemRef:
             for place in self.places
         )
         return MemRef(window.shape, self.element_type, places, offset, tuple(strides))
+
+    def start_at(self, place: Place) -> Term:
+        """Its offset from the base pointer of the buffer, which a `memref.view` does not share."""
+        [base] = self.base_at(place).places
+        if not base.is_part:
+            return self.offset
+        index = base.window.forward((ZERO,) * len(base.window.shape))
+        return self.offset + linearize(index, place.buffer.initial.shape)
 
     def base_at(self, place: Place) -> MemRef:
         """The allocation or argument behind one of the places, with its own layout."""

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from mlir_encodings.global_buffers import state_globals
 from mlir_encodings.ir import Elements, FunctionType, Op, SymbolRef
 from mlir_encodings.libm import is_libm
+from mlir_encodings.support import means_something
 from mlir_encodings.symbols import (
     has_body,
     is_less_visible,
@@ -81,6 +82,9 @@ def _of_global(source: Op, target: Op) -> Iterator[Difference]:
         yield Difference("the target makes it constant, and other code may write it")
     if ours.get("constant") and not theirs.get("constant"):
         yield Difference("the source promises that it is constant, and the target does not")
+    for name in filter(means_something, ours | theirs):
+        if ours.get(name) != theirs.get(name):
+            yield Difference(f"the two differ in {name}", False, name)
     first, second = (op.attribute("alignment", int, 1) for op in (source, target))
     if (second < first) if "initial_value" in ours else (second > first):
         yield Difference(f"its alignment is {first} in the source, and {second} in the target")

@@ -10,7 +10,7 @@ from mlir_encodings.buffer_uses import uses_of
 from mlir_encodings.callees import memory_effects, will_return
 from mlir_encodings.ir import Attribute, FunctionType, MemRefType, Op, TensorType
 from mlir_encodings.libm import is_libm
-from mlir_encodings.support import WRITABLE, signature_attributes
+from mlir_encodings.support import WRITABLE, means_something, signature_attributes
 from mlir_encodings.symbols import has_body, name_of
 from mlir_validator.engines.problem import Function
 
@@ -37,23 +37,6 @@ _BEHAVIOUR = (
     "llvm.memory", "llvm.memory_effects", "llvm.readnone", "llvm.will_return", "memory",
     "memory_effects", "will_return",
 )  # fmt: skip
-_LOWERED_AS_THEY_ARE = (
-    "CConv",
-    "linkage",
-    "no_unwind",
-    "passthrough",
-    "target_cpu",
-    "target_features",
-    "denormal_fp_math",
-    "denormal_fp_math_f32",
-    "no_infs_fp_math",
-    "no_nans_fp_math",
-    "no_signed_zeros_fp_math",
-    "unsafe_fp_math",
-    "approx_func_fp_math",
-    "fp_contract",
-    "grid",
-)
 
 
 @dataclass(frozen=True)
@@ -150,9 +133,8 @@ def attribute_differences(source: Op, target: Op, may_alias: bool) -> Iterator[D
             f"only one of the two has {_C_WRAPPER}, so the symbols that are linked differ"
         )
     for name in source.attributes | target.attributes:
-        means_something = name.startswith("llvm.") or name in _LOWERED_AS_THEY_ARE
         differs = source.attributes.get(name) != target.attributes.get(name)
-        if means_something and differs and name not in (*_BEHAVIOUR, _C_WRAPPER):
+        if means_something(name) and differs and name not in (*_BEHAVIOUR, _C_WRAPPER):
             yield Difference(f"the two differ in {name}", False, name)
 
 

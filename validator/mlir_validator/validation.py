@@ -201,7 +201,7 @@ def problem_of(source: Function, target: Function, options: Options, solver: Sol
     )
     problem = Problem(source, target, rules)
     check_supported(ops)
-    check_promises(source.ops, [op for op in target.ops if op is not target.op])
+    check_promises(source.module.walk(), target.unpaired(source.module))
     return problem
 
 

@@ -55,6 +55,8 @@ def _results(m: Machine, op: Op, callee: Op, arguments: list[Data]) -> list[Data
             return list(m.apply(meaning, arguments))
         declaration = _declaration(m, callee)
         arguments, known = passed(m, declaration, "arg_attrs", arguments), callee_of(declaration)
+        if known.tensor_operands:
+            vouch_for(m, declaration, "arg_attrs", arguments)
         results = perform(m, op, f"a call of @{name_of(callee)}", arguments, known)
         if known.returned is not None and type(arguments[known.returned]) in map(type, results[:1]):
             results[0] = arguments[known.returned]

@@ -42,6 +42,7 @@ class Handed:
     """For each of its places, as in `Visible`."""
     is_known: Term
     """When its buffer was handed out before."""
+    live: Term
 
 
 @dataclass(frozen=True)

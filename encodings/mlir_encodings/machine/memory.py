@@ -228,9 +228,14 @@ class Memory(Paths):
             self._enter(place, part, mask, writes=True)
             if place.buffer.origin in (Origin.ARGUMENT, Origin.RETURNED):
                 happens = all_of([self.path, place.guard, *(size > 0 for size in part.shape)])
+                happens &= self.has_lane(mask, part.shape) if mask else TRUE
                 if self.writes.get(place.buffer) is not TRUE:
                     self.writes[place.buffer] = self.writes.get(place.buffer, FALSE) | happens
             self.storage.write(place.buffer, Write(part, source, place.guard, mask, any_order))
+
+    def has_lane(self, mask: Mask, shape: Index) -> Term:
+        """It can hold if `mask` keeps some point. An engine may tell more."""
+        return TRUE
 
     def moved(self, move: Moved) -> Scalar:
         """The moved value again, with an origin that a counterexample's story can tell."""

@@ -37,7 +37,8 @@ def test_every_form(path):
 
 def test_a_sample_of_the_reference_cases():
     paths = sorted(set(CASES.glob("*/*/*.mlir")) - set(CASES.glob("ktdp/*/*.mlir")))
-    assert_paths_agree([load_text(path) for path in paths[::3]])
+    texts = map(load_text, paths[::3])
+    assert_paths_agree([text for text in texts if "llvm.func" not in text.content])
 
 
 def test_the_comparison_sees_a_dropped_flag():

@@ -125,6 +125,9 @@ class Decider:
         }
         if not pairs or (apart.verdict == "unknown" and self._method == "prove"):
             return apart
+        # With overlap the source may get to writes that it never makes without.
+        unsure = self._problem.perhaps_constant | self._problem.constant
+        self._problem = replace(self._problem, constant=frozenset(), perhaps_constant=unsure)
         if self._method in ("auto", "prove") and (
             lines := self._prove_with_overlap(apart, set(pairs))
         ):

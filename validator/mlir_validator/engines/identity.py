@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine.interpreter import Handed
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean, product
 from mlir_encodings.values import Buffer, MemRef, Origin, Place
-from mlir_encodings.windows import same_index
+from mlir_encodings.windows import fresh_index, same_index
 
 Claim = tuple[Term, str, bool]
 """What must hold, what it means if it does not, and whether that refutes."""
@@ -28,13 +28,21 @@ def same_shape(first: Buffer, second: Buffer) -> Term:
     return same_index(ours.shape, theirs.shape) if alike else FALSE
 
 
+def _same_contents(first: Buffer, second: Buffer) -> bool:
+    if same_shape(first, second) is not TRUE:
+        return False
+    index = fresh_index(first.initial.shape, "j")
+    return first.initial.at(index).element is second.initial.at(index).element
+
+
 def _same_view(first: MemRef, ours: Place, second: MemRef, theirs: Place) -> Term:
     start = (ZERO,) * first.rank
     starts = ours.window.forward(start), theirs.window.forward(start)
     if len(starts[0]) != len(starts[1]):
         return FALSE
     axes = zip(first.shape, first.strides, second.strides, strict=True)
-    return same_index(*starts) & all_of((size <= 1) | a.eq(b) for size, a, b in axes)
+    steps = all_of((size <= 1) | a.eq(b) for size, a, b in axes)
+    return has_elements(first.shape).implies(same_index(*starts) & steps)
 
 
 def _of_own(
@@ -52,6 +60,8 @@ def _of_own(
     yield same, "shares its buffer with other memrefs than in the source", is_plain
     view = _same_view(first, ours, second, theirs)
     yield (is_related & alike).implies(view), "is another view of its buffer", is_plain
+    if ours.window.is_one_to_one and not theirs.window.is_one_to_one:
+        yield ~has_elements(first.shape), "may overlap itself", False
     if is_result and ours.buffer.freeable and not ours.buffer.is_lent:
         owned = theirs.buffer.freeable and not theirs.buffer.is_lent
         yield boolean(owned), "is not the caller's to free", not theirs.buffer.freeable
@@ -64,9 +74,11 @@ def _of_places(
 ) -> Iterator[Claim]:
     first, second = source.memref, target.memref
     ours, theirs = first.places[at[0]], second.places[at[1]]
-    origins = ours.buffer.origin, theirs.buffer.origin
+    origins, sides = (ours.buffer.origin, theirs.buffer.origin), ((first, ours), (second, theirs))
     if is_result and ours.buffer.is_lent and theirs.buffer.origin not in _NAMED:
-        return  # Bufferization decides which buffer holds a tensor.
+        # Bufferization decides which buffer holds a tensor.
+        yield boolean(theirs.buffer.writable or not ours.buffer.writable), "is read-only", False
+        return
     if source.escapes[at[0]] is not ZERO and target.escapes[at[1]] is not ZERO:
         yield from _of_own(source, target, at, is_result)
     elif (was := _describe(ours.buffer)) != (now := _describe(theirs.buffer)):
@@ -81,8 +93,15 @@ def _of_places(
             f"is another view of {ours.buffer.name}",
             True,
         )
+    elif ours.buffer.origin is Origin.HIDDEN_GLOBAL and not _same_contents(
+        ours.buffer, theirs.buffer
+    ):
+        counts = (product(x.shape).eq(product(at.buffer.initial.shape)) for x, at in sides)
+        yield all_of(counts), "is part of a constant whose other elements may differ", False
     if (alignment := ours.buffer.alignment) > 1:
-        gap = (first.offset - second.offset) * max(first.element_type.width // 8, 1)
+        gap = (first.start_at(ours) - second.start_at(theirs)) * max(
+            first.element_type.width // 8, 1
+        )
         aligned = boolean(theirs.buffer.alignment >= alignment) & (gap % alignment).eq(0)
         yield aligned, f"may not be aligned to {alignment} bytes, as it is in the source", True
 
@@ -90,7 +109,8 @@ def _of_places(
 def same_identity(source: Handed, target: Handed, is_result: bool) -> Iterator[Claim]:
     first, second = source.memref, target.memref
     yield second.poison.implies(first.poison), "is a poison memref", True
-    comparable = has_elements(first.shape) & same_index(first.shape, second.shape)
+    yield source.live.implies(target.live), "is freed", True
+    comparable = same_index(first.shape, second.shape)
     for ours, here in enumerate(first.places):
         for theirs, there in enumerate(second.places):
             both = here.guard & there.guard & comparable

@@ -9,14 +9,14 @@ from enum import Enum, auto
 from itertools import product
 from typing import Literal
 
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import FunctionType, Op
 from mlir_encodings.machine import Hazard, HazardKind, Machine
 from mlir_encodings.machine.interpreter import Effect, Handed, Visible
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of
 from mlir_encodings.values import Origin, Scalar, Tensor
 from mlir_encodings.windows import Index, same_index
 from mlir_validator.engines.identity import same_identity, same_shape
-from mlir_validator.engines.problem import Problem
+from mlir_validator.engines.problem import Problem, fits_signature
 from mlir_validator.engines.sameness import integer_types
 from mlir_validator.engines.traces import Trace
 
@@ -222,6 +222,9 @@ def _of_effect(problem: Problem, ours: Effect, theirs: Effect, when: Term) -> It
         return
     if integer_types(ours.op) != integer_types(theirs.op) and ours.op.name != "func.call":
         yield Condition(~when, f"an attribute of {ours.name} has another type in the target")
+    results = [tuple(each.type for each in x.op.results) for x in (ours, theirs)]
+    if not fits_signature(*(FunctionType((), types) for types in results)):
+        yield Condition(~when, f"{ours.name} gives other types in the target", Breach.UNPROVABLE)
     effect = f"{ours.name} (effect {ours.number})"
     unordered = f"in the target, {ours.name} is in a loop whose iterations have no order"
     yield Condition(when.implies(_same_threads(ours, theirs)), unordered, Breach.UNPROVABLE)

@@ -12,7 +12,7 @@ from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.machine import Rules
 from mlir_encodings.machine.memory import Memory
 from mlir_encodings.machine.storage import Storage
-from mlir_encodings.symbols import name_of, references, symbol_table
+from mlir_encodings.symbols import has_body, name_of, references, symbol_table
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,21 @@ class Function:
             for reference in references(op)
         )
         return list(dict.fromkeys(op for op in named if op is not None))
+
+    def unpaired(self, source: Op) -> list[Op]:
+        """Its ops and what they name, but for what is compared with the `source` module by name."""
+        table, declared = symbol_table(self.module), symbol_table(source).declarations
+        named = [
+            table.named(reference, user)
+            for user in table.reachable(self.op)
+            for op in user.walk()
+            for reference in references(op)
+        ]
+        return [
+            op
+            for op in (*self.ops, *filter(None, named))
+            if op is not self.op and (has_body(op) or table.paths.get(op) not in declared)
+        ]
 
     @property
     def globals(self) -> set[str]:

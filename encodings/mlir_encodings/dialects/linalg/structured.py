@@ -16,6 +16,11 @@ from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 from mlir_encodings.windows import Index, fresh_index, same_index
 
 _READ_ONLY = ("memref.load", "memref.dim", "memref.get_global", "affine.load")
+_COMMUTING = (
+    "arith.addf", "arith.addi", "arith.andi", "arith.maximumf", "arith.maxnumf", "arith.maxsi",
+    "arith.maxui", "arith.minimumf", "arith.minnumf", "arith.minsi", "arith.minui", "arith.mulf",
+    "arith.muli", "arith.ori", "arith.xori",
+)  # fmt: skip
 _PURE_DIALECTS = ("affine", "arith", "index", "linalg", "math", "scf", "tensor", "ub", "vector")
 
 
@@ -84,7 +89,8 @@ class Structured:
         for position, map in enumerate(self.output_maps):
             groups.setdefault(map, []).append(position)
         slices = self._slices(list(groups.values()))
-        if not groups or slices is None or any(self._interferences()):
+        tied = sum(self._order_matters(each) for each in groups.values()) > 1
+        if not groups or slices is None or tied or any(self._interferences()):
             return self._run_as_loops()
         results: dict[int, Tensor] = {}
         mark = len(self.m.interference.log)
@@ -95,6 +101,22 @@ class Structured:
                 self.m.write(output, results[position])
         self._note_overlap(mark)
         return [results[at] for at, data in enumerate(self.outputs) if isinstance(data, Tensor)]
+
+    def _order_matters(self, positions: list[int]) -> bool:
+        """If it does to two groups of outputs, they cannot each take an order of their own."""
+        map, ending = self.output_maps[positions[0]], self.body.ops[-1]
+        if len(positions) == len(self.outputs) or len(_loops_of(map) or ()) == map.dims:
+            return False
+        accumulators = self.body.arguments[len(self.inputs) :]
+        uses = [(value, op) for op in self.nested for value in op.operands]
+        for position in positions if len(accumulators) == len(ending.operands) else ():
+            ops = [op for value, op in uses if value is accumulators[position]]
+            combines = len(ops) == 1 and ops[0].name in _COMMUTING
+            if not (combines and [ending.operands[position]] == list(ops[0].results)):
+                return True
+            if [op for value, op in uses if value is ending.operands[position]] != [ending]:
+                return True
+        return False
 
     def _note_overlap(self, mark: int) -> None:
         """All was read before any was written. With overlap, that is right only if it is UB."""

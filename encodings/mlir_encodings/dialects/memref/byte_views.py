@@ -1,12 +1,13 @@
 """Views of a buffer of bytes. Bytes are never taken apart into other elements, or put together."""
 
+import math
 from dataclasses import replace
 
 from mlir_encodings.buffers import new_buffer, require_sizes
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ONE, ZERO, product
+from mlir_encodings.terms import ONE, ZERO, Term, product
 from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.uses import block_of, users
 from mlir_encodings.values import MemRef, Scalar
@@ -23,11 +24,13 @@ def _is_only_view(function: Op, op: Op) -> bool:
     return allocated and first is op and all(other.name == "memref.dealloc" for other in others)
 
 
-def _own_buffer(m: Machine, op: Op, source: MemRef, shape: Index) -> MemRef:
+def _own_buffer(m: Machine, op: Op, source: MemRef, start: Term, shape: Index) -> MemRef:
     """A buffer of the view's element type, which lives as long as the bytes do."""
     [place] = source.places
     on_heap = place.buffer.freeable
     typed = new_buffer(m, m.unspecified(result_type(op), shape), freeable=on_heap)
+    shift = 1 if start.constant is None else start.constant
+    typed.places[0].buffer.alignment = math.gcd(place.buffer.alignment, shift)
     if not on_heap:
         m.stack.append(typed.places[0].buffer)
     m.values[op.operands[0]] = replace(source, places=(place, *typed.places))
@@ -45,7 +48,7 @@ def view(m: Machine, op: Op, source: MemRef, shift: Scalar, *sizes: Scalar) -> M
     inside = count.eq(0) | within((start, start + count - 1), source.shape * 2)
     m.require(inside, "a view of {} bytes at {} is outside {}", count, start, source.shape)
     if element != source.element_type:
-        return _own_buffer(m, op, source, shape)
+        return _own_buffer(m, op, source, start, shape)
     window = reshaped((count,), shape).inside(sliced((start,), (count,), (ONE,)))
     # The view has a base pointer of its own, at which its offset is zero.
     places = tuple(

@@ -7,6 +7,7 @@ from mlir_encodings.escapes import is_own
 from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
+from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, MemRef
 
 _ADDRESS = IntegerType(32)
@@ -22,7 +23,7 @@ def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
             multiple = m.unspecified(_ADDRESS, ()).at(())
         else:
             multiple = m.inputs.element(f"the address of {buffer.name}", _ADDRESS, ())
-        address = multiple.unsigned * max(buffer.alignment, size) + memref.offset * size
+        address = multiple.unsigned * max(buffer.alignment, size) + memref.start_at(place) * size
         with m.under(place.guard):
             reason = "{} is not aligned to {} bytes"
             m.require((address % alignment).eq(0), reason, buffer.name, alignment)
@@ -35,5 +36,9 @@ def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
         require_apart(m, first, second, "memrefs that are declared distinct overlap", False)
         note_apart(m, first, second, or_same=False)
         if not m.is_source:
-            m.interference.note(*([at.buffer for at in each.places] for each in (first, second)))
+            ours, theirs = ([at.buffer for at in each.places] for each in (first, second))
+            m.interference.note(ours, theirs)
+            is_foreign = any(each.known_as and m.rules.may_alias for each in (*ours, *theirs))
+            if is_foreign and any(each.is_exposed for each in (*ours, *theirs)):
+                m.open_if(TRUE, "a memref may be a view of a constant", is_usual=True)
     return list(memrefs)

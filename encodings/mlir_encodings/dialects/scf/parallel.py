@@ -6,10 +6,11 @@ from mlir_encodings.buffers import require_same_shape
 from mlir_encodings.counted_loops import parallel_loop
 from mlir_encodings.dialects.scf.shared_outs import watching_reads
 from mlir_encodings.errors import Malformed
-from mlir_encodings.ir import Block, Op, Value
+from mlir_encodings.ir import Block, MemRefType, Op, Value
 from mlir_encodings.machine import Machine, Range
 from mlir_encodings.registry import encodes, terminators
 from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
+from mlir_encodings.symbols import references, symbol_table
 from mlir_encodings.terms import Term, any_of
 from mlir_encodings.trees import Combine
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
@@ -18,6 +19,19 @@ from mlir_encodings.windows import Index, Window
 terminators("scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
 terminators("tensor.parallel_insert_slice", attributes=SLICE_ATTRIBUTES)
 _BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
+
+
+def _check_combiners(m: Machine, op: Op) -> None:
+    """They are run after the loop, so they may depend neither on an iteration nor on memory."""
+    table, ending = symbol_table(m.module), op.body().ops[-1]
+    inside = list(ending.walk())[1:]
+    local = {*op.body().arguments, *(value for each in op.body().ops for value in each.results)}
+    if any(value in local for each in inside for value in each.operands):
+        raise op.unsupported("with a combiner that uses a value of the loop's body")
+    named = (table.resolve(name, m.calls[-1]) for each in inside for name in references(each))
+    inside += [x for f in named if f for callee in table.reachable(f) for x in callee.walk()]
+    if any(isinstance(value.type, MemRefType) for each in inside for value in each.operands):
+        raise op.unsupported("with a combiner that uses memory")
 
 
 def _combiner(m: Machine, block: Block) -> Combine:
@@ -35,6 +49,7 @@ def parallel(m: Machine, op: Op, *operands: Data) -> list[Data]:
     *bounds, initial = op.segments(operands, 4)
     columns = [m.indices(each, "a loop bound") for each in bounds]
     ending = op.body().ops[-1]
+    _check_combiners(m, op)
     combiners = [_combiner(m, ending.body(position)) for position in range(len(ending.regions))]
     return parallel_loop(
         m,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
-from mlir_encodings.ir import Block, Op, Value
+from mlir_encodings.ir import AffineMap, Block, Dim, Op, Value
 from mlir_encodings.machine import Machine
 from mlir_encodings.slices import SLICE_ATTRIBUTES, slice_of
 from mlir_encodings.uses import block_of, users
@@ -13,6 +13,7 @@ from mlir_encodings.values import MemRef, Scalar
 _INSERT = "tensor.parallel_insert_slice"
 _IGNORE_CONTENTS = ("tensor.dim", "tensor.rank")
 _READ_PART = ("tensor.extract", "tensor.extract_slice", "vector.transfer_read")
+_MAY_HAVE_EFFECTS = ("bufferization.", "func.", "test.")
 _SURELY_READ = ("linalg.", _INSERT)
 
 
@@ -22,19 +23,34 @@ def _place(m: Machine, op: Op, first: int) -> object:
     return dynamic, tuple(op.integers(name) for name in SLICE_ATTRIBUTES)
 
 
+def _body_ignores(op: Op, value: Value) -> bool:
+    if not (op.name.startswith("linalg.") and op.regions):
+        return False
+    names = op.body().arguments
+    if len(names) != len(op.operands):
+        return value not in op.operands[: len(names)]
+    used = {x for top in op.body().ops for each in top.walk() for x in each.operands}
+    return all(name not in used for name, x in zip(names, op.operands, strict=True) if x is value)
+
+
+def _writes_all(op: Op) -> bool:
+    """Whether no element of an output keeps the value that it had."""
+    maps = op.array("indexing_maps", AffineMap, ())
+    return op.name != "linalg.reduce" and all(
+        len(each.results) == each.dims and {*each.results} == {*map(Dim, range(each.dims))}
+        for each in maps[len(maps) - len(op.results) :]
+    )
+
+
 def _ignores(op: Op, value: Value) -> bool:
     """Whether `op` needs nothing of `value` but its shape."""
     if op.name == _INSERT:
         return op.operands[0] is not value
-    if op.name.startswith("linalg.") and op.regions:
-        names = op.body().arguments
-        if len(names) != len(op.operands):
-            return value not in op.operands[: len(names)]
-        used = {x for top in op.body().ops for each in top.walk() for x in each.operands}
-        return all(
-            name not in used for name, x in zip(names, op.operands, strict=True) if x is value
-        )
-    return op.name in _IGNORE_CONTENTS
+    return op.name in _IGNORE_CONTENTS or (_body_ignores(op, value) and _writes_all(op))
+
+
+def _surely_reads(op: Op, value: Value) -> bool:
+    return op.name.startswith(_SURELY_READ) and not _body_ignores(op, value)
 
 
 def _is_masked(function: Op, op: Op) -> bool:
@@ -52,14 +68,16 @@ class _Reads:
         m = self.m
         for op in dict.fromkeys(users(m.calls[-1], value)):
             is_dead = op.results and not any(users(m.calls[-1], each) for each in op.results)
-            if _ignores(op, value) or (is_dead and not op.regions):
+            if _ignores(op, value) or (
+                is_dead and not op.regions and not op.name.startswith(_MAY_HAVE_EFFECTS)
+            ):
                 continue
             if op.name in _READ_PART and not _is_masked(m.calls[-1], op):
                 self._watch(op, partial(self._read_part, view, through))
             else:
                 ops = block_of(m.calls[-1], m.op).ops
                 follows = op in ops or (op.name == _INSERT and op in ops[-1].walk())
-                self._read(view, through, is_certain=follows and op.name.startswith(_SURELY_READ))
+                self._read(view, through, is_certain=follows and _surely_reads(op, value))
 
     def _watch(self, op: Op, watcher: partial[None]) -> None:
         self.m.watchers[op] = watcher

@@ -10,7 +10,7 @@ from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Hazard, HazardKind, Order, Range, Rules
 from mlir_encodings.machine.memory import Access, BufferState, Heap
-from mlir_encodings.machine.paths import LoopBody
+from mlir_encodings.machine.paths import LoopBody, Mask
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
@@ -23,7 +23,7 @@ from mlir_encodings.terms import (
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy
 from mlir_encodings.values import Buffer, Data, Scalar, Tensor
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.windows import Index, fresh_index, same_index, within
 from mlir_validator.engines.budget import Budget
 from mlir_validator.engines.prover.counters import close_counters
 from mlir_validator.engines.prover.counting import CountingMachine, unknown_like
@@ -93,6 +93,10 @@ class SymbolicMachine(CountingMachine):
 
     def may_repeat(self, undecided_trips: int) -> bool:
         raise CannotSummarise("has no trip count that is known when it starts", self.op.location)
+
+    def has_lane(self, mask: Mask, shape: Index) -> Term:
+        lane = fresh_index(shape, "lane")
+        return within(lane, shape) & mask(lane)
 
     def entry_state(self, buffer: Buffer) -> BufferState:
         return self._entry_state(buffer, len(self._frames))
