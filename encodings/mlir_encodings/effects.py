@@ -96,7 +96,7 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
     written = accessed("write", [at for at in handed if at not in callee.unwritten])
     written = [buffer for buffer in written if buffer.observed or buffer.writable]
     logged = len(m.accesses or ())
-    values = [m.read(data) if isinstance(data, MemRef) else data for data in operands]
+    values = [m.as_tensor(data) if isinstance(data, MemRef) else data for data in operands]
     if m.accesses is not None and len(handed) == len(passed):
         del m.accesses[logged:]  # They are among the call's own.
     seen = [data for data in values if isinstance(data, Scalar | Tensor)]
@@ -170,7 +170,7 @@ def _write_operand(
     m: Machine, memref: MemRef, name: str, number: Term, written: list[Buffer]
 ) -> None:
     """For an operand that was a tensor, which has not escaped."""
-    places = [place for place in memref.places if place.buffer.writable]
+    places = [at for at in memref.places if at.buffer.writable and not at.buffer.is_poison]
     if not m.inputs.concrete:
         places = [place for place in places if place.buffer not in written]
     if places and _is_written(m, name):

@@ -170,11 +170,11 @@ def _of_memory(
             before=(old.before, new.before) if old.before and new.before else None,
             is_hidden=old.buffer.origin is new.buffer.origin is Origin.HIDDEN_GLOBAL,
         )
-        if output.source.rank == output.target.rank:
+        if len({(side.rank, side.element_type) for side in (output.source, output.target)}) == 1:
             yield from _with_shape(output)
         else:
             yield Condition(
-                ~output.happens, f"{name} has another rank in the target", Breach.UNSURE
+                ~output.happens, f"{name} has another type in the target", Breach.UNSURE
             )
 
 

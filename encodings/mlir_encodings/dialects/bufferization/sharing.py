@@ -70,7 +70,8 @@ def _destinations(op: Op) -> Sequence[Value]:
         memrefs = _of_kind(op.operands, MemRefType)
     else:
         memrefs = []
-    return memrefs + (_of_kind(op.operands, TensorType) if _of_kind(op.results, TensorType) else [])
+    updates = op.name == "func.call" or _of_kind(op.results, TensorType)
+    return memrefs + (_of_kind(op.operands, TensorType) if updates else [])
 
 
 def _closure(values: set[Value], step: Callable[[Value], Iterable[Value]]) -> set[Value]:
@@ -100,6 +101,10 @@ class Sharing:
             memrefs = _of_kind(self._arguments, MemRefType)
             memrefs += [op.results[0] for op in globals] if memrefs else []
             pairs += [(memrefs[0], other) for other in memrefs[1:]]
+        outside = [*_of_kind(self._arguments, MemRefType), *first.values()]
+        for result in _of_kind([value for op in self._calls for value in op.results], MemRefType):
+            pairs += [(other, result) for other in outside]
+            outside.append(result)
         for old, new in (*pairs, *(pair for op in function.walk() for pair in _passed_on(op))):
             self._sources[new].append(old)
             self._heirs[old].append(new)
@@ -224,6 +229,8 @@ class Sharing:
         if not in_place and self._outlive_the_call(read):
             return True
         readers = {each for each in self._readers(read) if not (in_place and puts_back(each))}
+        if any(writer.name == _MATERIALIZE and writer in readers for writer in writers):
+            return True
         return not readers.isdisjoint(self._order.after(writers, self._renewal(read)))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mlir_encodings.buffer_uses import uses_of
 from mlir_encodings.buffers import copy_into, new_buffer, require_same_shape, uninitialised
 from mlir_encodings.dialects.bufferization.sharing import sharing_in
 from mlir_encodings.ir import Op, Value
@@ -64,7 +65,9 @@ def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
         site = f"{'source' if m.is_source else 'target'}'s buffer {m.ordinal()}"
         name = f"the {site} (run {m.instance(site)[0]})"
     memref = with_open_layout(m, memref, name, op.results[0].type)
-    if buffer.writable and sharing_in(m).is_written(op.results[0]):
+    uses = uses_of(m.module, [(function, op.results[0])])
+    is_written = sharing_in(m).is_written(op.results[0]) or (uses.writes and not uses.escapes)
+    if buffer.writable and is_written:
         _note_overwriting(m, op, lenders)
     if buffer.writable and _may_show(m, op):
         return m.perhaps_aliased(tensor, memref, _aliasing(op))
@@ -73,12 +76,12 @@ def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
 
 def _note_overwriting(m: Machine, op: Op, lenders: list[Value]) -> None:
     given = m.calls[-1].regions[0][0].arguments
-    for lender in lenders if len(m.calls) == 1 else ():
-        if lender in given:
+    for lender in lenders:
+        if lender in given and len(m.calls) == 1:
             m.overwritten[given.index(lender)] = (
                 m.overwritten.get(given.index(lender), FALSE) | m.path
             )
-        else:
+        elif lender not in given:
             m.open_if(TRUE, f"'{op.name}' may give the buffer of a constant to write to", True)
 
 

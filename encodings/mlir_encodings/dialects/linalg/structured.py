@@ -21,6 +21,10 @@ _COMMUTING = (
     "arith.maxui", "arith.minimumf", "arith.minnumf", "arith.minsi", "arith.minui", "arith.mulf",
     "arith.muli", "arith.ori", "arith.xori",
 )  # fmt: skip
+_DETERMINISTIC = (
+    *_READ_ONLY, "affine.apply", "arith.", "index.", "linalg.index", "math.", "scf.if", "scf.yield",
+    "tensor.dim", "tensor.extract",
+)  # fmt: skip
 _PURE_DIALECTS = ("affine", "arith", "index", "linalg", "math", "scf", "tensor", "ub", "vector")
 
 
@@ -47,7 +51,10 @@ def _loops_of(map: AffineMap) -> list[int] | None:
 
 
 def _may_choose(op: Op) -> bool:
-    return any(x.flags("fastmath") or x.name.endswith("numf") for x in op.walk())
+    return any(
+        not x.name.startswith(_DETERMINISTIC) or x.flags("fastmath") or x.name.endswith("numf")
+        for x in op.walk()
+    )
 
 
 class Structured:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial, reduce
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
-from mlir_encodings.ir import F64, Op
+from mlir_encodings.ir import F64, Op, Value
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
-from mlir_encodings.terms import Term, floats, ieee
+from mlir_encodings.terms import Term, floats, ieee, ite
 from mlir_encodings.values import Scalar
 
 _HALF = 1 << 32
@@ -56,21 +56,30 @@ _ESTIMATES: dict[str, Callable[..., float]] = {
 }
 
 
-def _as_folded(m: Machine, value: Term) -> Term:
-    """The target's constant, if it lies one unit in the last place from the literal `value`."""
-    folded, format = m.rules.folded_constants, floats.format_of(value)
-    if not value.is_literal or value in folded or not math.isfinite(floats.literal_value(value)):
-        return value
-    bits = ieee.to_bits(format, floats.literal_value(value))
-    for number in (ieee.from_bits(format, bits + step) for step in (-1, 1)):
-        if math.isfinite(number) and (neighbour := floats.floating(format, number)) in folded:
-            return neighbour
-    return value
+def _neighbours(value: Term) -> list[Term]:
+    """The numbers one unit in the last place from it, if it is a finite literal."""
+    format = floats.format_of(value)
+    if not value.is_literal or not math.isfinite(number := floats.literal_value(value)):
+        return []
+    bits = ieee.to_bits(format, number)
+    above = ieee.from_bits(format, bits + 1)
+    near = (ieee.from_bits(format, bits - 1) if number else -above, above)
+    return [floats.floating(format, each) for each in near if math.isfinite(each)]
+
+
+@lru_cache(maxsize=16)
+def _constants(function: Op) -> set[Value]:
+    return {x for op in function.walk() if op.name == "arith.constant" for x in op.results}
 
 
 def _applied(m: Machine, name: str, estimate: Callable[..., float], *values: Term) -> Term:
-    function = floats.Uninterpreted(name, estimate)
-    return _as_folded(m, floats.uninterpreted(function, floats.format_of(values[0]), *values))
+    """A constant that was folded from it may be a neighbour of our own estimate."""
+    function, folded = floats.Uninterpreted(name, estimate), m.rules.folded_constants
+    value = floats.uninterpreted(function, floats.format_of(values[0]), *values)
+    near = _neighbours(value)
+    if m.is_source and m.inputs.concrete and _constants(m.calls[-1]).issuperset(m.op.operands):
+        return reduce(lambda held, other: ite(m.choose("rounding"), other, held), near, value)
+    return next((each for each in near if each in folded and value not in folded), value)
 
 
 @encodes_elementwise(*_ESTIMATES, attributes=FASTMATH)

@@ -170,6 +170,10 @@ def scan(m: Machine, op: Op, source: Tensor, initial: Tensor) -> list[Tensor]:
     axis, inclusive = op.attribute("reduction_dim", int), op.attribute("inclusive", bool)
     kind = Kind(m, op, source.element_type)
 
+    if kind.name.endswith("numf"):
+        # Each prefix is folded anew, and would settle one tie again and again.
+        raise op.unsupported("of a kind that leaves ties open")
+
     def element(at: Index) -> Scalar:
         before, after = at[:axis], at[axis + 1 :]
 

@@ -67,6 +67,7 @@ class SizeCheck:
         source = unroll(problem, fixed, budget, is_source=True)
         self.is_defined = source.results is not None
         if not self.is_defined:
+            findings.note_traces(source, source)  # With overlap it may have no UB.
             if _is_unmodelled(last := source.machine.hazards[-1]):
                 raise OutOfReach(last.reason, last.op.location)
             return

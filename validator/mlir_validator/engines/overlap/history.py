@@ -31,6 +31,7 @@ from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.matching import Family, FoldMatch, comes_before
 from mlir_validator.engines.prover.prove import Prover, run_source, run_target
 from mlir_validator.engines.solver import Solver
+from mlir_validator.engines.traces import Trace
 
 _TOKEN = IntegerType(64)
 
@@ -240,6 +241,13 @@ class HistoryMatch(FoldMatch):
             raise Mismatch("the target may store in another order", self._facts, any_of(faults))
 
 
+def _with_history(trace: Trace[SymbolicMachine]) -> Trace[SymbolicMachine]:
+    """It holds UB and races, so it counts even if no buffer is left to show it."""
+    storage = cast(History, trace.machine.storage)
+    history = storage.history.name, Tensor.splat((), storage.token)
+    return replace(trace, observations=(history, *trace.observations))
+
+
 def prove_for_any_overlap(problem: Problem, solver: Solver) -> Prover:
     """The prover, having proved it. Raises `Mismatch` or `OutOfReach` if it cannot."""
     problem = replace(problem, storage=History)
@@ -248,6 +256,6 @@ def prove_for_any_overlap(problem: Problem, solver: Solver) -> Prover:
         target = run_target(problem, source)
         if not cast(HistoryMachine, target.machine).has_threads:
             break
-    prover = Prover(problem, source, target, HistoryMatch)
+    prover = Prover(problem, _with_history(source), _with_history(target), HistoryMatch)
     prover.prove()
     return prover

@@ -41,7 +41,7 @@ def prove_in_place(
         raise OutOfReach("buffers may overlap in part")
     for groups in _cases(sorted(pairs, key=sorted)):
         same = {name: min(group) for group in groups for name in group}
-        case = replace(problem, same=same, constant=frozenset())
+        case = replace(problem, same=same)
         source = run_source(case, Inputs(), solver)
         target = run_target(case, source)
         Prover(case, source, target).prove()
