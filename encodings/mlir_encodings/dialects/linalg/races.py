@@ -20,6 +20,10 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.terms import any_of
 from mlir_encodings.windows import Index, same_index
 
+_DETERMINISTIC = (
+    "affine.apply", "affine.load", "arith.", "index.", "linalg.index", "math.", "memref.dim",
+    "memref.get_global", "memref.load", "scf.if", "scf.yield", "tensor.dim", "tensor.extract",
+)  # fmt: skip
 _RACE = "iterations of a 'parallel' loop of 'linalg.generic' write to one element"
 
 
@@ -40,6 +44,13 @@ def told_apart(map: AffineMap) -> set[int]:
     return {loops[0] for loops in moving if len(loops) == 1}
 
 
+def may_choose(op: Op) -> bool:
+    return any(
+        not x.name.startswith(_DETERMINISTIC) or x.flags("fastmath") or x.name.endswith("numf")
+        for x in op.walk()
+    )
+
+
 def _varying(op: Op, maps: Sequence[AffineMap], inputs: int) -> list[set[int]]:
     """For each output, the loops along which writes to one element conflict.
 
@@ -55,6 +66,7 @@ def _varying(op: Op, maps: Sequence[AffineMap], inputs: int) -> list[set[int]]:
     }
     for top in body.ops:
         found = {loop for x in top.walk() for value in x.operands for loop in loops.get(value, ())}
+        found |= every if top.results and may_choose(top) else set()
         found |= {x.attribute("dim", int) for x in top.walk() if x.name == "linalg.index"}
         found |= (
             every if any(value in written for x in top.walk() for value in x.operands) else set()

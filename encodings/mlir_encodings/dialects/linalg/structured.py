@@ -7,7 +7,7 @@ from typing import cast
 from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.buffers import note_apart
 from mlir_encodings.dialects.linalg.extents import bare_dim, linear_form, loop_extents
-from mlir_encodings.dialects.linalg.races import parallel_loops, told_apart
+from mlir_encodings.dialects.linalg.races import may_choose, parallel_loops, told_apart
 from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.machine.paths import LoopBody
@@ -20,10 +20,6 @@ _COMMUTING = (
     "arith.addf", "arith.addi", "arith.andi", "arith.maximumf", "arith.maxnumf", "arith.maxsi",
     "arith.maxui", "arith.minimumf", "arith.minnumf", "arith.minsi", "arith.minui", "arith.mulf",
     "arith.muli", "arith.ori", "arith.xori",
-)  # fmt: skip
-_DETERMINISTIC = (
-    *_READ_ONLY, "affine.apply", "arith.", "index.", "linalg.index", "math.", "scf.if", "scf.yield",
-    "tensor.dim", "tensor.extract",
 )  # fmt: skip
 _PURE_DIALECTS = ("affine", "arith", "index", "linalg", "math", "scf", "tensor", "ub", "vector")
 
@@ -48,13 +44,6 @@ def _loops_of(map: AffineMap) -> list[int] | None:
     """The loop that each axis follows. None unless that reaches every element just so."""
     loops = [loop for loop in [bare_dim(axis) for axis in map.results] if loop is not None]
     return loops if len(set(loops)) == len(map.results) else None
-
-
-def _may_choose(op: Op) -> bool:
-    return any(
-        not x.name.startswith(_DETERMINISTIC) or x.flags("fastmath") or x.name.endswith("numf")
-        for x in op.walk()
-    )
 
 
 class Structured:
@@ -166,7 +155,7 @@ class Structured:
             uses = [value for nested in op.walk() for value in nested.operands]
             owner = {group for value in uses for group in owners.get(value, ())}
             # An op that each group ran for itself would make its choices more than once.
-            if len(owner) > 1 or (not owner and _may_choose(op)):
+            if len(owner) > 1 or (not owner and may_choose(op)):
                 return None
             owners.update(dict.fromkeys(op.results, owner))
             for group in owner or range(len(groups)):

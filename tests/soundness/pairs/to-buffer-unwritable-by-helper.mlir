@@ -1,0 +1,17 @@
+// verdict: unknown
+func.func private @w(%m: memref<2xi32>) {
+  %c0 = arith.constant 0 : index
+  %i1 = arith.constant 1 : i32
+  memref.store %i1, %m[%c0] : memref<2xi32>
+  return }
+func.func @f(%t: tensor<2xi32> {bufferization.writable = false}) { 
+  return }
+// -----
+func.func private @w(%m: memref<2xi32>) {
+  %c0 = arith.constant 0 : index
+  %i1 = arith.constant 1 : i32
+  memref.store %i1, %m[%c0] : memref<2xi32>
+  return }
+func.func @f(%t: tensor<2xi32> {bufferization.writable = false}) { %m = bufferization.to_buffer %t : tensor<2xi32> to memref<2xi32>
+  func.call @w(%m) : (memref<2xi32>) -> ()
+  return }
