@@ -95,10 +95,10 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
     read = accessed("read", list(handed))
     written = accessed("write", [at for at in handed if at not in callee.unwritten])
     written = [buffer for buffer in written if buffer.observed or buffer.writable]
-    logged = len(m.accesses or ())
+    # The reads of memrefs that it is handed are among the call's own accesses.
+    log, m.accesses = m.accesses, None if len(handed) == len(passed) else m.accesses
     values = [m.as_tensor(data) if isinstance(data, MemRef) else data for data in operands]
-    if m.accesses is not None and len(handed) == len(passed):
-        del m.accesses[logged:]  # They are among the call's own.
+    m.accesses = log
     seen = [data for data in values if isinstance(data, Scalar | Tensor)]
     # A call need not overwrite what it may, and a replay shows what comes of that.
     compared = dict.fromkeys(read if m.inputs.concrete else [*read, *written])

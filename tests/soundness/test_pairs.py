@@ -30,8 +30,16 @@ def test_the_pair_gets_its_verdict(name):
     assert validate(source, target, **options).verdict == verdict
 
 
-OPEN = ("alias-of-another-buffer", "parallel-source-with-to-tensor")
-"""What these sources leave open is more than a result, so no other program is proved like them."""
+NO_HARMLESS_CHANGE = (
+    # What these sources leave open is more than a result, so no other program is proved like them.
+    "alias-of-another-buffer",
+    "outputs-with-different-maps-get-separate-orders",
+    "parallel-source-with-to-tensor",
+    "to-buffer-writes-missed-across-helpers",
+    # These never return, or only with overlap.
+    "history-ub-before-halting",
+    "vacuous-though-defined-under-overlap",
+)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +47,8 @@ OPEN = ("alias-of-another-buffer", "parallel-source-with-to-tensor")
     [
         name
         for name, path in FILES.items()
-        if not re.search("verdict: (unsupported|vacuous)", path.read_text()) and name not in OPEN
+        if not re.search("verdict: (unsupported|vacuous)", path.read_text())
+        if name not in NO_HARMLESS_CHANGE
     ],
 )
 def test_a_harmless_change_to_the_source_is_accepted(name):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial, reduce
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
-from mlir_encodings.ir import F64, Op, Value
+from mlir_encodings.ir import F64, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, floats, ieee, ite
@@ -67,9 +67,10 @@ def _neighbours(value: Term) -> list[Term]:
     return [floats.floating(format, each) for each in near if math.isfinite(each)]
 
 
-@lru_cache(maxsize=16)
-def _constants(function: Op) -> set[Value]:
-    return {x for op in function.walk() if op.name == "arith.constant" for x in op.results}
+@lru_cache(maxsize=256)
+def _is_foldable(function: Op, op: Op) -> bool:
+    constants = (each for each in function.walk() if each.name == "arith.constant")
+    return {each.results[0] for each in constants}.issuperset(op.operands)
 
 
 def _applied(m: Machine, name: str, estimate: Callable[..., float], *values: Term) -> Term:
@@ -77,9 +78,10 @@ def _applied(m: Machine, name: str, estimate: Callable[..., float], *values: Ter
     function, folded = floats.Uninterpreted(name, estimate), m.rules.folded_constants
     value = floats.uninterpreted(function, floats.format_of(values[0]), *values)
     near = _neighbours(value)
-    if m.is_source and m.inputs.concrete and _constants(m.calls[-1]).issuperset(m.op.operands):
-        return reduce(lambda held, other: ite(m.choose("rounding"), other, held), near, value)
-    return next((each for each in near if each in folded and value not in folded), value)
+    usual = next((each for each in near if each in folded and value not in folded), value)
+    if m.is_source and m.inputs.concrete and m.calls and _is_foldable(m.calls[-1], m.op):
+        return reduce(lambda held, x: ite(m.choose("rounding"), x, held), [value, *near], usual)
+    return usual
 
 
 @encodes_elementwise(*_ESTIMATES, attributes=FASTMATH)
