@@ -35,7 +35,13 @@ def hand_out(m: Machine, memref: MemRef, position: int, is_result: bool = False)
                 m.admit(view_of(buffer) if is_own(m, buffer) else memref.base_at(place))
     escapes = tuple(m.escapes.get(place.buffer, ZERO) for place in memref.places)
     live = any_of(place.guard & m.state(place.buffer).live for place in memref.places)
-    return Handed(memref, escapes, any_of(known) if known else FALSE, live)
+    return Handed(
+        memref,
+        escapes,
+        any_of(known) if known else FALSE,
+        live,
+        any(m.state(each).live is not TRUE for each in m.escapes),
+    )
 
 
 def reachable(m: Machine, at_return: bool = False) -> list[Buffer]:
@@ -49,7 +55,7 @@ def reachable(m: Machine, at_return: bool = False) -> list[Buffer]:
 
 
 def visible(m: Machine, buffer: Buffer) -> Visible:
-    is_common = not is_own(m, buffer) and buffer.origin is not Origin.HIDDEN_GLOBAL
+    is_common = not is_own(m, buffer) and not buffer.is_private
     before = m.left.get(buffer, buffer.initial if is_common else None)
     escape = m.escapes.get(buffer, ZERO)
     return Visible(buffer, escape, m.state(buffer).live, m.storage.visible(buffer), before)

@@ -96,6 +96,7 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
         origin=Origin.HIDDEN_GLOBAL
         if hidden or (constant and is_private(declaration))
         else Origin.GLOBAL,
+        is_private=is_private(declaration),
         is_exposed=constant and not hidden,
         known_as=None if constant or hidden else name,
     )

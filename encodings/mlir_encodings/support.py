@@ -34,7 +34,7 @@ _ON_MEMREFS_OF_VECTORS = frozenset(
 
 WRITABLE = "bufferization.writable"
 _SYMBOL_ATTRIBUTE = {"func.func": "sym_name", "func.call": "callee", "memref.global": "sym_name"}
-_HARMLESS = ("llvm.emit_c_interface", "llvm.linkage")
+_HARMLESS = ("grid", "llvm.emit_c_interface", "llvm.linkage")
 _LOWERED_AS_THEY_ARE = (
     "CConv", "approx_func_fp_math", "denormal_fp_math", "denormal_fp_math_f32", "fp_contract",
     "grid", "linkage", "memory_effects", "no_infs_fp_math", "no_nans_fp_math",

@@ -186,6 +186,8 @@ def _of_symbols(
             is_external = "initial_value" not in ours.attributes and theirs in used
             if theirs is not None and (is_external or ours in exposed or not is_private(ours)):
                 differences = _of_global(ours, theirs)
+            elif theirs and not (is_private(theirs) or theirs.attributes.get("constant")):
+                differences = [Difference("a private global that the target makes public", False)]
         elif ours.name == "func.func":
             if theirs is not None and theirs in used and not has_body(ours):
                 differences = _of_declaration(ours, theirs, may_alias)

@@ -43,6 +43,8 @@ class Handed:
     is_known: Term
     """When its buffer was handed out before."""
     live: Term
+    follows_a_free: bool
+    """Whether it may have the address of a buffer that was handed out and then freed."""
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,11 @@ def _of_own(
     alike = same_shape(ours.buffer, theirs.buffer)
     yield is_related.implies(alike), "is part of an allocation of another shape", False
     same = source.escapes[at[0]].eq(target.escapes[at[1]])
-    yield same, "shares its buffer with other memrefs than in the source", is_plain
+    yield (
+        same,
+        "shares its buffer with other memrefs than in the source",
+        (is_plain and not source.follows_a_free),
+    )
     view = _same_view(first, ours, second, theirs)
     yield (is_related & alike).implies(view), "is another view of its buffer", is_plain
     if ours.window.is_one_to_one and not theirs.window.is_one_to_one:

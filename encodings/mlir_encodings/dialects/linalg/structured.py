@@ -9,6 +9,7 @@ from mlir_encodings.buffers import note_apart
 from mlir_encodings.dialects.linalg.extents import bare_dim, linear_form, loop_extents
 from mlir_encodings.dialects.linalg.races import may_choose, parallel_loops, told_apart
 from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
+from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.machine.paths import LoopBody
 from mlir_encodings.terms import TRUE, ZERO, Term, all_of
@@ -94,7 +95,8 @@ class Structured:
             results.update(zip(positions, self._compute(positions, ops), strict=True))
         for position, output in enumerate(self.outputs):
             if isinstance(output, MemRef):
-                self.m.write(output, results[position])
+                with self.m.under(has_elements(self.extents)):
+                    self.m.write(output, results[position])
         self._note_overlap(mark)
         return [results[at] for at, data in enumerate(self.outputs) if isinstance(data, Tensor)]
 
