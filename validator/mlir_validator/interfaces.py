@@ -188,6 +188,8 @@ def _of_symbols(
                 differences = _of_global(ours, theirs)
             elif theirs and not (is_private(theirs) or theirs.attributes.get("constant")):
                 differences = [Difference("a private global that the target makes public", False)]
+            elif theirs in used and theirs and "initial_value" not in theirs.attributes:
+                differences = [Difference("a private global that the target only declares", False)]
         elif ours.name == "func.func":
             if theirs is not None and theirs in used and not has_body(ours):
                 differences = _of_declaration(ours, theirs, may_alias)
