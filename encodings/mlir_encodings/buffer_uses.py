@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from mlir_encodings.callees import callee_of
 from mlir_encodings.ir import MemRefType, Op, SymbolRef, Value
 from mlir_encodings.symbols import has_body, is_private, symbol_table
 from mlir_encodings.uses import users
@@ -51,20 +52,24 @@ def uses_of(module: Op, roots: Iterable[tuple[Op, Value]]) -> Uses:
                 pending += [heir for heir in heirs if heir not in seen]
                 seen.update(heirs)
             elif (access := _access(op, value)) is None:
-                is_out = found.is_handed_out or _hands_out(module, function, op)
+                is_out = found.is_handed_out or _hands_out(module, function, op, value)
                 found = Uses(True, True, True, is_out)
             else:
                 found.reads, found.writes = found.reads or access[0], found.writes or access[1]
     return found
 
 
-def _hands_out(module: Op, function: Op, op: Op) -> bool:
+def _hands_out(module: Op, function: Op, op: Op, value: Value) -> bool:
     table = symbol_table(module)
     public = (each for each in table.symbol_users() if not is_private(each))
     if not any(function in table.reachable(each) for each in public):
         return False
     is_result = op.name == "func.return" and not is_private(function)
-    return is_result or op.name == "func.call" or op.name.startswith("test.")
+    if op.name == "func.call":
+        callee = table.resolve(op.attribute("callee", SymbolRef), function)
+        unkept = callee_of(callee).unkept if callee else frozenset()
+        return any(x is value and at not in unkept for at, x in enumerate(op.operands))
+    return is_result or op.name.startswith("test.")
 
 
 def _heirs(module: Op, function: Op, op: Op, value: Value) -> list[tuple[Op, Value]] | None:

@@ -113,10 +113,14 @@ def release(m: Machine, memref: MemRef) -> None:
         if not m.is_source and buffer.origin is Origin.COPY_OR_ALIAS and buffer.is_lent:
             m.open_if(place.guard, "the buffer of a tensor may not be the function's to free")
     m.free(memref)
-    for place in (place for place in memref.places if place.buffer in m.layouts):
-        for other in (other for other in m.layouts if other is not place.buffer):
-            m.end(other, place.guard & same_allocation(m, place.buffer, other))
-            m.end(other, place.guard & m.storage.meet_anywhere(place.buffer, other))
+    for place in memref.places:
+        _end_its_views(m, place.buffer, place.guard)
+
+
+def _end_its_views(m: Machine, buffer: Buffer, when: Term) -> None:
+    for other in (other for other in m.layouts if other is not buffer and buffer in m.layouts):
+        m.end(other, when & same_allocation(m, buffer, other))
+        m.end(other, when & m.storage.meet_anywhere(buffer, other))
 
 
 def in_stack_scope(m: Machine, run: Callable[[], list[Data]]) -> list[Data]:
@@ -126,6 +130,8 @@ def in_stack_scope(m: Machine, run: Callable[[], list[Data]]) -> list[Data]:
     ended = set(m.stack[mark:])
     del m.stack[mark:]
     returned = [at.buffer for each in results if isinstance(each, MemRef) for at in each.places]
-    for buffer in filter(ended.__contains__, [*returned, *m.escapes] if ended else ()):
+    for buffer in filter(ended.__contains__, [*returned, *m.escapes, *m.layouts] if ended else ()):
+        m.interference.touch(buffer, writes=True)
         m.end(buffer, TRUE)
+        _end_its_views(m, buffer, TRUE)
     return results

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mlir_encodings.callees import Callee
 from mlir_encodings.escapes import hand_out, is_own, reachable, visible
 from mlir_encodings.ir import I1, FloatType, MemRefType, Op, ScalarType, ShapedType, Type
-from mlir_encodings.layouts import with_open_layout
+from mlir_encodings.layouts import spacing, strided_layout, with_open_layout
 from mlir_encodings.machine import Halted, Machine, OutOfReach
 from mlir_encodings.machine.memory import Access, view_of
 from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite
@@ -113,11 +113,14 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
                 m.require(
                     ~place.guard | boolean(place.buffer.writable), reason, place.buffer.name, name
                 )
-            _write_operand(m, memref, f"operand {at} after {name}", number, written)
+            done = [] if at in callee.tensor_operands else written
+            _write_operand(m, memref, f"operand {at} after {name}", number, done)
             if at in callee.tensor_operands and _is_given_twice(m, at, passed):
                 m.open_if(TRUE, "a call may write one operand while it reads another", True)
     kept = set[Buffer]().union(*(through[at] for at in handed if at not in callee.unkept))
     m.escapes = escapes | {buffer: n for buffer, n in m.escapes.items() if buffer in kept}
+    for buffer in set[Buffer]().union(*through.values()) - kept - known:
+        buffer.known_as = None if buffer.origin is Origin.ARGUMENT else buffer.known_as
     if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
         m.doubt_if(TRUE, "a call does not read all that it is given")
     may_be_spared = callee.will_return or any(each.name == name for each in m.effects[:-1])
@@ -203,6 +206,8 @@ def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Ca
     if m.external(buffer.name, lambda: buffer) is not buffer:
         raise OutOfReach("a call returns a buffer on more than one path", m.op.location)
     memref = with_open_layout(m, view_of(buffer), buffer.name, type)
+    if (layout := strided_layout(type)) and (buffer.known_as or None not in layout.strides):
+        buffer.is_spaced = spacing(memref.shape, memref.strides)
     if buffer.known_as is not None:
         m.admit(memref)
     return memref

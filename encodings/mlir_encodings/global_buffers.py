@@ -72,6 +72,9 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
     original = _in_the_source(m, name)
     if original is None and not (hidden or constant):
         m.doubt_if(TRUE, "a private global may have a new name")
+    source_uses = global_uses(m.rules.source_module or m.module)
+    if original and not constant and source_uses[original].is_handed_out != uses.is_handed_out:
+        m.doubt_if(TRUE, "only one program hands a private global out, if it ever does")
     if original and original.attributes.get("initial_value") is True and initial is not True:
         m.doubt_if(boolean(hidden or constant), "what was never written may become anything")
         initial = initial if hidden or constant else True

@@ -12,7 +12,7 @@ from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, boolean, integer, product, total
 from mlir_encodings.terms.integers import factors_of, linear_parts
-from mlir_encodings.values import MemRef
+from mlir_encodings.values import MemRef, Origin
 from mlir_encodings.windows import Index, row_major_strides, same_index
 
 _ADDRESSES = 2**62
@@ -104,7 +104,8 @@ def with_open_layout(m: Machine, memref: MemRef, name: str, type: Type) -> MemRe
     )
     if all(each.is_literal for each in (*memref.shape, *strides)):
         apart = _are_apart(memref.shape, strides)
-        m.assume(apart, NO_SELF_ALIASING)
+        if memref.places[0].buffer.origin is not Origin.RETURNED:
+            m.assume(apart, NO_SELF_ALIASING)
         m.doubt_if(~apart, "a memref overlaps itself")
     if (span := distance(memref.shape, strides)).is_literal:
         m.faithful_if(span < _ADDRESSES, "no address space has room for a memref's strides")

@@ -209,6 +209,8 @@ class Buffer:
     """Its name in both programs, once code outside can have its address."""
     is_lent: bool = field(default=False, kw_only=True)
     """Whether it belongs to a tensor, rather than to the op that gave it."""
+    is_spaced: Term = field(default=TRUE, kw_only=True)
+    """When its elements are known to lie apart, as the model has them."""
     is_private: bool = field(default=False, kw_only=True)
     """Whether it is a global that each program may give its own initial value."""
     is_exposed: bool = field(default=False, kw_only=True)

@@ -226,6 +226,9 @@ class Memory(Paths):
         for place in memref.places:
             part = place.window if window is None else window.inside(place.window)
             self._enter(place, part, mask, writes=True)
+            if place.buffer.is_spaced is not TRUE:
+                may_repeat = place.guard & ~place.buffer.is_spaced
+                self.open_if(may_repeat, "a buffer that a call returned may overlap itself")
             if place.buffer.origin in (Origin.ARGUMENT, Origin.RETURNED):
                 happens = all_of([self.path, place.guard, *(size > 0 for size in part.shape)])
                 happens &= self.has_lane(mask, part.shape) if mask else TRUE
