@@ -41,6 +41,9 @@ def perform(
     is_scalar &= all(isinstance(result.type, ScalarType) for result in op.results)
     if callee.is_stateless and is_scalar:
         if not callee.will_return:
+            if any(each.name == name for each in m.effects):
+                is_stuck = m.inputs.size(NEVER_RETURNS).eq(m.effect_count + 1)
+                m.doubt_if(is_stuck, "a call that has no state may return as it did before")
             _may_halt(m, m.effect(name, scalars))
         return _apply(m, op, name, scalars, callee)
     if m.variables or m.loop_depth:

@@ -35,6 +35,8 @@ NO_HARMLESS_CHANGE = (
     "alias-of-another-buffer",
     "outputs-with-different-maps-get-separate-orders",
     "parallel-source-with-to-tensor",
+    "returned-buffer-has-stride-zero",
+    "returned-buffer-overlaps-itself",
     "to-buffer-writes-missed-across-helpers",
     # These never return, or only with overlap.
     "history-ub-before-halting",
