@@ -229,14 +229,15 @@ class Run:
             elements.reverse()
         elif fold.kind in s.STRUCTURED and Feature.ORDER in self.rules:
             elements = list(self.choose(list(permutations(elements))))
-        is_tree = fold.kind == "tree" and Feature.TREES in self.rules
         results = {}
         for each in fold.accumulators:
-            terms = [self.term(each.initial), *elements]
+            is_tree = fold.kind == "tree" and Feature.TREES in self.rules
+            ordered = self.choose(list(permutations(elements))) if is_tree else elements
+            # A tree may order and group its terms freely. The initial value stays the first leaf.
+            terms = [self.term(each.initial), *ordered]
             while len(terms) > 1:
-                left = terms.pop(self.choose(range(len(terms))) if is_tree else 0)
-                right = terms.pop(self.choose(range(len(terms))) if is_tree else 0)
-                terms.insert(0, self.step(each.step, left, right))
+                at = self.choose(range(len(terms) - 1)) if is_tree else 0
+                terms[at : at + 2] = [self.step(each.step, terms[at], terms[at + 1])]
             results[each.name] = terms[0]
         self.scalars |= results
 

@@ -1,15 +1,23 @@
 """Asks the validator about a pair, and compares its verdict with the oracle's answer."""
 
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlir_validator import Verdict, validate
+from mlir_encodings.errors import LocatedError
+from mlir_validator import Report, Verdict
+from mlir_validator.options import Options
+from mlir_validator.reading import Program, Text, read_programs
+from mlir_validator.report import INTERNAL_ERROR
+from mlir_validator.validation import validate_programs
 
 from .drawing import Answered, answered_pair
 from .oracle import Oracle
 from .printing import as_mlir
 
+_FILES = ("src.mlir", "tgt.mlir")
+_BATCH = 100
 _STEPS_FOR_VACUITY = 10**8
 
 
@@ -38,24 +46,43 @@ def fault_of(answered: Answered, verdict: Verdict) -> str | None:
     return None
 
 
-def trial(seed: int, number: int, timeout: float) -> Trial:
-    answered = answered_pair(seed, number)
+def _report(
+    source: Program | LocatedError, target: Program | LocatedError, options: Options
+) -> Report:
     try:
-        report = validate(
-            *as_mlir(answered.pair), timeout=timeout, may_alias=answered.pair.may_alias
-        )
+        if isinstance(source, LocatedError):
+            raise source
+        if isinstance(target, LocatedError):
+            raise target
+        return validate_programs(source, target, options)
     except Exception:
-        return Trial(
-            number, answered, Verdict.ERROR, traceback.format_exc(), "the validator raised"
-        )
+        return Report(verdict=Verdict.ERROR, reason=traceback.format_exc())
+
+
+def _judged(number: int, answered: Answered, report: Report) -> Trial:
     texts = [report.reason, *report.warnings]
     for each in report.functions:
-        texts += [each.reason, *each.warnings, each.counterexample and each.counterexample.story]
-    explanation = "\n".join(filter(None, texts))
-    fault = fault_of(answered, report.verdict)
-    if "internal error" in explanation.lower():
-        fault = "the validator failed"
+        story = each.counterexample.story if each.counterexample else None
+        texts += [each.reason, *each.warnings, story]
+    explanation = "\n".join(dict.fromkeys(filter(None, texts)))
+    has_failed = INTERNAL_ERROR in explanation
+    fault = "the validator failed" if has_failed else fault_of(answered, report.verdict)
     return Trial(number, answered, report.verdict, explanation, fault)
+
+
+def trials(seed: int, numbers: range, timeout: float) -> Iterator[Trial]:
+    """Pairs are read in batches, because starting mlir-opt takes longer than most checks."""
+    for start in range(0, len(numbers), _BATCH):
+        batch = {number: answered_pair(seed, number) for number in numbers[start : start + _BATCH]}
+        texts = [
+            Text(name, text)
+            for each in batch.values()
+            for name, text in zip(_FILES, as_mlir(each.pair), strict=True)
+        ]
+        programs = iter(read_programs(texts))
+        for number, answered in batch.items():
+            options = Options(timeout=timeout, may_alias=answered.pair.may_alias)
+            yield _judged(number, answered, _report(next(programs), next(programs), options))
 
 
 def write_out(trial: Trial, folder: Path) -> None:
@@ -65,7 +92,5 @@ def write_out(trial: Trial, folder: Path) -> None:
         f"options: may_alias={pair.may_alias}\nverdict: {trial.verdict}\nbut: {trial.fault}\n"
         f"decided by: {', '.join(sorted(trial.answered.deciding))}\n\n{trial.explanation}\n"
     )
-    for name, text in zip(
-        ("src.mlir", "tgt.mlir", "note.txt"), (*as_mlir(pair), note), strict=True
-    ):
+    for name, text in zip((*_FILES, "note.txt"), (*as_mlir(pair), note), strict=True):
         (folder / name).write_text(text, "utf-8")
