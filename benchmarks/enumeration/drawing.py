@@ -35,7 +35,7 @@ _THEMES_OF = {
 }
 _ATTEMPTS = 12
 """How many pairs are tried in search of one that the feature decides."""
-_STEPS = 12_000
+_STEPS = 8_000
 
 
 @dataclass(frozen=True)

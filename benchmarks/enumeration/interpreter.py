@@ -42,6 +42,9 @@ class World:
     buffers: dict[str, Cells]
     """Arguments, globals, and what the n-th call that gives a buffer may return."""
     visible: Cells
+    """What callees and the caller can reach from the start."""
+    noalias: tuple[Cells, ...]
+    """Arguments that a callee can reach only once they have been passed to one."""
     constant: frozenset[Cell] = frozenset()
 
 
@@ -90,8 +93,15 @@ class Run:
             self.seen += map(self.read, cells)
         self.events.append("return")
         self.show_escaped()
+        self.seen += [self.read(cell) for cells in self.world.noalias for cell in cells]
         private = self.world.buffers.get(s.PRIVATE, ())
         return Behaviour(tuple(self.events), tuple(self.seen), tuple(map(self.read, private)))
+
+    def outputs(self) -> list[Term]:
+        """The results, and what it has stored for the caller to see."""
+        shown = {*self.world.visible, *(cell for cells in self.world.noalias for cell in cells)}
+        stored = [cell for cell, writes in self.accesses if writes and cell in shown]
+        return self.results + [self.memory[cell] for cell in stored]
 
     def choose(self, options: Sequence[T]) -> T:
         if len(self.options) == len(self.choices):
@@ -248,11 +258,9 @@ class Run:
     def escape(self, cells: Cells) -> Hashable:
         """Its identity. The outside tells allocations apart by the order in which they escape."""
         self.require_live(cells)
-        if cells not in self.allocations:
-            return cells
-        if cells not in self.escaped:
+        if cells in (*self.allocations, *self.world.noalias) and cells not in self.escaped:
             self.escaped.append(cells)
-        return self.escaped.index(cells)
+        return self.escaped.index(cells) if cells in self.allocations else cells
 
     def kept(self) -> list[Cells]:
         return self.escaped if self.escaped and Feature.KEEPING in self.rules else []

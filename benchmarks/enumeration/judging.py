@@ -7,12 +7,13 @@ from pathlib import Path
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator import Report, Verdict
-from mlir_validator.options import Options
+from mlir_validator.options import Method, Options
 from mlir_validator.reading import Program, Text, read_programs
 from mlir_validator.report import INTERNAL_ERROR
 from mlir_validator.validation import validate_programs
 
 from .drawing import Answered, answered_pair
+from .features import Feature
 from .oracle import Oracle
 from .printing import as_mlir
 
@@ -28,6 +29,11 @@ class Trial:
     verdict: Verdict
     explanation: str
     fault: str | None
+
+
+def method_of(number: int) -> Method:
+    """The bounded check sees few right pairs unless it is asked for. Each feature gets its turn."""
+    return "bounded" if number // len(Feature) % 5 == 4 else "auto"
 
 
 def fault_of(answered: Answered, verdict: Verdict) -> str | None:
@@ -81,7 +87,8 @@ def trials(seed: int, numbers: range, timeout: float) -> Iterator[Trial]:
         ]
         programs = iter(read_programs(texts))
         for number, answered in batch.items():
-            options = Options(timeout=timeout, may_alias=answered.pair.may_alias)
+            method = method_of(number)
+            options = Options(timeout=timeout, may_alias=answered.pair.may_alias, method=method)
             yield _judged(number, answered, _report(next(programs), next(programs), options))
 
 
@@ -89,7 +96,8 @@ def write_out(trial: Trial, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     pair = trial.answered.pair
     note = (
-        f"options: may_alias={pair.may_alias}\nverdict: {trial.verdict}\nbut: {trial.fault}\n"
+        f"options: may_alias={pair.may_alias}, method={method_of(trial.number)}\n"
+        f"verdict: {trial.verdict}\nbut: {trial.fault}\n"
         f"decided by: {', '.join(sorted(trial.answered.deciding))}\n\n{trial.explanation}\n"
     )
     for name, text in zip((*_FILES, "note.txt"), (*as_mlir(pair), note), strict=True):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
 
 from . import syntax as s
 from .arithmetic import POISON, Arithmetic, Term, Value, refines, unknown
@@ -21,6 +21,12 @@ _State = tuple[_Row, _Row]
 
 def _most_buffers_given(program: s.Program) -> int:
     return sum(isinstance(each, s.Callee) and each.gives == "buffer" for each in s.parts(program))
+
+
+def _overlap(buffers: dict[str, Cells]) -> bool:
+    """Whether an argument overlaps the other, or the public global."""
+    cells = [cell for name in (*s.ARGUMENTS, s.PUBLIC) for cell in buffers.get(name, ())]
+    return len(set(cells)) < len(cells)
 
 
 class Oracle:
@@ -60,12 +66,8 @@ class Oracle:
                 runs = [run for run, _ in self._runs(self.pair.source, world, private, known)]
             except Undefined:
                 return True
-            outputs = (
-                run.results
-                + [run.memory[c] for c, writes in run.accesses if writes and c in world.visible]
-                for run in runs
-            )
-            return any(each and set(self._evaluate(each, known)) == {POISON} for each in outputs)
+            outputs = (self._evaluate(run.outputs(), known) for run in runs)
+            return any(set(each) == {POISON} for each in outputs)
 
         private = self._first_state()[0]
         cases = (self.search.cases(partial(gives_nothing, world), {}) for world in self.worlds)
@@ -87,30 +89,22 @@ class Oracle:
     def _worlds(self) -> Iterator[World]:
         pair, rules = self.pair, self.rules
         count = max(map(_most_buffers_given, (pair.source, pair.target)))
-        outside = self.arguments + [given(at) for at in range(count)]
-        own = {name: block(name, pair.size) for name in (s.TENSOR, *s.GLOBALS) if name in self.used}
+        marked = [name for name in pair.source.noalias if Feature.NOALIAS in rules]
+        outside = [name for name in self.arguments if name not in marked]
+        outside += map(given, range(count))
+        apart = (s.TENSOR, *s.GLOBALS, *marked)
+        own = {name: block(name, pair.size) for name in apart if name in self.used}
+        noalias = tuple(own[name] for name in marked)
         shown = {s.PUBLIC: Feature.PUBLIC_GLOBALS, s.GUARDED: Feature.ACCESSORS}
         visible = [name for name, feature in shown.items() if name in own and feature in rules]
         visible += [s.PRIVATE] * self.shows_private
         patterns = placements(len(outside), pair.size, s.PUBLIC in visible)
         for pattern in patterns if len(patterns) > 1 and Feature.OVERLAP in rules else patterns[:1]:
             placed = dict(zip(outside, pattern, strict=True))
-            if self._keeps_promises(own | placed):
+            if pair.may_alias or not _overlap(own | placed) or Feature.NO_MAY_ALIAS not in rules:
                 groups = [*pattern, *(own[name] for name in visible)]
                 cells = tuple(dict.fromkeys(cell for group in groups for cell in group))
-                yield World(pair.size, self.arithmetic, rules, own | placed, cells)
-
-    def _keeps_promises(self, buffers: dict[str, Cells]) -> bool:
-        names = [name for name in (*s.ARGUMENTS, s.PUBLIC) if name in buffers]
-        for first, second in combinations(names, 2):
-            if not set(buffers[first]).isdisjoint(buffers[second]):
-                if not self.pair.may_alias and Feature.NO_MAY_ALIAS in self.rules:
-                    return False
-                if {first, second} & set(
-                    self.pair.source.noalias
-                ) and Feature.NOALIAS in self.rules:
-                    return False
-        return True
+                yield World(pair.size, self.arithmetic, rules, own | placed, cells, noalias)
 
     def _constant_worlds(self) -> list[World]:
         """Making an argument constant can only matter if the target writes it."""
@@ -119,7 +113,7 @@ class Oracle:
         unwritten = set(self.arguments) - self._written(self.pair.source, self._first_state()[0])
         suspects = unwritten and unwritten & self._written(self.pair.target, self._first_state()[1])
         return [
-            World(world.size, world.arithmetic, world.rules, world.buffers, world.visible, cells)
+            replace(world, constant=cells)
             for name in sorted(suspects)
             if Feature.CONSTANT_MEMORY in self.rules
             for world in self.worlds
