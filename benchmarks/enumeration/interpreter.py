@@ -268,7 +268,7 @@ class Run:
     def show_escaped(self) -> None:
         self.seen += map(self.read, self.world.visible)
         for cells in self.kept():
-            # Nothing may look at a freed buffer, so anything refines it, and it refines nothing else.
+            # Anything refines a freed buffer, and a freed one refines no live one.
             is_live = cells[0] not in self.freed
             self.seen += [1, *map(self.read, cells)] if is_live else [POISON] * (len(cells) + 1)
 
