@@ -22,6 +22,7 @@ _OPS: dict[str, Callable[[int, int], int]] = {
     "divui": operator.floordiv,
     "minui": min,
     "maxsi": max,
+    "poisoned by": lambda value, _: value,
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from itertools import permutations
 from typing import NamedTuple, TypeVar
 
@@ -249,7 +249,18 @@ class Run:
                 at = self.choose(range(len(terms) - 1)) if is_tree else 0
                 terms[at : at + 2] = [self.step(each.step, terms[at], terms[at + 1])]
             results[each.name] = terms[0]
+            # For a lone result this changes nothing: the order that breaks the flag can be chosen.
+            if fold.kind in s.STRUCTURED and len(fold.accumulators) > 1:
+                results[each.name] = self.if_flags_hold(terms[0], each, elements)
         self.scalars |= results
+
+    def if_flags_hold(self, result: Term, accumulator: s.Accumulator, elements: list[Term]) -> Term:
+        """A flag in a structured op must hold in every order, whichever one the op takes."""
+        if s.names_in(accumulator.step) & {"nsw", "nuw"} and Feature.ORDER in self.rules:
+            step, initial = partial(self.step, accumulator.step), self.term(accumulator.initial)
+            for order in permutations(elements):
+                result = ("poisoned by", "", result, reduce(step, order, initial))
+        return result
 
     def require_live(self, cells: Cells) -> None:
         if cells[0] in self.freed:

@@ -54,6 +54,14 @@ def swapped(first, second, results=(), before=(), **rest):
     return s.Pair(*(program(*before, *each, results=results, **rest) for each in orders))
 
 
+def split(first_step):
+    """One structured op with two results becomes two ops, whose orders may differ."""
+    both = s.Accumulator("p", "x", first_step), s.Accumulator("q", "x", "element")
+    together = s.Fold("generic", s.TENSOR, 2, both)
+    apart = (replace(together, accumulators=(each,)) for each in both)
+    return s.Pair(program(together, results="pq"), program(*apart, results="pq"))
+
+
 def copy(kind):
     return program(s.as_loop(s.Map("b", "a", s.Counter(), "element"), kind, 2))
 
@@ -72,6 +80,8 @@ KNOWN = [
     (Feature.TREES, False, s.Pair(fold("for", "subi"), fold("tree", "subi"))),
     (Feature.INSERTIONS, True, s.Pair(program(EITHER, results="p"), program(results="x"))),
     (Feature.ONE_CHOICE, False, s.Pair(program(EITHER, results="pp"), program(results="xy"))),
+    (Feature.ONE_CHOICE, False, split("element")),
+    (None, True, split(s.Binary("addi", "acc", "element", "nsw"))),
     (Feature.RACES, False, s.Pair(copy("for"), copy("parallel"))),
     (Feature.NO_MAY_ALIAS, True, s.Pair(copy("for"), copy("forall"), may_alias=False)),
     (
