@@ -58,16 +58,16 @@ def _warm_up(source: Path) -> None:
 
 
 def main() -> int:
-    from publish import write_report
-
-    from mlir_encodings.errors import InvalidInput
-    from mlir_validator.gating.corpus import load_corpus
-    from mlir_validator.gating.toolbox import Toolbox
+    from publish import REPORTS, write_report
     from soundness.campaign import in_fair_order, run
     from soundness.faults import faults, write_cases
     from soundness.figures import report
     from soundness.records import EVERY, Log, Settings, judged
     from soundness.trial import record_of
+
+    from mlir_encodings.errors import InvalidInput
+    from mlir_validator.gating.corpus import load_corpus
+    from mlir_validator.gating.toolbox import Toolbox
 
     parser = _parser(Settings.each)
     given = parser.parse_args()
@@ -97,7 +97,9 @@ def main() -> int:
     words += ["--all-defaults"] * given.all_defaults
     words += [word for pattern in given.only or () for word in ("--only", pattern)]
     text = report(records, settings, f"{parser.prog} {shlex.join(map(str, words))}", given.jobs)
-    print(text) if given.only else write_report("soundness.md", text)
+    # The last section is another benchmark's.
+    _, *kept = (REPORTS / "soundness.md").read_text("utf-8").partition("\n## Enumeration\n")
+    print(text) if given.only else write_report("soundness.md", text + "".join(kept))
     if given.cases:
         write_cases(records, given.cases)
     return 1 if faults(records) else 0

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 
-from mlir_validator.gating.corpus import Entry
 from soundness.records import RUNNER, Log, Record, judged
+
+from mlir_validator.gating.corpus import Entry
 
 ENTRY_SECONDS = 900
 Work = Callable[[Entry], Record]

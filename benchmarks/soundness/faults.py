@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mlir_validator.files import write_atomically
 from soundness.records import OPTION_SETS, SIZE, Extent, Record
+
+from mlir_validator.files import write_atomically
 
 CONTRADICTION = "the engines contradict each other"
 

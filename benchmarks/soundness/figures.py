@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from publish import machine, table
-
 from soundness.crosschecks import QUERIES, SOLVER_SECONDS
 from soundness.faults import CONTRADICTION, faults, findings_of, is_wrong, respelling, told_apart
 from soundness.mutations import TURNS, dialect_of

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from soundness.calling import Arrays, dtype_of
+from soundness.records import SIZE, Extent, without_details
 
 from mlir_encodings.ir import FunctionType, Op, Type, Value
 from mlir_encodings.symbols import name_of
 from mlir_encodings.typing_rules import scalar_type
 from mlir_validator.report import Counterexample
-from soundness.calling import Arrays, dtype_of
-from soundness.records import SIZE, Extent, without_details
 from support.running import POISON, execute
 
 MOST_ELEMENTS = 20_000

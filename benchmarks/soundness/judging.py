@@ -4,6 +4,10 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 
+from soundness.inputs import MOST_ELEMENTS, input_of, sample_inputs
+from soundness.lowering import GENERIC, lower, optimise
+from soundness.records import RUNNER, Record
+
 from mlir_encodings.ir import FunctionType, Op, StridedLayout, VectorType
 from mlir_encodings.symbols import has_body, name_of, symbol_table
 from mlir_encodings.terms.elements import UNSPECIFIED
@@ -12,9 +16,6 @@ from mlir_validator.engines.budget import TimedOut
 from mlir_validator.reading import Program
 from mlir_validator.report import Counterexample
 from soundness import native
-from soundness.inputs import MOST_ELEMENTS, input_of, sample_inputs
-from soundness.lowering import GENERIC, lower, optimise
-from soundness.records import RUNNER, Record
 
 Examples = Mapping[str, Counterexample]
 """A program's counterexamples about values, by their set of options."""

@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from soundness.calling import Arrays, Packed, invoker
 
 from mlir_encodings.ir import FunctionType
-from soundness.calling import Arrays, Packed, invoker
 
 RUNNER = "mlir-runner-22"
 Outputs = Arrays | None

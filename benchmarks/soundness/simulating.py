@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from soundness.judging import Examples, Skipped
+from soundness.records import OPTION_SETS, SIMULATOR, SIZE, Record
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.exceptions import DiagnosticException
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.options import Options
 from mlir_validator.reading import Program
-from soundness.judging import Examples, Skipped
-from soundness.records import OPTION_SETS, SIMULATOR, SIZE, Record
 from support.ktdp.machine import Machine, UndefinedBehaviour
 from support.ktdp.samples import parse, printed
 

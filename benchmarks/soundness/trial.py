@@ -5,6 +5,14 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from soundness.crosschecks import check, renamed, second_opinions
+from soundness.faults import findings_of
+from soundness.inputs import extent_of
+from soundness.judging import Examples, RunnerJudge, Skipped, may_reduce
+from soundness.mutations import Mutant, mutants_of
+from soundness.records import Record, Settings
+from soundness.simulating import SimulatorJudge
+
 from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir import Op
 from mlir_encodings.symbols import definitions, has_body, is_private, name_of
@@ -14,13 +22,6 @@ from mlir_validator.gating.toolbox import Toolbox
 from mlir_validator.options import Options
 from mlir_validator.reading import Program, Text, load_text, read_program, read_programs
 from mlir_validator.report import FunctionReport, Verdict, failed
-from soundness.crosschecks import check, renamed, second_opinions
-from soundness.faults import findings_of
-from soundness.inputs import extent_of
-from soundness.judging import Examples, RunnerJudge, Skipped, may_reduce
-from soundness.mutations import Mutant, mutants_of
-from soundness.records import Record, Settings
-from soundness.simulating import SimulatorJudge
 
 VERDICT_SECONDS, ENGINE_SECONDS = 6, 1
 _ENGINES = ("prove", "bounded", "run")
