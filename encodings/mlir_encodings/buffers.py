@@ -80,7 +80,9 @@ def note_apart(m: Machine, first: MemRef, second: MemRef, or_same: bool) -> None
     """The running op has UB if these overlap, unless `or_same` and element for element."""
     buffers = [whole_buffer(m, first), whole_buffer(m, second)]
     names = frozenset(each.known_as for each in buffers if each and each.known_as)
-    always = m.path is TRUE and m.halted is FALSE and not (m.variables or m.loop_depth)
+    # A branch that is certain while buffers are apart need not be so once they overlap.
+    is_outermost = len(m.calls) == 1 and m.op in m.calls[0].regions[0][0].ops
+    always = is_outermost and m.halted is FALSE
     if len(names) == 2 and always and not or_same:
         m.interference.apart.add(names)
     elif len(names) == 2 and always and first.element_type == second.element_type:

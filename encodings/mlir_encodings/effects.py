@@ -111,24 +111,15 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
         _clobber(m, buffer, number)
     for at, memref in passed.items():
         if "write" in callee.argument_memory and at not in callee.unwritten:
-            for place in memref.places if at in callee.tensor_operands else ():
-                reason = "{} is read-only, and {} may write it"
-                m.require(
-                    ~place.guard | boolean(place.buffer.writable), reason, place.buffer.name, name
-                )
+            if at in callee.tensor_operands:
+                _require_own_copy(m, name, at, passed)
             done = [] if at in callee.tensor_operands else written
             _write_operand(m, memref, f"operand {at} after {name}", number, done)
-            if at in callee.tensor_operands and _is_given_twice(m, at, passed):
-                m.open_if(TRUE, "a call may write one operand while it reads another", True)
     kept = set[Buffer]().union(*(through[at] for at in handed if at not in callee.unkept))
     m.escapes = escapes | {buffer: n for buffer, n in m.escapes.items() if buffer in kept}
     for buffer in set[Buffer]().union(*through.values()) - kept - known:
         buffer.known_as = None if buffer.origin is Origin.ARGUMENT else buffer.known_as
-    if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
-        m.doubt_if(TRUE, "a call does not read all that it is given")
-    may_be_spared = callee.will_return or any(each.name == name for each in m.effects[:-1])
-    if callee.never_returns or (callee.own_memory == "none" and may_be_spared):
-        m.doubt_if(TRUE, "a call may not give just any answer")
+    _doubt_what_it_cannot_do(m, name, callee, passed)
     if m.path is TRUE and callee.other_memory == "readwrite":
         m.interference.start_again()
     if m.call_back is not None and "write" in callee.other_memory:
@@ -137,9 +128,25 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
     return number
 
 
-def _is_given_twice(m: Machine, at: int, passed: dict[int, MemRef]) -> bool:
+def _require_own_copy(m: Machine, name: str, at: int, passed: dict[int, MemRef]) -> None:
+    """A bufferized callee may overwrite an operand that was a tensor."""
     others = [place.buffer for x in passed if x != at for place in passed[x].places]
-    return any(m.storage.may_overlap(own.buffer, x) for own in passed[at].places for x in others)
+    for place in passed[at].places:
+        may_write = ~place.guard | boolean(place.buffer.writable)
+        m.require(may_write, "{} is read-only, and {} may write it", place.buffer.name, name)
+        if any(m.storage.may_overlap(place.buffer, other) for other in others):
+            m.open_if(TRUE, "a call may write one operand while it reads another", is_usual=True)
+
+
+def _doubt_what_it_cannot_do(
+    m: Machine, name: str, callee: Callee, passed: dict[int, MemRef]
+) -> None:
+    """The model lets some callees do more than their attributes allow."""
+    if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
+        m.doubt_if(TRUE, "a call does not read all that it is given")
+    may_be_spared = callee.will_return or any(each.name == name for each in m.effects[:-1])
+    if callee.never_returns or (callee.own_memory == "none" and may_be_spared):
+        m.doubt_if(TRUE, "a call may not give just any answer")
 
 
 def _note_accesses(m: Machine, read: list[Buffer], written: list[Buffer], sees_all: bool) -> None:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.inputs import Contents, Inputs
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.machine.interference import Pair
 from mlir_encodings.terms.printing import show
 from mlir_validator.engines.aiming import Aim
-from mlir_validator.engines.bounded.check import BoundedCheck, Coverage
+from mlir_validator.engines.bounded.check import SECOND_CHECK_SHARE, BoundedCheck
 from mlir_validator.engines.budget import TimedOut
 from mlir_validator.engines.constants import with_constant_arguments
 from mlir_validator.engines.contents import Unpaired, allocations_in, pair_allocations
@@ -23,12 +21,9 @@ from mlir_validator.engines.diagnostics import (
     vacuity,
 )
 from mlir_validator.engines.far_inputs import search_layouts, search_long_runs
-from mlir_validator.engines.findings import UNCONFIRMED, Findings
+from mlir_validator.engines.findings import UNCONFIRMED, Decision, Findings
 from mlir_validator.engines.lookups import rests_on_index_data, try_zeros
-from mlir_validator.engines.overlap.history import prove_for_any_overlap
-from mlir_validator.engines.overlap.in_place import prove_in_place
-from mlir_validator.engines.overlap.pool import Overlap
-from mlir_validator.engines.overlap.search import search_overlaps
+from mlir_validator.engines.overlap.extension import WithOverlap
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.goals import Mismatch
 from mlir_validator.engines.prover.machine import SymbolicMachine
@@ -36,7 +31,7 @@ from mlir_validator.engines.prover.picks import ChoosesAgain
 from mlir_validator.engines.prover.prove import Prover, run_target, source_machine
 from mlir_validator.engines.prover.pruning import Pruner
 from mlir_validator.engines.prover.summaries import CannotSummarise
-from mlir_validator.engines.replay.whole import Refuted, Replayed
+from mlir_validator.engines.replay.whole import Refuted
 from mlir_validator.engines.sameness import same_program
 from mlir_validator.engines.solver import THOROUGH, Solver
 from mlir_validator.engines.traces import Trace, run
@@ -50,21 +45,6 @@ COMPUTES_WITH_CONTENTS = (
 )
 _ROUNDS_TWICE = "a repeated float reduction may round otherwise, but for --order sequential"
 _UNLIMITED_WORK = 10**8
-_SECOND_CHECK_SHARE = 0.03
-
-
-@dataclass
-class Decision:
-    verdict: Literal["proved", "vacuous", "bounded", "counterexample", "unknown"]
-    method: str = ""
-    """The engine that gave the verdict."""
-    reason: str = ""
-    assumptions: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    proof: list[str] = field(default_factory=list)
-    replayed: Replayed | None = None
-    without_overlap: str | None = None
-    """For a counterexample that needs buffers to overlap, the verdict while they are apart."""
 
 
 class Decider:
@@ -85,7 +65,7 @@ class Decider:
         self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
         try:
             self._apart = self._decide(unchanged and self._method == "auto")
-            decision = self._with_overlap(self._apart)
+            decision = self._with_overlap().extend(self._apart)
             decision = self._unless_vacuous(decision) or decision
         except Refuted as refuted:
             self._findings.assumptions &= {SHARED_CONTENTS}
@@ -98,6 +78,7 @@ class Decider:
             self._diagnose(decision)
         decision.assumptions = sorted(self._findings.assumptions)
         decision.warnings = list(self._findings.warnings)
+        decision.proof *= self._explain
         return decision
 
     def _diagnose(self, decision: Decision) -> None:
@@ -115,76 +96,8 @@ class Decider:
         reason = vacuity(self._problem, self._source, self._solver) if is_proved else None
         return replace(decision, verdict="vacuous", reason=reason) if reason else None
 
-    def _with_overlap(self, apart: Decision) -> Decision:
-        """Overlap matters only between the buffers that interfere in the runs without it."""
-        known = self._machine.interference
-        pairs = {
-            names: pair
-            for names, pair in self._findings.interfering.items()
-            if names not in known.apart
-        }
-        if not pairs or (apart.verdict == "unknown" and self._method == "prove"):
-            return apart
-        # With overlap the source may get to writes that it never makes without.
-        unsure = self._problem.perhaps_constant | self._problem.constant
-        self._problem = replace(self._problem, constant=frozenset(), perhaps_constant=unsure)
-        if self._method in ("auto", "prove") and (
-            lines := self._prove_with_overlap(apart, set(pairs))
-        ):
-            return Decision("proved", "prove", proof=[*apart.proof, *lines] * self._explain)
-        names = " and ".join(sorted(next(iter(pairs))))
-        self._tried = [
-            apart.reason or f"it is {apart.verdict} if no buffers overlap",
-            f"no proof for when {names} overlap",
-        ]
-        if self._method != "prove":
-            search_overlaps(
-                self._problem, list(pairs.values()), self._machine.facts.known, self._solver
-            )
-        if self._method in ("prove", "run") or apart.verdict == "unknown":
-            return Decision("unknown", reason="; ".join(self._tried))
-        try:
-            coverage = self._check_in_one_pool()
-        except OutOfReach as error:
-            return Decision(
-                "unknown",
-                reason="; ".join([*self._tried, f"no bounded result with overlap: {error}"]),
-            )
-        if coverage.complete:
-            line = "both were unrolled, and compared for every overlap"
-            return Decision("proved", "bounded", proof=[*apart.proof, line] * self._explain)
-        return Decision(
-            "bounded",
-            "bounded",
-            "; ".join([f"holds for all values at {coverage.description}", *self._tried]),
-        )
-
-    def _check_in_one_pool(self) -> Coverage:
-        """With overlap a run may take other branches, in which more buffers interfere."""
-        while True:
-            overlap = self._overlap()
-            check = self._bounded_check(replace(self._problem, storage=overlap))
-            check.work_share = _SECOND_CHECK_SHARE
-            coverage = check.run()
-            if self._overlap() == overlap:
-                return coverage
-
-    def _overlap(self) -> Overlap:
-        return Overlap.of(buffer for pair in self._findings.interfering.values() for buffer in pair)
-
-    def _prove_with_overlap(self, apart: Decision, pairs: set[Pair]) -> list[str]:
-        """What a proof for all overlaps says. Nothing if there is none."""
-        with suppress(Mismatch, OutOfReach):
-            prover = prove_for_any_overlap(self._problem, self._solver)
-            self._findings.assumptions |= prover.source.machine.assumed | prover.proof.assumptions
-            return ["both make the same stores, in an order that allows any overlap"]
-        if apart.verdict == "proved" and self._source is not None:
-            with suppress(Mismatch, OutOfReach):
-                prove_in_place(self._problem, self._source, pairs, self._solver)
-                return [
-                    "buffers can overlap only element for element, and each such case is proved"
-                ]
-        return []
+    def _with_overlap(self) -> WithOverlap:
+        return WithOverlap(self._problem, self._machine, self._findings, self._method, self._tried)
 
     def _decide(self, unchanged: bool) -> Decision:
         try:
@@ -192,9 +105,7 @@ class Decider:
         except OutOfReach as error:
             self._gave_up(error, "source")
         if unchanged:
-            return Decision(
-                "proved", "identity", proof=["both are the same program"] * self._explain
-            )
+            return Decision("proved", "identity", proof=["both are the same program"])
         self._problem = with_constant_arguments(self._problem, self._source)
         if self._method in ("auto", "prove") and (decision := self._prove()) is not None:
             return decision
@@ -223,9 +134,9 @@ class Decider:
             if not refuted.replayed.witness.has_poison:
                 raise
 
-    def _bounded_check(self, problem: Problem | None = None) -> BoundedCheck:
+    def _bounded_check(self) -> BoundedCheck:
         facts = self._machine.facts.known
-        return BoundedCheck(problem or self._problem, self._solver, self._findings, facts)
+        return BoundedCheck(self._problem, self._solver, self._findings, facts)
 
     def _gave_up(self, error: OutOfReach, side: str) -> None:
         line = f" at line {error.location.line} of the {side}" if error.location else ""
@@ -307,7 +218,7 @@ class Decider:
             return self._last_try() or Decision("unknown", reason="; ".join(self._tried))
         if coverage.complete:
             line = f"both were unrolled, and compared for all values at {coverage.description}"
-            return Decision("proved", "bounded", proof=[line] * self._explain)
+            return Decision("proved", "bounded", proof=[line])
         with suppress(TimedOut):
             if (decision := self._last_try()) is not None:
                 return decision
@@ -323,7 +234,7 @@ class Decider:
             check = self._bounded_check()
             check.pinned, check.work_share = (
                 {site: Contents(1) for site in findings.groupings},
-                _SECOND_CHECK_SHARE,
+                SECOND_CHECK_SHARE,
             )
             with suppress(OutOfReach):
                 check.run()

@@ -1,6 +1,7 @@
-"""What the engines learn on the way to a verdict."""
+"""What the engines learn on the way to a verdict, and the verdict."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from mlir_encodings.assumptions import NO_ALIASING
 from mlir_encodings.machine import Machine
@@ -8,10 +9,25 @@ from mlir_encodings.machine.interference import Pair
 from mlir_encodings.machine.paths import GROUPING
 from mlir_encodings.values import Buffer
 from mlir_encodings.windows import Index
+from mlir_validator.engines.replay.whole import Replayed
 from mlir_validator.engines.traces import Trace
 
 UNCONFIRMED = "the solver found an input that a replay did not confirm"
 LEAKS = "the target leaks a buffer, where the source frees those that it allocates"
+
+
+@dataclass
+class Decision:
+    verdict: Literal["proved", "vacuous", "bounded", "counterexample", "unknown"]
+    method: str = ""
+    """The engine that gave the verdict."""
+    reason: str = ""
+    assumptions: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    proof: list[str] = field(default_factory=list)
+    replayed: Replayed | None = None
+    without_overlap: str | None = None
+    """For a counterexample that needs buffers to overlap, the verdict while they are apart."""
 
 
 @dataclass

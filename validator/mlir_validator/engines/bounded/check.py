@@ -24,6 +24,7 @@ from mlir_validator.engines.unrolling import MOST_UNDECIDED_TRIPS, NeedsValues
 
 T = TypeVar("T")
 
+SECOND_CHECK_SHARE = 0.03
 _STATIC_WORK = 400_000
 _GRID_WORK = 60_000
 _BOUNDARY_WORK = 120_000

@@ -6,12 +6,10 @@ from itertools import combinations, product
 
 from mlir_encodings.inputs import Inputs
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.machine.interference import Pair
+from mlir_encodings.machine.interference import Interference, Pair
 from mlir_validator.engines.problem import Problem
-from mlir_validator.engines.prover.machine import SymbolicMachine
 from mlir_validator.engines.prover.prove import Prover, run_source, run_target
 from mlir_validator.engines.solver import Solver
-from mlir_validator.engines.traces import Trace
 
 _MOST_PAIRS = 4
 
@@ -28,14 +26,12 @@ def _cases(pairs: list[Pair]) -> Iterator[list[frozenset[str]]]:
             yield groups
 
 
-def prove_in_place(
-    problem: Problem, apart: Trace[SymbolicMachine], pairs: set[Pair], solver: Solver
-) -> None:
+def prove_in_place(problem: Problem, known: Interference, pairs: set[Pair], solver: Solver) -> None:
     """Raises `Mismatch` or `OutOfReach` unless it holds however `pairs` overlap.
 
-    `apart` is the source's run without overlap, which is the one case that is already proved.
+    `known` is from the source's run without overlap, which is the one case that is already proved.
     """
-    known, types = apart.machine.interference, {p.name: p.source_type for p in problem.parameters}
+    types = {p.name: p.source_type for p in problem.parameters}
     are_alike = all(len({types.get(name, name) for name in pair}) == 1 for pair in pairs)
     if not (pairs <= known.apart_or_same and are_alike and len(pairs) <= _MOST_PAIRS):
         raise OutOfReach("buffers may overlap in part")
