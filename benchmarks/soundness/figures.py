@@ -42,6 +42,7 @@ A seed fixes the mutants and the samples. A check that ends near its time limit 
 - **KTDP** is beyond mlir-runner. The simulator in `tests/support/ktdp/machine.py`, which shares
   the parser but no encoding with the validator, runs those mutants on up to {tensors} index
   tensors. Their counterexamples are not run again.
+- **Overlap** is left to the enumeration: every check here has `--no-may-alias`.
 - **Default options** are judged on each real target and on {share},
   unless the validator warns that the source's value depends on order. If the source has a
   reduction, only inputs of small whole numbers count, and floats must differ by more than 0.1%.

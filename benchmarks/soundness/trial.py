@@ -52,6 +52,8 @@ class _Trial:
         functions, options = _public_functions(self._source), entry.options(Options())
         name = options.function or random.Random(self._seed).choice(sorted(functions))
         self._function = functions[name]
+        # The judges give each argument a buffer of its own.
+        options = replace(options, may_alias=False)
         default = replace(options, function=name, timeout=VERDICT_SECONDS, equivalent=False)
         self._options = {
             "strict": replace(default, order="sequential", strict_float=True),
