@@ -7,7 +7,7 @@ from mlir_encodings.ir import Type
 from mlir_encodings.layouts import laid_out
 from mlir_encodings.machine import Machine
 from mlir_encodings.pointers import same_allocation
-from mlir_encodings.terms import FALSE, TRUE, Term
+from mlir_encodings.terms import FALSE, TRUE, Term, boolean
 from mlir_encodings.typing_rules import scalar_type, shape_of, with_lanes_as_axes
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Tensor
 from mlir_encodings.windows import Index, row_major_strides, same_index
@@ -121,8 +121,9 @@ def release(m: Machine, memref: MemRef) -> None:
 
 def _end_its_views(m: Machine, buffer: Buffer, when: Term) -> None:
     for other in (other for other in m.layouts if other is not buffer and buffer in m.layouts):
-        m.end(other, when & same_allocation(m, buffer, other))
-        m.end(other, when & m.storage.meet_anywhere(buffer, other))
+        ends = when & (same_allocation(m, buffer, other) | m.storage.meet_anywhere(buffer, other))
+        m.doubt_if(ends & boolean(other.origin is Origin.GLOBAL), "a global cannot be freed")
+        m.end(other, ends)
 
 
 def in_stack_scope(m: Machine, run: Callable[[], list[Data]]) -> list[Data]:

@@ -50,7 +50,8 @@ def memory_effects(declaration: Op) -> tuple[str, str, str]:
         if isinstance(attribute, DialectAttribute) and attribute.name == "llvm.memory_effects":
             access = dict(_ACCESS.findall(attribute.body))
             other, arguments = (access.pop(key, "readwrite") for key in ("other", "argMem"))
-            return other, arguments, "none" if set(access.values()) == {"none"} else "readwrite"
+            own = "".join(how for how in ("read", "write") if how in str([*access.values()]))
+            return other, arguments, own or ("none" if access else "readwrite")
     return "readwrite", "readwrite", "readwrite"
 
 

@@ -9,6 +9,7 @@ from mlir_encodings.ir import I1, FloatType, MemRefType, Op, ScalarType, ShapedT
 from mlir_encodings.layouts import spacing, strided_layout, with_open_layout
 from mlir_encodings.machine import Halted, Machine, OutOfReach
 from mlir_encodings.machine.memory import Access, view_of
+from mlir_encodings.support import signature_attributes
 from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite
 from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
@@ -107,6 +108,11 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
     compared = dict.fromkeys(read if m.inputs.concrete else [*read, *written])
     number = m.effect(name, seen, handed, [visible(m, buffer) for buffer in compared])
     _note_accesses(m, read, written, sees_all=callee.other_memory == "readwrite")
+    lent = {place.buffer for at in passed.keys() - handed.keys() for place in passed[at].places}
+    if lent and callee.tensor_results:
+        m.open_if(TRUE, "a bufferized call may return the buffer of an operand", is_usual=True)
+    if not lent.isdisjoint(written):
+        m.open_if(TRUE, "a call may reach the buffer of a tensor in another way", is_usual=True)
     for buffer in written:
         _clobber(m, buffer, number)
     for at, memref in passed.items():
@@ -145,7 +151,7 @@ def _doubt_what_it_cannot_do(
     if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
         m.doubt_if(TRUE, "a call does not read all that it is given")
     may_be_spared = callee.will_return or any(each.name == name for each in m.effects[:-1])
-    if callee.never_returns or (callee.own_memory == "none" and may_be_spared):
+    if callee.never_returns or (callee.own_memory != "readwrite" and may_be_spared):
         m.doubt_if(TRUE, "a call may not give just any answer")
 
 
@@ -173,6 +179,8 @@ def _clobber(m: Machine, buffer: Buffer, number: Term) -> None:
         prefix, when = (number, m.escapes[buffer]), m.escapes[buffer].ne(0)
     is_real = not (m.inputs.concrete and buffer.origin is Origin.HIDDEN_GLOBAL)
     if is_real and _is_written(m, name):
+        marks = [x for op in (*m.calls, m.op) for _, x in signature_attributes(op, "arg_attrs")]
+        m.doubt_if(boolean("llvm.readonly" in marks), "a call may write no read-only buffer")
         contents = m.inputs.tensor(name, type, shape, prefix)
         m.storage.clobber(buffer, contents, when)
         if m.path is TRUE and when is TRUE:
@@ -212,6 +220,7 @@ def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Ca
     if at not in callee.tensor_results:
         buffer.observed, buffer.known_as = lambda _: TRUE, buffer.name
         buffer.origin, buffer.is_distinct = Origin.RETURNED, at in callee.fresh_results
+    buffer.is_lent = at in callee.tensor_results
     buffer.alignment = dict(callee.alignments).get(at, 1)
     if m.external(buffer.name, lambda: buffer) is not buffer:
         raise OutOfReach("a call returns a buffer on more than one path", m.op.location)

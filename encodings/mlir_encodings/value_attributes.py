@@ -39,9 +39,9 @@ def passed(m: Machine, op: Op, key: str, values: Sequence[Data]) -> list[Data]:
 
 
 def vouch_for(m: Machine, op: Op, key: str, values: Sequence[Data]) -> None:
-    """The target has no proof where it may break what `op` says of the memrefs that it passes."""
+    """No verdict rests on a run that may break what `op` says of the memrefs that it passes."""
     memrefs = {at: value for at, value in enumerate(values) if isinstance(value, MemRef)}
-    if m.is_source or not memrefs:
+    if not memrefs:
         return
     for at, name in signature_attributes(op, key):
         if at in memrefs and name in _OF_A_POINTER:

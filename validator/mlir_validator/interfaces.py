@@ -100,6 +100,10 @@ def _of_declaration(source: Op, target: Op, may_alias: bool) -> Iterator[Differe
     elif not is_libm(name_of(source), ours):
         yield from attribute_differences(source, target, may_alias)
         yield from unbufferized(source, target)
+    else:
+        for name in ("arg_attrs", "res_attrs", "llvm.emit_c_interface"):
+            if source.attributes.get(name) != target.attributes.get(name):
+                yield Difference(f"the two differ in {name}", False, name)
 
 
 def _used(module: Op) -> set[Op | None]:

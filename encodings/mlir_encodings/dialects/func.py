@@ -55,7 +55,7 @@ def _results(m: Machine, op: Op, callee: Op, arguments: list[Data]) -> list[Data
             return list(m.apply(meaning, arguments))
         declaration = _declaration(m, callee)
         arguments, known = passed(m, declaration, "arg_attrs", arguments), callee_of(declaration)
-        if known.tensor_operands:
+        if known.tensor_operands or m.is_source:
             vouch_for(m, declaration, "arg_attrs", arguments)
         results = perform(m, op, f"a call of @{name_of(callee)}", arguments, known)
         if known.returned is not None and type(arguments[known.returned]) in map(type, results[:1]):

@@ -8,6 +8,7 @@ from mlir_encodings.support import WRITABLE, signature_attributes
 from mlir_encodings.terms import FALSE
 from mlir_validator.engines.problem import Problem
 from mlir_validator.engines.prover.machine import SymbolicMachine
+from mlir_validator.engines.solver import QUICK, THOROUGH, reads_data
 from mlir_validator.engines.traces import Trace
 
 
@@ -29,7 +30,8 @@ def with_constant_arguments(problem: Problem, source: Trace[SymbolicMachine] | N
             continue
         if source is not None:
             written = source.writes.get(parameter.name, FALSE)
-            if source.machine.facts.holds(~written, "the source never writes an argument"):
+            effort = THOROUGH if reads_data(written) else QUICK
+            if source.machine.facts.proves(~written, "the source never writes it", effort):
                 constant.add(parameter.name)
         else:
             (unsure if ours.writes else constant).add(parameter.name)

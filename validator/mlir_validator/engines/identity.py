@@ -102,6 +102,8 @@ def _of_places(
     ):
         counts = (product(x.shape).eq(product(at.buffer.initial.shape)) for x, at in sides)
         yield all_of(counts), "is part of a constant whose other elements may differ", False
+    elif ours.buffer.origin is Origin.HIDDEN_GLOBAL:
+        yield _same_view(first, ours, second, theirs), "is another view of a constant", True
     if (alignment := ours.buffer.alignment) > 1:
         gap = (first.start_at(ours) - second.start_at(theirs)) * max(
             first.element_type.width // 8, 1

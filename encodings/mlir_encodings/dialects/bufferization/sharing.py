@@ -161,6 +161,11 @@ class Sharing:
         views = self._derived(set(op.results), False) if op.attributes.get("writable") else ()
         return any(self._writers(view, True) for view in _of_kind(list(views), TensorType))
 
+    def has_rival(self, op: Op) -> bool:
+        """Whether another op of its kind may be given an alias of its operand."""
+        aliases = self._derived(self._origins(op.operands[0]), False)
+        return any(x.name == op.name and x is not op for x in self._readers(aliases))
+
     def lenders(self, tensor: Value) -> list[Value]:
         """The arguments and constants whose buffer `tensor` may be in."""
         given = _of_kind(self._function.regions[0][0].arguments, TensorType)

@@ -9,9 +9,7 @@ from mlir_encodings.ir import Op, Value
 from mlir_encodings.layouts import with_open_layout
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.symbols import symbol_table
 from mlir_encodings.terms import FALSE, TRUE
-from mlir_encodings.uses import users
 from mlir_encodings.values import Data, MemRef, Origin, Scalar, Tensor
 
 
@@ -19,10 +17,8 @@ def _may_show(m: Machine, op: Op) -> bool:
     return sharing_in(m).copy_differs_from_alias(op)
 
 
-def _breaks_restrict(function: Op, op: Op) -> bool:
-    if op.name != "bufferization.to_tensor" or not op.attributes.get("restrict"):
-        return False
-    return sum(each.name == op.name for each in users(function, op.operands[0])) > 1
+def _is_restrict(op: Op) -> bool:
+    return op.name == "bufferization.to_tensor" and bool(op.attributes.get("restrict"))
 
 
 def _aliasing(op: Op) -> str:
@@ -32,10 +28,10 @@ def _aliasing(op: Op) -> str:
 @encodes("bufferization.to_tensor", attributes={"restrict", "writable"})
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     contents = m.as_tensor(memref)
-    if not m.is_source and _breaks_restrict(m.calls[-1], op):
-        source = symbol_table(m.rules.source_module or m.module).symbol_users()
-        if not any(_breaks_restrict(user, each) for user in source for each in user.walk()):
-            m.open_if(TRUE, "a 'restrict' tensor is not the only one of its buffer", is_usual=True)
+    source = m.rules.source_module or m.module
+    is_new_promise = _is_restrict(op) and not any(map(_is_restrict, source.walk()))
+    if is_new_promise and sharing_in(m).has_rival(op):
+        m.open_if(TRUE, "a 'restrict' tensor is not the only one of its buffer", is_usual=True)
     if _may_show(m, op):
         m.perhaps_aliased(contents, memref, _aliasing(op))
     if m.is_source and op.attributes.get("writable"):

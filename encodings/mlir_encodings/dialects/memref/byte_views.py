@@ -48,6 +48,8 @@ def view(m: Machine, op: Op, source: MemRef, shift: Scalar, *sizes: Scalar) -> M
     inside = count.eq(0) | within((start, start + count - 1), source.shape * 2)
     m.require(inside, "a view of {} bytes at {} is outside {}", count, start, source.shape)
     if element != source.element_type:
+        is_misaligned = (start % max(element.width // 8, 1)).ne(0) & count.ne(0)
+        m.open_if(is_misaligned, "the elements of a view are not aligned")
         return _own_buffer(m, op, source, start, shape)
     window = reshaped((count,), shape).inside(sliced((start,), (count,), (ONE,)))
     # The view has a base pointer of its own, at which its offset is zero.

@@ -24,6 +24,8 @@ def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
         else:
             multiple = m.inputs.element(f"the address of {buffer.name}", _ADDRESS, ())
         address = multiple.unsigned * max(buffer.alignment, size) + memref.start_at(place) * size
+        for other in (each for each in m.layouts if each is not buffer):
+            m.doubt_if(m.storage.meet_anywhere(buffer, other), "alignment limits an overlap")
         with m.under(place.guard):
             reason = "{} is not aligned to {} bytes"
             m.require((address % alignment).eq(0), reason, buffer.name, alignment)

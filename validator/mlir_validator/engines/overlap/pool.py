@@ -9,7 +9,7 @@ from mlir_encodings.assumptions import NO_SELF_ALIASING
 from mlir_encodings.inputs import InputElement
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
 from mlir_encodings.layouts import distance, spacing
-from mlir_encodings.machine import Hazard, HazardKind, OutOfReach
+from mlir_encodings.machine import Hazard, HazardKind, Machine, OutOfReach
 from mlir_encodings.machine.memory import Memory
 from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, integer, total
@@ -101,6 +101,10 @@ class Pool(Storage):
             is_fresh = is_own or (buffer.is_distinct and buffer.origin is Origin.RETURNED)
             if is_fresh or not m.interference.may_overlap(buffer, other):
                 self._leave_out(self.meet_anywhere(buffer, other))
+            is_held = isinstance(m, Machine) and other in m.escapes
+            is_unknown = other.known_as is None or not (other.observed or is_held)
+            if is_unknown or buffer.is_distinct or max(buffer.alignment, other.alignment) > 1:
+                m.doubt_if(self.meet_anywhere(buffer, other), "a promise may rule the overlap out")
             for view, whole in (buffer, other), (other, buffer):
                 if whole.origin is Origin.GLOBAL or whole.observed is None:
                     self._leave_out(self._sticks_out(view, whole))
