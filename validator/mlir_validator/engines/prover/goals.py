@@ -9,6 +9,8 @@ from mlir_validator.engines.following import Pick
 from mlir_validator.engines.prover.facts import Facts
 from mlir_validator.engines.solver import QUICK
 
+Picks = dict[Term, tuple[tuple[Pick, Term], ...]]
+
 
 class Mismatch(Exception):
     """A step of the proof failed. That is no counterexample, but it says where to look for one."""
@@ -36,7 +38,7 @@ class Proof:
     assumptions: set[str] = field(default_factory=set)
     lines: list[Callable[[], str]] = field(default_factory=list)
     """Printing terms is slow, so it waits for `--explain`."""
-    picks: dict[Term, tuple[tuple[Pick, Term], ...]] = field(default_factory=dict)
+    picks: Picks = field(default_factory=dict)
     """What was made of the source's choices so far, by site, each with where it holds."""
 
     def note(self, line: Callable[[], str]) -> None:

@@ -21,7 +21,7 @@ from mlir_validator.engines.problem import Function, Problem
 from mlir_validator.engines.prover.comparison import Comparison
 from mlir_validator.engines.prover.definitions import Definition, Unfolding
 from mlir_validator.engines.prover.facts import Facts
-from mlir_validator.engines.prover.goals import Mismatch, Proof
+from mlir_validator.engines.prover.goals import Mismatch, Picks, Proof
 from mlir_validator.engines.prover.instances import with_own_names
 from mlir_validator.engines.prover.lemmas import outer_folds
 from mlir_validator.engines.prover.lockstep import in_step, require_steps
@@ -108,7 +108,7 @@ class Prover:
         self._obligations = obligations(problem, source, target) if is_defined else []
         self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
         self.comparison = Comparison(self.proof, match)
-        self._swept = False
+        self._swept: tuple[Picks, set[str]] | None = None
         self._recurrences = source.machine.recurrences, target.machine.recurrences
         if source.results is not None and target.results is not None:
             self.unfold.rename = in_step(*self._recurrences)
@@ -136,8 +136,12 @@ class Prover:
         """Raise `Mismatch` unless the target refines the source."""
         if self.source.results is None:
             return
-        if not self._swept:
+        if self._swept is None:
             self.sweep()
+            self._swept = dict(self.proof.picks), set(self.proof.assumptions)
+        # What the sweep settled outlives a failed attempt, and so must what it rests on.
+        self.proof.picks |= self._swept[0]
+        self.proof.assumptions |= self._swept[1]
         facts = self.facts()
         for ours, theirs in zip(*self._recurrences, strict=False):
             require_steps(ours, theirs, self.unfold, self.comparison, facts)
@@ -199,7 +203,6 @@ class Prover:
 
     def sweep(self) -> None:
         """Pair the named results of both sides, from the first on, and stop unfolding those."""
-        self._swept = True
         pending = list(self.source.machine.definitions)
         facts = self.source.machine.facts
         for target in self._worth_settling():
