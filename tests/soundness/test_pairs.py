@@ -33,6 +33,7 @@ def test_the_pair_gets_its_verdict(name):
 NO_HARMLESS_CHANGE = (
     # What these sources leave open is more than a result, so no other program is proved like them.
     "alias-of-another-buffer",
+    "helper-argument-attributes-not-assumed",
     "outputs-with-different-maps-get-separate-orders",
     "parallel-source-with-to-tensor",
     "returned-buffer-has-stride-zero",
