@@ -52,7 +52,8 @@ def main() -> None:
 Each was gated with `--jobs 1 --no-cache`. The expectations in `mlir-tv` are the verdicts of the
 [mlir-tv](https://github.com/aqjune/mlir-tv) project on its own tests.
 The others are model-labelled. These folders were at hand while the validator was written, so they
-are not a blind test.
+are not a blind test. Some expectations allow neither for overlapping arguments, nor for a public
+global that the target drops.
 
 {table(header, map(folder_row, folders))}
 """
