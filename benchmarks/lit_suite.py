@@ -7,7 +7,7 @@ from typing import Any
 
 from publish import machine, measured, table, write_section
 
-from mlir_validator.markdown import code
+from mlir_validator.outputs.markdown import code
 
 FLAGS = "--tool xdsl-opt --jobs 1 --timeout 10"
 MOST_UNSUPPORTED = 6

@@ -5,11 +5,11 @@ from importlib.resources import files
 
 from publish import REPORTS
 
+from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Transform, find_compiler
-from mlir_validator.options import Options
-from mlir_validator.reading import Text
-from mlir_validator.triage.folder import write_folder
-from mlir_validator.triage.investigation import triage
+from mlir_validator.syntax import Text
+from mlir_validator.workflows.triage.folder import write_folder
+from mlir_validator.workflows.triage.investigation import triage
 
 # mlir-opt 22 refuses to tile a reduction that subtracts.
 TOOLS = {
@@ -23,7 +23,7 @@ BUDGET = 120.0
 
 def main() -> None:
     for name, tool in TOOLS.items():
-        kernel = files("mlir_validator").joinpath("kernels", f"{name}.mlir")
+        kernel = files("mlir_validator.cli").joinpath("kernels", f"{name}.mlir")
         text = Text(kernel.name, kernel.read_text("utf-8"))
         finding = triage(text, find_compiler(tool), Transform(), Options(), BUDGET)
         if finding is None:

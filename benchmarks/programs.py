@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_validator.compilers import Transform, find_compiler
-from mlir_validator.reading import Program, Text, read_program
+from mlir_validator.syntax import Program, Text, read_program
 
 HANDLE = "!transform.any_op"
 Shape = Sequence[int | None]

@@ -12,8 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from mlir_validator import markdown
-from mlir_validator.files import write_atomically
+from mlir_validator.outputs import markdown
+from mlir_validator.system.files import write_atomically
 
 REPORTS = Path(__file__).resolve().parent.parent / "reports"
 COMMAND = str(Path(sys.executable).with_name("mlir-validate"))

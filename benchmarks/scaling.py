@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 from programs import matmul, matmul_chain, pair, tiling
 from publish import REPORTS, machine, table, write_report
 
-from mlir_validator.options import Method, Options
-from mlir_validator.reading import Program
-from mlir_validator.report import Verdict
-from mlir_validator.validation import validate_programs
+from mlir_validator.checking.options import Method, Options
+from mlir_validator.pipelines.validation import validate_programs
+from mlir_validator.syntax import Program
+from mlir_validator.verdicts.report import Verdict
 
 SIZES = [8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096]
 LARGEST_UNROLLED = 64

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from publish import REPORTS, machine, measured, table, write_report
 
-from mlir_validator.gating.results import OUTCOMES, GateReport
+from mlir_validator.verdicts.gate import OUTCOMES, GateReport
 
 
 def gate(*arguments: str | Path) -> tuple[GateReport, float, float]:

@@ -19,10 +19,10 @@ from publish import machine, table, write_report
 from timing import process
 
 from mlir_validator import validate
+from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Transform
-from mlir_validator.gating.jobs import Validation, validate_batch
-from mlir_validator.options import Options
-from mlir_validator.reading import load_text
+from mlir_validator.syntax import load_text
+from mlir_validator.workflows.gate.jobs import Validation, validate_batch
 
 BATCH = 32
 

@@ -19,16 +19,16 @@ from pathlib import Path
 from publish import REPORTS, machine
 
 from mlir_encodings.errors import LocatedError
+from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, Transform, find_compiler
-from mlir_validator.files import write_atomically
-from mlir_validator.markdown import code, table, text
-from mlir_validator.options import Options
-from mlir_validator.reading import load_text
-from mlir_validator.report import Report
-from mlir_validator.triage import DEFAULT_BUDGET
-from mlir_validator.triage.finding import Finding
-from mlir_validator.triage.folder import write_folder
-from mlir_validator.triage.investigation import investigate
+from mlir_validator.outputs.markdown import code, table, text
+from mlir_validator.syntax import load_text
+from mlir_validator.system.files import write_atomically
+from mlir_validator.verdicts.report import Report
+from mlir_validator.workflows.triage import DEFAULT_BUDGET
+from mlir_validator.workflows.triage.finding import Finding
+from mlir_validator.workflows.triage.folder import write_folder
+from mlir_validator.workflows.triage.investigation import investigate
 
 HERE = Path(__file__).resolve().parent
 PIPELINE = (

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 
 from mlir_validator.cli.main import main
-from mlir_validator.gating.baseline import UNEXPLAINED, read_baseline
-from mlir_validator.gating.corpus import load_corpus
+from mlir_validator.workflows.gate.baseline import UNEXPLAINED, read_baseline
+from mlir_validator.workflows.gate.corpus import load_corpus
 from support.needs import PROJECT, need_tool
 
 CORPUS = PROJECT / "corpus"

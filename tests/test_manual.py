@@ -14,10 +14,10 @@ from xdsl.context import Context
 from xdsl.transforms.canonicalize import CanonicalizePass
 from xdsl.transforms.common_subexpression_elimination import CommonSubexpressionElimination
 
-from mlir_validator.hunting.choices import Choices
-from mlir_validator.hunting.kernels.writing import Writer
-from mlir_validator.reading import Text, parse_xdsl
-from mlir_validator.reading.forms.templates import template
+from mlir_validator.syntax import Text, parse_xdsl
+from mlir_validator.syntax.forms.templates import template
+from mlir_validator.workflows.hunt.choices import Choices
+from mlir_validator.workflows.hunt.kernels.writing import Writer
 from support import schedules
 from support.command_line import FLAGGED, PLAIN, cli
 from support.gating import InlinePool
@@ -96,10 +96,10 @@ def readers_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MLIR_VALIDATOR_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
-    monkeypatch.setattr("mlir_validator.gating.resources.Workers", InlinePool)
-    monkeypatch.setattr("mlir_validator.hunting.hunter.Workers", InlinePool)
+    monkeypatch.setattr("mlir_validator.workflows.gate.resources.Workers", InlinePool)
+    monkeypatch.setattr("mlir_validator.workflows.hunt.hunter.Workers", InlinePool)
     # A hunt leaves for its next run each triage that it has no time for.
-    monkeypatch.setattr("mlir_validator.hunting.hunter.TRIAGE_SECONDS", 10**6)
+    monkeypatch.setattr("mlir_validator.workflows.hunt.hunter.TRIAGE_SECONDS", 10**6)
     for name, content in FILES.items():
         write(name, content)
     return tmp_path

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator import Report, Verdict
-from mlir_validator.options import Method, Options
-from mlir_validator.reading import Program, Text, read_programs
-from mlir_validator.report import INTERNAL_ERROR
-from mlir_validator.validation import validate_programs
+from mlir_validator.checking.options import Method, Options
+from mlir_validator.pipelines.validation import validate_programs
+from mlir_validator.syntax import Program, Text, read_programs
+from mlir_validator.verdicts.report import INTERNAL_ERROR
 
 from .drawing import Answered, answered_pair
 from .features import Feature

@@ -48,7 +48,7 @@ def _parser(each: int) -> argparse.ArgumentParser:
 
 def _warm_up(source: Path) -> None:
     """Load once what each entry's process would load for itself."""
-    from mlir_validator.reading import load_text, read_program
+    from mlir_validator.syntax import load_text, read_program
 
     read_program(load_text(source))
     for module in ("z3", "cvc5"):
@@ -66,8 +66,8 @@ def main() -> int:
     from soundness.trial import record_of
 
     from mlir_encodings.errors import InvalidInput
-    from mlir_validator.gating.corpus import load_corpus
-    from mlir_validator.gating.toolbox import Toolbox
+    from mlir_validator.workflows.gate.corpus import load_corpus
+    from mlir_validator.workflows.gate.toolbox import Toolbox
 
     parser = _parser(Settings.each)
     given = parser.parse_args()

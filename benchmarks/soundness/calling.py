@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from mlir_encodings.ir import FloatType, FunctionType, MemRefType, ShapedType, Type
-from mlir_encodings.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import scalar_type
 
 Arrays = Sequence[np.ndarray]
 _MARGIN = 256

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 
 from soundness.records import RUNNER, Log, Record, judged
 
-from mlir_validator.gating.corpus import Entry
+from mlir_validator.workflows.gate.corpus import Entry
 
 ENTRY_SECONDS = 900
 Work = Callable[[Entry], Record]

@@ -6,10 +6,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from mlir_validator.options import Options
-from mlir_validator.reading import Program
-from mlir_validator.report import FunctionReport
-from mlir_validator.validation import validate_programs
+from mlir_validator.checking.options import Options
+from mlir_validator.pipelines.validation import validate_programs
+from mlir_validator.syntax import Program
+from mlir_validator.verdicts.report import FunctionReport
 
 QUERIES, SOLVER_SECONDS = 3, 1
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from soundness.records import OPTION_SETS, SIZE, Extent, Record
 
-from mlir_validator.files import write_atomically
+from mlir_validator.system.files import write_atomically
 
 CONTRADICTION = "the engines contradict each other"
 

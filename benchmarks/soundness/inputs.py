@@ -10,9 +10,9 @@ from soundness.calling import Arrays, dtype_of
 from soundness.records import SIZE, Extent, without_details
 
 from mlir_encodings.ir import FunctionType, Op, Type, Value
-from mlir_encodings.symbols import name_of
-from mlir_encodings.typing_rules import scalar_type
-from mlir_validator.report import Counterexample
+from mlir_encodings.ir.symbols import name_of
+from mlir_encodings.values.typing_rules import scalar_type
+from mlir_validator.verdicts.report import Counterexample
 from support.running import POISON, execute
 
 MOST_ELEMENTS = 20_000

@@ -9,12 +9,12 @@ from soundness.lowering import GENERIC, lower, optimise
 from soundness.records import RUNNER, Record
 
 from mlir_encodings.ir import FunctionType, Op, StridedLayout, VectorType
-from mlir_encodings.symbols import has_body, name_of, symbol_table
+from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
 from mlir_encodings.terms.elements import UNSPECIFIED
-from mlir_encodings.typing_rules import scalar_type
-from mlir_validator.engines.budget import TimedOut
-from mlir_validator.reading import Program
-from mlir_validator.report import Counterexample
+from mlir_encodings.values.typing_rules import scalar_type
+from mlir_validator.checking.solving.budget import TimedOut
+from mlir_validator.syntax import Program
+from mlir_validator.verdicts.report import Counterexample
 from soundness import native
 
 Examples = Mapping[str, Counterexample]

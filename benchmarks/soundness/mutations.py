@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from mlir_encodings.ir import DYNAMIC, FloatType, MemRefType, Op, TensorType, Value
-from mlir_encodings.symbols import name_of, symbol_table
-from mlir_encodings.typing_rules import scalar_type
-from mlir_validator.reading import Program
+from mlir_encodings.ir.symbols import name_of, symbol_table
+from mlir_encodings.values.typing_rules import scalar_type
+from mlir_validator.syntax import Program
 
 Edit = dict[int, str]
 """New text for some lines, counted from 0."""

@@ -9,8 +9,8 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.exceptions import DiagnosticException
 
 from mlir_encodings.errors import LocatedError
-from mlir_validator.options import Options
-from mlir_validator.reading import Program
+from mlir_validator.checking.options import Options
+from mlir_validator.syntax import Program
 from support.ktdp.machine import Machine, UndefinedBehaviour
 from support.ktdp.samples import parse, printed
 

@@ -15,13 +15,14 @@ from soundness.simulating import SimulatorJudge
 
 from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir import Op
-from mlir_encodings.symbols import definitions, has_body, is_private, name_of
-from mlir_validator.gating.corpus import Entry
-from mlir_validator.gating.entry_options import flags_of
-from mlir_validator.gating.toolbox import Toolbox
-from mlir_validator.options import Options
-from mlir_validator.reading import Program, Text, load_text, read_program, read_programs
-from mlir_validator.report import FunctionReport, Verdict, failed
+from mlir_encodings.ir.symbols import definitions, has_body, is_private, name_of
+from mlir_validator.checking.options import Options
+from mlir_validator.syntax import Program, Text, load_text, read_program, read_programs
+from mlir_validator.system.failures import failed
+from mlir_validator.verdicts.report import FunctionReport, Verdict
+from mlir_validator.workflows.gate.corpus import Entry
+from mlir_validator.workflows.gate.entry_options import flags_of
+from mlir_validator.workflows.gate.toolbox import Toolbox
 
 VERDICT_SECONDS, ENGINE_SECONDS = 6, 1
 _ENGINES = ("prove", "bounded", "run")

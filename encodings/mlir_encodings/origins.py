@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mlir_encodings.ir import Op
 from mlir_encodings.values import Scalar
-from mlir_encodings.windows import Index
+from mlir_encodings.values.windows import Index
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-import importlib
 import inspect
-import pkgutil
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import (
+    FunctionLike,
+    Pure,
+    Terminator,
+    Traits,
+    builtin_dialects,
+    load_dialect,
+    set_traits,
+)
 from mlir_encodings.terms import Term
 from mlir_encodings.values import Data, Scalar, Tensor
 
 Function = TypeVar("Function", bound=Callable[..., Data | Sequence[Data] | None])
-Form = Literal["general", "elementwise", "terminator"]
 
 
 @dataclass(frozen=True)
 class Encoding:
     function: Callable[..., Data | Sequence[Data] | None]
-    form: Form
+    is_elementwise: bool
     attributes: frozenset[str] | None
     """The attributes that it accounts for; any other makes the op unsupported. None allows all."""
-    passes_poison_sizes: bool = False
-    """Whether it may be given a tensor whose size is poison. For any other op that is UB."""
 
 
 @dataclass(frozen=True)
@@ -41,46 +45,52 @@ class AnyOrder:
     """Whether the value is the same in every order. Rounding makes it differ."""
 
 
-_DIALECTS = "mlir_encodings.dialects"
+_OF_A_FUNCTION = ("sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs")
 _ENCODINGS: dict[str, Encoding] = {}
 ANY_ORDER: dict[str, AnyOrder] = {}
 _OPAQUE_TYPES: set[str] = set()
 
 
 def _decorator(
-    names: Sequence[str], form: Form, attributes: Collection[str] | None
+    names: Sequence[str], is_elementwise: bool, attributes: Collection[str] | None, traits: Traits
 ) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         known = None if attributes is None else frozenset({*attributes, "operandSegmentSizes"})
-        _ENCODINGS.update(dict.fromkeys(names, Encoding(function, form, known)))
+        for name in names:
+            _ENCODINGS[name] = Encoding(function, is_elementwise, known)
+            set_traits(name, traits)
         return function
 
     return register
 
 
-def encodes(*names: str, attributes: Collection[str] | None = ()) -> Callable[[Function], Function]:
+def encodes(
+    *names: str, attributes: Collection[str] | None = (), traits: Traits = ()
+) -> Callable[[Function], Function]:
     """Give ops their meaning, as `function(machine, op, *operands)`, which returns the results.
 
     The name `dialect.*` covers the ops of a dialect that have no entry of their own.
     """
-    return _decorator(names, "general", attributes)
+    return _decorator(names, False, attributes, traits)
 
 
 def encodes_elementwise(
-    *names: str, attributes: Collection[str] = ()
+    *names: str, attributes: Collection[str] = (), traits: Traits = ()
 ) -> Callable[[Function], Function]:
-    """As `encodes`, for a function of scalars. It is applied to tensors and vectors pointwise."""
-    return _decorator(names, "elementwise", attributes)
+    """As `encodes`, for a pure function of scalars. It applies to tensors and vectors pointwise."""
+    return _decorator(names, True, attributes, (*traits, Pure))
 
 
-def terminators(*names: str, attributes: Collection[str] = ()) -> None:
-    """Declare ops that end a block. The op that owns the block gives them their meaning."""
-    _decorator(names, "terminator", attributes)(lambda *_: None)
+def declare(*names: str, traits: Traits, attributes: Collection[str] | None = ()) -> None:
+    """Register ops whose traits are all their meaning, such as terminators and functions."""
+    if attributes is not None and FunctionLike in traits:
+        attributes = {*attributes, *_OF_A_FUNCTION}
 
-
-def pass_poison_sizes(*names: str) -> None:
-    """Declare that these ops, which have their encodings, account for `Tensor.poison`."""
-    _ENCODINGS.update({name: replace(_ENCODINGS[name], passes_poison_sizes=True) for name in names})
+    @encodes(*names, attributes=attributes, traits=traits)
+    def out_of_place(machine: object, op: Op, *operands: Data) -> None:
+        if op.has(Terminator):
+            raise op.invalid("must end its block")
+        raise op.unsupported("inside a function")
 
 
 def opaque_types(*prefixes: str) -> None:
@@ -92,19 +102,11 @@ def is_declared_type(text: str) -> bool:
     return text.startswith(tuple(_OPAQUE_TYPES))
 
 
-def _builtin_dialects() -> list[str]:
-    return [
-        module.name for module in pkgutil.iter_modules(importlib.import_module(_DIALECTS).__path__)
-    ]
-
-
 def encoding_of(name: str) -> Encoding | None:
     """The meaning of an op. Its dialect's module is imported on first use."""
     found = _ENCODINGS.get(name)
     if found is None:
-        dialect = name.partition(".")[0]
-        if dialect in _builtin_dialects():
-            importlib.import_module(f"{_DIALECTS}.{dialect}")
+        load_dialect(dialect := name.partition(".")[0])
         found = _ENCODINGS.get(name) or _ENCODINGS.get(f"{dialect}.*")
     return found
 
@@ -119,7 +121,7 @@ def misfit_of(op: Op, operands: Sequence[Data]) -> str | None:
         given = signature.bind(None, op, *operands).arguments
     except TypeError:
         return f"it has {len(operands)} operands"
-    lifted = (Tensor,) * (encoding.form == "elementwise")
+    lifted = (Tensor,) * encoding.is_elementwise
     for name, parameter in list(signature.parameters.items())[2:]:
         kinds, is_many = parameter.annotation, parameter.kind is parameter.VAR_POSITIONAL
         is_declared = name in given and not is_many and kinds is not parameter.empty
@@ -130,6 +132,6 @@ def misfit_of(op: Op, operands: Sequence[Data]) -> str | None:
 
 def encoded_ops() -> list[str]:
     """The names of all built-in ops, and of those that plug-ins have registered so far."""
-    for dialect in _builtin_dialects():
-        importlib.import_module(f"{_DIALECTS}.{dialect}")
+    for dialect in builtin_dialects():
+        load_dialect(dialect)
     return sorted(_ENCODINGS)

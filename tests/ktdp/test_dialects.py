@@ -11,7 +11,7 @@ from mlir_encodings.errors import InvalidInput, Unsupported
 from mlir_ktdp.dialects.indirect import IndirectTileOp, LoweredTileOp
 from mlir_ktdp.lowering.program import ops_of
 from mlir_ktdp.plugin import XDSL_DIALECTS
-from mlir_validator.reading import Text, read_program
+from mlir_validator.syntax import Text, read_program
 from support.ktdp.samples import affine_map, parse, printed
 from support.ktdp.syntax import DIRECT, VALID, indirect, lowered, view, wrapped
 from support.needs import CASES

@@ -2,17 +2,17 @@
 
 import pytest
 
-from mlir_encodings.inputs import Contents, Inputs
-from mlir_encodings.machine import Rules
-from mlir_encodings.symbols import definitions
+from mlir_encodings.ir.symbols import definitions
+from mlir_encodings.machine import Semantics
+from mlir_encodings.machine.inputs import Contents, Inputs
 from mlir_encodings.terms import integer
 from mlir_encodings.terms.core import term_scope
 from mlir_encodings.terms.floats import literal_value
-from mlir_validator.engines.budget import Budget, Deadline
-from mlir_validator.engines.problem import Function, Problem
-from mlir_validator.engines.traces import run
-from mlir_validator.engines.unrolling import UnrollingMachine
-from mlir_validator.reading import Text, read_program
+from mlir_validator.checking.obligations.problem import Function, Problem
+from mlir_validator.checking.obligations.traces import run
+from mlir_validator.checking.solving.budget import Budget, Deadline
+from mlir_validator.checking.unrolling import UnrollingMachine
+from mlir_validator.syntax import Text, read_program
 from support.ktdp import samples as s
 from support.ktdp.samples import direct, function, load, printed, stages, store, transfer, view
 from support.ktdp.verdicts import assert_proved, check
@@ -29,10 +29,13 @@ def written(source, indices=(), count=4, at=s.Y):
         INDICES: Contents(0, {(s.IDX + n,): index for n, index in enumerate(indices)}),
     }
     with term_scope():
-        budget, rules = Budget(Deadline.after(60), 10**6), Rules(any_order=False, strict_float=True)
-        m = UnrollingMachine(Inputs({}, contents, True), rules, True, module, budget)
-        if run(m, Problem(kernel, kernel, rules)).results is None:
-            return m.hazards[-1].reason
+        budget, semantics = (
+            Budget(Deadline.after(60), 10**6),
+            Semantics(any_order=False, strict_float=True),
+        )
+        m = UnrollingMachine(Inputs({}, contents, True), semantics, True, module, budget)
+        if run(m, Problem(kernel, kernel, semantics)).results is None:
+            return m.violations[-1].reason
         memory = m.state(m.externals[DATA]).contents
         return [literal_value(memory.at([integer(at + n)]).value) for n in range(count)]
 

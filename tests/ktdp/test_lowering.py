@@ -8,7 +8,7 @@ from mlir_ktdp.dialects.indirect import IndirectTileOp, LoweredTileOp
 from mlir_ktdp.lowering.passes import EntryLoop, SplitIndirect, WindowLoops
 from mlir_ktdp.lowering.program import ops_of
 from mlir_validator.compilers import Transform, find_compiler
-from mlir_validator.reading import Text
+from mlir_validator.syntax import Text
 from support.ktdp import samples as s
 from support.ktdp.machine import refines
 from support.ktdp.samples import function, orchestrated, parse, printed, renamed, stages, transfer

@@ -18,8 +18,8 @@ from soundness.trial import record_of
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator import validate
-from mlir_validator.gating.corpus import load_corpus
-from mlir_validator.gating.toolbox import Toolbox
+from mlir_validator.workflows.gate.corpus import load_corpus
+from mlir_validator.workflows.gate.toolbox import Toolbox
 from support.needs import need_tool
 
 CORPUS = Path(__file__).parents[2] / "corpus"

@@ -1,6 +1,6 @@
 """Programs that are past a limit, or that would take for ever if they were run as written."""
 
-from mlir_validator.reading import limits
+from mlir_validator.syntax import limits
 from support.command_line import PLAIN, function
 
 _DEEP = 100_000

@@ -1,9 +1,9 @@
 """Small wrong pairs, and what triage makes of them."""
 
-from mlir_validator.options import Options
-from mlir_validator.reading import Text
-from mlir_validator.triage.finding import Finding
-from mlir_validator.triage.investigation import investigate_pair
+from mlir_validator.checking.options import Options
+from mlir_validator.syntax import Text
+from mlir_validator.workflows.triage.finding import Finding
+from mlir_validator.workflows.triage.investigation import investigate_pair
 
 PATIENT = 600
 """A budget that no test depends on."""

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, LocatedError
+from mlir_validator.checking.options import Options
 from mlir_validator.compilers import CompilerFailure, Transform, find_compiler
-from mlir_validator.gating.baseline import read_baseline
-from mlir_validator.gating.corpus import load_corpus
-from mlir_validator.gating.merging import load_report
-from mlir_validator.lit.plans import Plan, Settings, plans_of
-from mlir_validator.lit.skips import Skip
-from mlir_validator.options import Options
-from mlir_validator.reading import Text, read_program
-from mlir_validator.validation import validate_programs
-from mlir_validator.witnesses import WitnessFile
+from mlir_validator.pipelines.validation import validate_programs
+from mlir_validator.pipelines.witnesses import WitnessFile
+from mlir_validator.syntax import Text, read_program
+from mlir_validator.workflows.gate.baseline import read_baseline
+from mlir_validator.workflows.gate.corpus import load_corpus
+from mlir_validator.workflows.gate.merging import load_report
+from mlir_validator.workflows.lit.plans import Plan, Settings, plans_of
+from mlir_validator.workflows.lit.skips import Skip
 from support import schedules
 from support.ktdp.syntax import VALID
 from support.mutations import mangled, mutate, run_line
@@ -60,7 +60,7 @@ def _sound(report):
 
 
 def _reader(folder):
-    seeds = [path.read_text() for path in sorted(_TESTS.glob("validator/reading/forms/*"))]
+    seeds = [path.read_text() for path in sorted(_TESTS.glob("validator/syntax/forms/*"))]
     return Target(_mutants_of(seeds), _program)
 
 
@@ -141,7 +141,7 @@ def _gate_report(path):
     json.dumps(load_report(path).to_json(), allow_nan=False)
 
 
-_CORPUS = "gating/format-1/corpus:"
+_CORPUS = "workflows/gate/format-1/corpus:"
 TARGETS = {
     "MLIR, in the built-in reader": _reader,
     "MLIR, read and then run against itself": _validation,
@@ -154,7 +154,7 @@ TARGETS = {
     ),
     "case.json": _stored(f"{_CORPUS}case/case.json", lambda path: load_corpus([path.parent])),
     "baselines": _stored(f"{_CORPUS}baseline.toml", read_baseline),
-    "gate reports": _stored("gating/format-1:report.json", _gate_report),
-    "witnesses, replayed": _stored("stored:witness-1.json", _replay),
+    "gate reports": _stored("workflows/gate/format-1:report.json", _gate_report),
+    "witnesses, replayed": _stored("pipelines/stored:witness-1.json", _replay),
 }
 """Each makes its `Target` in an empty folder."""

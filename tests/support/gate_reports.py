@@ -1,7 +1,7 @@
 """Gate reports made up for the tests of their formats."""
 
-from mlir_validator.gating.results import EntryResult, GateReport, Standing, Status
-from mlir_validator.report import Counterexample, FunctionReport, Report, Verdict
+from mlir_validator.verdicts.gate import EntryResult, GateReport, Standing, Status
+from mlir_validator.verdicts.report import Counterexample, FunctionReport, Report, Verdict
 
 STORY = "Inputs: %x = [100, -14]\nThe source gives 86.\nThe target gives poison at arith.addi."
 

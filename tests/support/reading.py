@@ -2,11 +2,11 @@
 
 from unittest import mock
 
-from mlir_validator.reading import Text, read_programs
+from mlir_validator.syntax import Text, read_programs
 
 
 def read_without_mlir(*texts):
-    with mock.patch("mlir_validator.reading.batches.normalisers", lambda preferred: iter(())):
+    with mock.patch("mlir_validator.syntax.batches.normalisers", lambda preferred: iter(())):
         return read_programs([as_text(text) for text in texts])
 
 

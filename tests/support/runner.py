@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from mlir_encodings.ir import INDEX, FloatType, MemRefType, ShapedType, TensorType, VectorType
-from mlir_encodings.symbols import definitions
+from mlir_encodings.ir.symbols import definitions
 from mlir_encodings.terms import elements, ieee
-from mlir_validator.reading import Text, read_program
+from mlir_validator.syntax import Text, read_program
 from support.needs import need_tool
 from support.running import POISON, Outcome, execute
 

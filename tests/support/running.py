@@ -6,21 +6,21 @@ from functools import cache
 
 import numpy as np
 
-from mlir_encodings.inputs import Contents, Inputs, Special
-from mlir_encodings.machine import Rules
-from mlir_encodings.support import check_supported
-from mlir_encodings.symbols import definitions
+from mlir_encodings.dialects.shared.support import check_supported
+from mlir_encodings.ir.symbols import definitions
+from mlir_encodings.machine import Semantics
+from mlir_encodings.machine.inputs import Contents, Inputs, Special
 from mlir_encodings.terms import FALSE, TRUE, integer
 from mlir_encodings.terms.core import term_scope
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Scalar
-from mlir_validator.engines.arguments import size_name
-from mlir_validator.engines.budget import Budget, Deadline
-from mlir_validator.engines.following import usual
-from mlir_validator.engines.problem import Function, Problem
-from mlir_validator.engines.traces import run
-from mlir_validator.engines.unrolling import UnrollingMachine
-from mlir_validator.reading import Text, read_program
+from mlir_validator.checking.freedom.following import usual
+from mlir_validator.checking.obligations.arguments import size_name
+from mlir_validator.checking.obligations.problem import Function, Problem
+from mlir_validator.checking.obligations.traces import run
+from mlir_validator.checking.solving.budget import Budget, Deadline
+from mlir_validator.checking.unrolling import UnrollingMachine
+from mlir_validator.syntax import Text, read_program
 
 POISON = "poison"
 
@@ -29,7 +29,7 @@ class _ExactMachine(UnrollingMachine):
     def relaxed(self, exact, flags, operands):
         return exact
 
-    def settle(self, visits):
+    def resolve(self, visits):
         return [Scalar.of(element) for element in usual(visits.run())]
 
     def new_choice(self, site, instance):
@@ -65,7 +65,7 @@ def execute(text, *arguments, function="f", as_source=False):
     """Run @function sequentially. Arguments are numbers, POISON, nested lists or arrays."""
     module = _module(text) if isinstance(text, str) else text
     callee = Function(module, dict(definitions(module))[(function,)])
-    problem = Problem(callee, callee, Rules(any_order=False, strict_float=True))
+    problem = Problem(callee, callee, Semantics(any_order=False, strict_float=True))
     check_supported(callee.ops)
     inputs = Inputs(concrete=True)
     for parameter, argument in zip(problem.parameters, arguments, strict=True):
@@ -75,11 +75,11 @@ def execute(text, *arguments, function="f", as_source=False):
         inputs.contents[parameter.name] = Contents(0, entries)
     with term_scope():
         budget = Budget(Deadline.after(60), 10**7)
-        machine = _ExactMachine(inputs, problem.rules, as_source, module, budget)
+        machine = _ExactMachine(inputs, problem.semantics, as_source, module, budget)
         results = run(machine, problem).results
         if results is None:
-            hazard = machine.hazards[-1]
-            return Outcome(None, {}, hazard.reason.format(*hazard.details))
+            violation = machine.violations[-1]
+            return Outcome(None, {}, violation.reason.format(*violation.details))
         memory = {
             name: _listed(machine.state(buffer).contents)
             for name, buffer in machine.externals.items()

@@ -8,14 +8,15 @@ import subprocess
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.gating.baseline import read_baseline
-from mlir_validator.gating.corpus import load_corpus
-from mlir_validator.processes import find_mlir_opt
+from mlir_validator.system.processes import find_mlir_opt
+from mlir_validator.workflows.gate.baseline import read_baseline
+from mlir_validator.workflows.gate.corpus import load_corpus
 from support.command_line import FLAGGED, PLAIN, cli
 
 SAME, REFUSED, DIFFERENT = "same", "refused", "different"
 _STORED = Path(__file__).resolve().parents[1] / "validator"
-_CORPUS = _STORED / "gating/format-1/corpus"
+_WITNESS = _STORED / "pipelines/stored/witness-1.json"
+_CORPUS = _STORED / "workflows/gate/format-1/corpus"
 
 
 def _printed(flag):
@@ -67,7 +68,7 @@ KINDS = {
     "baseline": ("baseline.toml", (_CORPUS / "baseline.toml").read_text, read_baseline),
     "witness": (
         "a witness.json",
-        lambda: json.dumps(json.loads((_STORED / "stored/witness-1.json").read_text()), indent=2),
+        lambda: json.dumps(json.loads(_WITNESS.read_text()), indent=2),
         lambda path: _verdict("replay", path),
     ),
 }

@@ -1,14 +1,14 @@
 """Applying one scalar op to literals or to unknowns, with no program around it."""
 
-from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import DialectAttribute, Op, Value
-from mlir_encodings.machine import CertainUB, Rules
+from mlir_encodings.machine import CertainUB, Semantics
+from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, TRUE, any_of, elements
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Scalar
-from mlir_validator.engines.budget import Budget, Deadline
-from mlir_validator.engines.unrolling import UnrollingMachine
+from mlir_validator.checking.solving.budget import Budget, Deadline
+from mlir_validator.checking.unrolling import UnrollingMachine
 from support.running import POISON
 
 UB = "undefined behaviour"
@@ -17,10 +17,10 @@ UB = "undefined behaviour"
 class NotingMachine(UnrollingMachine):
     """Keeps the reasons that ops give for poison and for unreliable results."""
 
-    def __init__(self, rules=None):
+    def __init__(self, semantics=None):
         budget = Budget(Deadline.after(600), 10**9)
         super().__init__(
-            Inputs(concrete=True), rules or Rules(), True, Op("builtin.module"), budget
+            Inputs(concrete=True), semantics or Semantics(), True, Op("builtin.module"), budget
         )
         self.reasons = []
 
@@ -61,7 +61,9 @@ def on_unknowns(op, types):
     machine, states = NotingMachine(), [elements.state(type) for type in types]
     unknowns = [Scalar(x.type, x.value, x.poison) for x in map(Scalar.of, states)]
     results = [result.element for result in machine.apply(op, unknowns)]
-    evaluate = Evaluator([any_of(hazard.condition for hazard in machine.hazards), *results])
+    evaluate = Evaluator(
+        [any_of(violation.condition for violation in machine.violations), *results]
+    )
 
     def at(values, under_poison=0):
         pairs = [(under_poison, True) if x is POISON else (x, False) for x in values]

@@ -1,6 +1,6 @@
 """Schedules and small reductions for the tests of compilers."""
 
-from mlir_validator.reading import Text
+from mlir_validator.syntax import Text
 
 HANDLE = "!transform.any_op"
 

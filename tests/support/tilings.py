@@ -5,7 +5,7 @@ from random import Random
 
 from hypothesis import strategies
 
-from mlir_validator.options import Options
+from mlir_validator.checking.options import Options
 from support.tilings_kernels import HORNER, REDUCED, Kernel, Writer, axes, random_kernel, source_of
 
 FAULTS = ("bound", "step", "offset", "size", "carried value", "neutral element", "flag", "order")

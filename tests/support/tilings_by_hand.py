@@ -9,8 +9,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import count
 
-from mlir_validator.options import Options
-from mlir_validator.validation import validate_programs
+from mlir_validator.checking.options import Options
+from mlir_validator.pipelines.validation import validate_programs
 from support.tilings_trials import read_pairs
 
 _PRELUDE = """

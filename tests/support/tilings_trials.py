@@ -7,9 +7,9 @@ from unittest import mock
 
 import numpy as np
 
-from mlir_validator.engines.decision import Decider
-from mlir_validator.reading import Text, read_programs
-from mlir_validator.validation import validate_programs
+from mlir_validator.checking.decision import Decider
+from mlir_validator.pipelines.validation import validate_programs
+from mlir_validator.syntax import Text, read_programs
 from support.running import POISON, execute
 from support.tilings import Tiling
 from support.tilings_kernels import REDUCED

@@ -9,7 +9,7 @@ from xdsl.transforms.canonicalize import CanonicalizePass
 from xdsl.transforms.dead_code_elimination import DeadCodeElimination
 
 from mlir_validator.pass_checker import PassChecker, PassFailure
-from mlir_validator.reading import Text, parse_xdsl
+from mlir_validator.syntax import Text, parse_xdsl
 from support.small_corpus import function
 
 PROGRAM = function(

@@ -6,8 +6,14 @@ from typing import TYPE_CHECKING
 from mlir_validator.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from mlir_validator.api import validate
-    from mlir_validator.report import Argument, Counterexample, FunctionReport, Report, Verdict
+    from mlir_validator.pipelines.api import validate
+    from mlir_validator.verdicts.report import (
+        Argument,
+        Counterexample,
+        FunctionReport,
+        Report,
+        Verdict,
+    )
 
 __all__ = [
     "Argument", "Counterexample", "FunctionReport", "Report", "Verdict", "__version__", "validate",
@@ -18,7 +24,8 @@ def __getattr__(name: str) -> object:
     """Imports a public name on first use, so that the command line starts without it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{'api' if name == 'validate' else 'report'}"), name)
+    home = "pipelines.api" if name == "validate" else "verdicts.report"
+    return getattr(import_module(f"{__name__}.{home}"), name)
 
 
 def __dir__() -> list[str]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from mlir_validator.api import validate_texts
-from mlir_validator.options import Options
-from mlir_validator.reading import Text, text_of_xdsl_module
-from mlir_validator.rendering import render_report
-from mlir_validator.report import Report, Verdict
+from mlir_validator.checking.options import Options
+from mlir_validator.outputs.terminal import render_report
+from mlir_validator.pipelines.api import validate_texts
+from mlir_validator.syntax import Text, text_of_xdsl_module
+from mlir_validator.verdicts.report import Report, Verdict
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import mlir_validator
 from mlir_encodings.errors import LocatedError
-from mlir_validator.options import Options
-from mlir_validator.rendering import render_report
-from mlir_validator.report import Report
+from mlir_validator.checking.options import Options
+from mlir_validator.outputs.terminal import render_report
+from mlir_validator.verdicts.report import Report
 
 if TYPE_CHECKING:
     import pytest
     from xdsl.dialects.builtin import ModuleOp
 
-    from mlir_validator.gating.results import GateReport
+    from mlir_validator.verdicts.gate import GateReport
 
 __all__ = ["assert_refines", "corpus_test"]
 
@@ -52,10 +52,10 @@ def corpus_test(
     """
     import pytest
 
-    from mlir_validator.gating.cache import default_folder
-    from mlir_validator.gating.gate import Gate
-    from mlir_validator.gating.resources import Resources
-    from mlir_validator.publishing import findings
+    from mlir_validator.outputs.ci import findings
+    from mlir_validator.workflows.gate.cache import default_folder
+    from mlir_validator.workflows.gate.gate import Gate
+    from mlir_validator.workflows.gate.resources import Resources
 
     if not paths or isinstance(tools, str):
         raise TypeError("corpus_test takes at least one corpus, and `tools` is a list of commands")
@@ -97,8 +97,8 @@ def corpus_test(
 
 def _once(request: pytest.FixtureRequest, run: Callable[[], GateReport]) -> GateReport:
     """Under pytest-xdist, the first worker to ask runs the gate, and the others read its report."""
-    from mlir_validator.gating.cache import key_of
-    from mlir_validator.gating.results import GateReport
+    from mlir_validator.verdicts.gate import GateReport
+    from mlir_validator.workflows.gate.cache import key_of
 
     if not hasattr(request.config, "workerinput"):
         return run()

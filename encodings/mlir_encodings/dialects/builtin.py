@@ -1,12 +1,15 @@
 """The casts that an unfinished dialect conversion leaves behind."""
 
 from mlir_encodings.ir import IntegerType, Op
+from mlir_encodings.ir.traits import Module, Pure
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.values import Data, Scalar
 
+declare("builtin.module", traits={Module}, attributes=None)
 
-@encodes("builtin.unrealized_conversion_cast")
+
+@encodes("builtin.unrealized_conversion_cast", traits={Pure})
 def unrealized_conversion_cast(m: Machine, op: Op, *operands: Data) -> list[Data]:
     """It has a meaning only where the types stay, or are integers that have the same bits."""
     types = [result.type for result in op.results]

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from mlir_encodings.control_flow import BRANCHES, Edge
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Asserts
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.machine.control_flow import Branches, Edge
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import TRUE, integer, wrap
-from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values.typing_rules import scalar_type
 
 
-@encodes("cf.assert", attributes={"msg"})
+@encodes("cf.assert", attributes={"msg"}, traits={Asserts})
 def assert_(m: Machine, op: Op, condition: Scalar) -> None:
     m.require(m.condition(condition), "the assertion fails: {}", op.attribute("msg", str, ""))
 
@@ -39,7 +40,6 @@ def switch(m: Machine, op: Op, operands: Sequence[Data]) -> list[Edge]:
     return [*edges, Edge(TRUE, op.successors[0], default)]
 
 
-terminators("cf.br")
-terminators("cf.cond_br", attributes={"branch_weights"})
-terminators("cf.switch", attributes={"case_values", "case_operand_segments"})
-BRANCHES.update({"cf.br": br, "cf.cond_br": cond_br, "cf.switch": switch})
+declare("cf.br", traits={Branches(br)})
+declare("cf.cond_br", traits={Branches(cond_br)}, attributes={"branch_weights"})
+declare("cf.switch", traits={Branches(switch)}, attributes={"case_values", "case_operand_segments"})

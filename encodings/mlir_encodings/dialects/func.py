@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.buffers import in_stack_scope
-from mlir_encodings.callees import callee_of
-from mlir_encodings.control_flow import placeholder, run_region
-from mlir_encodings.effects import perform
-from mlir_encodings.ir import FunctionType, Op, SymbolRef
-from mlir_encodings.libm import libm_op
+from mlir_encodings.dialects.shared.buffers import in_stack_scope
+from mlir_encodings.dialects.shared.callees import callee_of
+from mlir_encodings.dialects.shared.effects import perform
+from mlir_encodings.dialects.shared.libm import libm_op
+from mlir_encodings.dialects.shared.value_attributes import passed, vouch_for
+from mlir_encodings.ir import FunctionType, Op
+from mlir_encodings.ir.symbols import has_body, name_of, references, symbol_table
+from mlir_encodings.ir.traits import Call, FunctionLike, Returns
 from mlir_encodings.machine import Machine, OutOfReach
-from mlir_encodings.registry import encodes, terminators
-from mlir_encodings.symbols import has_body, name_of, symbol_table
+from mlir_encodings.machine.control_flow import placeholder, run_region
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import FALSE, TRUE
-from mlir_encodings.value_attributes import passed, vouch_for
 from mlir_encodings.values import Data
 
-terminators("func.return")
+declare("func.func", traits={FunctionLike}, attributes={"no_inline"})
+declare("func.return", traits={Returns})
 _DEEPEST_CALL = 40
 _TOO_DEEP = "calls or branches nest too deeply to follow"
 
@@ -33,17 +35,16 @@ def run_function(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Da
 
 def _declaration(m: Machine, own: Op) -> Op:
     """The function outside is what the source declares, whatever the target says of it."""
-    source = symbol_table(m.rules.source_module or m.module)
+    source = symbol_table(m.semantics.source_module or m.module)
     paths = (symbol_table(m.module).paths[own], (name_of(own),))
     return next((source.declarations[path] for path in paths if path in source.declarations), own)
 
 
-@encodes("func.call", attributes={"callee", "arg_attrs", "res_attrs", "no_inline"})
+@encodes("func.call", attributes={"callee", "arg_attrs", "res_attrs", "no_inline"}, traits={Call})
 def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
-    reference = op.attribute("callee", SymbolRef)
-    callee = symbol_table(m.module).resolve(reference, m.calls[-1])
-    if callee is None or callee.name != "func.func":
-        raise op.invalid(f"calls {reference}, which is not a function")
+    callee = symbol_table(m.module).callee(op, m.calls[-1])
+    if callee is None:
+        raise op.invalid(f"calls {next(references(op))}, which is not a function")
     vouch_for(m, op, "arg_attrs", arguments)
     results = _results(m, op, callee, passed(m, op, "arg_attrs", arguments))
     return passed(m, op, "res_attrs", results)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from mlir_encodings.dialects.arith.comparisons import INTEGER_PREDICATES, compare_integers
 from mlir_encodings.ir import INDEX, Op
+from mlir_encodings.ir.traits import Constant, Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
-from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values.typing_rules import result_type
 
 _ALIKE = (
     "add", "sub", "mul", "divs", "divu", "ceildivs", "ceildivu", "floordivs", "rems", "remu",
@@ -19,7 +20,7 @@ _COUNTERPARTS = {f"index.{name}": f"arith.{name}i" for name in _ALIKE} | {
 }
 
 
-@encodes(*_COUNTERPARTS)
+@encodes(*_COUNTERPARTS, traits={Pure})
 def as_in_arith(m: Machine, op: Op, *operands: Data) -> Sequence[Data]:
     counterpart = Op(_COUNTERPARTS[op.name], op.operands, op.results, location=op.location)
     return m.apply(counterpart, operands)
@@ -33,11 +34,11 @@ def cmp(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     return compare_integers(predicate, a, b)
 
 
-@encodes("index.constant", "index.bool.constant", attributes={"value"})
+@encodes("index.constant", "index.bool.constant", attributes={"value"}, traits={Constant})
 def constant(m: Machine, op: Op) -> Scalar:
     return Scalar.wrapping(result_type(op), int(op.attribute("value", int)))
 
 
-@encodes("index.sizeof")
+@encodes("index.sizeof", traits={Constant})
 def sizeof(m: Machine, op: Op) -> Scalar:
     return Scalar.index(INDEX.width)

@@ -1,17 +1,19 @@
 """The `ub` dialect."""
 
-from mlir_encodings.buffers import new_buffer
+from mlir_encodings.dialects.shared.buffers import new_buffer
 from mlir_encodings.ir import DialectAttribute, IntegerType, MemRefType, Op, ScalarType, ShapedType
+from mlir_encodings.ir.traits import Poison, Unreachable
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import TRUE
-from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.values import Data, Scalar, Tensor
+from mlir_encodings.values.typing_rules import result_type, shape_of
 
+declare("ub.unreachable", traits={Unreachable})
 _SIZE = IntegerType(32)
 
 
-@encodes("ub.poison", attributes={"value"})
+@encodes("ub.poison", attributes={"value"}, traits={Poison})
 def poison(m: Machine, op: Op) -> Data:
     """Dynamic sizes are arbitrary."""
     whole, type = DialectAttribute("ub.poison"), op.results[0].type

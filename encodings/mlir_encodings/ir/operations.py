@@ -8,9 +8,11 @@ from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput, Location, Unsupported
 from mlir_encodings.ir.attributes import Attribute, DialectAttribute, Elements
+from mlir_encodings.ir.traits import Trait, traits_of
 from mlir_encodings.ir.types import Type
 
 T = TypeVar("T")
+SomeTrait = TypeVar("SomeTrait", bound=Trait)
 
 
 @dataclass(eq=False, slots=True)
@@ -46,6 +48,15 @@ class Op:
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.location}>"
+
+    def trait(self, kind: type[SomeTrait]) -> SomeTrait | None:
+        for trait in traits_of(self.name):
+            if isinstance(trait, kind):
+                return trait
+        return None
+
+    def has(self, kind: type[Trait]) -> bool:
+        return self.trait(kind) is not None
 
     def walk(self) -> Iterator[Op]:
         """This op and all nested ones, in the order of the text."""

@@ -4,22 +4,22 @@ from mlir_encodings.machine.interpreter import Machine
 from mlir_encodings.machine.paths import (
     CertainUB,
     Halted,
-    Hazard,
-    HazardKind,
     Order,
     OutOfReach,
     Range,
-    Rules,
+    Semantics,
+    Violation,
+    ViolationKind,
 )
 
 __all__ = [
     "CertainUB",
     "Halted",
-    "Hazard",
-    "HazardKind",
     "Machine",
     "Order",
     "OutOfReach",
     "Range",
-    "Rules",
+    "Semantics",
+    "Violation",
+    "ViolationKind",
 ]

@@ -8,16 +8,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from mlir_encodings.errors import InternalError, LocatedError, Malformed, Unsupported
-from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Block, FloatType, Op, Value
+from mlir_encodings.ir.traits import CallsOut, PassesPoisonSizes, Terminator
 from mlir_encodings.machine.cycles import Cycles
+from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.memory import Memory
-from mlir_encodings.machine.paths import Order, Rules
+from mlir_encodings.machine.paths import Order, Semantics
 from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of, misfit_of
 from mlir_encodings.terms import ZERO, Term, elements, ite
-from mlir_encodings.typing_rules import has_type, result_type
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.values.typing_rules import has_type, result_type
+from mlir_encodings.values.windows import Index, same_index
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,8 @@ def _listed(results: Data | Sequence[Data] | None) -> Sequence[Data]:
 class Machine(Memory):
     """What an encoding receives as its first argument."""
 
-    def __init__(self, inputs: Inputs, rules: Rules, is_source: bool, module: Op) -> None:
-        super().__init__(inputs, rules, is_source, module)
+    def __init__(self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op) -> None:
+        super().__init__(inputs, semantics, is_source, module)
         self.values: dict[Value, Data] = {}
         self.calls: list[Op] = []
         """The functions that are running, outermost first."""
@@ -134,9 +135,8 @@ class Machine(Memory):
     def run_block(self, block: Block, arguments: Sequence[Data] = ()) -> list[Data]:
         """Run all ops of `block` but its terminator, and give the terminator's operands."""
         self.bind(block.arguments, arguments)
-        ending = encoding_of(block.ops[-1].name) if block.ops else None
-        if ending is None or ending.form != "terminator":
-            if ending is not None and block.ops[-1].name.startswith("test."):
+        if not (block.ops and block.ops[-1].has(Terminator)):
+            if block.ops and block.ops[-1].has(CallsOut):
                 raise block.ops[-1].unsupported("as a terminator")
             raise self.op.invalid("has a block without a terminator")
         for op in block.ops[:-1]:
@@ -168,13 +168,11 @@ class Machine(Memory):
         encoding = encoding_of(op.name)
         if encoding is None:
             raise Unsupported(f"the op '{op.name}' is not supported", what=op.name)
-        if encoding.form == "terminator":
-            raise op.invalid("must end its block")
         self.spend()
-        if self.has_poison_sizes and not encoding.passes_poison_sizes:
+        if self.has_poison_sizes and not op.has(PassesPoisonSizes):
             for tensor in (operand for operand in operands if isinstance(operand, Tensor)):
                 self.require(~tensor.poison, "a tensor whose size is poison is used")
-        if encoding.form == "general":
+        if not encoding.is_elementwise:
             return _listed(encoding.function(self, op, *operands))
         scalars = [operand for operand in operands if isinstance(operand, Scalar)]
         if len(scalars) == len(operands):

@@ -7,17 +7,17 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine.cycles import Cycles
+from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.interference import Interference
-from mlir_encodings.machine.paths import Mask, Paths, Rules
+from mlir_encodings.machine.paths import Mask, Paths, Semantics
 from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.origins import Moved
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, ite
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Scalar, Tensor, choose
-from mlir_encodings.windows import (
+from mlir_encodings.values.windows import (
     Index,
     Window,
     row_major_strides,
@@ -69,10 +69,10 @@ def view_of(buffer: Buffer) -> MemRef:
 
 
 class Memory(Paths):
-    def __init__(self, inputs: Inputs, rules: Rules, is_source: bool, module: Op) -> None:
-        super().__init__(inputs, rules, is_source, module)
+    def __init__(self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op) -> None:
+        super().__init__(inputs, semantics, is_source, module)
         self.storage = Storage(self)
-        self.interference = Interference(rules.may_alias)
+        self.interference = Interference(semantics.may_alias)
         self.writes: dict[Buffer, Term] = {}
         """When each of the caller's buffers is written, at some iteration."""
         self.overwritten: dict[int, Term] = {}

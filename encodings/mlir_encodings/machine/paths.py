@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from mlir_encodings.errors import LocatedError, Malformed
-from mlir_encodings.inputs import Inputs
 from mlir_encodings.ir import I1, Op, ScalarType
+from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, ONE, TRUE, Term, all_of, choices, integer
 from mlir_encodings.values import Data, Scalar, Tensor
-from mlir_encodings.windows import Index, Window
+from mlir_encodings.values.windows import Index, Window
 
 FASTMATH, TIE, ORDER, GROUPING = "fastmath", "tie", "order", "grouping"
 """Kinds of choices that the engines know."""
@@ -24,7 +24,7 @@ Detail = Term | Sequence[Term] | object
 
 
 @dataclass(frozen=True)
-class Rules:
+class Semantics:
     """The choices of semantics that both programs run under."""
 
     any_order: bool = True
@@ -43,21 +43,21 @@ class Rules:
     """Whether a claim is known to hold for all values of its unknowns."""
 
 
-class HazardKind(Enum):
+class ViolationKind(Enum):
     UB = auto()
     ASSUMED = auto()
     """An assumption about the source fails. The reason is the assumption."""
-    BEYOND = auto()
+    APPROXIMATED = auto()
     """The run is no longer modelled faithfully."""
     OPEN = auto()
     """The target may behave in other ways than the one that the run goes on with."""
 
 
 @dataclass(frozen=True, eq=False)
-class Hazard:
+class Violation:
     """Something goes wrong at `op` if `condition` holds for some value of `variables`."""
 
-    kind: HazardKind
+    kind: ViolationKind
     condition: Term
     op: Op
     reason: str
@@ -66,7 +66,7 @@ class Hazard:
     scope: Term = TRUE
     """The part of `condition` that says when the op runs at all."""
 
-    def map(self, change: Callable[[Term], Term]) -> Hazard:
+    def map(self, change: Callable[[Term], Term]) -> Violation:
         def detail(part: Detail) -> Detail:
             if isinstance(part, tuple | list):
                 return tuple(map(detail, part))
@@ -82,7 +82,7 @@ class Hazard:
 
 
 class CertainUB(Exception):
-    """Every run reaches the last hazard, so there is nothing more to encode."""
+    """Every run reaches the last violation, so there is nothing more to encode."""
 
 
 class Halted(Exception):
@@ -116,15 +116,20 @@ Mask = Callable[[Index], Term]
 
 
 class Paths(ABC):
-    def __init__(self, inputs: Inputs, rules: Rules, is_source: bool, module: Op) -> None:
-        self.inputs, self.rules, self.is_source, self.module = inputs, rules, is_source, module
+    def __init__(self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op) -> None:
+        self.inputs, self.semantics, self.is_source, self.module = (
+            inputs,
+            semantics,
+            is_source,
+            module,
+        )
         self.op = module
         """The op being encoded."""
         self.path = TRUE
         """The condition under which it runs."""
         self.variables: tuple[Term, ...] = ()
         """The points of the enclosing loops, where the engine keeps those symbolic."""
-        self.hazards: list[Hazard] = []
+        self.violations: list[Violation] = []
         self.assumptions: set[str] = set()
         """What was taken for granted without a condition to show for it."""
         self.halted = FALSE
@@ -142,34 +147,36 @@ class Paths(ABC):
     @property
     def assumed(self) -> set[str]:
         """Every assumption that the run has used so far."""
-        return self.assumptions | {h.reason for h in self.hazards if h.kind is HazardKind.ASSUMED}
+        return self.assumptions | {
+            h.reason for h in self.violations if h.kind is ViolationKind.ASSUMED
+        }
 
     def require(self, condition: Term, reason: str, *details: Detail) -> None:
         """It is UB to get here unless `condition` holds. `reason` says what went wrong."""
-        self._record(HazardKind.UB, condition, reason, details)
+        self._record(ViolationKind.UB, condition, reason, details)
 
     def assume(self, condition: Term, assumption: str) -> None:
         """Leave out the inputs on which the source gets here and `condition` fails."""
         if self.is_source:
-            self._record(HazardKind.ASSUMED, condition, assumption, ())
+            self._record(ViolationKind.ASSUMED, condition, assumption, ())
 
-    def faithful_if(self, condition: Term, reason: str) -> None:
+    def approximate_unless(self, condition: Term, reason: str) -> None:
         """The encoding is right only if `condition` holds, so nothing is proved without it."""
-        self._record(HazardKind.BEYOND, condition, reason, ())
+        self._record(ViolationKind.APPROXIMATED, condition, reason, ())
 
     def _record(
-        self, kind: HazardKind, condition: Term, reason: str, details: tuple[Detail, ...]
+        self, kind: ViolationKind, condition: Term, reason: str, details: tuple[Detail, ...]
     ) -> None:
         if condition is TRUE:
             return
         if (failure := all_of((self.path, ~self.halted, ~condition))) is not FALSE:
-            self.add_hazard(
-                Hazard(kind, failure, self.op, reason, details, self.variables, self.path)
+            self.add_violation(
+                Violation(kind, failure, self.op, reason, details, self.variables, self.path)
             )
 
-    def add_hazard(self, hazard: Hazard) -> None:
-        self.hazards.append(hazard)
-        if hazard.condition is TRUE and hazard.kind is not HazardKind.OPEN:
+    def add_violation(self, violation: Violation) -> None:
+        self.violations.append(violation)
+        if violation.condition is TRUE and violation.kind is not ViolationKind.OPEN:
             raise CertainUB
 
     @contextmanager
@@ -263,7 +270,7 @@ class Paths(ABC):
         rests on the pick, unless it `is_usual` and the target's.
         """
         if not self.is_source:
-            self._record(HazardKind.OPEN, ~condition, reason, ())
+            self._record(ViolationKind.OPEN, ~condition, reason, ())
         if self.is_source or not is_usual:
             self.doubt_if(condition, reason)
 
@@ -323,8 +330,8 @@ class Paths(ABC):
     ) -> list[Scalar]:
         """Fold `step` over the points of a box that `mask` keeps. It may not store.
 
-        This is a declared reduction. It visits in any order, unless `ordered` or the rules say
-        row-major, and the regrouping of floats applies to it. A tree has no order under any rules.
+        This is a declared reduction. It visits in any order, unless `ordered` or the user asks for
+        row-major, and the regrouping of floats applies to it. A tree never has an order.
         """
 
     @abstractmethod

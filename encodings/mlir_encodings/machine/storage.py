@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of
 from mlir_encodings.values import Buffer, MemRef, Tensor, choose
-from mlir_encodings.windows import Index, Window, same_index
+from mlir_encodings.values.windows import Index, Window, same_index
 
 if TYPE_CHECKING:
     from mlir_encodings.machine.memory import Memory

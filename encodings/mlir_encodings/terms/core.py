@@ -73,65 +73,81 @@ class Term:
         return self.kind in ("int", "bool", "float")
 
     def __add__(self, other: Term | int) -> Term:
-        return integers.add(self, lift(other))
+        return OPERATORS.add(self, lift(other))
 
     __radd__ = __add__
 
     def __sub__(self, other: Term | int) -> Term:
-        return integers.add(self, lift(other), -1)
+        return OPERATORS.add(self, lift(other), -1)
 
     def __rsub__(self, other: int) -> Term:
-        return integers.add(lift(other), self, -1)
+        return OPERATORS.add(lift(other), self, -1)
 
     def __neg__(self) -> Term:
-        return integers.add(ZERO, self, -1)
+        return OPERATORS.add(ZERO, self, -1)
 
     def __mul__(self, other: Term | int) -> Term:
-        return integers.multiply(self, lift(other))
+        return OPERATORS.multiply(self, lift(other))
 
     __rmul__ = __mul__
 
     def __floordiv__(self, other: Term | int) -> Term:
-        return division.floor_div(self, lift(other))
+        return OPERATORS.floor_div(self, lift(other))
 
     def __mod__(self, other: Term | int) -> Term:
-        return division.floor_mod(self, lift(other))
+        return OPERATORS.floor_mod(self, lift(other))
 
     def __le__(self, other: Term | int) -> Term:
-        return comparisons.at_most(self, lift(other), 0)
+        return OPERATORS.at_most(self, lift(other), 0)
 
     def __lt__(self, other: Term | int) -> Term:
-        return comparisons.at_most(self, lift(other), 1)
+        return OPERATORS.at_most(self, lift(other), 1)
 
     def __ge__(self, other: Term | int) -> Term:
-        return comparisons.at_most(lift(other), self, 0)
+        return OPERATORS.at_most(lift(other), self, 0)
 
     def __gt__(self, other: Term | int) -> Term:
-        return comparisons.at_most(lift(other), self, 1)
+        return OPERATORS.at_most(lift(other), self, 1)
 
     def eq(self, other: Term | int) -> Term:
         """Equality. Floats are compared bit for bit, with all NaNs alike."""
-        return comparisons.equal(self, lift(other))
+        return OPERATORS.equal(self, lift(other))
 
     def ne(self, other: Term | int) -> Term:
         return ~self.eq(other)
 
     def __and__(self, other: Term) -> Term:
-        return booleans.all_of((self, other))
+        return OPERATORS.all_of((self, other))
 
     def __or__(self, other: Term) -> Term:
-        return booleans.any_of((self, other))
+        return OPERATORS.any_of((self, other))
 
     def __invert__(self) -> Term:
-        return booleans.negate(self)
+        return OPERATORS.negate(self)
 
     def implies(self, other: Term) -> Term:
         return ~self | other
 
     def __repr__(self) -> str:
-        from mlir_encodings.terms.printing import show
+        return OPERATORS.show(self)
 
-        return show(self)
+
+class _Operators:
+    """The functions behind `Term`'s operators. They need `Term`, so the package sets them."""
+
+    add: Callable[..., Term]
+    multiply: Callable[[Term, Term], Term]
+    floor_div: Callable[[Term, Term], Term]
+    floor_mod: Callable[[Term, Term], Term]
+    at_most: Callable[[Term, Term, int], Term]
+    equal: Callable[[Term, Term], Term]
+    all_of: Callable[[Iterable[Term]], Term]
+    any_of: Callable[[Iterable[Term]], Term]
+    negate: Callable[[Term], Term]
+    show: Callable[[Term], str]
+
+
+OPERATORS = _Operators()
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,6 +265,3 @@ TRUE = make("bool", BOOL, (), True)
 FALSE = make("bool", BOOL, (), False)
 ZERO = integer(0)
 ONE = integer(1)
-
-# The operators above need the simplifiers, which need `Term`.
-from mlir_encodings.terms import booleans, comparisons, division, integers  # noqa: E402

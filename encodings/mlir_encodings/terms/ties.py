@@ -101,7 +101,7 @@ def tie_of(term: Term) -> tuple[Term, Term]:
     return usual.eq(winner) & any_of(part.eq(floats.fneg(winner)) for part in parts), usual
 
 
-def settled(term: Term, other_zero: bool) -> Term:
+def resolved(term: Term, other_zero: bool) -> Term:
     """`term`, with a tie going to the usual winner, or to the other zero."""
     tied, usual = tie_of(term)
     return ite(tied, floats.fneg(usual), usual) if other_zero else usual

@@ -16,9 +16,9 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import TRUE, Term, any_of, floats, integer
-from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Buffer, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index
+from mlir_encodings.values.typing_rules import result_type
+from mlir_encodings.values.windows import Index
 from mlir_ktdp.encodings import programs
 from mlir_ktdp.records import ENTRY_BYTES, Span
 

@@ -1,6 +1,7 @@
 """The encodings of ktdp, ktdp_lowering and spyreop."""
 
-from mlir_encodings.affine_maps import apply_map
+from mlir_encodings.dialects.shared.affine_maps import apply_map
+from mlir_encodings.dialects.shared.nans import bits_of
 from mlir_encodings.ir import (
     INDEX,
     AffineMap,
@@ -11,14 +12,14 @@ from mlir_encodings.ir import (
     ScalarType,
     TensorType,
 )
+from mlir_encodings.ir.traits import Terminator
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.nans import bits_of
-from mlir_encodings.registry import encodes, encodes_elementwise, opaque_types, terminators
+from mlir_encodings.registry import declare, encodes, encodes_elementwise, opaque_types
 from mlir_encodings.terms import Term
-from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.values.typing_rules import result_type
+from mlir_encodings.values.windows import Index, same_index
 from mlir_ktdp.encodings import programs, tiles
 from mlir_ktdp.encodings.banks import VIEW_OPS, reinterpreted
 from mlir_ktdp.encodings.spaces import TILE_TYPE, Layout, PointSet, layout_of
@@ -29,7 +30,7 @@ ONE_CORE = "cores do not race, so one core stands for all"
 _INDIRECT = {"per_dim_subscript_maps", "variables_space_set", "variables_space_order"}
 
 opaque_types(TILE_TYPE)
-terminators("ktdp.region_terminator")
+declare("ktdp.region_terminator", traits={Terminator})
 
 
 @encodes(*VIEW_OPS, attributes={"static_sizes", "static_strides", "coordinate_set", "memory_space"})

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from mlir_encodings.errors import InvalidInput
 from mlir_encodings.ir import Op, SymbolRef, Value
+from mlir_encodings.ir.symbols import name_of
 from mlir_encodings.machine import Machine
-from mlir_encodings.symbols import name_of
 from mlir_ktdp.records import IAB_UNIT, SCRATCH, Span
 
 LOWERED_TILE = "ktdp_lowering.construct_indirect_access_tile"
@@ -18,7 +18,7 @@ _LOOPS = ("scf.for", "scf.while", "scf.parallel", "scf.forall", "affine.for", "a
 
 def modules(m: Machine) -> Sequence[Op]:
     """The source's module and the target's, or just the running one if it is run alone."""
-    both = m.rules.settings.get("modules")
+    both = m.semantics.settings.get("modules")
     return both if isinstance(both, tuple) else (m.module,)
 
 
@@ -28,13 +28,13 @@ def ops_named(module: Op, *names: str) -> list[Op]:
 
 
 def _recorded(m: Machine, name: str) -> object:
-    attributes = m.rules.settings.get("target_attributes", m.module.attributes)
+    attributes = m.semantics.settings.get("target_attributes", m.module.attributes)
     return attributes.get(name) if isinstance(attributes, Mapping) else None
 
 
 def scratch(m: Machine) -> list[Span]:
     """The ranges that the user and the lowering name, in i32 elements of global memory."""
-    given = m.rules.settings.get("scratch")
+    given = m.semantics.settings.get("scratch")
     spans = [Span(*pair) for pair in given] if isinstance(given, tuple | list) else []
     match _recorded(m, SCRATCH):
         case None:
@@ -45,7 +45,7 @@ def scratch(m: Machine) -> list[Span]:
 
 
 def iab_unit(m: Machine) -> int:
-    for unit in (m.rules.settings.get("iab_unit"), _recorded(m, IAB_UNIT)):
+    for unit in (m.semantics.settings.get("iab_unit"), _recorded(m, IAB_UNIT)):
         if isinstance(unit, int) and unit > 0:
             return unit
         if unit is not None:

@@ -16,7 +16,7 @@ from mlir_encodings.terms import (
     minimum,
 )
 from mlir_encodings.terms.integers import linear_parts
-from mlir_encodings.windows import Index
+from mlir_encodings.values.windows import Index
 from mlir_ktdp.encodings.expressions import pure_value
 
 TILE_TYPE = "!ktdp.access_tile"

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from mlir_encodings.dialects.shared.layouts import has_elements
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import AffineMap, Op
-from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.origins import Moved
 from mlir_encodings.terms import TRUE, Term
 from mlir_encodings.values import Opaque, Scalar, Tensor
-from mlir_encodings.windows import Index, Window, within
+from mlir_encodings.values.windows import Index, Window, within
 from mlir_ktdp.encodings.banks import ADDRESSES, reinterpreted
 from mlir_ktdp.encodings.expressions import pure_value
 from mlir_ktdp.encodings.overlaps import assume_aligned, note_access

@@ -20,9 +20,9 @@ from mlir_encodings.terms import (
     minimum,
     total,
 )
-from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Data, MemRef, Place
-from mlir_encodings.windows import Index, Window, within
+from mlir_encodings.values.typing_rules import result_type
+from mlir_encodings.values.windows import Index, Window, within
 from mlir_ktdp.encodings.banks import Bank, bank_of
 from mlir_ktdp.encodings.programs import run_time_roots
 from mlir_ktdp.encodings.spaces import PointSet

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from mlir_encodings.errors import Unsupported
-from mlir_encodings.machine import HazardKind, OutOfReach
+from mlir_encodings.machine import OutOfReach, ViolationKind
 from support.runner import assert_agrees_with_runner
 from support.running import POISON, execute
 from support.unrolled import evaluated, unrolled
@@ -86,7 +86,7 @@ def test_a_symbolic_run_gives_what_each_concrete_one_does(name):
 
 
 def test_recursion_beyond_the_bound_is_recorded():
-    assert evaluated(unrolled(PROGRAM, "factorial"), (30, 1))[1] == [HazardKind.BEYOND]
+    assert evaluated(unrolled(PROGRAM, "factorial"), (30, 1))[1] == [ViolationKind.APPROXIMATED]
 
 
 def test_deep_recursion_is_out_of_reach():
@@ -129,7 +129,7 @@ def test_undefined_behaviour(name, defined, undefined, reason):
 
 def test_a_branch_decided_by_the_path_is_an_endless_loop():
     run = unrolled(UNDEFINED, "spin")
-    assert (evaluated(run, [0])[1], evaluated(run, [-1])[1]) == ([], [HazardKind.UB])
+    assert (evaluated(run, [0])[1], evaluated(run, [-1])[1]) == ([], [ViolationKind.UB])
 
 
 def test_an_unrealized_cast_only_renames_integers():

@@ -46,7 +46,7 @@ def test_a_call_reads_and_writes_just_the_memory_that_it_can_reach(body, declara
 
 def test_a_freed_buffer_is_left_alone():
     run = running(FRESH + TAKE + STORE + LOAD + "memref.dealloc %m : !m\n" + TICK)
-    assert (run.machine.hazards, run.machine.effects[-1].operands) == ([], ())
+    assert (run.machine.violations, run.machine.effects[-1].operands) == ([], ())
 
 
 def test_each_effect_gets_an_answer_of_its_own():
@@ -66,7 +66,9 @@ def test_a_loop_that_waits_for_the_outside_is_not_taken_for_endless():
       %more = func.call @ask() : () -> i1
       scf.condition(%more) %x : i32
     } do { ^bb0(%y: i32): scf.yield }"""
-    assert all("never ends" not in hazard.reason for hazard in running(loop).machine.hazards)
+    assert all(
+        "never ends" not in violation.reason for violation in running(loop).machine.violations
+    )
 
 
 def test_an_opaque_op_with_a_region_is_unsupported():

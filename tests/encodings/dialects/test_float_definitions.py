@@ -9,7 +9,7 @@ import pytest
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import BF16, F16, F32, F64, I1, IntegerType
-from mlir_encodings.machine import Rules
+from mlir_encodings.machine import Semantics
 from mlir_encodings.terms import elements, floats, ieee
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.values import Scalar
@@ -155,12 +155,14 @@ def test_a_folded_constant_may_be_one_unit_off(offsets, expected):
         return ieee.from_bits(F32, ieee.to_bits(F32, ieee.round_to(F32, math.e)) + offset)
 
     folded = frozenset(floats.floating(F32, near_e(offset)) for offset in offsets)
-    machine = NotingMachine(Rules(folded_constants=folded))
+    machine = NotingMachine(Semantics(folded_constants=folded))
     assert on_literals(scalar_op("math.exp", F32), [F32], [1.0], machine) == [near_e(expected)]
 
 
 def test_exact_functions_get_no_such_allowance():
-    machine = NotingMachine(Rules(folded_constants=frozenset({floats.floating(F32, 2 + 2**-22)})))
+    machine = NotingMachine(
+        Semantics(folded_constants=frozenset({floats.floating(F32, 2 + 2**-22)}))
+    )
     assert on_literals(scalar_op("math.sqrt", F32), [F32], [4.0], machine) == [2.0]
 
 

@@ -8,7 +8,7 @@ from mlir_encodings.dialects.linalg import named_maps
 from mlir_encodings.dialects.linalg.extents import linear_form
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Dim, Op
-from mlir_validator.reading import Text, read_program
+from mlir_validator.syntax import Text, read_program
 from support.needs import need_tool
 from support.running import POISON
 from support.snippets import assert_all_agree_with_runner, function, run

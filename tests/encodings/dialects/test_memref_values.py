@@ -5,7 +5,7 @@ import pytest
 from mlir_encodings.ir import StridedLayout
 from mlir_encodings.ir.strides import strides_of
 from mlir_validator import validate
-from mlir_validator.reading import Text, read_program
+from mlir_validator.syntax import Text, read_program
 
 PICK = """func.func @f(%c: i1, %a: KIND<2xi32>, %b: KIND<2xi32>) -> KIND<2xi32> {
   %r = arith.select %c, %a, %b : KIND<2xi32>

@@ -7,7 +7,7 @@ from xdsl.printer import Printer
 
 from mlir_ktdp.dialects.views import row_major_strides
 from mlir_ktdp.lowering.passes import EntryLoop, SplitIndirect, WindowLoops
-from mlir_validator.reading import Text, parse_xdsl
+from mlir_validator.syntax import Text, parse_xdsl
 
 GLOBAL = "#ktdp.memory_space<global>"
 IDX, X, Y, Z = 64, 512, 1024, 2048

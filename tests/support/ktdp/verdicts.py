@@ -1,8 +1,8 @@
 """Asking the validator about KTDP programs."""
 
-from mlir_validator.options import Options
-from mlir_validator.reading import Text, read_program
-from mlir_validator.validation import validate_programs
+from mlir_validator.checking.options import Options
+from mlir_validator.pipelines.validation import validate_programs
+from mlir_validator.syntax import Text, read_program
 from support.ktdp.samples import printed
 
 

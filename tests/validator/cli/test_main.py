@@ -60,7 +60,7 @@ def test_help_imports_nothing_heavy(words):
     outcome = cli_process(*words, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in outcome.err.splitlines()}
     assert "argparse" in imported
-    assert not imported & {"z3", "xdsl", "numpy", "mlir_validator.validation"}
+    assert not imported & {"z3", "xdsl", "numpy", "mlir_validator.pipelines.validation"}
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from xdsl.passes import ModulePass
 from mlir_validator.cli.demo import KERNELS
 from mlir_validator.compilers import CompilerFailure, Transform, find_compiler
 from mlir_validator.compilers.embedded import passes
-from mlir_validator.processes import run_process
-from mlir_validator.reading import Text, load_text, read_program
+from mlir_validator.syntax import Text, load_text, read_program
+from mlir_validator.system.processes import run_process
 from support.needs import CASES, need_tool
 from support.schedules import SPLIT_SUM, match, reduction, schedule, step, tile, tile_reduction
 

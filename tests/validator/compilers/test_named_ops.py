@@ -2,7 +2,7 @@ from mlir_encodings.dialects.linalg import named_maps
 from mlir_encodings.ir import Dim, Op
 from mlir_validator.compilers import Transform, find_compiler
 from mlir_validator.compilers.embedded.structured import Structured
-from mlir_validator.reading import Text, parse_xdsl
+from mlir_validator.syntax import Text, parse_xdsl
 from support.needs import need_tool
 
 NAMES = [

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from mlir_validator.compilers import Transform, find_compiler
-from mlir_validator.processes import run_process
-from mlir_validator.reading import Text
+from mlir_validator.syntax import Text
+from mlir_validator.system.processes import run_process
 from support.needs import need_tool
 from support.schedules import match, schedule, tile, tile_reduction
 

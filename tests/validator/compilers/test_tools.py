@@ -8,8 +8,8 @@ import pytest
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers import CompilerFailure, Transform, external, find_compiler
 from mlir_validator.compilers.schedule_text import has_schedule, without_schedule
-from mlir_validator.processes import run_process
-from mlir_validator.reading import Text
+from mlir_validator.syntax import Text
+from mlir_validator.system.processes import run_process
 from support.needs import need_tool
 from support.schedules import SPLIT_SUM, match, reduction, schedule, tile
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.api import validate_texts
+from mlir_encodings.ir.traits import Module
 from mlir_validator.cli.common import options_of
-from mlir_validator.destinations import MLIR, WITNESS, check_destinations
-from mlir_validator.reading import Program, Text, read_programs, split_chunks
-from mlir_validator.report import Report, Verdict, worst
+from mlir_validator.pipelines.api import validate_texts
+from mlir_validator.syntax import Program, Text, read_programs, split_chunks
+from mlir_validator.system.destinations import MLIR, WITNESS, check_destinations
+from mlir_validator.verdicts.report import Report, Verdict, worst
 
 
 def check_paths(arguments: Namespace, inputs: Sequence[str | None]) -> None:
@@ -24,7 +25,7 @@ def check_paths(arguments: Namespace, inputs: Sequence[str | None]) -> None:
 
 def chunk_pairs(source: Text, target: Text, function: str | None) -> list[tuple[Text, Text]]:
     """The chunks that have something to compare. They may repeat each other's names."""
-    from mlir_validator.reading.source import Source
+    from mlir_validator.syntax.source import Source
 
     ours, theirs = split_chunks(source), split_chunks(target)
     if len(ours) != len(theirs):
@@ -40,7 +41,7 @@ def chunk_pairs(source: Text, target: Text, function: str | None) -> list[tuple[
 
 def _differ(source: Text, target: Text) -> bool:
     """A chunk with no function may be left out only if the transform left it alone."""
-    from mlir_validator.outlines import same_module
+    from mlir_validator.checking.modules.outlines import same_module
 
     if source == target:
         return False
@@ -48,7 +49,7 @@ def _differ(source: Text, target: Text) -> bool:
     if not isinstance(ours, Program) or not isinstance(theirs, Program):
         return True
     ops = (op for program in (ours, theirs) for op in program.module.walk())
-    is_empty = all(op.name == "builtin.module" for op in ops)
+    is_empty = all(op.has(Module) for op in ops)
     return not is_empty and not same_module(ours.module, theirs.module)
 
 
@@ -69,7 +70,7 @@ def check_pairs(
     whole = joined(reports)
     if arguments.witness is None:
         return whole
-    from mlir_validator.witnesses import WitnessFile
+    from mlir_validator.pipelines.witnesses import WitnessFile
 
     found = (WitnessFile.of(r, *pair, options) for r, pair in zip(reports, pairs, strict=True))
     try:

@@ -10,9 +10,9 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TextIO, get_args
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.options import Method, Options, Order
-from mlir_validator.rendering import render_report
-from mlir_validator.report import Report, Verdict
+from mlir_validator.checking.options import Method, Options, Order
+from mlir_validator.outputs.terminal import render_report
+from mlir_validator.verdicts.report import Report, Verdict
 
 if TYPE_CHECKING:
     from argparse import _ActionsContainer
@@ -144,7 +144,7 @@ def compiler_of(arguments: Namespace) -> Compiler:
 
 def transform_of(arguments: Namespace) -> Transform:
     from mlir_validator.compilers import Transform
-    from mlir_validator.reading import load_text
+    from mlir_validator.syntax import load_text
 
     path = getattr(arguments, "schedule", None)
     return Transform(tuple(arguments.tool_arguments), None if path is None else load_text(path))

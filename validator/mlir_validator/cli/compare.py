@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from mlir_validator import markdown
 from mlir_validator.cli.common import add_validation_options, options_of, print_json, transform_of
 from mlir_validator.cli.gate_common import add_running_options, resources_of
-from mlir_validator.gating.comparison import Change, Comparison, Difference, compare
-from mlir_validator.gating.gate import selected
-from mlir_validator.gating.results import counted
-from mlir_validator.gating.subjects import subjects
-from mlir_validator.publishing import findings
+from mlir_validator.outputs import markdown
+from mlir_validator.outputs.ci import findings
+from mlir_validator.verdicts.gate import counted
+from mlir_validator.workflows.gate.comparison import Change, Comparison, Difference, compare
+from mlir_validator.workflows.gate.gate import selected
+from mlir_validator.workflows.gate.subjects import subjects
 
 _MOST_BYTES = 60_000
 """GitHub takes 65,536 characters in a comment."""

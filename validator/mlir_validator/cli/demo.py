@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlir_validator.api import validate_texts
+from mlir_validator.checking.options import Options
 from mlir_validator.cli import common
-from mlir_validator.options import Options
-from mlir_validator.reading import Text, load_text
-from mlir_validator.rendering import heading, render_report
-from mlir_validator.report import FORMAT, Report, Verdict
+from mlir_validator.outputs.terminal import heading, render_report
+from mlir_validator.pipelines.api import validate_texts
+from mlir_validator.syntax import Text, load_text
+from mlir_validator.verdicts.report import FORMAT, Report, Verdict
 
 if TYPE_CHECKING:
     from mlir_validator.compilers import OverflowFlags
 
-KERNELS = Path(__file__).parent.parent / "kernels"
+KERNELS = Path(__file__).with_name("kernels")
 _REDUCTIONS = {
     "addi-nsw": "A sum with nsw",
     "subi-nsw": "A difference with nsw",

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_validator import publishing
 from mlir_validator.cli.common import add_validation_options, given_options
 from mlir_validator.cli.gate_common import add_running_options, resources_of, show_gate
-from mlir_validator.gating.gate import Gate
-from mlir_validator.gating.records import UNEXPLAINED
-from mlir_validator.gating.results import NOTHING_VALIDATED, GateReport, Shard, Standing, counted
-from mlir_validator.gating.standings import IDLE
-from mlir_validator.printable import printable
+from mlir_validator.outputs import ci as publishing
+from mlir_validator.outputs.printable import printable
+from mlir_validator.verdicts.gate import NOTHING_VALIDATED, GateReport, Shard, Standing, counted
+from mlir_validator.workflows.gate.gate import Gate
+from mlir_validator.workflows.gate.records import UNEXPLAINED
+from mlir_validator.workflows.gate.standings import IDLE
 
 
 def add_arguments(parser: ArgumentParser) -> None:

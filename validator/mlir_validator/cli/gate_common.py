@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from textwrap import indent
 
-from mlir_validator import publishing
 from mlir_validator.cli.common import positive, print_json, use_colour
-from mlir_validator.gating.cache import default_folder
-from mlir_validator.gating.resources import Resources
-from mlir_validator.gating.results import EntryResult, GateReport, Standing, counted
-from mlir_validator.gating.standings import UNPROVED
-from mlir_validator.printable import printable
-from mlir_validator.publishing import findings
-from mlir_validator.rendering import heading, painted
-from mlir_validator.report import TIME_RAN_OUT
+from mlir_validator.outputs import ci as publishing
+from mlir_validator.outputs.ci import findings
+from mlir_validator.outputs.printable import printable
+from mlir_validator.outputs.terminal import heading, painted
+from mlir_validator.verdicts.gate import EntryResult, GateReport, Standing, counted
+from mlir_validator.verdicts.report import TIME_RAN_OUT
+from mlir_validator.workflows.gate.cache import default_folder
+from mlir_validator.workflows.gate.resources import Resources
+from mlir_validator.workflows.gate.standings import UNPROVED
 
 _MOST_STORIES = 10
 _MOST_LINES = 20

@@ -10,11 +10,11 @@ from pathlib import Path
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli.common import add_validation_options, options_of, positive, print_json
 from mlir_validator.compilers import find_compiler
-from mlir_validator.gating.results import DECIDED, counted
-from mlir_validator.hunting.causes import Kind
-from mlir_validator.hunting.hunter import Hunt, run_hunt
-from mlir_validator.hunting.state import State
-from mlir_validator.printable import printable
+from mlir_validator.outputs.printable import printable
+from mlir_validator.verdicts.gate import DECIDED, counted
+from mlir_validator.workflows.hunt.causes import Kind
+from mlir_validator.workflows.hunt.hunter import Hunt, run_hunt
+from mlir_validator.workflows.hunt.state import State
 
 _TIMEOUT = 3.0
 _SECONDS_BETWEEN_LINES = 30.0

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_validator import starter
-from mlir_validator.printable import printable
+from mlir_validator.outputs.printable import printable
+from mlir_validator.workflows import starter
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
 from mlir_validator.cli.common import positive
-from mlir_validator.report import exit_code
+from mlir_validator.verdicts.report import exit_code
 
 if TYPE_CHECKING:
     from mlir_validator.compilers import Compiler
-    from mlir_validator.lit.plans import Settings
+    from mlir_validator.workflows.lit.plans import Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,10 +44,10 @@ def _substitution(text: str) -> tuple[str, str]:
 
 def run(arguments: Namespace) -> int:
     from mlir_validator.compilers import find_compiler
-    from mlir_validator.lit.results import SKIPPED, SuiteReport
-    from mlir_validator.lit.suite import checked, chunks_of, find_tests
-    from mlir_validator.lit.summary import render_chunk, render_summary, why_nothing
-    from mlir_validator.printable import printable
+    from mlir_validator.outputs.printable import printable
+    from mlir_validator.workflows.lit.results import SKIPPED, SuiteReport
+    from mlir_validator.workflows.lit.suite import checked, chunks_of, find_tests
+    from mlir_validator.workflows.lit.summary import render_chunk, render_summary, why_nothing
 
     if arguments.tool_arguments:
         raise InvalidInput("the RUN lines give the tool's arguments; put any others in --tool")
@@ -76,7 +76,7 @@ def run(arguments: Namespace) -> int:
 
 def _settings(arguments: Namespace, compiler: Compiler) -> Settings:
     from mlir_validator.compilers.builtin import BUILTIN
-    from mlir_validator.lit.plans import Settings, plain_name
+    from mlir_validator.workflows.lit.plans import Settings, plain_name
 
     program = compiler.name if os.path.isfile(compiler.name) else shlex.split(compiler.name)[0]
     own = ["mlir-opt", "xdsl-opt"] if program == BUILTIN else [program]

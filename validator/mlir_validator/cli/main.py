@@ -95,7 +95,7 @@ def _dispatch(words: list[str]) -> int:
 
 def _capped(arguments: argparse.Namespace) -> AbstractContextManager[None]:
     """A command with workers caps each of those, and not the process that gathers results."""
-    from mlir_validator.memory import memory_cap
+    from mlir_validator.system.memory import memory_cap
 
     works_here = "memory_limit" in arguments and "jobs" not in arguments
     return memory_cap(arguments.memory_limit) if works_here else nullcontext()
@@ -104,8 +104,9 @@ def _capped(arguments: argparse.Namespace) -> AbstractContextManager[None]:
 def _complain(error: Exception, as_json: bool) -> int:
     from mlir_encodings.errors import LocatedError
     from mlir_validator.cli.common import print_json
-    from mlir_validator.printable import printable
-    from mlir_validator.report import Report, Verdict, failed
+    from mlir_validator.outputs.printable import printable
+    from mlir_validator.system.failures import failed
+    from mlir_validator.verdicts.report import Report, Verdict
 
     if isinstance(error, _UsageError | OSError):
         report = Report(verdict=Verdict.ERROR, reason=str(error))

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mlir_validator import publishing
 from mlir_validator.cli.common import add_json_option
 from mlir_validator.cli.gate_common import show_gate
-from mlir_validator.gating.merging import merge
+from mlir_validator.outputs import ci as publishing
+from mlir_validator.workflows.gate.merging import merge
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
-from mlir_validator.plugins import load_plugin, plugin_names
-from mlir_validator.printable import printable
-from mlir_validator.rendering import heading
-from mlir_validator.report import FORMAT
+from mlir_validator.outputs.printable import printable
+from mlir_validator.outputs.terminal import heading
+from mlir_validator.syntax.plugins import load_plugin, plugin_names
+from mlir_validator.verdicts.report import FORMAT
 
 _WIDTH = 100
 
@@ -30,8 +30,7 @@ def _ops_by_dialect() -> dict[str, list[str]]:
         except InvalidInput as error:
             print(printable(f"warning: {error}"), file=sys.stderr)
     found: dict[str, list[str]] = {}
-    # A function is what gets run, so it has no encoding of its own.
-    for op in sorted({*encoded_ops(), "func.func"}):
+    for op in encoded_ops():
         dialect, _, name = op.partition(".")
         found.setdefault(dialect, []).append(name)
     return found

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from mlir_validator.cli import common
 from mlir_validator.cli.checking import check_pairs, check_paths, chunk_pairs
-from mlir_validator.reading import load_text
+from mlir_validator.syntax import load_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from mlir_validator.witnesses import WitnessFile
+    from mlir_validator.pipelines.witnesses import WitnessFile
 
     timeout = common.options_of(arguments).timeout
     return common.show_report(WitnessFile.load(arguments.file).replay(timeout), arguments)

@@ -8,9 +8,9 @@ from mlir_validator.cli import common
 from mlir_validator.cli.checking import check_pairs, check_paths, chunk_pairs
 from mlir_validator.compilers import CompilerFailure
 from mlir_validator.compilers.arguments import without_split_option
-from mlir_validator.files import write_atomically
-from mlir_validator.reading import Text, load_text
-from mlir_validator.report import failed
+from mlir_validator.syntax import Text, load_text
+from mlir_validator.system.failures import failed
+from mlir_validator.system.files import write_atomically
 
 
 def add_arguments(parser: ArgumentParser) -> None:

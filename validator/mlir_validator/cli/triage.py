@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
-from mlir_validator.printable import printable
-from mlir_validator.reading import Text, load_text
-from mlir_validator.report import Report, Verdict, exit_code
-from mlir_validator.triage import DEFAULT_BUDGET
+from mlir_validator.outputs.printable import printable
+from mlir_validator.syntax import Text, load_text
+from mlir_validator.verdicts.report import Report, Verdict, exit_code
+from mlir_validator.workflows.triage import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
-    from mlir_validator.triage.finding import Finding
+    from mlir_validator.workflows.triage.finding import Finding
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -65,7 +65,7 @@ def _of_transform(text: Text, arguments: Namespace) -> Iterator[Finding | Report
     """With `--split-input-file`, each chunk is a program of its own."""
     from mlir_validator.cli.checking import chunk_pairs
     from mlir_validator.compilers.arguments import without_split_option
-    from mlir_validator.triage.investigation import investigate
+    from mlir_validator.workflows.triage.investigation import investigate
 
     compiler, given = common.compiler_of(arguments), common.transform_of(arguments)
     transform = replace(given, arguments=without_split_option(given.arguments))
@@ -79,7 +79,7 @@ def _of_pair(source: Text, arguments: Namespace) -> Iterator[Finding | Report]:
     """As for `pair`, the files are split into chunks only if they fail as a whole."""
     from mlir_validator.cli.checking import chunk_pairs
     from mlir_validator.compilers.interface import CHUNK_MARKER
-    from mlir_validator.triage.investigation import investigate_pair
+    from mlir_validator.workflows.triage.investigation import investigate_pair
 
     target, options = load_text(arguments.target), common.options_of(arguments)
     whole = investigate_pair(source, target, options, arguments.budget)
@@ -103,7 +103,7 @@ def _first_finding(outcomes: Iterable[Finding | Report]) -> Finding | Report:
 
 
 def run(arguments: Namespace) -> int:
-    from mlir_validator.triage import folder, wording
+    from mlir_validator.workflows.triage import folder, wording
 
     _check_usage(arguments)
     out = Path(arguments.out)

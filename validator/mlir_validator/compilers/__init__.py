@@ -15,7 +15,7 @@ from mlir_validator.compilers.interface import (
     Transform,
 )
 from mlir_validator.compilers.xdsl_opt import XdslOpt
-from mlir_validator.processes import find_mlir_opt
+from mlir_validator.system.processes import find_mlir_opt
 
 __all__ = ["Compiler", "CompilerFailure", "OverflowFlags", "Transform", "find_compiler"]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_validator.compilers.in_process import run_in_process, xdsl_version
 from mlir_validator.compilers.interface import Compiler, OverflowFlags, Transform
-from mlir_validator.reading import Text
+from mlir_validator.syntax import Text
 
 BUILTIN = "builtin"
 

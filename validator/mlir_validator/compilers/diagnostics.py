@@ -7,7 +7,7 @@ import signal
 from collections.abc import Mapping
 
 from mlir_validator.compilers.interface import CompilerFailure
-from mlir_validator.processes import Finished
+from mlir_validator.system.processes import Finished
 
 _MOST_LINES = 12
 _MOST_COLUMNS = 300

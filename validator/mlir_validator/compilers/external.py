@@ -12,9 +12,9 @@ from mlir_validator.compilers.arguments import option_name
 from mlir_validator.compilers.diagnostics import failure_of, hang, with_advice
 from mlir_validator.compilers.interface import CHUNK_MARKER, Compiler, CompilerFailure, Transform
 from mlir_validator.compilers.schedule_text import has_schedule
-from mlir_validator.files import write_atomically
-from mlir_validator.processes import Finished, run_process
-from mlir_validator.reading import Text
+from mlir_validator.syntax import Text
+from mlir_validator.system.files import write_atomically
+from mlir_validator.system.processes import Finished, run_process
 
 _STOCK_TOOL = re.compile(r"mlir-opt(-\d+)?|iree-opt")
 _VERSION = re.compile(r"\b(LLVM|IREE compiler|xdsl) version (\S+)")

@@ -9,8 +9,8 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from mlir_encodings.errors import LocatedError, Location
 from mlir_validator.compilers.diagnostics import hang, quoted, refusal
 from mlir_validator.compilers.interface import CompilerFailure
-from mlir_validator.reading import Text
-from mlir_validator.report import internal_error, is_our_fault
+from mlir_validator.syntax import Text
+from mlir_validator.system.failures import internal_error, is_our_fault
 
 
 class _OutOfTime(BaseException):

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.arguments import without_output_options, without_split_option
 from mlir_validator.compilers.schedule_text import ENTRY_POINT, has_schedule, without_schedule
-from mlir_validator.reading import Text, split_chunks
+from mlir_validator.syntax import Text, split_chunks
 
 OverflowFlags = Literal["copy", "justified"]
 OVERFLOW_POLICIES: tuple[OverflowFlags, ...] = get_args(OverflowFlags)

@@ -1,11 +1,11 @@
 """Turning a confirmed replay into what a report shows."""
 
-from mlir_validator.engines.replay.whole import Replayed
+from mlir_validator.checking.replay.whole import Replayed
 from mlir_validator.explaining.inputs import arguments_of, overlap_lines
 from mlir_validator.explaining.story import Story
-from mlir_validator.reading import Text
-from mlir_validator.report import Counterexample
-from mlir_validator.witness_data import witness_to_json
+from mlir_validator.explaining.witness_data import witness_to_json
+from mlir_validator.syntax import Text
+from mlir_validator.verdicts.report import Counterexample
 
 
 def counterexample_of(

@@ -5,19 +5,20 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from mlir_encodings.effects import NEVER_RETURNS
-from mlir_encodings.inputs import Cell, Contents, Inputs, Position, Special
+from mlir_encodings.dialects.shared.effects import NEVER_RETURNS
 from mlir_encodings.ir import MemRefType, Op, ScalarType
 from mlir_encodings.ir.strides import strides_of
+from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Position, Special
 from mlir_encodings.terms.choices import CHOICE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.terms.floats import literal_value
-from mlir_encodings.typing_rules import scalar_type
 from mlir_encodings.values import Scalar
-from mlir_validator.engines.arguments import argument_shape, size_name
-from mlir_validator.engines.overlap.pool import Overlap, address_name, bytes_of, joined, pool_name
-from mlir_validator.engines.problem import Parameter, Problem
-from mlir_validator.engines.replay.callers import hidden_state
+from mlir_encodings.values.typing_rules import scalar_type
+from mlir_validator.checking.obligations.arguments import argument_shape, size_name
+from mlir_validator.checking.obligations.problem import Parameter, Problem
+from mlir_validator.checking.overlap.pool import Overlap, address_name, bytes_of, joined, pool_name
+from mlir_validator.checking.replay.callers import hidden_state
+from mlir_validator.explaining.witness_data import cell_to_json
 from mlir_validator.explaining.wording import (
     as_users_read,
     detail_text,
@@ -28,8 +29,7 @@ from mlir_validator.explaining.wording import (
     number_text,
     op_text,
 )
-from mlir_validator.report import Argument, Number
-from mlir_validator.witness_data import cell_to_json
+from mlir_validator.verdicts.report import Argument, Number
 
 _MOST_VALUES = 4096
 _ALWAYS_SHOWN, _MOST_SHOWN = 8, 24

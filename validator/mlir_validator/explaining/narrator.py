@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mlir_encodings.inputs import InputElement
 from mlir_encodings.ir import Op
+from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import TRUE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Scalar
-from mlir_validator.engines.replay.fast_loops import Skipped
-from mlir_validator.engines.replay.machines import Computed, Iterations, Reduced
+from mlir_validator.checking.replay.fast_loops import Skipped
+from mlir_validator.checking.replay.machines import Computed, Iterations, Reduced
 from mlir_validator.explaining import tracing
 from mlir_validator.explaining.wording import (
     counted,

@@ -4,16 +4,16 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from mlir_encodings.inputs import InputElement
 from mlir_encodings.machine import Machine
+from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
 from mlir_encodings.terms import TRUE, integer
 from mlir_encodings.values import Scalar, Tensor
-from mlir_validator.engines.problem import Problem
-from mlir_validator.engines.refinement import is_never_written
-from mlir_validator.engines.replay.judging import WrongElement
-from mlir_validator.engines.replay.whole import Replayed
-from mlir_validator.engines.traces import Trace
+from mlir_validator.checking.obligations.problem import Problem
+from mlir_validator.checking.obligations.refinement import is_never_written
+from mlir_validator.checking.obligations.traces import Trace
+from mlir_validator.checking.replay.judging import WrongElement
+from mlir_validator.checking.replay.whole import Replayed
 from mlir_validator.explaining import tracing
 from mlir_validator.explaining.inputs import array_text, input_lines
 from mlir_validator.explaining.narrator import Narrator, keeps_its_bits
@@ -28,8 +28,8 @@ from mlir_validator.explaining.wording import (
     scalar_text,
     term_text,
 )
-from mlir_validator.reading import Text
-from mlir_validator.report import Argument
+from mlir_validator.syntax import Text
+from mlir_validator.verdicts.report import Argument
 
 _MOST_RESULT_ELEMENTS = 64
 
@@ -78,10 +78,10 @@ class Story:
 
     def _about_target(self) -> Iterator[str]:
         failure, run = self._failure, self._replayed.target
-        if failure.hazard is not None:
+        if failure.violation is not None:
             yield "It has undefined behaviour."
-            yield from self._target.place(failure.hazard.op, failure.iterations)
-            yield f"  {filled(failure.hazard.reason, failure.hazard.details)}"
+            yield from self._target.place(failure.violation.op, failure.iterations)
+            yield f"  {filled(failure.violation.reason, failure.violation.details)}"
         elif failure.elements:
             wrong = failure.elements[0]
             yield f"{_name(wrong)} = {scalar_text(wrong.target)}"

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mlir_encodings.inputs import InputElement
 from mlir_encodings.ir import Op
+from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Scalar
-from mlir_validator.engines.replay.machines import Computed
+from mlir_validator.checking.replay.machines import Computed
 
 _MOST_ANCESTORS = 20_000
 

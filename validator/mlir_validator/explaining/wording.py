@@ -9,9 +9,9 @@ from mlir_encodings.terms import TRUE, Term, ieee
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.printing import show
 from mlir_encodings.values import Scalar
-from mlir_validator.engines.replay.judging import alternatives
-from mlir_validator.engines.replay.machines import Iterations
-from mlir_validator.report import Number
+from mlir_validator.checking.replay.judging import alternatives
+from mlir_validator.checking.replay.machines import Iterations
+from mlir_validator.verdicts.report import Number
 
 _LONGEST_LIST = 12
 _WIDEST_QUOTE = 140

@@ -2,27 +2,28 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.affine_maps import apply_map
+from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.dialects.shared.alignment import note_gaps
 from mlir_encodings.ir import AffineMap, Op
+from mlir_encodings.ir.traits import Accesses
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE
-from mlir_encodings.typing_rules import shape_of
 from mlir_encodings.values import MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, Window, sliced
+from mlir_encodings.values.typing_rules import shape_of
+from mlir_encodings.values.windows import Index, Window, sliced
 
 
 def _index(m: Machine, op: Op, operands: Sequence[Scalar]) -> Index:
     return apply_map(m, op.attribute("map", AffineMap), m.indices(operands))
 
 
-@encodes("affine.load", attributes={"map"})
+@encodes("affine.load", attributes={"map"}, traits={Accesses(reads=True)})
 def load(m: Machine, op: Op, memref: MemRef, *operands: Scalar) -> Scalar:
     return m.load(memref, _index(m, op, operands))
 
 
-@encodes("affine.store", attributes={"map"})
+@encodes("affine.store", attributes={"map"}, traits={Accesses(writes=True, stored=0)})
 def store(m: Machine, op: Op, value: Scalar, memref: MemRef, *operands: Scalar) -> None:
     m.store(memref, _index(m, op, operands), value)
 
@@ -41,17 +42,21 @@ def _lanes(m: Machine, memref: MemRef, start: Index, shape: Index) -> Window:
     return window
 
 
-@encodes("affine.vector_load", attributes={"map"})
+@encodes("affine.vector_load", attributes={"map"}, traits={Accesses(reads=True)})
 def vector_load(m: Machine, op: Op, memref: MemRef, *operands: Scalar) -> Tensor:
     return m.read(memref, _lanes(m, memref, _index(m, op, operands), shape_of(op.results[0].type)))
 
 
-@encodes("affine.vector_store", attributes={"map"})
+@encodes("affine.vector_store", attributes={"map"}, traits={Accesses(writes=True)})
 def vector_store(m: Machine, op: Op, vector: Tensor, memref: MemRef, *operands: Scalar) -> None:
     m.write(memref, vector, _lanes(m, memref, _index(m, op, operands), vector.shape))
 
 
-@encodes("affine.prefetch", attributes={"map", "isWrite", "localityHint", "isDataCache"})
+@encodes(
+    "affine.prefetch",
+    attributes={"map", "isWrite", "localityHint", "isDataCache"},
+    traits={Accesses()},
+)
 def prefetch(m: Machine, op: Op, memref: MemRef, *operands: Scalar) -> None:
     """Any address may be prefetched, but it still has to be computed."""
     apply_map(m, op.attribute("map", AffineMap), [operand.signed for operand in operands])

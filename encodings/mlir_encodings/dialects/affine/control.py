@@ -4,26 +4,27 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 
-from mlir_encodings.affine_maps import apply_map, in_set
-from mlir_encodings.atomic_kinds import ASSIGN, combine, kind_named, neutral
-from mlir_encodings.control_flow import run_either
-from mlir_encodings.counted_loops import parallel_loop, sequential_loop
+from mlir_encodings.dialects.shared.affine_maps import apply_map, in_set
+from mlir_encodings.dialects.shared.atomic_kinds import ASSIGN, combine, kind_named, neutral
+from mlir_encodings.dialects.shared.counted_loops import parallel_loop, sequential_loop
 from mlir_encodings.ir import AffineMap, AffineSet, Op
+from mlir_encodings.ir.traits import CountedLoop, Forwards, ParallelLoop, RunsOnce, Terminator
 from mlir_encodings.machine import Machine, Range
-from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.machine.control_flow import run_either
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import integer, maximum, minimum
-from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Data, Scalar
-from mlir_encodings.windows import Index
+from mlir_encodings.values.typing_rules import result_type
+from mlir_encodings.values.windows import Index
 
-terminators("affine.yield")
+declare("affine.yield", traits={Terminator})
 
 
 def _bounds(m: Machine, op: Op, map: str, operands: Sequence[Data]) -> Index:
     return apply_map(m, op.attribute(map, AffineMap), m.indices(operands, "a loop bound"))
 
 
-@encodes("affine.for", attributes={"lowerBoundMap", "upperBoundMap", "step"})
+@encodes("affine.for", attributes={"lowerBoundMap", "upperBoundMap", "step"}, traits={CountedLoop})
 def for_(m: Machine, op: Op, *operands: Data) -> list[Data]:
     lower, upper, carried = op.segments(operands, 3)
     start = maximum(*_bounds(m, op, "lowerBoundMap", lower))
@@ -32,7 +33,7 @@ def for_(m: Machine, op: Op, *operands: Data) -> list[Data]:
     return sequential_loop(m, span, op.body(), carried)
 
 
-@encodes("affine.if", attributes={"condition"})
+@encodes("affine.if", attributes={"condition"}, traits={RunsOnce, Forwards})
 def if_(m: Machine, op: Op, *operands: Scalar) -> list[Data]:
     values = m.indices(operands, "a branch condition")
     return run_either(m, op, in_set(m, op.attribute("condition", AffineSet), values))
@@ -47,7 +48,7 @@ def _bound_groups(m: Machine, op: Op, side: str, operands: Sequence[Scalar]) -> 
 _BOUNDS = ("lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups")
 
 
-@encodes("affine.parallel", attributes={*_BOUNDS, "steps", "reductions"})
+@encodes("affine.parallel", attributes={*_BOUNDS, "steps", "reductions"}, traits={ParallelLoop})
 def parallel(m: Machine, op: Op, *operands: Scalar) -> list[Data]:
     first = op.attribute("lowerBoundsMap", AffineMap)
     lower = _bound_groups(m, op, "lower", operands[: first.dims + first.symbols])

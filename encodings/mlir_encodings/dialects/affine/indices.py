@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
+from mlir_encodings.dialects.shared.affine_maps import apply_map
+from mlir_encodings.dialects.shared.slices import mixed
 from mlir_encodings.ir import AffineBinary, AffineExpr, AffineMap, Dim, Op
+from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.slices import mixed
 from mlir_encodings.terms import FALSE, ONE, all_of, any_of, fits, maximum, minimum, product, total
 from mlir_encodings.values import Scalar
-from mlir_encodings.windows import Index, delinearize, row_major_strides, within
+from mlir_encodings.values.windows import Index, delinearize, row_major_strides, within
 
 
 def _divisors(map: AffineMap, expression: AffineExpr, divides: bool = False) -> Iterator[int]:
@@ -23,7 +24,7 @@ def _divisors(map: AffineMap, expression: AffineExpr, divides: bool = False) -> 
         yield expression.position + (0 if isinstance(expression, Dim) else map.dims)
 
 
-@encodes("affine.apply", "affine.min", "affine.max", attributes={"map"})
+@encodes("affine.apply", "affine.min", "affine.max", attributes={"map"}, traits={Pure})
 def apply(m: Machine, op: Op, *operands: Scalar) -> Scalar:
     map = op.attribute("map", AffineMap)
     m.indices(
@@ -42,7 +43,7 @@ def _basis(m: Machine, op: Op, dynamic: Sequence[Scalar], parts: int) -> tuple[I
     return (basis, True) if len(basis) == parts else ((ONE, *basis), False)
 
 
-@encodes("affine.delinearize_index", attributes={"static_basis"})
+@encodes("affine.delinearize_index", attributes={"static_basis"}, traits={Pure})
 def delinearize_index(m: Machine, op: Op, position: Scalar, *dynamic: Scalar) -> list[Scalar]:
     if "static_basis" in op.attributes:
         basis, bounded = _basis(m, op, dynamic, len(op.results))
@@ -51,7 +52,7 @@ def delinearize_index(m: Machine, op: Op, position: Scalar, *dynamic: Scalar) ->
     m.require(all_of(size > 0 for size in basis), "the basis {} is not positive", basis)
     m.assume(fits(product(basis), 64), NO_AFFINE_OVERFLOW)
     if not m.is_source:
-        m.faithful_if(fits(product(basis[1:]), 64), "the product of a basis overflows")
+        m.approximate_unless(fits(product(basis[1:]), 64), "the product of a basis overflows")
     parts, poison = delinearize(position.signed, basis), position.poison
     if bounded:
         beyond = position.signed >= product(basis)
@@ -62,7 +63,7 @@ def delinearize_index(m: Machine, op: Op, position: Scalar, *dynamic: Scalar) ->
     return [Scalar.index(part, poison) for part in parts]
 
 
-@encodes("affine.linearize_index", attributes={"static_basis", "disjoint"})
+@encodes("affine.linearize_index", attributes={"static_basis", "disjoint"}, traits={Pure})
 def linearize_index(m: Machine, op: Op, *operands: Scalar) -> Scalar:
     parts, dynamic = op.segments(operands, 2)
     index, broken = [part.signed for part in parts], FALSE

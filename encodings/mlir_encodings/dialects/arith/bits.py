@@ -3,6 +3,7 @@
 from mlir_encodings.dialects.arith.division import is_exact
 from mlir_encodings.dialects.arith.integers import flagged, reading
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, bit_and, bit_or, bit_xor, power_of_two
@@ -11,7 +12,9 @@ from mlir_encodings.values import Scalar
 _BITWISE = {"arith.andi": bit_and, "arith.ori": bit_or, "arith.xori": bit_xor}
 
 
-@encodes_elementwise(*_BITWISE)
+@encodes_elementwise("arith.andi", traits={Operator("&")})
+@encodes_elementwise("arith.ori", traits={Operator("|")})
+@encodes_elementwise("arith.xori", traits={Operator("^")})
 def bitwise(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     return Scalar.wrapping(a.type, _BITWISE[op.name](a.signed, b.signed), a.poison | b.poison)
 

@@ -2,15 +2,15 @@
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result, may_contract
 from mlir_encodings.dialects.arith.integers import overflow_flags, reading
+from mlir_encodings.dialects.shared.nans import bits_of
 from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
-from mlir_encodings.nans import bits_of
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, fits, floats, ite, wrap
 from mlir_encodings.terms.integers import value_range
-from mlir_encodings.typing_rules import result_type
-from mlir_encodings.uses import users
 from mlir_encodings.values import Scalar
+from mlir_encodings.values.typing_rules import result_type
 
 _TO_NEAREST_EVEN, _DOWNWARD, _UPWARD, _TOWARD_ZERO, _TO_NEAREST_AWAY = range(5)
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_poison
 from mlir_encodings.dialects.arith.integers import reading
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import PassesPoisonSizes, Selects
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import Encoding, encodes, encodes_elementwise, pass_poison_sizes
+from mlir_encodings.registry import Encoding, encodes, encodes_elementwise
 from mlir_encodings.terms import FALSE, Term, floats
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 
@@ -73,10 +74,10 @@ def _select_element(m: Machine, op: Op, condition: Scalar, a: Scalar, b: Scalar)
     return _with_poison(choose(condition.truth, a, b), condition.poison)
 
 
-_SELECT_ELEMENT = Encoding(_select_element, "elementwise", frozenset())
+_SELECT_ELEMENT = Encoding(_select_element, True, frozenset())
 
 
-@encodes("arith.select")
+@encodes("arith.select", traits={Selects, PassesPoisonSizes})
 def select(m: Machine, op: Op, condition: Data, a: Data, b: Data) -> Data | Sequence[Data]:
     if not isinstance(condition, Scalar):
         return m.apply_pointwise(op, _SELECT_ELEMENT, (condition, a, b))
@@ -94,6 +95,3 @@ def select(m: Machine, op: Op, condition: Data, a: Data, b: Data) -> Data | Sequ
     if isinstance(a, MemRef) and isinstance(b, MemRef):
         return m.poisoned(choose(condition.truth, a, b), condition.poison)
     return choose(m.condition(condition, "the choice between two values"), a, b)
-
-
-pass_poison_sizes("arith.select")

@@ -1,15 +1,16 @@
 """Constants."""
 
-from mlir_encodings.constants import constant_tensor
+from mlir_encodings.dialects.shared.constants import constant_tensor
 from mlir_encodings.ir import Elements, FloatBits, IntegerType, Op
+from mlir_encodings.ir.traits import Constant
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import elements
-from mlir_encodings.typing_rules import result_type
 from mlir_encodings.values import Scalar, Tensor
+from mlir_encodings.values.typing_rules import result_type
 
 
-@encodes("arith.constant", attributes={"value"})
+@encodes("arith.constant", attributes={"value"}, traits={Constant})
 def constant(m: Machine, op: Op) -> Scalar | Tensor:
     value, type = op.attributes["value"], result_type(op)
     if isinstance(value, Elements):

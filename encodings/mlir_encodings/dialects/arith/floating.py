@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.paths import TIE
 from mlir_encodings.registry import encodes_elementwise
@@ -21,7 +22,11 @@ _BINARY: dict[str, Callable[[Term, Term], Term]] = {
 }
 
 
-@encodes_elementwise(*_BINARY, attributes=FASTMATH)
+@encodes_elementwise("arith.addf", attributes=FASTMATH, traits={Operator("+")})
+@encodes_elementwise("arith.subf", attributes=FASTMATH, traits={Operator("-")})
+@encodes_elementwise("arith.mulf", attributes=FASTMATH, traits={Operator("*")})
+@encodes_elementwise("arith.divf", attributes=FASTMATH, traits={Operator("/")})
+@encodes_elementwise("arith.remf", "arith.maximumf", "arith.minimumf", attributes=FASTMATH)
 def binary(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     return float_result(m, op, _BINARY[op.name](a.value, b.value), a, b)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import FALSE, Term, fits, maximum, minimum, wrap
@@ -46,17 +47,17 @@ def flagged(
     return Scalar.wrapping(a.type, compute(a.signed, b.signed), a.poison | b.poison | broken)
 
 
-@encodes_elementwise("arith.addi", attributes={"overflowFlags"})
+@encodes_elementwise("arith.addi", attributes={"overflowFlags"}, traits={Operator("+")})
 def addi(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     return flagged(m, op, a, "+", b, Term.__add__)
 
 
-@encodes_elementwise("arith.subi", attributes={"overflowFlags"})
+@encodes_elementwise("arith.subi", attributes={"overflowFlags"}, traits={Operator("-")})
 def subi(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     return flagged(m, op, a, "-", b, Term.__sub__)
 
 
-@encodes_elementwise("arith.muli", attributes={"overflowFlags"})
+@encodes_elementwise("arith.muli", attributes={"overflowFlags"}, traits={Operator("*")})
 def muli(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     return flagged(m, op, a, "*", b, Term.__mul__)
 

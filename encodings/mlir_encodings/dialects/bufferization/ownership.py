@@ -3,10 +3,11 @@
 from dataclasses import replace
 from itertools import product
 
-from mlir_encodings.buffers import release
+from mlir_encodings.dialects.shared.buffers import release
+from mlir_encodings.dialects.shared.pointers import same_allocation
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Frees
 from mlir_encodings.machine import Machine
-from mlir_encodings.pointers import same_allocation
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, Term, any_of
 from mlir_encodings.values import Data, MemRef, Scalar
@@ -17,7 +18,7 @@ def _share_buffer(m: Machine, first: MemRef, second: MemRef) -> Term:
     return any_of(a.guard & b.guard & same_allocation(m, a.buffer, b.buffer) for a, b in pairs)
 
 
-@encodes("bufferization.dealloc")
+@encodes("bufferization.dealloc", traits={Frees})
 def dealloc(m: Machine, op: Op, *operands: Data) -> list[Data]:
     owned, flags, others = op.segments(operands, 3)
     memrefs, retained = ([x for x in xs if isinstance(x, MemRef)] for xs in (owned, others))

@@ -8,34 +8,39 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import product
 
+from mlir_encodings.dialects.shared.pointers import POINTER
 from mlir_encodings.ir import MemRefType, Op, TensorType, Value
+from mlir_encodings.ir.run_order import RunOrder
+from mlir_encodings.ir.traits import (
+    Accesses,
+    Allocates,
+    Call,
+    CallsOut,
+    Destinations,
+    Forwards,
+    Frees,
+    GetsGlobal,
+    Returns,
+    Terminator,
+    View,
+)
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
-from mlir_encodings.run_order import RunOrder
-from mlir_encodings.uses import users
 
-_ALLOCATIONS = ("memref.alloc", "memref.alloca", "memref.realloc")
-_VIEWS = (
-    "bufferization.to_buffer", "bufferization.to_memref", "bufferization.to_tensor", "tensor.cast",
-    "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice", "tensor.reshape",
-)  # fmt: skip
-_CONTROL = ("affine.for", "affine.if", "arith.select", "cf.", "func.call", "memref.alloca_", "scf.")
-_FREES = ("bufferization.dealloc", "memref.dealloc")
-_IGNORE_CONTENTS = (
-    "affine.prefetch", "memref.dim", "memref.extract_aligned_pointer_as_index", "memref.prefetch",
-    "memref.rank", "tensor.dim", "tensor.rank",
-)  # fmt: skip
-_ONLY_READ = (
-    *_IGNORE_CONTENTS, "affine.load", "affine.vector_load", "affine.yield", "func.return",
-    "memref.load", "vector.expandload", "vector.gather", "vector.load", "vector.maskedload",
-    "vector.transfer_read",
-)  # fmt: skip
-_OUTSIDE = ("func.call", "test.")
 _CLONE = "bufferization.clone"
-_GLOBAL = "memref.get_global"
 _MATERIALIZE = "bufferization.materialize_in_destination"
-_INTO_SECOND_OPERAND = (
-    _MATERIALIZE, "linalg.pack", "linalg.unpack", "memref.copy", "tensor.insert_slice",
-)  # fmt: skip
+
+
+def _is_tensor_view(op: Op) -> bool:
+    return op.has(View) and bool(_of_kind((*op.operands, *op.results), TensorType))
+
+
+def _goes_outside(op: Op) -> bool:
+    return op.has(Call) or op.has(CallsOut)
+
+
+def _reads(op: Op) -> bool:
+    return not (op.has(Frees) or op.trait(Accesses) == Accesses() or op.name == POINTER)
 
 
 def _of_kind(values: Sequence[Value], *kinds: type) -> list[Value]:
@@ -44,11 +49,11 @@ def _of_kind(values: Sequence[Value], *kinds: type) -> list[Value]:
 
 def _passed_on(op: Op) -> Iterator[tuple[Value, Value]]:
     """Pairs of which `op` may give the second the buffer of the first, without writing to it."""
-    if op.name in _VIEWS:
+    if _is_tensor_view(op):
         yield op.operands[0], op.results[0]
-    elif op.name not in _ALLOCATIONS:
+    elif not op.has(Allocates):
         yield from product(_of_kind(op.operands, MemRefType), _of_kind(op.results, MemRefType))
-    if op.name.startswith(_CONTROL):
+    if op.has(Forwards):
         inner = [block for region in op.regions for block in region if block.ops]
         given = [*op.operands, *(value for block in inner for value in block.ops[-1].operands)]
         named = [*op.results, *(value for x in (*inner, *op.successors) for value in x.arguments)]
@@ -58,19 +63,14 @@ def _passed_on(op: Op) -> Iterator[tuple[Value, Value]]:
 
 def _destinations(op: Op) -> Sequence[Value]:
     """The memrefs that `op` may write or free, and the tensors that it may update in place."""
-    if op.name in _INTO_SECOND_OPERAND:
-        return op.operands[1:2]
-    if op.name.startswith("linalg."):
-        count = len(op.operands) // 2 if op.name == "linalg.reduce" else 1
-        count = op.integers("operandSegmentSizes", [count])[-1]
-        return op.operands[len(op.operands) - count :]
-    if op.name in _ONLY_READ or op.name in _VIEWS:
+    access = op.trait(Accesses)
+    if op.has(View) or op.has(Terminator) or op.name == POINTER or (access and not access.writes):
         return ()
-    if op.name == "func.call" or not (op.name.startswith(_CONTROL) or any(_passed_on(op))):
-        memrefs = _of_kind(op.operands, MemRefType)
-    else:
-        memrefs = []
-    updates = op.name == "func.call" or _of_kind(op.results, TensorType)
+    if destinations := op.trait(Destinations):
+        return destinations.of(op)
+    hands_on = not op.has(Call) and (op.has(Forwards) or any(_passed_on(op)))
+    memrefs = [] if hands_on else _of_kind(op.operands, MemRefType)
+    updates = op.has(Call) or _of_kind(op.results, TensorType)
     return memrefs + (_of_kind(op.operands, TensorType) if updates else [])
 
 
@@ -89,12 +89,12 @@ class Sharing:
         self._function, self._is_called = function, is_called
         kinds = (MemRefType, TensorType) if is_called else (MemRefType,)
         self._arguments = _of_kind(function.regions[0][0].arguments, *kinds)
-        self._calls = [op for op in function.walk() if op.name.startswith(_OUTSIDE)]
+        self._calls = [op for op in function.walk() if _goes_outside(op)]
         self._makers = {value: op for op in function.walk() for value in op.results}
         self._sources: dict[Value, list[Value]] = defaultdict(list)
         self._heirs: dict[Value, list[Value]] = defaultdict(list)
         self._differs: dict[Op, bool] = {}
-        globals = [op for op in function.walk() if op.name == _GLOBAL]
+        globals = [op for op in function.walk() if op.has(GetsGlobal)]
         first = {op.attributes.get("name"): op.results[0] for op in globals}
         pairs = [(first[op.attributes.get("name")], op.results[0]) for op in globals]
         if may_alias or is_called:
@@ -133,7 +133,7 @@ class Sharing:
 
     def _readers(self, values: set[Value]) -> set[Op]:
         ops = {op for value in values for op in users(self._function, value)}
-        return {op for op in ops if op.name not in (*_FREES, *_IGNORE_CONTENTS)}
+        return set(filter(_reads, ops))
 
     def _renewal(self, values: set[Value]) -> Op | None:
         """The op whose every run gives all of `values` a new meaning, if there is one."""
@@ -141,19 +141,22 @@ class Sharing:
             return None
         makers = {self._makers[value] for value in values}
         first = [op for op in makers if values.isdisjoint(op.operands)]
-        return first[0] if len(first) == 1 and first[0].name != _GLOBAL else None
+        return first[0] if len(first) == 1 and not first[0].has(GetsGlobal) else None
 
     def _outlive_the_call(self, values: set[Value]) -> bool:
-        return not values.isdisjoint(self._arguments) or self._is_made_by(_GLOBAL, values)
+        is_global = any(op.has(GetsGlobal) for op in self._makers_of(values))
+        return is_global or not values.isdisjoint(self._arguments)
 
-    def _is_made_by(self, name: str | tuple[str, ...], values: set[Value]) -> bool:
-        return any(self._makers[x].name.startswith(name) for x in values if x in self._makers)
+    def _makers_of(self, values: set[Value]) -> list[Op]:
+        return [self._makers[value] for value in values if value in self._makers]
 
     def _distant_writers(self, values: set[Value]) -> list[Op]:
         """The calls, if they can reach one of the buffers without being handed it."""
         memrefs = set(_of_kind(list(values), MemRefType))
         handed = any(not memrefs.isdisjoint(call.operands) for call in self._calls)
-        outside = self._outlive_the_call(memrefs) or self._is_made_by(_OUTSIDE, memrefs)
+        outside = self._outlive_the_call(memrefs) or any(
+            map(_goes_outside, self._makers_of(memrefs))
+        )
         return self._calls if handed or outside else []
 
     def is_written_in_place(self, op: Op) -> bool:
@@ -175,13 +178,13 @@ class Sharing:
 
     def is_only_a_view(self, tensor: Value) -> bool:
         """Whether `tensor` certainly has no buffer but that of one of its `lenders`."""
-        makers = [self._makers[x] for x in self._origins(tensor) if x in self._makers]
-        plain = all(op.name in _VIEWS or op.name == "arith.constant" for op in makers)
+        makers = self._makers_of(self._origins(tensor))
+        plain = all(_is_tensor_view(op) or op.name == "arith.constant" for op in makers)
         return plain and not self._is_called
 
     def is_written(self, memref: Value) -> bool:
         writers = [op for x in self._derived({memref}, False) for op in self._writers(x, False)]
-        return any(op.name not in _FREES and not op.name.startswith(_OUTSIDE) for op in writers)
+        return any(not op.has(Frees) and not _goes_outside(op) for op in writers)
 
     def is_used_after(self, op: Op, tensor: Value) -> bool:
         values = self._derived(self._origins(tensor), in_place=True)
@@ -202,14 +205,16 @@ class Sharing:
         """Whether a caller gets both sides, of which it can change one, or one that is dead."""
 
         def is_returned(values: set[Value]) -> bool:
-            return any(reader.name == "func.return" for reader in self._readers(values))
+            return any(reader.has(Returns) for reader in self._readers(values))
 
         def is_callers(values: set[Value]) -> bool:
             return self._outlive_the_call(values) or is_returned(values)
 
         if self._is_called and is_callers(old) and is_callers(new):
             return is_callers(set(_of_kind([*old, *new], MemRefType)))
-        return is_returned(new) and self._is_made_by("memref.alloca", old)
+        return is_returned(new) and any(
+            op.name.startswith("memref.alloca") for op in self._makers_of(old)
+        )
 
     def _shows(self, op: Op, changed: set[Value], read: set[Value], in_place: bool) -> bool:
         def puts_back(other: Op) -> bool:
@@ -217,7 +222,7 @@ class Sharing:
 
         def matters(writer: Op) -> bool:
             """A clone is there to be freed on its own, and a tensor that is put back is equal."""
-            frees_clone = op.name == _CLONE and writer.name in _FREES
+            frees_clone = op.name == _CLONE and writer.has(Frees)
             return not frees_clone and not (puts_back(writer) and writer.operands[0] in read)
 
         later = cache(lambda renewal: self._order.after([op], renewal))
@@ -244,4 +249,4 @@ _sharing = lru_cache(maxsize=16)(Sharing)
 
 def sharing_in(m: Machine) -> Sharing:
     """That of the running function."""
-    return _sharing(m.calls[-1], m.rules.may_alias, len(m.calls) > 1)
+    return _sharing(m.calls[-1], m.semantics.may_alias, len(m.calls) > 1)

@@ -2,11 +2,17 @@
 
 from dataclasses import replace
 
-from mlir_encodings.buffer_uses import uses_of
-from mlir_encodings.buffers import copy_into, new_buffer, require_same_shape, uninitialised
 from mlir_encodings.dialects.bufferization.sharing import sharing_in
+from mlir_encodings.dialects.shared.buffer_uses import uses_of
+from mlir_encodings.dialects.shared.buffers import (
+    copy_into,
+    new_buffer,
+    require_same_shape,
+    uninitialised,
+)
+from mlir_encodings.dialects.shared.layouts import with_open_layout
 from mlir_encodings.ir import Op, Value
-from mlir_encodings.layouts import with_open_layout
+from mlir_encodings.ir.traits import Allocates, Destinations, View, second_operand
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, TRUE
@@ -25,10 +31,14 @@ def _aliasing(op: Op) -> str:
     return f"'{op.name}' may alias its operand, and one is changed while the other is in use"
 
 
-@encodes("bufferization.to_tensor", attributes={"restrict", "writable"})
+@encodes(
+    "bufferization.to_tensor",
+    attributes={"restrict", "writable"},
+    traits={View, Destinations(lambda op: op.operands if op.attributes.get("writable") else ())},
+)
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     contents = m.as_tensor(memref)
-    source = m.rules.source_module or m.module
+    source = m.semantics.source_module or m.module
     is_new_promise = _is_restrict(op) and not any(map(_is_restrict, source.walk()))
     if is_new_promise and sharing_in(m).has_rival(op):
         m.open_if(TRUE, "a 'restrict' tensor is not the only one of its buffer", is_usual=True)
@@ -46,7 +56,9 @@ def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     return contents
 
 
-@encodes("bufferization.to_buffer", "bufferization.to_memref", attributes={"read_only"})
+@encodes(
+    "bufferization.to_buffer", "bufferization.to_memref", attributes={"read_only"}, traits={View}
+)
 def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
     """The result has the layout and the owner of whatever buffer holds the tensor."""
     lenders, function = sharing_in(m).lenders(op.operands[0]), m.calls[-1]
@@ -92,7 +104,7 @@ def clone(m: Machine, op: Op, memref: MemRef) -> MemRef:
     return copy
 
 
-@encodes("bufferization.alloc_tensor", attributes={"memory_space"})
+@encodes("bufferization.alloc_tensor", attributes={"memory_space"}, traits={Allocates})
 def alloc_tensor(m: Machine, op: Op, *operands: Data) -> Data:
     sizes, copied, hint = op.segments(operands, 3)
     if hint:
@@ -100,7 +112,11 @@ def alloc_tensor(m: Machine, op: Op, *operands: Data) -> Data:
     return copied[0] if copied else uninitialised(m, op.results[0].type, sizes)
 
 
-@encodes("bufferization.materialize_in_destination", attributes={"restrict", "writable"})
+@encodes(
+    "bufferization.materialize_in_destination",
+    attributes={"restrict", "writable"},
+    traits={Destinations(second_operand, is_read=False)},
+)
 def materialize_in_destination(
     m: Machine, op: Op, source: Tensor, destination: Tensor | MemRef
 ) -> Tensor | None:

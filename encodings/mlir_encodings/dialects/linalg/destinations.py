@@ -1,8 +1,11 @@
-"""Operands of the linalg ops that are not structured, which may be tensors or memrefs."""
+"""The operands of linalg ops, which may be tensors or memrefs."""
 
+from collections.abc import Sequence
 from itertools import product
 
 from mlir_encodings.errors import Malformed
+from mlir_encodings.ir import Op, Value
+from mlir_encodings.ir.traits import StructuredOp
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, MemRef, Tensor
@@ -29,3 +32,11 @@ def deliver(m: Machine, destination: Tensor | MemRef, result: Tensor) -> Tensor 
     if any(m.storage.may_overlap(a.buffer, b) for a, b in product(destination.places, inputs)):
         m.open_if(TRUE, "its input may overlap its output")
     return None
+
+
+def outputs(op: Op) -> Sequence[Value]:
+    """The `outs` of a structured op."""
+    return op.operands[len(op.operands) - op.integers("operandSegmentSizes", [1])[-1] :]
+
+
+STRUCTURED = (StructuredOp(outputs),)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.affine_maps import evaluate
 from mlir_encodings.assumptions import WINDOW_NOT_EMPTY, WINDOWS_FIT
+from mlir_encodings.dialects.shared.affine_maps import evaluate
+from mlir_encodings.dialects.shared.layouts import has_elements
 from mlir_encodings.ir import AffineBinary, AffineExpr, AffineMap, Dim, ShapedType
-from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, all_of, total
-from mlir_encodings.windows import Index
+from mlir_encodings.values.windows import Index
 
 _CONSTANT = -1
 Linear = dict[int, int]

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from mlir_encodings.dialects.linalg.destinations import contents, deliver, shaped
+from mlir_encodings.dialects.shared.slices import mixed
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Destinations, second_operand
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.slices import mixed
 from mlir_encodings.terms import Term, all_of, ceil_div
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.values.windows import Index, same_index
 
 _ATTRIBUTES = ("outer_dims_perm", "inner_dims_pos", "static_inner_tiles")
 _MISFIT = "axis {} has size {}, which does not fit {} tiles of size {}"
@@ -47,7 +48,9 @@ class _Tiling:
         return (*outer, *(plain[axis] % tile for axis, tile in self.tiles.items()))
 
 
-@encodes("linalg.pack", "tensor.pack", attributes=_ATTRIBUTES)
+@encodes(
+    "linalg.pack", "tensor.pack", attributes=_ATTRIBUTES, traits={Destinations(second_operand)}
+)
 def pack(m: Machine, op: Op, *operands: Data) -> Tensor | None:
     [source], [packed], padding, dynamic_tiles = op.segments(operands, 4)
     plain, destination = contents(m, shaped(source)), shaped(packed)
@@ -73,7 +76,9 @@ def pack(m: Machine, op: Op, *operands: Data) -> Tensor | None:
     return deliver(m, destination, Tensor(destination.shape, plain.element_type, element))
 
 
-@encodes("linalg.unpack", "tensor.unpack", attributes=_ATTRIBUTES)
+@encodes(
+    "linalg.unpack", "tensor.unpack", attributes=_ATTRIBUTES, traits={Destinations(second_operand)}
+)
 def unpack(
     m: Machine, op: Op, source: Tensor | MemRef, plain: Tensor | MemRef, *dynamic_tiles: Data
 ) -> Tensor | None:

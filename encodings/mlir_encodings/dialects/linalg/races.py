@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from mlir_encodings.affine_maps import apply_map
 from mlir_encodings.dialects.linalg.extents import linear_form
+from mlir_encodings.dialects.shared.affine_maps import apply_map
+from mlir_encodings.dialects.shared.layouts import has_elements
 from mlir_encodings.ir import (
     AffineBinary,
     AffineExpr,
@@ -15,10 +16,9 @@ from mlir_encodings.ir import (
     Op,
     Value,
 )
-from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import any_of
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.values.windows import Index, same_index
 
 _DETERMINISTIC = (
     "affine.apply", "affine.load", "arith.", "index.", "linalg.index", "math.", "memref.dim",

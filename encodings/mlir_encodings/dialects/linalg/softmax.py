@@ -3,16 +3,17 @@
 import math
 from collections.abc import Sequence
 
-from mlir_encodings.composing import scalar_op
 from mlir_encodings.dialects.linalg.destinations import contents, deliver
+from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Destinations, second_operand
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.values import MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.values.windows import Index, same_index
 
 
-@encodes("linalg.softmax", attributes={"dimension"})
+@encodes("linalg.softmax", attributes={"dimension"}, traits={Destinations(second_operand)})
 def softmax(m: Machine, op: Op, source: Tensor | MemRef, output: Tensor | MemRef) -> Tensor | None:
     shape, type, axis = output.shape, output.element_type, op.attribute("dimension", int)
     m.require(same_index(source.shape, shape), "the shapes {} and {} differ", source.shape, shape)

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import product
 from typing import cast
 
-from mlir_encodings.affine_maps import apply_map
-from mlir_encodings.buffers import note_apart
 from mlir_encodings.dialects.linalg.extents import bare_dim, linear_form, loop_extents
 from mlir_encodings.dialects.linalg.races import may_choose, parallel_loops, told_apart
+from mlir_encodings.dialects.shared.affine_maps import apply_map
+from mlir_encodings.dialects.shared.buffers import note_apart
+from mlir_encodings.dialects.shared.layouts import has_elements
 from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
-from mlir_encodings.layouts import has_elements
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.machine.paths import LoopBody
 from mlir_encodings.terms import TRUE, ZERO, Term, all_of
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, fresh_index, same_index
+from mlir_encodings.values.windows import Index, fresh_index, same_index
 
 _READ_ONLY = ("memref.load", "memref.dim", "memref.get_global", "affine.load")
 _COMMUTING = (
@@ -123,7 +123,7 @@ class Structured:
         memrefs = [(x, _loops_of(map)) for x, map in operands if isinstance(x, MemRef)]
         if not any(isinstance(output, MemRef) for output in self.outputs):
             return
-        if not (m.is_source and m.rules.any_order) or any(
+        if not (m.is_source and m.semantics.any_order) or any(
             op.name in _READ_ONLY for op in self.nested
         ):
             m.interference.in_any_order_since(mark)
@@ -283,7 +283,7 @@ class Structured:
             return ()
 
         loops = range(len(self.extents))
-        parallel = sorted(self._concurrent_loops()) if m.rules.any_order else []
+        parallel = sorted(self._concurrent_loops()) if m.semantics.any_order else []
         others = [loop for loop in loops if loop not in parallel]
 
         def thread(outer: Index, _: Sequence[Data]) -> Sequence[Data]:
@@ -291,7 +291,7 @@ class Structured:
                 parts = dict(zip([*parallel, *others], outer + inner, strict=True))
                 return visit(tuple(parts[loop] for loop in loops), values)
 
-            order = Order.ANY if m.rules.any_order else Order.SEQUENTIAL
+            order = Order.ANY if m.semantics.any_order else Order.SEQUENTIAL
             return self._loop(others, turn, order)
 
         self._loop(parallel, thread, Order.PARALLEL)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_poison, float_result
+from mlir_encodings.dialects.shared.nans import bits_of
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import MultiplyAdds
 from mlir_encodings.machine import Machine
-from mlir_encodings.nans import bits_of
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, floats, ieee, ite
 from mlir_encodings.values import Scalar
@@ -31,7 +32,6 @@ _FUNCTIONS: dict[str, Callable[..., Term]] = {
     "math.absf": floats.fabs,
     "math.sqrt": floats.fsqrt,
     "math.rsqrt": lambda value: floats.fdiv(_like(value, 1), floats.fsqrt(value)),
-    "math.fma": floats.fma,
     "math.floor": partial(floats.fround, mode="RTN"),
     "math.ceil": partial(floats.fround, mode="RTP"),
     "math.trunc": partial(floats.fround, mode="RTZ"),
@@ -51,6 +51,11 @@ _CLASSES: dict[str, Callable[[Term], Term]] = {
 @encodes_elementwise(*_FUNCTIONS, attributes=FASTMATH)
 def function(m: Machine, op: Op, *operands: Scalar) -> Scalar:
     return float_result(m, op, _FUNCTIONS[op.name](*(x.value for x in operands)), *operands)
+
+
+@encodes_elementwise("math.fma", attributes=FASTMATH, traits={MultiplyAdds})
+def fma(m: Machine, op: Op, a: Scalar, b: Scalar, c: Scalar) -> Scalar:
+    return float_result(m, op, floats.fma(a.value, b.value, c.value), a, b, c)
 
 
 @encodes_elementwise(*_CLASSES, attributes=FASTMATH)

@@ -75,7 +75,7 @@ def _is_foldable(function: Op, op: Op) -> bool:
 
 def _applied(m: Machine, name: str, estimate: Callable[..., float], *values: Term) -> Term:
     """A constant that was folded from it may be a neighbour of our own estimate."""
-    function, folded = floats.Uninterpreted(name, estimate), m.rules.folded_constants
+    function, folded = floats.Uninterpreted(name, estimate), m.semantics.folded_constants
     value = floats.uninterpreted(function, floats.format_of(values[0]), *values)
     near = _neighbours(value)
     usual = next((each for each in near if each in folded and value not in folded), value)

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_encodings.atomic_kinds import combine, kind_named
-from mlir_encodings.buffers import copy_into
 from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
+from mlir_encodings.dialects.shared.atomic_kinds import combine, kind_named
+from mlir_encodings.dialects.shared.buffers import copy_into
 from mlir_encodings.ir import Op, VectorType
+from mlir_encodings.ir.traits import Accesses, Destinations, Terminator, second_operand
 from mlir_encodings.machine import Machine, OutOfReach
-from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import ONE, ZERO
 from mlir_encodings.values import MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, Window, sliced
+from mlir_encodings.values.windows import Index, Window, sliced
 
-terminators("memref.atomic_yield")
+declare("memref.atomic_yield", traits={Terminator})
 
 
 def _lanes_at(m: Machine, memref: MemRef, index: Index) -> Window:
@@ -23,7 +24,7 @@ def _lanes_at(m: Machine, memref: MemRef, index: Index) -> Window:
     return sliced(offsets, sizes, [ONE] * memref.rank, dropped=range(count))
 
 
-@encodes("memref.load", attributes={"nontemporal", "alignment"})
+@encodes("memref.load", attributes={"nontemporal", "alignment"}, traits={Accesses(reads=True)})
 def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
     refuse_wide_alignment(op, memref)
     if isinstance(op.results[0].type, VectorType):
@@ -31,7 +32,11 @@ def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
     return m.load(memref, m.indices(index))
 
 
-@encodes("memref.store", attributes={"nontemporal", "alignment"})
+@encodes(
+    "memref.store",
+    attributes={"nontemporal", "alignment"},
+    traits={Accesses(writes=True, stored=0)},
+)
 def store(m: Machine, op: Op, value: Scalar | Tensor, memref: MemRef, *index: Scalar) -> None:
     refuse_wide_alignment(op, memref)
     if isinstance(value, Tensor):
@@ -40,12 +45,14 @@ def store(m: Machine, op: Op, value: Scalar | Tensor, memref: MemRef, *index: Sc
         m.store(memref, m.indices(index), value)
 
 
-@encodes("memref.prefetch", attributes={"isWrite", "localityHint", "isDataCache"})
+@encodes(
+    "memref.prefetch", attributes={"isWrite", "localityHint", "isDataCache"}, traits={Accesses()}
+)
 def prefetch(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> None:
     """Any address may be prefetched, and nothing comes of it."""
 
 
-@encodes("memref.copy")
+@encodes("memref.copy", traits={Destinations(second_operand, is_read=False)})
 def copy(m: Machine, op: Op, source: MemRef, target: MemRef) -> None:
     copy_into(m, source, target)
 
@@ -63,13 +70,13 @@ def _update(
     return old
 
 
-@encodes("memref.atomic_rmw", attributes={"kind"})
+@encodes("memref.atomic_rmw", attributes={"kind"}, traits={Accesses(reads=True, writes=True)})
 def atomic_rmw(m: Machine, op: Op, value: Scalar, memref: MemRef, *index: Scalar) -> Scalar:
     kind = kind_named(op, op.attribute("kind", int), value.type)
     return _update(m, memref, index, lambda held: combine(m, kind, held, value))
 
 
-@encodes("memref.generic_atomic_rmw")
+@encodes("memref.generic_atomic_rmw", traits={Accesses(reads=True, writes=True)})
 def generic_atomic_rmw(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar:
     def change(held: Scalar) -> Scalar:
         [new] = m.run_block(op.body(), [held])

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from mlir_encodings.buffers import require_sizes
-from mlir_encodings.ir import Op
-from mlir_encodings.layouts import (
+from mlir_encodings.dialects.shared.buffers import require_sizes
+from mlir_encodings.dialects.shared.layouts import (
     cast_to,
     distance,
     guess_index,
@@ -12,9 +11,12 @@ from mlir_encodings.layouts import (
     inverse,
     spacing,
 )
+from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed
+from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import View
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed
 from mlir_encodings.terms import (
     ONE,
     TRUE,
@@ -27,9 +29,8 @@ from mlir_encodings.terms import (
     total,
     wrap,
 )
-from mlir_encodings.uses import users
 from mlir_encodings.values import Data, MemRef, Scalar
-from mlir_encodings.windows import (
+from mlir_encodings.values.windows import (
     Index,
     Window,
     permuted,
@@ -108,22 +109,26 @@ def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index
     sizes, steps = tuple(map(_unwrapped, shape)), tuple(map(_unwrapped, strides))
     same_span = gap is ZERO and product(sizes) is product(base.shape)
     if dense and same_span and steps == row_major_strides(sizes) and sizes != base.shape:
-        m.faithful_if(same_index((*shape, *strides), (*sizes, *steps)), _LEAVES)
+        m.approximate_unless(same_index((*shape, *strides), (*sizes, *steps)), _LEAVES)
         return replace(reshaped(base.shape, sizes), shape=shape)
     right, window = _linear_window(base, gap, shape, strides)
     locate, find = inverse(base.shape, base.strides), inverse(shape, strides)
     if all(part.is_literal for part in (*base.shape, *base.strides)):
-        m.faithful_if(spacing(base.shape, base.strides), "the elements of a memref may overlap")
+        m.approximate_unless(
+            spacing(base.shape, base.strides), "the elements of a memref may overlap"
+        )
     if right is TRUE and window.backward:
         return window
     if locate is None or not all(stride.is_literal for stride in base.strides):
-        m.faithful_if(right, _LEAVES)
+        m.approximate_unless(right, _LEAVES)
         return window
     if dense:
         count = product(base.shape)
-        m.faithful_if(within(_ends(gap, shape, strides), (count, count)), _LEAVES)
+        m.approximate_unless(within(_ends(gap, shape, strides), (count, count)), _LEAVES)
     else:
-        m.for_each(shape, lambda at: m.faithful_if(locate(gap + distance(at, strides))[0], _LEAVES))
+        m.for_each(
+            shape, lambda at: m.approximate_unless(locate(gap + distance(at, strides))[0], _LEAVES)
+        )
     return Window(
         shape,
         lambda point: locate(gap + distance(point, strides))[1],
@@ -146,7 +151,7 @@ def _reinterpreted(
     return cast_to(m, view, m.op.results[0].type)
 
 
-@encodes("memref.reinterpret_cast", attributes=SLICE_ATTRIBUTES)
+@encodes("memref.reinterpret_cast", attributes=SLICE_ATTRIBUTES, traits={View})
 def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
     [source], *dynamic = op.segments(operands, 4)
     if not isinstance(source, MemRef):
@@ -158,7 +163,7 @@ def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
     return _reinterpreted(m, source, offset, shape, strides)
 
 
-@encodes("memref.extract_strided_metadata")
+@encodes("memref.extract_strided_metadata", traits={View})
 def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
     accessed = any(user.name not in _POINTER_USERS for user in users(m.calls[-1], op.results[0]))
     places = []
@@ -166,7 +171,7 @@ def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
         base = source.base_at(place)
         if accessed:
             at_start = base.offset.eq(0) & has_elements(base.shape)
-            m.faithful_if(place.guard.implies(at_start), _LEAVES)
+            m.approximate_unless(place.guard.implies(at_start), _LEAVES)
         window = single((ZERO,) * base.rank).inside(base.places[0].window)
         places.append(replace(place, window=window, base=base, is_part=False))
     numbers = (source.offset, *source.shape, *source.strides)

@@ -1,20 +1,35 @@
 """Where buffers come from, and where they end."""
 
-from mlir_encodings.affine_maps import apply_map
-from mlir_encodings.buffers import in_stack_scope, new_buffer, release, uninitialised
-from mlir_encodings.global_buffers import global_memref
+from mlir_encodings.dialects.shared.affine_maps import apply_map
+from mlir_encodings.dialects.shared.buffers import (
+    in_stack_scope,
+    new_buffer,
+    release,
+    uninitialised,
+)
+from mlir_encodings.dialects.shared.global_buffers import GLOBAL_ATTRIBUTES, global_memref
 from mlir_encodings.ir import AffineMap, MemRefType, Op, SymbolRef
 from mlir_encodings.ir.strides import strides_of
+from mlir_encodings.ir.symbols import symbol_table
+from mlir_encodings.ir.traits import (
+    Allocates,
+    Forwards,
+    Frees,
+    GetsGlobal,
+    Global,
+    RunsOnce,
+    Terminator,
+)
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes, terminators
-from mlir_encodings.symbols import symbol_table
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import all_of
-from mlir_encodings.typing_rules import with_lanes_as_axes
-from mlir_encodings.uses import users
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.values.typing_rules import with_lanes_as_axes
+from mlir_encodings.values.windows import Index, same_index
 
-terminators("memref.alloca_scope.return")
+declare("memref.alloca_scope.return", traits={Terminator})
+declare("memref.global", traits={Global}, attributes=GLOBAL_ATTRIBUTES)
 
 _BY_INDEX = (
     "affine.load", "affine.store", "linalg.", "memref.copy", "memref.dealloc", "memref.dim",
@@ -40,12 +55,12 @@ def _require_only_indexed(m: Machine, op: Op, layout: AffineMap, shape: Index) -
         place = apply_map(m, layout, first)
         alone = same_index(place, apply_map(m, layout, second)).implies(same_index(first, second))
         reason = "the layout of a new buffer may make its elements overlap, or precede its start"
-        m.faithful_if(alone & all_of(part >= 0 for part in place), reason)
+        m.approximate_unless(alone & all_of(part >= 0 for part in place), reason)
 
     m.for_each(shape * 2, apart)
 
 
-@encodes("memref.alloc", "memref.alloca", attributes={"alignment"})
+@encodes("memref.alloc", "memref.alloca", attributes={"alignment"}, traits={Allocates})
 def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     sizes, symbols = op.segments(operands, 2)
     if symbols:
@@ -62,17 +77,17 @@ def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     return memref
 
 
-@encodes("memref.alloca_scope")
+@encodes("memref.alloca_scope", traits={RunsOnce, Forwards})
 def alloca_scope(m: Machine, op: Op) -> list[Data]:
     return in_stack_scope(m, lambda: m.run_block(op.body()))
 
 
-@encodes("memref.dealloc")
+@encodes("memref.dealloc", traits={Frees})
 def dealloc(m: Machine, op: Op, memref: MemRef) -> None:
     release(m, memref)
 
 
-@encodes("memref.realloc", attributes={"alignment"})
+@encodes("memref.realloc", attributes={"alignment"}, traits={Allocates})
 def realloc(m: Machine, op: Op, source: MemRef, *size: Scalar) -> MemRef:
     old, new = m.read(source), uninitialised(m, op.results[0].type, size)
     release(m, source)
@@ -82,7 +97,7 @@ def realloc(m: Machine, op: Op, source: MemRef, *size: Scalar) -> MemRef:
     return new_buffer(m, contents)
 
 
-@encodes("memref.get_global", attributes={"name"})
+@encodes("memref.get_global", attributes={"name"}, traits={GetsGlobal})
 def get_global(m: Machine, op: Op) -> MemRef:
     reference = op.attribute("name", SymbolRef)
     declaration = symbol_table(m.module).resolve(reference, m.calls[-1])

@@ -3,15 +3,16 @@
 import math
 from dataclasses import replace
 
-from mlir_encodings.buffers import new_buffer, require_sizes
+from mlir_encodings.dialects.shared.buffers import new_buffer, require_sizes
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import View
+from mlir_encodings.ir.uses import block_of, users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, ZERO, Term, product
-from mlir_encodings.typing_rules import result_type, shape_of
-from mlir_encodings.uses import block_of, users
 from mlir_encodings.values import MemRef, Scalar
-from mlir_encodings.windows import Index, reshaped, row_major_strides, sliced, within
+from mlir_encodings.values.typing_rules import result_type, shape_of
+from mlir_encodings.values.windows import Index, reshaped, row_major_strides, sliced, within
 
 
 def _is_only_view(function: Op, op: Op) -> bool:
@@ -37,7 +38,7 @@ def _own_buffer(m: Machine, op: Op, source: MemRef, start: Term, shape: Index) -
     return replace(typed, places=(replace(typed.places[0], is_part=True),))
 
 
-@encodes("memref.view")
+@encodes("memref.view", traits={View})
 def view(m: Machine, op: Op, source: MemRef, shift: Scalar, *sizes: Scalar) -> MemRef:
     element = result_type(op)
     if element != source.element_type and not _is_only_view(m.calls[-1], op):

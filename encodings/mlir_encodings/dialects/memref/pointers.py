@@ -2,14 +2,14 @@
 
 from functools import lru_cache
 
+from mlir_encodings.dialects.shared.pointers import POINTER, same_allocation
 from mlir_encodings.ir import INDEX, IntegerType, MemRefType, Op, SymbolRef, Value
+from mlir_encodings.ir.run_order import RunOrder
+from mlir_encodings.ir.symbols import has_body, symbol_table
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
-from mlir_encodings.pointers import POINTER, same_allocation
 from mlir_encodings.registry import encodes
-from mlir_encodings.run_order import RunOrder
-from mlir_encodings.symbols import has_body, symbol_table
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, integer, ite
-from mlir_encodings.uses import users
 from mlir_encodings.values import Buffer, MemRef, Scalar
 
 _EQUAL, _UNEQUAL = 0, 1

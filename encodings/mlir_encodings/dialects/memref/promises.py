@@ -2,10 +2,11 @@
 
 from itertools import combinations
 
-from mlir_encodings.buffers import note_apart, require_apart
-from mlir_encodings.escapes import is_own
+from mlir_encodings.dialects.shared.buffers import note_apart, require_apart
 from mlir_encodings.ir import IntegerType, Op
+from mlir_encodings.ir.traits import View
 from mlir_encodings.machine import Machine
+from mlir_encodings.machine.escapes import is_own
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, MemRef
@@ -13,7 +14,7 @@ from mlir_encodings.values import Data, MemRef
 _ADDRESS = IntegerType(32)
 
 
-@encodes("memref.assume_alignment", attributes={"alignment"})
+@encodes("memref.assume_alignment", attributes={"alignment"}, traits={View})
 def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
     """A base pointer is any multiple of its element's size, and of what was asked for."""
     alignment, size = op.attribute("alignment", int), max(memref.element_type.width // 8, 1)
@@ -32,7 +33,7 @@ def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
     return [memref] * len(op.results)
 
 
-@encodes("memref.distinct_objects")
+@encodes("memref.distinct_objects", traits={View})
 def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
     for first, second in combinations(memrefs, 2):
         require_apart(m, first, second, "memrefs that are declared distinct overlap", False)
@@ -40,7 +41,7 @@ def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
         if not m.is_source:
             ours, theirs = ([at.buffer for at in each.places] for each in (first, second))
             m.interference.note(ours, theirs)
-            is_foreign = any(each.known_as and m.rules.may_alias for each in (*ours, *theirs))
+            is_foreign = any(each.known_as and m.semantics.may_alias for each in (*ours, *theirs))
             if is_foreign and any(each.is_exposed for each in (*ours, *theirs)):
                 m.open_if(TRUE, "a memref may be a view of a constant", is_usual=True)
     return list(memrefs)

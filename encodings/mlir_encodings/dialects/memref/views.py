@@ -3,17 +3,18 @@
 from dataclasses import replace
 from itertools import combinations
 
-from mlir_encodings.buffers import require_sizes
+from mlir_encodings.dialects.shared.buffers import require_sizes
+from mlir_encodings.dialects.shared.layouts import cast_to, distance, has_elements, strided_layout
 from mlir_encodings.dialects.shared.sizes import assume_sizes_fit
+from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed, slice_of
 from mlir_encodings.ir import DYNAMIC, AffineMap, Dim, Op, Type
-from mlir_encodings.layouts import cast_to, distance, has_elements, strided_layout
+from mlir_encodings.ir.traits import Slices, View
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
 from mlir_encodings.terms import ONE, Term, all_of, integer, product
-from mlir_encodings.typing_rules import shaped_type
 from mlir_encodings.values import Data, MemRef, Scalar
-from mlir_encodings.windows import collapsed, expanded, permuted, reshaped, row_major_strides
+from mlir_encodings.values.typing_rules import shaped_type
+from mlir_encodings.values.windows import collapsed, expanded, permuted, reshaped, row_major_strides
 
 
 def _static_strides(type: Type) -> list[int | None]:
@@ -47,7 +48,7 @@ def _dropped_axes(op: Op) -> tuple[int, ...] | None:
     return None
 
 
-@encodes("memref.subview", attributes=SLICE_ATTRIBUTES)
+@encodes("memref.subview", attributes=SLICE_ATTRIBUTES, traits={View, Slices})
 def subview(m: Machine, op: Op, source: MemRef, *dynamic: Data) -> MemRef:
     _, offsets, sizes, steps = op.segments((source, *dynamic), 4)
     type = op.results[0].type
@@ -60,14 +61,14 @@ def subview(m: Machine, op: Op, source: MemRef, *dynamic: Data) -> MemRef:
     return cast_to(m, replace(view, places=places), type)
 
 
-@encodes("memref.cast", "memref.memory_space_cast")
+@encodes("memref.cast", "memref.memory_space_cast", traits={View})
 def cast(m: Machine, op: Op, source: MemRef) -> MemRef:
     if op.operands[0].type == op.results[0].type:
         return source
     return cast_to(m, source, op.results[0].type)
 
 
-@encodes("memref.transpose", attributes={"permutation"})
+@encodes("memref.transpose", attributes={"permutation"}, traits={View})
 def transpose(m: Machine, op: Op, source: MemRef) -> MemRef:
     results = op.attribute("permutation", AffineMap).results
     axes = [result.position for result in results if isinstance(result, Dim)]
@@ -76,7 +77,7 @@ def transpose(m: Machine, op: Op, source: MemRef) -> MemRef:
     return cast_to(m, view, op.results[0].type)
 
 
-@encodes("memref.expand_shape", attributes={"reassociation", "static_output_shape"})
+@encodes("memref.expand_shape", attributes={"reassociation", "static_output_shape"}, traits={View})
 def expand_shape(m: Machine, op: Op, source: MemRef, *sizes: Scalar) -> MemRef:
     groups = op.array("reassociation", tuple)
     shape = mixed(m, op.integers("static_output_shape"), sizes, "a size")
@@ -104,7 +105,7 @@ def _merged_stride(m: Machine, source: MemRef, axes: tuple[int, ...]) -> Term:
     return stride
 
 
-@encodes("memref.collapse_shape", attributes={"reassociation"})
+@encodes("memref.collapse_shape", attributes={"reassociation"}, traits={View})
 def collapse_shape(m: Machine, op: Op, source: MemRef) -> MemRef:
     groups = op.array("reassociation", tuple)
     strides = [_merged_stride(m, source, axes) for axes in groups]

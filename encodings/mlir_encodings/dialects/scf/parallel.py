@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.buffers import require_same_shape
-from mlir_encodings.counted_loops import parallel_loop
 from mlir_encodings.dialects.scf.shared_outs import watching_reads
+from mlir_encodings.dialects.shared.buffers import require_same_shape
+from mlir_encodings.dialects.shared.counted_loops import parallel_loop
+from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed, slice_of
+from mlir_encodings.dialects.shared.trees import Combine
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import Block, MemRefType, Op, Value
+from mlir_encodings.ir.symbols import references, symbol_table
+from mlir_encodings.ir.traits import Destinations, ParallelLoop, Slices, Terminator, second_operand
 from mlir_encodings.machine import Machine, Range
-from mlir_encodings.registry import encodes, terminators
-from mlir_encodings.slices import SLICE_ATTRIBUTES, mixed, slice_of
-from mlir_encodings.symbols import references, symbol_table
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import Term, any_of
-from mlir_encodings.trees import Combine
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, Window
+from mlir_encodings.values.windows import Index, Window
 
-terminators("scf.reduce", "scf.reduce.return", "scf.forall.in_parallel")
-terminators("tensor.parallel_insert_slice", attributes=SLICE_ATTRIBUTES)
+declare("scf.reduce", "scf.reduce.return", "scf.forall.in_parallel", traits={Terminator})
+declare(
+    "tensor.parallel_insert_slice",
+    attributes=SLICE_ATTRIBUTES,
+    traits={Terminator, Slices, Destinations(second_operand)},
+)
 _BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
 
 
@@ -44,7 +49,7 @@ def _combiner(m: Machine, block: Block) -> Combine:
     return combine
 
 
-@encodes("scf.parallel", attributes={"mapping"})
+@encodes("scf.parallel", attributes={"mapping"}, traits={ParallelLoop})
 def parallel(m: Machine, op: Op, *operands: Data) -> list[Data]:
     *bounds, initial = op.segments(operands, 4)
     columns = [m.indices(each, "a loop bound") for each in bounds]
@@ -86,7 +91,7 @@ def _covers(op: Op, window: Window, index: Index) -> Term:
     return window.backward(index)[0]
 
 
-@encodes("scf.forall", attributes={*_BOUNDS, "mapping"})
+@encodes("scf.forall", attributes={*_BOUNDS, "mapping"}, traits={ParallelLoop})
 def forall(m: Machine, op: Op, *operands: Data) -> list[Tensor]:
     """All threads share one buffer for each output, so a read may race with an insertion."""
     *bounds, shared = op.segments(operands, 4)

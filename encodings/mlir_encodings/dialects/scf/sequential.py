@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.control_flow import run_either, run_region
-from mlir_encodings.counted_loops import sequential_loop
+from mlir_encodings.dialects.shared.counted_loops import sequential_loop
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import CountedLoop, Forwards, Loop, RunsOnce, Terminator
 from mlir_encodings.machine import Machine, Range
-from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.machine.control_flow import run_either, run_region
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import Term, wrap
 from mlir_encodings.values import Data, Scalar
 
-terminators("scf.yield", "scf.condition")
+declare("scf.yield", "scf.condition", traits={Terminator})
 
 
-@encodes("scf.for", attributes={"unsignedCmp"})
+@encodes("scf.for", attributes={"unsignedCmp"}, traits={CountedLoop})
 def for_(
     m: Machine, op: Op, lower: Scalar, upper: Scalar, step: Scalar, *carried: Data
 ) -> list[Data]:
@@ -27,12 +28,12 @@ def for_(
     return sequential_loop(m, span, op.body(), carried, lower.type, signed)
 
 
-@encodes("scf.if")
+@encodes("scf.if", traits={RunsOnce, Forwards})
 def if_(m: Machine, op: Op, condition: Scalar) -> list[Data]:
     return run_either(m, op, m.condition(condition))
 
 
-@encodes("scf.index_switch", attributes={"cases"})
+@encodes("scf.index_switch", attributes={"cases"}, traits={RunsOnce, Forwards})
 def index_switch(m: Machine, op: Op, selector: Scalar) -> list[Data]:
     value, cases = m.index(selector, "a branch condition"), op.integers("cases")
 
@@ -48,7 +49,7 @@ def index_switch(m: Machine, op: Op, selector: Scalar) -> list[Data]:
     return from_case(0)
 
 
-@encodes("scf.while")
+@encodes("scf.while", traits={Loop})
 def while_(m: Machine, op: Op, *carried: Data) -> list[Data]:
     def test(values: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
         condition, *forwarded = m.run_block(op.body(0), values)
@@ -61,6 +62,6 @@ def while_(m: Machine, op: Op, *carried: Data) -> list[Data]:
     return m.while_loop(carried, test, body) if counted is None else counted
 
 
-@encodes("scf.execute_region", attributes={"no_inline"})
+@encodes("scf.execute_region", attributes={"no_inline"}, traits={RunsOnce, Forwards})
 def execute_region(m: Machine, op: Op) -> list[Data]:
     return run_region(m, op.regions[0], (), [result.type for result in op.results])

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
+from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, slice_of
 from mlir_encodings.ir import AffineMap, Block, Dim, Op, Value
+from mlir_encodings.ir.uses import block_of, users
 from mlir_encodings.machine import Machine
-from mlir_encodings.slices import SLICE_ATTRIBUTES, slice_of
-from mlir_encodings.uses import block_of, users
 from mlir_encodings.values import MemRef, Scalar
 
 _INSERT = "tensor.parallel_insert_slice"

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from mlir_encodings.affine_maps import apply_map
-from mlir_encodings.buffers import copy_into
+from mlir_encodings.dialects.shared.affine_maps import apply_map
+from mlir_encodings.dialects.shared.buffers import copy_into
+from mlir_encodings.dialects.shared.layouts import strided_layout
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import AffineMap, MemRefType, Op
-from mlir_encodings.layouts import strided_layout
+from mlir_encodings.ir.traits import Accesses
+from mlir_encodings.ir.uses import block_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, ZERO, Term, product
-from mlir_encodings.uses import block_of
 from mlir_encodings.values import Data, MemRef
-from mlir_encodings.windows import Index, Window, linearize, reshaped, same_index
+from mlir_encodings.values.windows import Index, Window, linearize, reshaped, same_index
 
 _INDEX_ARITHMETIC = ("affine.apply", "arith.", "index.")
 
@@ -74,8 +75,12 @@ def _next_to(m: Machine, op: Op, step: int, name: str) -> Op:
     return found
 
 
-@encodes("memref.dma_start")
-@encodes("affine.dma_start", attributes={"src_map", "dst_map", "tag_map"})
+@encodes("memref.dma_start", traits={Accesses(reads=True, writes=True)})
+@encodes(
+    "affine.dma_start",
+    attributes={"src_map", "dst_map", "tag_map"},
+    traits={Accesses(reads=True, writes=True)},
+)
 def start(m: Machine, op: Op, *_: Data) -> None:
     _next_to(m, op, 1, ".dma_wait")
     types = [each.type for each in op.operands if isinstance(each.type, MemRefType)][:2]
@@ -92,18 +97,20 @@ def start(m: Machine, op: Op, *_: Data) -> None:
         if len(set(spaces)) != 2:
             raise op.unsupported("with a stride, but without a slower memory space")
         regular = (length > 0) & (stride >= length) & (count % length).eq(0)
-        m.faithful_if(regular, "the chunks of a transfer overlap, or the last one is not whole")
+        m.approximate_unless(
+            regular, "the chunks of a transfer overlap, or the last one is not whole"
+        )
         shape = (count // length, length)
         steps = [stride if space == min(spaces) else length for space in spaces]
     copy_into(m, _chunks(m, source, shape, steps[0]), _chunks(m, destination, shape, steps[1]))
 
 
-@encodes("memref.dma_wait")
-@encodes("affine.dma_wait", attributes={"tag_map"})
+@encodes("memref.dma_wait", traits={Accesses(reads=True, writes=True)})
+@encodes("affine.dma_wait", attributes={"tag_map"}, traits={Accesses(reads=True, writes=True)})
 def wait(m: Machine, op: Op, *operands: Data) -> None:
     *_, tag, count, _ = _parts(m, _next_to(m, op, -1, ".dma_start"))
     awaited = _position(m, op, "tag_map", iter(operands))
     if awaited.memref is not tag.memref:
         raise op.unsupported("on another tag than that of the transfer before it")
     same = same_index(awaited.index, tag.index) & m.index(operands[-1], "a size").eq(count)
-    m.faithful_if(same, "a wait has another tag or count than the transfer before it")
+    m.approximate_unless(same, "a wait has another tag or count than the transfer before it")

@@ -2,12 +2,13 @@
 
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
 from mlir_encodings.ir import INDEX, Op
+from mlir_encodings.ir.traits import Accesses, PassesPoisonSizes, Pure
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes, pass_poison_sizes
+from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ZERO, all_of, any_of, fits, ite
-from mlir_encodings.typing_rules import shaped_type
 from mlir_encodings.values import MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index
+from mlir_encodings.values.typing_rules import shaped_type
+from mlir_encodings.values.windows import Index
 
 
 def assume_sizes_fit(m: Machine, shape: Index) -> None:
@@ -15,12 +16,12 @@ def assume_sizes_fit(m: Machine, shape: Index) -> None:
     m.assume(all_of(fits(size, INDEX.width) for size in shape), NO_AFFINE_OVERFLOW)
 
 
-@encodes("tensor.rank", "memref.rank")
+@encodes("tensor.rank", "memref.rank", traits={Accesses(), PassesPoisonSizes, Pure})
 def rank(m: Machine, op: Op, source: Tensor | MemRef) -> Scalar:
     return Scalar.index(source.rank)
 
 
-@encodes("tensor.dim", "memref.dim")
+@encodes("tensor.dim", "memref.dim", traits={Accesses(), PassesPoisonSizes, Pure})
 def dim(m: Machine, op: Op, source: Tensor | MemRef, position: Scalar) -> Scalar:
     axis = m.index(position)
     m.require((axis >= 0) & (axis < source.rank), "there is no axis {}", axis)
@@ -30,6 +31,3 @@ def dim(m: Machine, op: Op, source: Tensor | MemRef, position: Scalar) -> Scalar
     static = shaped_type(op.operands[0].type).shape
     is_dynamic = any_of(axis.eq(at) for at, size in enumerate(static) if size is None)
     return Scalar.index(found, source.poison & is_dynamic)
-
-
-pass_poison_sizes("tensor.rank", "tensor.dim")

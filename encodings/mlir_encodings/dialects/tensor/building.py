@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
+from mlir_encodings.dialects.shared.slices import mixed
 from mlir_encodings.dialects.tensor.shapes import result_shape
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Pure, Terminator
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes, terminators
-from mlir_encodings.slices import mixed
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import ZERO, all_of, integer, total
-from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.values import Data, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, delinearize, same_index, within
+from mlir_encodings.values.typing_rules import result_type, shape_of
+from mlir_encodings.values.windows import Index, delinearize, same_index, within
 
-terminators("tensor.yield")
+declare("tensor.yield", traits={Terminator})
 
 
 def _given_shape(m: Machine, op: Op, sizes: Sequence[Data]) -> Index:
@@ -30,30 +31,30 @@ def _run_body(m: Machine, op: Op, point: Index) -> list[Data]:
     return m.run_block(op.body(), [Scalar.index(part) for part in point])
 
 
-@encodes("tensor.empty")
+@encodes("tensor.empty", traits={Pure})
 def empty(m: Machine, op: Op, *sizes: Data) -> Tensor:
     return m.unspecified(result_type(op), _given_shape(m, op, sizes))
 
 
-@encodes("tensor.splat")
+@encodes("tensor.splat", traits={Pure})
 def splat(m: Machine, op: Op, value: Scalar, *sizes: Data) -> Tensor:
     return Tensor.splat(_given_shape(m, op, sizes), value)
 
 
-@encodes("tensor.from_elements", "vector.from_elements")
+@encodes("tensor.from_elements", "vector.from_elements", traits={Pure})
 def from_elements(m: Machine, op: Op, *elements: Scalar) -> Tensor:
     shape = shape_of(op.results[0].type)
     cells = {delinearize(integer(at), shape): element for at, element in enumerate(elements)}
     return Tensor.listing(shape, result_type(op), cells)
 
 
-@encodes("tensor.generate")
+@encodes("tensor.generate", traits={Pure})
 def generate(m: Machine, op: Op, *sizes: Data) -> Tensor:
     shape = _given_shape(m, op, sizes)
     return m.tabulate(shape, result_type(op), lambda at: _yielded(op, _run_body(m, op, at)))
 
 
-@encodes("tensor.pad", attributes={"static_low", "static_high", "nofold"})
+@encodes("tensor.pad", attributes={"static_low", "static_high", "nofold"}, traits={Pure})
 def pad(m: Machine, op: Op, source: Tensor, *amounts: Data) -> Tensor:
     _, lows, highs = op.segments((source, *amounts), 3)
     low = mixed(m, op.integers("static_low"), lows, "a size")
@@ -83,7 +84,7 @@ def pad(m: Machine, op: Op, source: Tensor, *amounts: Data) -> Tensor:
     return m.tabulate(shape, source.element_type, element)
 
 
-@encodes("tensor.concat", attributes={"dim"})
+@encodes("tensor.concat", attributes={"dim"}, traits={Pure})
 def concat(m: Machine, op: Op, *parts: Tensor) -> Tensor:
     axis, first = op.attribute("dim", int), parts[0].shape
     starts = [ZERO]

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from mlir_encodings.dialects.tensor.shapes import result_shape
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, integer
-from mlir_encodings.typing_rules import shaped_type
 from mlir_encodings.values import Tensor
-from mlir_encodings.windows import Index, Window, same_index
+from mlir_encodings.values.typing_rules import shaped_type
+from mlir_encodings.values.windows import Index, Window, same_index
 
 
 def _listed_slices(
@@ -43,14 +44,14 @@ def _listed_slices(
     return Window((*rows, *(ONE if axis in axes else whole[axis] for axis in kept)), forward, None)
 
 
-@encodes("tensor.gather", attributes={"gather_dims", "unique"})
+@encodes("tensor.gather", attributes={"gather_dims", "unique"}, traits={Pure})
 def gather(m: Machine, op: Op, source: Tensor, coordinates: Tensor) -> Tensor:
     rank = len(shaped_type(op.results[0].type).shape)
     window = _listed_slices(m, op, source.shape, coordinates, op.integers("gather_dims"), rank)
     return source.through(window).with_shape(result_shape(m, op, window.shape))
 
 
-@encodes("tensor.scatter", attributes={"scatter_dims", "unique"})
+@encodes("tensor.scatter", attributes={"scatter_dims", "unique"}, traits={Pure})
 def scatter(m: Machine, op: Op, source: Tensor, whole: Tensor, coordinates: Tensor) -> Tensor:
     axes = op.integers("scatter_dims")
     window = _listed_slices(m, op, whole.shape, coordinates, axes, source.rank)

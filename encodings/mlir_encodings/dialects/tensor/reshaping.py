@@ -1,25 +1,26 @@
 """Ops that give the same elements another shape or type."""
 
-from mlir_encodings.composing import scalar_op
+from mlir_encodings.dialects.shared.composing import scalar_op
+from mlir_encodings.dialects.shared.slices import mixed
 from mlir_encodings.dialects.tensor.shapes import result_shape
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Pure, View
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.slices import mixed
 from mlir_encodings.terms import integer, product
-from mlir_encodings.typing_rules import result_type, shaped_type
 from mlir_encodings.values import Data, Tensor
-from mlir_encodings.windows import collapsed, expanded, reshaped, same_index
+from mlir_encodings.values.typing_rules import result_type, shaped_type
+from mlir_encodings.values.windows import collapsed, expanded, reshaped, same_index
 
 _MISFIT = "the shape {} cannot be reshaped to {}"
 
 
-@encodes("tensor.cast")
+@encodes("tensor.cast", traits={Pure, View})
 def cast(m: Machine, op: Op, source: Tensor) -> Tensor:
     return source.with_shape(result_shape(m, op, source.shape))
 
 
-@encodes("tensor.bitcast")
+@encodes("tensor.bitcast", traits={Pure})
 def bitcast(m: Machine, op: Op, source: Tensor) -> Tensor:
     shape, type = result_shape(m, op, source.shape), result_type(op)
     return m.tabulate(
@@ -27,12 +28,14 @@ def bitcast(m: Machine, op: Op, source: Tensor) -> Tensor:
     )
 
 
-@encodes("tensor.collapse_shape", attributes={"reassociation"})
+@encodes("tensor.collapse_shape", attributes={"reassociation"}, traits={Pure, View})
 def collapse_shape(m: Machine, op: Op, source: Tensor) -> Tensor:
     return cast(m, op, source.through(collapsed(source.shape, op.array("reassociation", tuple))))
 
 
-@encodes("tensor.expand_shape", attributes={"reassociation", "static_output_shape"})
+@encodes(
+    "tensor.expand_shape", attributes={"reassociation", "static_output_shape"}, traits={Pure, View}
+)
 def expand_shape(m: Machine, op: Op, source: Tensor, *sizes: Data) -> Tensor:
     groups = op.array("reassociation", tuple)
     shape = result_shape(m, op, mixed(m, op.integers("static_output_shape"), sizes, "a size"))
@@ -42,7 +45,7 @@ def expand_shape(m: Machine, op: Op, source: Tensor, *sizes: Data) -> Tensor:
     return source.through(expanded(shape, groups))
 
 
-@encodes("tensor.reshape")
+@encodes("tensor.reshape", traits={Pure, View})
 def reshape(m: Machine, op: Op, source: Tensor, sizes: Tensor) -> Tensor:
     axes = range(len(shaped_type(op.results[0].type).shape))
     shape = result_shape(m, op, m.indices([sizes.at([integer(axis)]) for axis in axes], "a size"))

@@ -4,8 +4,8 @@ from mlir_encodings.dialects.shared.sizes import assume_sizes_fit
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import all_of, integer
-from mlir_encodings.typing_rules import shaped_type
-from mlir_encodings.windows import Index, same_index
+from mlir_encodings.values.typing_rules import shaped_type
+from mlir_encodings.values.windows import Index, same_index
 
 
 def result_shape(m: Machine, op: Op, actual: Index) -> Index:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.paths import Mask
 from mlir_encodings.values import MemRef, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, Window
+from mlir_encodings.values.windows import Index, Window
 
 Base = Tensor | MemRef
 

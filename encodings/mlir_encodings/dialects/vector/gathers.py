@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.composing import scalar_op
 from mlir_encodings.dialects.shared.alignment import note_gaps, refuse_wide_alignment
+from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import INDEX, MemRefType, Op
+from mlir_encodings.ir.traits import Accesses
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import product
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.windows import Index, Window, delinearize, linearize, same_index, within
+from mlir_encodings.values.windows import Index, Window, delinearize, linearize, same_index, within
 
 _PAST_THE_ROW = "a lane's offset leaves its row, which MLIR's definition does not allow for"
 
@@ -54,14 +55,14 @@ def _spread(
     return Window(offsets.shape, forward, None)
 
 
-@encodes_maskable("vector.gather", {"alignment"})
+@encodes_maskable("vector.gather", {"alignment"}, traits={Accesses(reads=True)})
 def gather(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Tensor) -> Tensor:
     *start, offsets, mask, passthru = rest
     lanes = lanes.narrowed(m, mask)
     return read_lanes(m, base, _spread(m, op, base, start, offsets, lanes), lanes.on, passthru.at)
 
 
-@encodes("vector.scatter", attributes={"alignment"})
+@encodes("vector.scatter", attributes={"alignment"}, traits={Accesses(writes=True)})
 def scatter(m: Machine, op: Op, base: Base, *rest: Tensor) -> Tensor | None:
     *start, offsets, mask, value = rest
     lanes = Lanes().narrowed(m, mask)
@@ -94,14 +95,14 @@ def _packed(
     return _spread(m, op, base, start, m.tabulate(mask.shape, INDEX, count_before), lanes), lanes
 
 
-@encodes("vector.expandload", attributes={"alignment"})
+@encodes("vector.expandload", attributes={"alignment"}, traits={Accesses(reads=True)})
 def expandload(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> Tensor:
     *start, mask, passthru = rest
     window, lanes = _packed(m, op, base, start, mask)
     return read_lanes(m, base, window, lanes.on, passthru.at)
 
 
-@encodes("vector.compressstore", attributes={"alignment"})
+@encodes("vector.compressstore", attributes={"alignment"}, traits={Accesses(writes=True)})
 def compressstore(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> None:
     *start, mask, value = rest
     window, lanes = _packed(m, op, base, start, mask)

@@ -1,6 +1,6 @@
 """The combining kinds of vector reductions, as scalar ops with their neutral elements."""
 
-from mlir_encodings.composing import neutral_elements, scalar_op
+from mlir_encodings.dialects.shared.composing import neutral_elements, scalar_op
 from mlir_encodings.ir import DialectAttribute, FloatType, Op, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.values import Scalar

@@ -3,14 +3,15 @@
 import itertools
 from collections.abc import Sequence
 
+from mlir_encodings.dialects.shared.slices import mixed
 from mlir_encodings.ir import INDEX, Op, VectorType
+from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.slices import mixed
 from mlir_encodings.terms import ONE, TRUE, ZERO, Term, integer
-from mlir_encodings.typing_rules import shape_of, shaped_type
 from mlir_encodings.values import Data, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, Window, sliced, within
+from mlir_encodings.values.typing_rules import shape_of, shaped_type
+from mlir_encodings.values.windows import Index, Window, sliced, within
 
 
 def as_vector(value: Scalar | Tensor) -> Tensor:
@@ -38,7 +39,7 @@ def _poison_unless(condition: Term, vector: Tensor) -> Tensor:
     )
 
 
-@encodes("vector.extract", "vector.extractelement", attributes={"static_position"})
+@encodes("vector.extract", "vector.extractelement", attributes={"static_position"}, traits={Pure})
 def extract(m: Machine, op: Op, source: Tensor, *dynamic: Data) -> Scalar | Tensor:
     window, inside = _position(m, op, source, dynamic)
     part, type = _poison_unless(inside, source.through(window)), op.results[0].type
@@ -48,7 +49,7 @@ def extract(m: Machine, op: Op, source: Tensor, *dynamic: Data) -> Scalar | Tens
     return part if part.rank else Tensor.splat(shape_of(type), part.at(()))
 
 
-@encodes("vector.insert", "vector.insertelement", attributes={"static_position"})
+@encodes("vector.insert", "vector.insertelement", attributes={"static_position"}, traits={Pure})
 def insert(m: Machine, op: Op, value: Scalar | Tensor, whole: Tensor, *dynamic: Data) -> Tensor:
     window, inside = _position(m, op, whole, dynamic)
     return _poison_unless(inside, m.overwrite(whole, window, as_vector(value), lambda _: inside))
@@ -67,22 +68,22 @@ def _strided(op: Op, whole: Tensor, part: Index) -> Window:
     return sliced(offsets, (ONE,) * lead + part, [ONE] * whole.rank, range(lead))
 
 
-@encodes("vector.extract_strided_slice", attributes={"offsets", "sizes", "strides"})
+@encodes("vector.extract_strided_slice", attributes={"offsets", "sizes", "strides"}, traits={Pure})
 def extract_strided_slice(m: Machine, op: Op, source: Tensor) -> Tensor:
     return source.through(_strided(op, source, shape_of(op.results[0].type)))
 
 
-@encodes("vector.insert_strided_slice", attributes={"offsets", "strides"})
+@encodes("vector.insert_strided_slice", attributes={"offsets", "strides"}, traits={Pure})
 def insert_strided_slice(m: Machine, op: Op, value: Tensor, whole: Tensor) -> Tensor:
     return m.overwrite(whole, _strided(op, whole, value.shape), value)
 
 
-@encodes("vector.to_elements")
+@encodes("vector.to_elements", traits={Pure})
 def to_elements(m: Machine, op: Op, source: Tensor) -> list[Scalar]:
     axes = [map(integer, range(size or 0)) for size in shaped_type(op.operands[0].type).shape]
     return [source.at(index) for index in itertools.product(*axes)]
 
 
-@encodes("vector.step")
+@encodes("vector.step", traits={Pure})
 def step(m: Machine, op: Op) -> Tensor:
     return Tensor(shape_of(op.results[0].type), INDEX, lambda at: Scalar.index(at[0]))

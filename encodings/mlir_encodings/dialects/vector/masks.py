@@ -6,14 +6,15 @@ from typing import TypeVar
 
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import I1, Op
+from mlir_encodings.ir.traits import Constant, Pure, Terminator, Traits
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes, terminators
+from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import FALSE, ZERO, Term, all_of, any_of, integer
-from mlir_encodings.typing_rules import shape_of
 from mlir_encodings.values import Data, Scalar, Tensor, choose
-from mlir_encodings.windows import Index
+from mlir_encodings.values.typing_rules import shape_of
+from mlir_encodings.values.windows import Index
 
-terminators("vector.yield")
+declare("vector.yield", traits={Terminator})
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,15 @@ Function = TypeVar("Function", bound=Maskable)
 _MASKABLE: dict[str, Maskable] = {}
 
 
-def encodes_maskable(name: str, attributes: Collection[str]) -> Callable[[Function], Function]:
+def encodes_maskable(
+    name: str, attributes: Collection[str], traits: Traits = (Pure,)
+) -> Callable[[Function], Function]:
     """As `encodes`, for `function(machine, op, lanes, *operands)`."""
 
     def register(function: Function) -> Function:
         _MASKABLE[name] = function
-        encodes(name, attributes=attributes)(lambda m, op, *rest: function(m, op, Lanes(), *rest))
+        unmasked = encodes(name, attributes=attributes, traits=traits)
+        unmasked(lambda m, op, *rest: function(m, op, Lanes(), *rest))
         return function
 
     return register
@@ -88,11 +92,11 @@ def _corner(op: Op, bounds: Sequence[Term], poison: Term) -> Tensor:
     return Tensor(shape_of(op.results[0].type), I1, element)
 
 
-@encodes("vector.create_mask")
+@encodes("vector.create_mask", traits={Pure})
 def create_mask(m: Machine, op: Op, *bounds: Scalar) -> Tensor:
     return _corner(op, [bound.signed for bound in bounds], any_of(bound.poison for bound in bounds))
 
 
-@encodes("vector.constant_mask", attributes={"mask_dim_sizes"})
+@encodes("vector.constant_mask", attributes={"mask_dim_sizes"}, traits={Constant})
 def constant_mask(m: Machine, op: Op) -> Tensor:
     return _corner(op, [integer(bound) for bound in op.integers("mask_dim_sizes")], FALSE)

@@ -1,11 +1,12 @@
 """`vector.print`, as one effect for each piece of text, which is how MLIR lowers it."""
 
 from mlir_encodings.ir import FloatType, IntegerType, Op
+from mlir_encodings.ir.traits import CallsOut
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import integer
 from mlir_encodings.values import Scalar, Tensor
-from mlir_encodings.windows import Index
+from mlir_encodings.values.windows import Index
 
 _PRINTED = IntegerType(65)
 """Holds every 64-bit integer, signed or not. Lowering widens the narrow ones."""
@@ -40,7 +41,7 @@ def _print_part(m: Machine, vector: Tensor, at: Index) -> None:
     _print_mark(m, "close")
 
 
-@encodes("vector.print", attributes={"punctuation", "stringLiteral"})
+@encodes("vector.print", attributes={"punctuation", "stringLiteral"}, traits={CallsOut})
 def print_(m: Machine, op: Op, value: Scalar | Tensor | None = None) -> None:
     if "stringLiteral" in op.attributes:
         m.effect(f"printing {op.attribute('stringLiteral', str)!r}", ())

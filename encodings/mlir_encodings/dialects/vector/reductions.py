@@ -4,18 +4,19 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from mlir_encodings.composing import scalar_op
+from mlir_encodings.dialects.shared.composing import scalar_op
+from mlir_encodings.dialects.shared.trees import tree_reduction
 from mlir_encodings.dialects.vector.kinds import Kind
 from mlir_encodings.dialects.vector.lanes import as_vector
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import AffineMap, Dim, FloatType, Op, ScalarType
+from mlir_encodings.ir.traits import MultiplyAdds, Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
 from mlir_encodings.terms import ZERO, Term, floats
-from mlir_encodings.trees import tree_reduction
-from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.values import Scalar, Tensor, choose
-from mlir_encodings.windows import Index
+from mlir_encodings.values.typing_rules import result_type, shape_of
+from mlir_encodings.values.windows import Index
 
 
 def _fold(
@@ -110,7 +111,7 @@ def contract(
     sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
     kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
     # Its usual lowering uses fused multiply-adds, so a source's may become those.
-    fuses = kind.name == "addf" and (m.is_source or m.rules.strict_float)
+    fuses = kind.name == "addf" and (m.is_source or m.semantics.strict_float)
     if fuses and not m.inputs.concrete:
         kind.allow_fusing()
         times.allow_fusing()
@@ -132,7 +133,7 @@ def contract(
     return _fold(m, kind, extents, kept, initial, term, lanes, kind.name in ("addf", "mulf"))
 
 
-@encodes_maskable("vector.outerproduct", {"kind"})
+@encodes_maskable("vector.outerproduct", {"kind"}, traits={MultiplyAdds})
 def outerproduct(
     m: Machine,
     op: Op,
@@ -152,19 +153,19 @@ def outerproduct(
         apart = kind(held, times(a, b))
         new = fma(m, op, a, b, held) if kind.name == "addf" else apart
         # It is how reductions are vectorized, and no counterexample rests on how those round.
-        if m.inputs.concrete and not m.is_source and not m.rules.strict_float:
+        if m.inputs.concrete and not m.is_source and not m.semantics.strict_float:
             m.doubt_if(lanes.on(at) & new.value.ne(apart.value), "fusing rounds otherwise")
         return choose(lanes.on(at), new, held)
 
     return m.tabulate(shape_of(op.results[0].type), type, element)
 
 
-@encodes_elementwise("vector.fma")
+@encodes_elementwise("vector.fma", traits={MultiplyAdds})
 def fma(m: Machine, op: Op, a: Scalar, b: Scalar, c: Scalar) -> Scalar:
     return scalar_op(m, "math.fma", a, b, c)
 
 
-@encodes("vector.scan", attributes={"kind", "reduction_dim", "inclusive"})
+@encodes("vector.scan", attributes={"kind", "reduction_dim", "inclusive"}, traits={Pure})
 def scan(m: Machine, op: Op, source: Tensor, initial: Tensor) -> list[Tensor]:
     """As MLIR lowers it: an inclusive scan ignores `initial`, and the second result is the last."""
     axis, inclusive = op.attribute("reduction_dim", int), op.attribute("inclusive", bool)

@@ -1,17 +1,18 @@
 """Ops that rearrange whole vectors."""
 
-from mlir_encodings.composing import scalar_op
+from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.dialects.vector.lanes import as_vector
 from mlir_encodings.ir import IntegerType, Op, ScalarType
+from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, ZERO, any_of, integer, total
-from mlir_encodings.typing_rules import result_type, shape_of
 from mlir_encodings.values import Scalar, Tensor, choose
-from mlir_encodings.windows import Index, permuted, reshaped
+from mlir_encodings.values.typing_rules import result_type, shape_of
+from mlir_encodings.values.windows import Index, permuted, reshaped
 
 
-@encodes("vector.broadcast", "vector.splat")
+@encodes("vector.broadcast", "vector.splat", traits={Pure})
 def broadcast(m: Machine, op: Op, value: Scalar | Tensor) -> Tensor:
     source, shape = as_vector(value), shape_of(op.results[0].type)
 
@@ -22,12 +23,12 @@ def broadcast(m: Machine, op: Op, value: Scalar | Tensor) -> Tensor:
     return Tensor(shape, source.element_type, element)
 
 
-@encodes("vector.transpose", attributes={"permutation"})
+@encodes("vector.transpose", attributes={"permutation"}, traits={Pure})
 def transpose(m: Machine, op: Op, source: Tensor) -> Tensor:
     return source.through(permuted(source.shape, op.integers("permutation")))
 
 
-@encodes("vector.shape_cast")
+@encodes("vector.shape_cast", traits={Pure})
 def shape_cast(m: Machine, op: Op, source: Tensor) -> Tensor:
     shape = shape_of(op.results[0].type)
     return source if shape == source.shape else source.through(reshaped(source.shape, shape))
@@ -37,7 +38,7 @@ def _with_an_axis(vector: Tensor) -> Tensor:
     return vector if vector.rank else Tensor.splat((ONE,), vector.at(()))
 
 
-@encodes("vector.shuffle", attributes={"mask"})
+@encodes("vector.shuffle", attributes={"mask"}, traits={Pure})
 def shuffle(m: Machine, op: Op, first: Tensor, second: Tensor) -> Tensor:
     first, second = _with_an_axis(first), _with_an_axis(second)
     picks, poison = op.integers("mask"), Scalar.poisoned(first.element_type)
@@ -57,7 +58,7 @@ def shuffle(m: Machine, op: Op, first: Tensor, second: Tensor) -> Tensor:
     return Tensor(shape_of(op.results[0].type), first.element_type, element)
 
 
-@encodes("vector.interleave")
+@encodes("vector.interleave", traits={Pure})
 def interleave(m: Machine, op: Op, even: Tensor, odd: Tensor) -> Tensor:
     even, odd = _with_an_axis(even), _with_an_axis(odd)
 
@@ -68,7 +69,7 @@ def interleave(m: Machine, op: Op, even: Tensor, odd: Tensor) -> Tensor:
     return Tensor(shape_of(op.results[0].type), even.element_type, element)
 
 
-@encodes("vector.deinterleave")
+@encodes("vector.deinterleave", traits={Pure})
 def deinterleave(m: Machine, op: Op, source: Tensor) -> list[Tensor]:
     def half(parity: int) -> Tensor:
         shape, type = shape_of(op.results[parity].type), source.element_type
@@ -81,7 +82,7 @@ def _recast(m: Machine, value: Scalar, type: ScalarType) -> Scalar:
     return value if value.type == type else scalar_op(m, "arith.bitcast", value, type=type)
 
 
-@encodes("vector.bitcast")
+@encodes("vector.bitcast", traits={Pure})
 def bitcast(m: Machine, op: Op, source: Tensor) -> Tensor:
     """Lower lanes are the less significant bits, as on a little-endian target."""
     type = result_type(op)

@@ -9,12 +9,13 @@ from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lane
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import INDEX, AffineExpr, AffineMap, Dim, Op
+from mlir_encodings.ir.traits import Accesses, View
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, fits
-from mlir_encodings.typing_rules import shape_of, with_lanes_as_axes
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.windows import Index, permuted, single, sliced
+from mlir_encodings.values.typing_rules import shape_of, with_lanes_as_axes
+from mlir_encodings.values.windows import Index, permuted, single, sliced
 
 _TRANSFER = ("permutation_map", "in_bounds")
 _LOAD = ("alignment", "nontemporal")
@@ -113,7 +114,7 @@ def _transferred(
     )
 
 
-@encodes_maskable("vector.transfer_read", _TRANSFER)
+@encodes_maskable("vector.transfer_read", _TRANSFER, traits={Accesses(reads=True)})
 def transfer_read(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Data) -> Tensor:
     _, start, [padding], mask = op.segments((base, *rest), 4)
     if not isinstance(padding, Scalar):
@@ -122,7 +123,7 @@ def transfer_read(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Data) -> 
     return box.read(Tensor.splat(box.window.shape, padding))
 
 
-@encodes_maskable("vector.transfer_write", _TRANSFER)
+@encodes_maskable("vector.transfer_write", _TRANSFER, traits={Accesses(writes=True)})
 def transfer_write(
     m: Machine, op: Op, lanes: Lanes, value: Tensor, base: Base, *rest: Data
 ) -> Tensor | None:
@@ -142,31 +143,31 @@ def _innermost(
     return _Box(m, base, start, shape, along, [True] * len(shape), Lanes().narrowed(m, *mask))
 
 
-@encodes("vector.load", attributes=_LOAD)
+@encodes("vector.load", attributes=_LOAD, traits={Accesses(reads=True)})
 def load(m: Machine, op: Op, base: MemRef, *start: Data) -> Tensor:
     shape = shape_of(op.results[0].type)
     unused = Tensor.splat(shape, Scalar.poisoned(base.element_type))
     return _innermost(m, op, base, start, shape).read(unused)
 
 
-@encodes("vector.store", attributes=_LOAD)
+@encodes("vector.store", attributes=_LOAD, traits={Accesses(writes=True, stored=0)})
 def store(m: Machine, op: Op, value: Tensor, base: MemRef, *start: Data) -> None:
     _innermost(m, op, base, start, value.shape).write(value)
 
 
-@encodes("vector.maskedload", attributes={"alignment"})
+@encodes("vector.maskedload", attributes={"alignment"}, traits={Accesses(reads=True)})
 def maskedload(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> Tensor:
     *start, mask, passthru = rest
     return _innermost(m, op, base, start, passthru.shape, mask).read(passthru)
 
 
-@encodes("vector.maskedstore", attributes={"alignment"})
+@encodes("vector.maskedstore", attributes={"alignment"}, traits={Accesses(writes=True)})
 def maskedstore(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> None:
     *start, mask, value = rest
     _innermost(m, op, base, start, value.shape, mask).write(value)
 
 
-@encodes("vector.type_cast")
+@encodes("vector.type_cast", traits={View})
 def type_cast(m: Machine, op: Op, memref: MemRef) -> MemRef:
     """Axes move between the memref and its vectors, and every lane stays where it was."""
     source, result = (with_lanes_as_axes(value.type) for value in (*op.operands, *op.results))

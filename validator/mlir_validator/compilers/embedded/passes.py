@@ -12,7 +12,7 @@ from xdsl.utils.exceptions import ArgSpecParseError
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers.arguments import PIPELINE_OPTIONS, option_name, option_value
 from mlir_validator.compilers.embedded.tile_reduction import TileReductionPass
-from mlir_validator.plugins import load_plugin, plugin_names
+from mlir_validator.syntax.plugins import load_plugin, plugin_names
 
 # The schedule runs anyway, and unregistered ops are always kept.
 _IMPLIED = {"transform-interpreter", "allow-unregistered-dialect"}

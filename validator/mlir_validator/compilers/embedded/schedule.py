@@ -14,8 +14,8 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.schedule_text import ENTRY_POINT, sequence_spans
-from mlir_validator.reading import Text
-from mlir_validator.reading.source import Source
+from mlir_validator.syntax import Text
+from mlir_validator.syntax.source import Source
 
 MATCH = "transform.structured.match"
 TILE = "transform.structured.tile_using_for"

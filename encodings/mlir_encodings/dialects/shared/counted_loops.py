@@ -1,0 +1,121 @@
+"""Loops that step an induction variable, whichever dialect spells them."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from mlir_encodings.assumptions import NO_INDUCTION_OVERFLOW
+from mlir_encodings.dialects.shared.buffers import in_stack_scope
+from mlir_encodings.dialects.shared.trees import Combine, tree_reduction
+from mlir_encodings.errors import Malformed
+from mlir_encodings.ir import INDEX, Block, ScalarType
+from mlir_encodings.machine import Machine, Order, Range
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    ceil_div,
+    fits,
+    maximum,
+    wrap,
+)
+from mlir_encodings.terms.integers import value_range
+from mlir_encodings.values import Data, Scalar, Tensor
+from mlir_encodings.values.windows import Index, single
+
+
+def trip_count(span: Range) -> Term:
+    return maximum(ceil_div(span.stop - span.start, span.step), 0)
+
+
+def _steps_forward(m: Machine, ranges: Sequence[Range]) -> bool:
+    """Require positive steps. False if that is sure to fail, so that the loop has no meaning."""
+    for span in ranges:
+        m.require(span.step > 0, "the step {} is not positive", span.step)
+    return all((span.step > 0) is not FALSE for span in ranges)
+
+
+def _rule_out_overflow(m: Machine, stays_in_range: Term) -> None:
+    if m.is_source:
+        m.assume(stays_in_range, NO_INDUCTION_OVERFLOW)
+    else:
+        m.approximate_unless(stays_in_range, "an induction variable overflows when it steps")
+
+
+def sequential_loop(
+    m: Machine,
+    span: Range,
+    body: Block,
+    carried: Sequence[Data],
+    type: ScalarType = INDEX,
+    signed: bool = True,
+) -> list[Data]:
+    """Run `body` on each value of `span`, which holds signed or unsigned readings of `type`."""
+    if not _steps_forward(m, [span]):
+        return list(carried)
+
+    def run(values: Sequence[Data]) -> list[Data]:
+        return in_stack_scope(m, lambda: m.run_block(body, values))
+
+    def trip(point: Index, values: Sequence[Data]) -> Sequence[Data]:
+        _rule_out_overflow(m, fits(point[0] + span.step, type.width, signed))
+        return run([Scalar.wrapping(type, point[0]), *values])
+
+    def reading(counter: Data) -> Term:
+        return wrap(m.index(counter), type.width, signed)
+
+    def wrapping_trip(values: Sequence[Data]) -> Sequence[Data]:
+        return [Scalar.wrapping(type, reading(values[0]) + span.step), *run(values)]
+
+    literal = all(part.is_literal for part in (span.start, span.stop, span.step))
+    if literal and not m.is_source:
+        end = span.start + trip_count(span) * span.step
+        if fits(end, type.width, signed) is not TRUE:
+            # A wrapping counter takes every value that is a multiple of `gap` from its first.
+            gap, top = math.gcd(span.step.low, 1 << type.width), value_range(type.width, signed)[1]
+            if top - (top - span.start.low) % gap < span.stop.low:
+                m.require(FALSE, "the loop never ends")
+                return list(carried)
+            start = [Scalar.wrapping(type, span.start), *carried]
+            return m.while_loop(
+                start, lambda values: (reading(values[0]) < span.stop, values), wrapping_trip
+            )[1:]
+    return m.loop([span], carried, trip)
+
+
+def parallel_loop(
+    m: Machine,
+    ranges: Sequence[Range],
+    visit: Callable[[list[Scalar]], Sequence[Data]],
+    reductions: Sequence[tuple[Data, Combine]] = (),
+) -> list[Data]:
+    """Run `visit` on the induction variables of each point, and reduce the terms that it gives.
+
+    `reductions` has the initial value and the combiner for each term.
+    """
+    initial = [value for value, _ in reductions if isinstance(value, Scalar)]
+    if len(initial) != len(reductions):
+        raise m.op.unsupported("with a reduction of values that are not scalars")
+    if not _steps_forward(m, ranges):
+        return list(initial)
+    trips = [trip_count(span) for span in ranges]
+    scratch = [m.allocate(Tensor.splat(trips, value)) for value in initial]
+
+    def trip(point: Index, _: Sequence[Data]) -> Sequence[Data]:
+        for position, span in zip(point, ranges, strict=True):
+            _rule_out_overflow(m, fits(position + span.step, INDEX.width))
+        terms = in_stack_scope(m, lambda: list(visit([Scalar.index(at) for at in point])))
+        for buffer, term in zip(scratch, terms, strict=True):
+            if not isinstance(term, Scalar) or term.type != buffer.element_type:
+                raise Malformed("a reduced value has the wrong type")
+            m.write(buffer, Tensor.splat((), term), single(_trip_numbers(point, ranges)))
+        return ()
+
+    m.loop(ranges, (), trip, Order.PARALLEL)
+    return [
+        tree_reduction(m, trips, start, m.read(buffer).at, combine)
+        for buffer, start, (_, combine) in zip(scratch, initial, reductions, strict=True)
+    ]
+
+
+def _trip_numbers(point: Index, ranges: Sequence[Range]) -> Index:
+    return tuple((at - span.start) // span.step for at, span in zip(point, ranges, strict=True))

@@ -1,0 +1,232 @@
+"""Ops whose meaning lies outside the program. Both programs get the same answers from there."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlir_encodings.dialects.shared.callees import Callee
+from mlir_encodings.dialects.shared.layouts import spacing, strided_layout, with_open_layout
+from mlir_encodings.dialects.shared.support import signature_attributes
+from mlir_encodings.ir import I1, FloatType, MemRefType, Op, ScalarType, ShapedType, Type
+from mlir_encodings.machine import Halted, Machine, OutOfReach
+from mlir_encodings.machine.escapes import hand_out, is_own, reachable, visible
+from mlir_encodings.machine.memory import Access, view_of
+from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
+from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.windows import Index
+
+NEVER_RETURNS = "the effect that never returns"
+"""Names the input that counts up to it from 1. With 0, all of them return."""
+AFTER_A_CALL = "after a call"
+_ANYTHING = Callee()
+
+
+def _outline(type: Type) -> str:
+    """What casts and bufferization leave of a type."""
+    rank = len(type.shape) if isinstance(type, ShapedType) else None
+    return f"{scalar_type(type)}" + ("" if rank is None else f"[{', '.join('?' * rank)}]")
+
+
+def perform(
+    m: Machine, op: Op, what: str, operands: Sequence[Data], callee: Callee = _ANYTHING
+) -> list[Data]:
+    """Run `op` as the effect `what`, and give its results.
+
+    The outside sees its operands and every buffer that has escaped, may overwrite those, and may
+    never return.
+    """
+    inputs, outputs = (", ".join(_outline(x.type) for x in xs) for xs in (op.operands, op.results))
+    name = f"{what}({inputs})" + (f" -> ({outputs})" if outputs else "")
+    scalars = [data for data in operands if isinstance(data, Scalar)]
+    is_scalar = len(scalars) == len(operands)
+    is_scalar &= all(isinstance(result.type, ScalarType) for result in op.results)
+    if callee.is_stateless and is_scalar:
+        if not callee.will_return:
+            if any(each.name == name for each in m.effects):
+                is_stuck = m.inputs.size(NEVER_RETURNS).eq(m.effect_count + 1)
+                m.doubt_if(is_stuck, "a call that has no state may return as it did before")
+            _may_halt(m, m.effect(name, scalars))
+        return _apply(m, op, name, scalars, callee)
+    if m.variables or m.loop_depth:
+        raise OutOfReach("a loop has calls or opaque ops in it", op.location)
+    with m.accessing(is_certain=False):
+        number = _call(m, name, operands, callee)
+    if not callee.will_return:
+        _may_halt(m, number)
+    return [
+        _answer(m, name, at, result.type, number, callee) for at, result in enumerate(op.results)
+    ]
+
+
+def _apply(m: Machine, op: Op, name: str, operands: Sequence[Scalar], callee: Callee) -> list[Data]:
+    """The results of a function of the operands alone, which need not be defined for all."""
+    key: list[Term] = []
+    for operand in operands:
+        is_float = isinstance(operand.type, FloatType)
+        bits = floats.float_bits(operand.value) if is_float else operand.value
+        key += [ite(operand.poison, 0, bits), ite(operand.poison, 1, 0)]
+    if m.is_source:
+        m.doubt_if(any_of(x.poison for x in operands), "a target may pass any value for poison")
+    if callee.will_return:
+        undefined = m.inputs.element(f"{name} has UB", I1, key).truth
+        m.require(~undefined, "{} may have UB on operands that the source does not pass", name)
+    types = enumerate(scalar_type(result.type) for result in op.results)
+    return [m.inputs.element(f"value {at} of {name}", type, key) for at, type in types]
+
+
+def _may_halt(m: Machine, number: Term) -> None:
+    m.halted |= m.path & m.inputs.size(NEVER_RETURNS).eq(number + 1)
+    if m.halted is TRUE:
+        raise Halted
+
+
+def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Term:
+    passed = {at: data for at, data in enumerate(operands) if isinstance(data, MemRef)}
+    known, escapes = set(reachable(m)), dict(m.escapes)
+    handed = {
+        at: hand_out(m, x, at) for at, x in passed.items() if at not in callee.tensor_operands
+    }
+    through = {at: {place.buffer for place in each.memref.places} for at, each in handed.items()}
+
+    def accessed(how: str, operands: Sequence[int]) -> list[Buffer]:
+        given = {
+            buffer for at in operands for buffer in through[at] if how in callee.argument_memory
+        }
+        if how in callee.other_memory:
+            given |= known.union(*(through[at] for at in operands))
+        return [each for each in reachable(m) if each in given]
+
+    read = accessed("read", list(handed))
+    written = accessed("write", [at for at in handed if at not in callee.unwritten])
+    written = [buffer for buffer in written if buffer.observed or buffer.writable]
+    # The reads of memrefs that it is handed are among the call's own accesses.
+    log, m.accesses = m.accesses, None if len(handed) == len(passed) else m.accesses
+    values = [m.as_tensor(data) if isinstance(data, MemRef) else data for data in operands]
+    m.accesses = log
+    seen = [data for data in values if isinstance(data, Scalar | Tensor)]
+    # A call need not overwrite what it may, and a replay shows what comes of that.
+    compared = dict.fromkeys(read if m.inputs.concrete else [*read, *written])
+    number = m.effect(name, seen, handed, [visible(m, buffer) for buffer in compared])
+    _note_accesses(m, read, written, sees_all=callee.other_memory == "readwrite")
+    lent = {place.buffer for at in passed.keys() - handed.keys() for place in passed[at].places}
+    if lent and callee.tensor_results:
+        m.open_if(TRUE, "a bufferized call may return the buffer of an operand", is_usual=True)
+    if not lent.isdisjoint(written):
+        m.open_if(TRUE, "a call may reach the buffer of a tensor in another way", is_usual=True)
+    for buffer in written:
+        _clobber(m, buffer, number)
+    for at, memref in passed.items():
+        if "write" in callee.argument_memory and at not in callee.unwritten:
+            if at in callee.tensor_operands:
+                _require_own_copy(m, name, at, passed)
+            done = [] if at in callee.tensor_operands else written
+            _write_operand(m, memref, f"operand {at} after {name}", number, done)
+    kept = set[Buffer]().union(*(through[at] for at in handed if at not in callee.unkept))
+    m.escapes = escapes | {buffer: n for buffer, n in m.escapes.items() if buffer in kept}
+    for buffer in set[Buffer]().union(*through.values()) - kept - known:
+        buffer.known_as = None if buffer.origin is Origin.ARGUMENT else buffer.known_as
+    _doubt_what_it_cannot_do(m, name, callee, passed)
+    if m.path is TRUE and callee.other_memory == "readwrite":
+        m.interference.start_again()
+    if m.call_back is not None and "write" in callee.other_memory:
+        m.call_back()
+    m.has_called = True
+    return number
+
+
+def _require_own_copy(m: Machine, name: str, at: int, passed: dict[int, MemRef]) -> None:
+    """A bufferized callee may overwrite an operand that was a tensor."""
+    others = [place.buffer for x in passed if x != at for place in passed[x].places]
+    for place in passed[at].places:
+        may_write = ~place.guard | boolean(place.buffer.writable)
+        m.require(may_write, "{} is read-only, and {} may write it", place.buffer.name, name)
+        if any(m.storage.may_overlap(place.buffer, other) for other in others):
+            m.open_if(TRUE, "a call may write one operand while it reads another", is_usual=True)
+
+
+def _doubt_what_it_cannot_do(
+    m: Machine, name: str, callee: Callee, passed: dict[int, MemRef]
+) -> None:
+    """The model lets some callees do more than their attributes allow."""
+    if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
+        m.doubt_if(TRUE, "a call does not read all that it is given")
+    may_be_spared = callee.will_return or any(each.name == name for each in m.effects[:-1])
+    if callee.never_returns or (callee.own_memory != "readwrite" and may_be_spared):
+        m.doubt_if(TRUE, "a call may not give just any answer")
+
+
+def _note_accesses(m: Machine, read: list[Buffer], written: list[Buffer], sees_all: bool) -> None:
+    for buffer in dict.fromkeys([*read, *written]):
+        writes = buffer in written
+        if not (sees_all and m.path is TRUE):
+            m.interference.touch(buffer, writes and not sees_all)
+        if m.accesses is not None:
+            for kept, _ in m.storage.cells(buffer, (ZERO,) * buffer.initial.rank):
+                m.accesses.append(Access(kept, None, m.path, writes, m.variables, False))
+
+
+def _is_written(m: Machine, name: str) -> bool:
+    """In a replay the outside leaves alone what the witness says nothing of."""
+    return not m.inputs.concrete or name in m.inputs.contents
+
+
+def _clobber(m: Machine, buffer: Buffer, number: Term) -> None:
+    type, shape = buffer.initial.element_type, buffer.initial.shape
+    name, when = f"{buffer.name} {AFTER_A_CALL}", TRUE
+    prefix: Index = (number,)
+    if is_own(m, buffer):
+        name = f"an escaped buffer ({type}, rank {len(shape)}) {AFTER_A_CALL}"
+        prefix, when = (number, m.escapes[buffer]), m.escapes[buffer].ne(0)
+    is_real = not (m.inputs.concrete and buffer.origin is Origin.HIDDEN_GLOBAL)
+    if is_real and _is_written(m, name):
+        marks = [x for op in (*m.calls, m.op) for _, x in signature_attributes(op, "arg_attrs")]
+        m.doubt_if(boolean("llvm.readonly" in marks), "a call may write no read-only buffer")
+        contents = m.inputs.tensor(name, type, shape, prefix)
+        m.storage.clobber(buffer, contents, when)
+        if m.path is TRUE and when is TRUE:
+            m.left[buffer] = contents
+
+
+def _write_operand(
+    m: Machine, memref: MemRef, name: str, number: Term, written: list[Buffer]
+) -> None:
+    """For an operand that was a tensor, which has not escaped."""
+    places = [at for at in memref.places if at.buffer.writable and not at.buffer.is_poison]
+    if not m.inputs.concrete:
+        places = [place for place in places if place.buffer not in written]
+    if places and _is_written(m, name):
+        contents = m.inputs.tensor(name, memref.element_type, memref.shape, (number,))
+        m.write(replace(memref, places=tuple(places)), contents)
+
+
+def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Callee) -> Data:
+    name, element = f"result {at} of {call}", scalar_type(type)
+    if not isinstance(type, ShapedType):
+        return m.inputs.element(name, element, (number,))
+
+    def numbered() -> str:
+        if number.constant is None:
+            raise OutOfReach("it is not known how many effects come before", m.op.location)
+        return f"{name} (effect {number.constant})"
+
+    shape = [
+        m.inputs.size(f"{numbered()}.dim{axis}") if size is None else integer(size)
+        for axis, size in enumerate(type.shape)
+    ]
+    contents = m.inputs.tensor(name, element, shape, (number,))
+    if not isinstance(type, MemRefType):
+        return contents
+    buffer = Buffer(numbered(), contents, freeable=True, origin=Origin.COPY_OR_ALIAS)
+    if at not in callee.tensor_results:
+        buffer.observed, buffer.known_as = lambda _: TRUE, buffer.name
+        buffer.origin, buffer.is_distinct = Origin.RETURNED, at in callee.fresh_results
+    buffer.is_lent = at in callee.tensor_results
+    buffer.alignment = dict(callee.alignments).get(at, 1)
+    if m.external(buffer.name, lambda: buffer) is not buffer:
+        raise OutOfReach("a call returns a buffer on more than one path", m.op.location)
+    memref = with_open_layout(m, view_of(buffer), buffer.name, type)
+    if (layout := strided_layout(type)) and (buffer.known_as or None not in layout.strides):
+        buffer.is_spaced = spacing(memref.shape, memref.strides)
+    if buffer.known_as is not None:
+        m.admit(memref)
+    return memref

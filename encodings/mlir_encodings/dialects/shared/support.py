@@ -1,0 +1,123 @@
+"""Refusing, before anything runs, what has no encoding. Nothing unknown is ever skipped."""
+
+from collections.abc import Iterable, Iterator
+
+from mlir_encodings.dialects.shared.libm import is_libm
+from mlir_encodings.errors import Unsupported
+from mlir_encodings.ir import (
+    AffineMap,
+    Attribute,
+    Dictionary,
+    FunctionType,
+    MemRefType,
+    Op,
+    OpaqueType,
+    ShapedType,
+    StridedLayout,
+    TensorType,
+    Type,
+)
+from mlir_encodings.ir.symbols import is_declaration, name_of
+from mlir_encodings.ir.traits import Call, FunctionLike, Global
+from mlir_encodings.registry import encoding_of, is_declared_type
+from mlir_encodings.values.typing_rules import with_lanes_as_axes
+
+_ON_MEMREFS_OF_VECTORS = frozenset(
+    (
+        "memref.alloc",
+        "memref.alloca",
+        "memref.dealloc",
+        "memref.load",
+        "memref.store",
+        "vector.type_cast",
+    )
+)
+
+WRITABLE = "bufferization.writable"
+_HARMLESS = ("grid", "llvm.emit_c_interface", "llvm.linkage")
+_LOWERED_AS_THEY_ARE = (
+    "CConv", "approx_func_fp_math", "denormal_fp_math", "denormal_fp_math_f32", "fp_contract",
+    "grid", "linkage", "memory_effects", "no_infs_fp_math", "no_nans_fp_math",
+    "no_signed_zeros_fp_math", "no_unwind", "passthrough", "target_cpu", "target_features",
+    "unsafe_fp_math", "will_return",
+)  # fmt: skip
+
+
+def _unsupported_part(type: Type) -> str | None:
+    if isinstance(type, OpaqueType):
+        return None if is_declared_type(type.text) else type.text
+    if isinstance(type, FunctionType):
+        return "function values"
+    if isinstance(type, TensorType) and type.encoding is not None:
+        return "tensor encodings"
+    if isinstance(type, MemRefType) and not isinstance(
+        type.layout, StridedLayout | AffineMap | None
+    ):
+        return "memref layouts"
+    if isinstance(type, ShapedType) and isinstance(type.element, ShapedType | OpaqueType):
+        return f"elements of type {type.element}"
+    return None
+
+
+def check_supported(ops: Iterable[Op]) -> None:
+    """Raise `Unsupported` for the first op, attribute or type of `ops` that is not modelled."""
+    for op in ops:
+        _check_op(op)
+        arguments = [
+            value for region in op.regions for block in region for value in block.arguments
+        ]
+        for value in (*op.results, *arguments, *op.operands):
+            type = (
+                with_lanes_as_axes(value.type) if op.name in _ON_MEMREFS_OF_VECTORS else value.type
+            )
+            if (part := _unsupported_part(type)) is not None:
+                message = f"the type {value.type} of {value.name} is not supported"
+                raise Unsupported(message, op.location, part)
+
+
+def signature_attributes(function: Op, key: str) -> dict[tuple[int, str], Attribute]:
+    """The attributes in a function's `arg_attrs` or `res_attrs`, by position and name."""
+    groups = enumerate(function.array(key, Dictionary, ()))
+    return {(at, name): value for at, group in groups for name, value in group.entries}
+
+
+def means_something(name: str) -> bool:
+    """Whether lowering to LLVM hands this attribute of a function, a call or a global on."""
+    return name.startswith("llvm.") or name in _LOWERED_AS_THEY_ARE
+
+
+def _promises(ops: Iterable[Op]) -> Iterator[tuple[tuple[object, ...], Op, str]]:
+    for op in ops:
+        call = op.trait(Call)
+        if not (call or op.has(FunctionLike) or op.has(Global)):
+            continue
+        owner = op.attributes.get(call.callee if call else "sym_name")
+        is_math = is_declaration(op) and is_libm(
+            name_of(op), op.attribute("function_type", FunctionType)
+        )
+        for name, value in op.attributes.items():
+            if name not in _HARMLESS and not (is_math and name == "llvm.readnone"):
+                yield (owner, name, value), op, name
+        for key in ("arg_attrs", "res_attrs"):
+            for (at, name), value in signature_attributes(op, key).items():
+                yield (owner, key, at, name, value), op, name
+
+
+def check_promises(source: Iterable[Op], target: Iterable[Op]) -> None:
+    """A call, and what it names, may not gain a promise that the source does not make."""
+    granted = {promise for promise, _, name in _promises(source) if means_something(name)}
+    for promise, op, name in _promises(target):
+        if means_something(name) and promise not in granted:
+            raise op.unsupported(f"with the attribute '{name}', which the source lacks,")
+
+
+def _check_op(op: Op) -> None:
+    encoding = encoding_of(op.name)
+    if encoding is None:
+        raise Unsupported(f"the op '{op.name}' is not supported", op.location, op.name)
+    if encoding.attributes is None:
+        return
+    for name in op.attributes:
+        # MLIR requires a dialect prefix on nothing, but an op's own attributes never have one.
+        if name not in encoding.attributes and name not in op.discardable and "." not in name:
+            raise op.unsupported(f"with the attribute '{name}'")

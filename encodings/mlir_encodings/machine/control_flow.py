@@ -1,0 +1,178 @@
+"""Running regions, with the branches between their blocks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from mlir_encodings.errors import Unsupported
+from mlir_encodings.ir import Block, MemRefType, Op, Region, ShapedType, Type
+from mlir_encodings.ir.block_graphs import joins, live_values, loop_tests
+from mlir_encodings.ir.traits import Forwards, Terminator, Unreachable
+from mlir_encodings.machine import Machine, OutOfReach
+from mlir_encodings.machine.cycles import Cycles
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
+from mlir_encodings.values.typing_rules import scalar_type
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A branch takes the first of its edges whose condition holds. The last one's always does."""
+
+    condition: Term
+    block: Block
+    arguments: Sequence[Data]
+
+
+@dataclass(frozen=True)
+class Branches(Terminator, Forwards):
+    """It has successors."""
+
+    edges: Callable[[Machine, Op, Sequence[Data]], list[Edge]]
+
+
+Arrival = list[Data] | None
+"""The live values at the block that a walk ends in, or what it returns. None if it never does."""
+
+
+def run_either(m: Machine, op: Op, condition: Term) -> list[Data]:
+    """Run the first region of `op` if `condition` holds, else the second, which may be empty."""
+    return m.branch(
+        condition,
+        lambda: m.run_block(op.body(0)),
+        lambda: m.run_block(op.body(1)) if op.regions[1] else (),
+    )
+
+
+def placeholder(type: Type) -> Data:
+    """A value for a path that has ended in UB, or that the engine has given up."""
+    element = Scalar.poisoned(scalar_type(type))
+    if not isinstance(type, ShapedType):
+        return element
+    shape = tuple(integer(size or 0) for size in type.shape)
+    if isinstance(type, MemRefType):
+        return MemRef(shape, element.type, (), ZERO, (ZERO,) * len(shape))
+    return Tensor.splat(shape, element)
+
+
+def run_region(
+    m: Machine, region: Region, arguments: Sequence[Data], result_types: Sequence[Type]
+) -> list[Data]:
+    """Run from the first block, and give the operands of the terminator that leaves."""
+    outer = m.op
+    try:
+        results = _Walk(m, region).to(None, region[0], list(arguments), ())
+    finally:
+        m.op = outer
+    return [placeholder(type) for type in result_types] if results is None else results
+
+
+class _Walk:
+    """Follows both sides of an undecided branch as far as the block where they meet again."""
+
+    def __init__(self, m: Machine, region: Region) -> None:
+        self.m, self.live, self.joins = m, live_values(region), joins(region)
+        self.tests = loop_tests(region)
+
+    def to(
+        self, stop: Block | None, block: Block, state: list[Data], forks: tuple[Block, ...]
+    ) -> Arrival:
+        """Run from `block`, whose live values are `state`. `forks` are the open branches."""
+        m, cycles = self.m, Cycles()
+        while block is not stop:
+            m.spend()
+            if m.has_cycled(cycles, block, state):
+                m.require(FALSE, "the loop never ends")
+                return None
+            if block in self.tests and (leaving := self._as_counted_loop(block, state, forks)):
+                block, state = leaving
+                continue
+            m.bind(self.live[block], state)
+            operands = m.run_block(block, state[: len(block.arguments)])
+            if block.ops[-1].has(Unreachable):
+                m.op = block.ops[-1]
+                m.require(FALSE, "this point is marked unreachable")
+                return None
+            if not block.ops[-1].successors:
+                return operands
+            edges = self._edges(block.ops[-1], operands)
+            if len(edges) == 1:
+                block, state = edges[0].block, self._state_after(edges[0])
+                continue
+            if block in forks and not m.may_repeat(forks.count(block)):
+                return None
+            join = self.joins[block]
+            arrival = self._fork(join, edges, [*map(self._state_after, edges)], (*forks, block))
+            if join is None or arrival is None:
+                return arrival
+            block, state = join, arrival
+        return state
+
+    def _as_counted_loop(
+        self, block: Block, state: list[Data], forks: tuple[Block, ...]
+    ) -> tuple[Block, list[Data]] | None:
+        """Where the loop that `block` tests leads, if the engine can run it as a whole."""
+        m, ending, back = self.m, block.ops[-1], self.tests[block]
+        inside, outside = ending.successors[back], ending.successors[1 - back]
+        count, branches = len(self.live[inside]), ending.trait(Branches)
+        if branches is None:
+            return None
+
+        def test(values: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+            m.bind(self.live[block], values)
+            operands = m.run_block(block, values[: len(block.arguments)])
+            m.op = ending
+            first, second = branches.edges(m, ending, operands)
+            stay, leave = (first, second) if first.block is inside else (second, first)
+            condition = first.condition if stay is first else ~first.condition
+            return condition, [*self._state_after(stay), *self._state_after(leave)]
+
+        def body(values: Sequence[Data]) -> Sequence[Data]:
+            arrival = self.to(block, inside, list(values[:count]), forks)
+            if arrival is None:
+                raise OutOfReach("a loop's body never ends", ending.location)
+            return arrival
+
+        m.op = ending
+        values = m.counted_loop(state, test, body)
+        return None if values is None else (outside, values[count:])
+
+    def _edges(self, ending: Op, operands: Sequence[Data]) -> list[Edge]:
+        """The edges that some run takes from here."""
+        m = self.m
+        m.op = ending
+        if (branches := ending.trait(Branches)) is None:
+            raise Unsupported(f"the branch '{ending.name}' is not supported", ending.location)
+        taken: list[Edge] = []
+        path = m.path
+        for edge in branches.edges(m, ending, operands):
+            if edge.condition is TRUE or (path & ~edge.condition) is FALSE:
+                return [*taken, edge]
+            if (path & edge.condition) is not FALSE:
+                taken.append(edge)
+                path &= ~edge.condition
+        raise ending.invalid("has no default successor")
+
+    def _state_after(self, edge: Edge) -> list[Data]:
+        others = self.live[edge.block][len(edge.block.arguments) :]
+        return [*edge.arguments, *(self.m.values[value] for value in others)]
+
+    def _fork(
+        self,
+        join: Block | None,
+        edges: list[Edge],
+        states: list[list[Data]],
+        forks: tuple[Block, ...],
+    ) -> Arrival:
+        if len(edges) == 1:
+            return self.to(join, edges[0].block, states[0], forks)
+        arrivals: list[Arrival] = []
+
+        def follow(part: slice) -> Sequence[Data]:
+            arrivals.append(self._fork(join, edges[part], states[part], forks))
+            return ()
+
+        self.m.branch(edges[0].condition, lambda: follow(slice(1)), lambda: follow(slice(1, None)))
+        reached = [arrival for arrival in arrivals if arrival is not None]
+        if len(reached) < 2:
+            return reached[0] if reached else None
+        return [choose(edges[0].condition, a, b) for a, b in zip(*reached, strict=True)]

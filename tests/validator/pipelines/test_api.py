@@ -1,0 +1,90 @@
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import mlir_validator
+from mlir_validator import Report, Verdict, validate
+from mlir_validator.cli.demo import KERNELS
+from mlir_validator.syntax import Text, parse_xdsl
+from support.command_line import FLAGGED, PLAIN, written
+from support.needs import PROJECT
+
+
+def test_text_paths_and_xdsl_modules_mix(tmp_path):
+    source, target = written(tmp_path, PLAIN, FLAGGED)
+    _, module = parse_xdsl(Text("flagged", FLAGGED))
+    for flagged in (FLAGGED, " ".join(FLAGGED.split()), target, str(target), module):
+        assert validate(source, flagged).verdict is Verdict.COUNTEREXAMPLE
+        assert validate(flagged, "\ufeff" + PLAIN.replace("\n", "\r\n")).verdict is Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    ("program", "message"),
+    [
+        ("", "<target>"),
+        ("absent.mlir", "absent.mlir: no such file"),
+        ("-", "-: no such file"),
+        ("func.func @f( {\n", "<target>:1"),
+    ],
+)
+def test_a_bad_program_is_a_verdict(program, message):
+    report = validate(PLAIN, program)
+    assert (report.verdict, report.exit_code()) == ("error", 2)
+    assert message in report.reason
+
+
+def test_a_bad_call_raises():
+    with pytest.raises(TypeError, match="timeuot"):
+        validate(PLAIN, PLAIN, timeuot=3)
+    with pytest.raises(ValueError, match="order"):
+        validate(PLAIN, PLAIN, order="random")
+    with pytest.raises(TypeError, match="expected MLIR text"):
+        validate(PLAIN, 7)
+
+
+def test_the_public_names_are_these_and_no_others():
+    assert all(getattr(mlir_validator, name) for name in mlir_validator.__all__)
+    assert not hasattr(mlir_validator, "worst")
+
+
+def test_a_report_survives_json():
+    report = validate(PLAIN, FLAGGED)
+    assert Report.from_json(json.loads(json.dumps(report.to_json()))) == report
+
+
+def test_a_stored_report_of_format_1_is_read_and_written_alike():
+    stored = json.loads((Path(__file__).with_name("stored") / "report-1.json").read_text())
+    report = Report.from_json(stored)
+    assert report.functions[0].counterexample.arguments[0].shape == (4,)
+    assert report.to_json() == stored
+
+
+def test_the_demos_kernels_are_inside_a_package_of_the_wheel():
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())
+    wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
+    assert wheel.keys() == {"packages"}, "a filter could leave the kernels out"
+    assert any(KERNELS.is_relative_to(PROJECT / package) for package in wheel["packages"])
+
+
+def test_the_callers_own_settings_of_z3_are_left_as_they_were(tmp_path):
+    import z3
+
+    halves = """func.func @f(%x: i8, %y: i8) -> i8 {
+      %both = arith.andi %x, %y : i8
+      %one = arith.xori %x, %y : i8
+      %r = arith.LAST : i8
+      return %r : i8
+    }"""
+    keys = ("timeout", "rlimit", "memory_max_size", "ctrl_c", "smt.arith.nl.nra")
+    z3.reset_params()
+    z3.set_param("rlimit", 1)
+    try:
+        before = list(map(z3.get_param, keys))
+        sides = (halves.replace("LAST", op) for op in ("ori %x, %y", "addi %both, %one"))
+        assert validate(*sides, emit_smt=tmp_path).verdict == "proved"
+        assert any(tmp_path.iterdir())
+        assert list(map(z3.get_param, keys)) == before
+    finally:
+        z3.reset_params()

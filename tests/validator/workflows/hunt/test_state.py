@@ -1,0 +1,75 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.workflows.hunt.causes import Cause, Example
+from mlir_validator.workflows.hunt.state import State, load_state
+
+FORMAT_1 = Path(__file__).with_name("format-1.json")
+EXAMPLE = Example(text="module {}", arguments=(), failure="value")
+
+
+def cause(*needs, **changes):
+    members = {"kind": "miscompile", "tool": "opt", "step": "tile", "kin": "tiling", "family": "f"}
+    return Cause(**members | changes, needs=needs)
+
+
+def recorded(*causes):
+    state = State(seed=0, tools={})
+    for each in causes:
+        state.record(each, EXAMPLE)
+    return state.groups
+
+
+def test_one_cause_is_counted_once():
+    [group] = recorded(cause("a"), cause("a", "b"), cause("a", step="fuse"))
+    assert (group.cause, group.failures) == (cause("a"), 3)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        cause("b"),
+        cause("a", tool="other-opt"),
+        cause("a", step="pad", kin="pad"),
+        cause("a", kind="crash"),
+        cause("a", kind="unsound schedule"),
+        cause(step="fuse"),
+    ],
+)
+def test_different_causes_stay_apart(other):
+    assert len(recorded(cause("a"), other)) == 2
+
+
+def test_a_plainer_cause_takes_over_its_special_cases():
+    group, last = recorded(cause("a", "b"), cause("a", "c"), cause("a"), cause("d"))
+    assert (group.folder, group.failures) == ("003-tile", 3)
+    assert group.replaces == ("001-tile", "002-tile")
+    assert last.folder == "004-tile"
+
+
+def test_format_1_is_still_read_and_written(tmp_path):
+    state = load_state(FORMAT_1)
+    assert (state.seed, state.next_batch, state.unfinished) == (7, 3, [1])
+    assert state.groups[0].cause.needs == ("overflow flags",)
+    state.save(tmp_path / "hunt.json")
+    assert json.loads((tmp_path / "hunt.json").read_text()) == json.loads(FORMAT_1.read_text())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('"format": 1', '"format": 2', "reads format 1"),
+        ('"seed": 7', '"seed": "7"', "whole number"),
+        ('"seed": 7', '"seed": ', "not valid JSON"),
+        ('"folder": "0', '"folder": "../0', "plain name"),
+        ('"miscompile"', '"rumour"', "cannot be 'rumour'"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_line(tmp_path, old, new, said):
+    path = tmp_path / "hunt.json"
+    path.write_text(FORMAT_1.read_text().replace(old, new))
+    with pytest.raises(InvalidInput, match=rf"hunt\.json:\d+.*{said}"):
+        load_state(path)

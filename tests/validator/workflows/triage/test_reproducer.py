@@ -1,0 +1,183 @@
+from dataclasses import replace
+
+import pytest
+
+from mlir_validator.workflows.triage.runner import confirm_with_runner
+from support.findings import finding_of, function, tiled_copy
+from support.needs import need_tool
+
+
+def pair(signature, right, wrong, *, before=(), prelude=""):
+    """Two programs that differ in the op that makes their result."""
+    ending = f"return %r : {signature.rpartition('-> ')[2]}"
+    return [prelude + function(signature, *before, f"%r = {op}", ending) for op in (right, wrong)]
+
+
+STRIDED = "memref<?xf32, strided<[2], offset: 1>>"
+MASKED_READ = [
+    "%c0 = arith.constant 0 : index",
+    "%pad = ub.poison : i8",
+    "%mask = vector.constant_mask [1] : vector<2xi1>",
+    "%v = vector.mask %mask { vector.transfer_read %x[%c0], %pad : tensor<1xi8>, vector<2xi8> }"
+    " : vector<2xi1> -> vector<2xi8>",
+]
+PAIRS = {
+    "value": (tiled_copy(), tiled_copy(offset="%c0"), "result 0 at"),
+    "slice": (tiled_copy(), tiled_copy(offset="%c4"), "reaches from [0, 4] to [1, 5] in [2, 4]"),
+    "lanes": (
+        *pair(
+            "(%a: vector<2xi8>) -> vector<2xi8>",
+            "arith.muli %a, %a : vector<2xi8>",
+            "arith.muli %a, %a overflow<nuw> : vector<2xi8>",
+        ),
+        "breaks nuw",
+    ),
+    "nan": (
+        *pair("(%a: f32) -> f32", "arith.negf %a : f32", "arith.negf %a fastmath<nnan> : f32"),
+        "breaks nnan",
+    ),
+    "short form": (
+        *pair(
+            "(%x: tensor<1xi8>, %o: tensor<i8>) -> tensor<i8>",
+            *(
+                f"linalg.reduce {{ arith.addi {flags} }} ins(%x : tensor<1xi8>) "
+                "outs(%o : tensor<i8>) dimensions = [0]"
+                for flags in ("", "{overflowFlags = #arith.overflow<nsw>}")
+            ),
+        ),
+        "breaks nsw",
+    ),
+    "division": (
+        *pair("(%a: i8, %b: i8) -> i8", "arith.addi %a, %b : i8", "arith.divui %a, %b : i8"),
+        "",
+    ),
+    "basis": (
+        function("(%i: index, %n: index)", "return"),
+        function(
+            "(%i: index, %n: index)",
+            "%zero = arith.constant 0 : index",
+            "%r:2 = affine.delinearize_index %zero into (2, %n) : index, index",
+            "return",
+        ),
+        "has a basis with the size",
+    ),
+    "masked lanes": (
+        *pair(
+            "(%x: tensor<1xi8>) -> vector<2xi8>",
+            *(f"arith.{op} %v, %v : vector<2xi8>" for op in ("addi", "divui")),
+            before=MASKED_READ,
+        ),
+        "by zero",
+    ),
+    "wide": (
+        *pair("(%a: i128) -> i128", "arith.ori %a, %a : i128", "arith.addi %a, %a : i128"),
+        "result 0 differs",
+    ),
+    "strided": (
+        *pair(
+            f"(%m: {STRIDED}) -> f32",
+            f"memref.load %m[%c1] : {STRIDED}",
+            f"memref.load %m[%c0] : {STRIDED}",
+            before=[f"%c{n} = arith.constant {n} : index" for n in (0, 1)],
+        ),
+        "result 0 differs",
+    ),
+    "shape": (
+        *pair(
+            "(%x: tensor<?xi8>, %y: tensor<?xi8>) -> tensor<?xi8>",
+            *(f"tensor.cast %{name} : tensor<?xi8> to tensor<?xi8>" for name in "xy"),
+        ),
+        "differs",
+    ),
+    "fresh memory": (
+        *pair(
+            "() -> i8",
+            "arith.constant 0 : i8",
+            "tensor.extract %fresh[] : tensor<i8>",
+            before=["%fresh = tensor.empty() : tensor<i8>"],
+        ),
+        "result 0 differs",
+    ),
+    "global": (
+        *pair(
+            "() -> i8",
+            "memref.load %g[] : memref<i8>",
+            "arith.constant 7 : i8",
+            before=["%g = memref.get_global @g : memref<i8>"],
+            prelude="memref.global @g : memref<i8> = dense<7>\n",
+        ),
+        "result 0 differs",
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def _runner():
+    need_tool("mlir-runner-22")
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_the_runner_convicts_a_wrong_target_and_not_a_right_one(name):
+    source, target, expected = PAIRS[name]
+    found = finding_of(source, target)
+    confirmation = confirm_with_runner(found)
+    assert confirmation.status == "confirmed", confirmation.why
+    assert expected in confirmation.why
+    assert confirm_with_runner(replace(found, target=found.source)).status == "not reproduced"
+
+
+def test_a_source_that_the_parser_breaks_is_written_out():
+    maps = "d + ((d floordiv s) * s - 1)", "d mod s"
+    ops = (f"affine.apply affine_map<(d)[s] -> ({map})>(%x)[%n]" for map in maps)
+    confirmation = confirm_with_runner(finding_of(*pair("(%x: index, %n: index) -> index", *ops)))
+    assert confirmation.status == "confirmed"
+    assert "written out in arith" in confirmation.reproducer.program
+
+
+def test_a_race_is_not_confirmed_by_values_that_differ():
+    signature, start = "(%m: memref<i8>)", "%one = arith.constant 1 : i8"
+    loop = ["scf.forall (%i) in (2) {", "memref.store %one, %m[] : memref<i8>", "}"]
+    found = finding_of(*(function(signature, start, *body, "return") for body in (loop[1:2], loop)))
+    confirmation = confirm_with_runner(found)
+    assert (found.failure, confirmation.status) == ("ub", "not reproduced")
+    assert "race" in confirmation.why
+    assert "WRONG" not in confirmation.output
+
+
+@pytest.mark.parametrize("name", ["exit", "stop"])
+def test_a_function_may_be_named_like_the_reproducers_own(name):
+    source, target = (tiled_copy(offset=offset, name=name) for offset in ("%i", "%c4"))
+    assert confirm_with_runner(finding_of(source, target)).status == "confirmed"
+
+
+def test_what_no_run_can_show_is_said():
+    call = "func.call @outside() : () -> ()"
+    source, target = (
+        "func.func private @outside()\n" + function("()", *calls, "return")
+        for calls in ([call], [])
+    )
+    confirmation = confirm_with_runner(finding_of(source, target))
+    assert (confirmation.status, confirmation.reproducer) == ("cannot run", None)
+    assert "calls" in confirmation.why
+
+
+def test_without_mlir_the_reproducer_is_still_written(monkeypatch):
+    found = finding_of(tiled_copy(), tiled_copy(offset="%c0"))
+    monkeypatch.setenv("PATH", "")
+    confirmation = confirm_with_runner(found)
+    assert confirmation.status == "cannot run"
+    assert "func.func @main()" in confirmation.reproducer.program
+
+
+def test_a_witness_without_poison_is_preferred_since_only_that_can_be_run():
+    def loop(bound, *body):
+        return [f"scf.for %i{len(body)} = %c0 to {bound} step %c1 {{", *body, "}"]
+
+    start = [f"%c{n} = arith.constant {n} : index" for n in (0, 1)]
+    product = "%p = arith.muli %u, %v : index"
+    split = "%r:2 = affine.delinearize_index %c0 into (%u, %v) : index, index"
+    source, target = (
+        function("(%u: index, %v: index)", *start, *body, "return")
+        for body in (loop("%u", *loop("%v")), [product, *loop("%p", split)])
+    )
+    assert confirm_with_runner(finding_of(source, target)).status == "confirmed"

@@ -1,0 +1,251 @@
+"""From a problem to a verdict: try the proof, follow up its failure, then fall back to bounds."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from mlir_encodings.assumptions import SHARED_CONTENTS
+from mlir_encodings.machine import OutOfReach
+from mlir_encodings.machine.inputs import Contents, Inputs
+from mlir_encodings.terms.printing import show
+from mlir_validator.checking.bounded.check import SECOND_CHECK_SHARE, BoundedCheck
+from mlir_validator.checking.contents import Unpaired, allocations_in, pair_allocations
+from mlir_validator.checking.diagnostics import (
+    dropped_assertions,
+    new_fusing,
+    order_dependence,
+    vacuity,
+)
+from mlir_validator.checking.findings import UNCONFIRMED, Decision, Findings
+from mlir_validator.checking.obligations.problem import Problem
+from mlir_validator.checking.obligations.sameness import same_program
+from mlir_validator.checking.obligations.traces import Trace, run
+from mlir_validator.checking.options import Method
+from mlir_validator.checking.overlap.extension import WithOverlap
+from mlir_validator.checking.prover.goals import Mismatch
+from mlir_validator.checking.prover.machine import SymbolicMachine
+from mlir_validator.checking.prover.picks import ChoosesAgain
+from mlir_validator.checking.prover.prove import Prover, run_target, source_machine
+from mlir_validator.checking.prover.pruning import Pruner
+from mlir_validator.checking.prover.summaries import CannotSummarise
+from mlir_validator.checking.read_only import with_constant_arguments
+from mlir_validator.checking.replay.whole import Refuted
+from mlir_validator.checking.search.far_inputs import search_layouts, search_long_runs
+from mlir_validator.checking.search.guided import GuidedSearch
+from mlir_validator.checking.search.lookups import rests_on_index_data, try_zeros
+from mlir_validator.checking.solving.budget import TimedOut
+from mlir_validator.checking.solving.solver import THOROUGH, Solver
+from mlir_validator.verdicts.report import TIME_RAN_OUT
+
+UNCHANGED = "the transform changed nothing in this function"
+COMPUTES_WITH_CONTENTS = (
+    "the source computes with the unspecified contents of a fresh allocation, which the target's "
+    "corresponding allocation is taken to share"
+)
+_ROUNDS_TWICE = "a repeated float reduction may round otherwise, but for --order sequential"
+_UNLIMITED_WORK = 10**8
+
+
+class Decider:
+    def __init__(self, problem: Problem, solver: Solver, method: Method, explain: bool) -> None:
+        self._problem, self._solver, self._method, self._explain = problem, solver, method, explain
+        self._findings = Findings()
+        self._machine = source_machine(problem, Inputs(), solver)
+        self._source: Trace[SymbolicMachine] | None = None
+        self._tried: list[str] = []
+        """What each engine said when it gave up."""
+        self._mismatch: Mismatch | None = None
+        self._prover: Prover | None = None
+        self._apart: Decision | None = None
+        """What holds while no buffers overlap."""
+
+    def decide(self) -> Decision:
+        unchanged = same_program(self._problem.source, self._problem.target)
+        self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
+        try:
+            self._apart = self._decide(unchanged and self._method == "auto")
+            decision = self._with_overlap().extend(self._apart)
+            decision = self._unless_vacuous(decision) or decision
+        except Refuted as refuted:
+            self._findings.assumptions &= {SHARED_CONTENTS}
+            self._findings.warnings.pop(UNCONFIRMED, None)
+            decision = Decision("counterexample", "run", replayed=refuted.replayed)
+            decision.without_overlap = self._apart.verdict if self._apart else None
+        except TimedOut:
+            decision = Decision("unknown", reason="; ".join([*self._tried, TIME_RAN_OUT]))
+        with suppress(TimedOut):
+            self._diagnose(decision)
+        decision.assumptions = sorted(self._findings.assumptions)
+        decision.warnings = list(self._findings.warnings)
+        decision.proof *= self._explain
+        return decision
+
+    def _diagnose(self, decision: Decision) -> None:
+        warnings = self._findings.warnings
+        if SHARED_CONTENTS in self._findings.assumptions:
+            warnings[COMPUTES_WITH_CONTENTS] = None
+        if decision.verdict in ("proved", "bounded"):
+            warnings.update(dict.fromkeys(dropped_assertions(self._problem, self._machine)))
+        if decision.verdict == "unknown":
+            warnings.update(dict.fromkeys(new_fusing(self._problem)))
+        warnings.update(dict.fromkeys(order_dependence(self._problem, self._machine)))
+
+    def _unless_vacuous(self, decision: Decision) -> Decision | None:
+        is_proved = decision.verdict == "proved"
+        reason = vacuity(self._problem, self._source, self._solver) if is_proved else None
+        return replace(decision, verdict="vacuous", reason=reason) if reason else None
+
+    def _with_overlap(self) -> WithOverlap:
+        return WithOverlap(self._problem, self._machine, self._findings, self._method, self._tried)
+
+    def _decide(self, unchanged: bool) -> Decision:
+        try:
+            self._source = run(self._machine, self._problem)
+        except OutOfReach as error:
+            self._gave_up(error, "source")
+        if unchanged:
+            return Decision("proved", "identity", proof=["both are the same program"])
+        self._problem = with_constant_arguments(self._problem, self._source)
+        if self._method in ("auto", "prove") and (decision := self._prove()) is not None:
+            return decision
+        if self._method == "prove":
+            return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
+        if self._prover is not None and self._mismatch is not None:
+            self._aim(self._prover.over_inputs(self._mismatch))
+        elif self._method == "auto" and rests_on_index_data(self._machine.violations):
+            try_zeros(self._problem, self._solver)
+        return self._bounded()
+
+    def _aim(self, mismatch: Mismatch) -> None:
+        try:
+            GuidedSearch(self._problem, mismatch, self._solver).search(self._findings)
+        except Refuted as aimed:
+            if aimed.replayed.witness.has_poison:
+                self._glance_without_poison()
+            raise
+
+    def _glance_without_poison(self) -> None:
+        """A test can show a fault only on arguments that are not poison."""
+        try:
+            with suppress(OutOfReach, TimedOut):
+                self._bounded_check().glance()
+        except Refuted as refuted:
+            if not refuted.replayed.witness.has_poison:
+                raise
+
+    def _bounded_check(self) -> BoundedCheck:
+        facts = self._machine.facts.known
+        return BoundedCheck(self._problem, self._solver, self._findings, facts)
+
+    def _gave_up(self, error: OutOfReach, side: str) -> None:
+        line = f" at line {error.location.line} of the {side}" if error.location else ""
+        subject = f"the loop{line} " if isinstance(error, CannotSummarise) else ""
+        self._tried.append(
+            f"no proof for all sizes: {subject}{error.message}{'' if subject else line}"
+        )
+
+    def _prove(self) -> Decision | None:
+        if self._source is None:
+            return None
+        try:
+            self._prover = Prover(
+                self._problem, self._source, run_target(self._problem, self._source)
+            )
+            if (decision := self._attempt(self._prover)) is not None:
+                return decision
+            decision = self._prove_with_shared_contents(self._prover)
+        except Unpaired:
+            decision = None
+        except OutOfReach as error:
+            ours = any(error is each.obstacle for each in self._machine.recurrences)
+            self._gave_up(error, "source" if ours else "target")
+            return None
+        if decision is None and self._mismatch is not None:
+            self._tried.append(f"no proof for all sizes: {self._mismatch.reason}")
+            self._tried += [_ROUNDS_TWICE] * self._may_round_twice()
+        return decision
+
+    def _attempt(self, prover: Prover) -> Decision | None:
+        self._mismatch = prover.proof.attempt(prover.prove)
+        if self._mismatch is not None:
+            return None
+        shared = {SHARED_CONTENTS} if self._machine.inputs.aliases else set()
+        self._findings.assumptions = self._machine.assumed | shared | prover.proof.assumptions
+        self._findings.interfering = {}
+        self._findings.note_traces(prover.source, prover.target)
+        return Decision("proved", "prove", proof=_explanation(prover) if self._explain else [])
+
+    def _prove_with_shared_contents(self, first: Prover) -> Decision | None:
+        followed, (source, target) = first.followed(), (first.source, first.target)
+        ours, theirs = (
+            [first.unfold(h.condition) for h in r.machine.violations] for r in (source, target)
+        )
+        if not (allocations := allocations_in([*ours, *(element.source for element in followed)])):
+            return None
+        theirs += [Pruner(element.facts)(element.target) for element in followed]
+        self._machine.inputs.aliases = pair_allocations(allocations, allocations_in(theirs))
+        self._prover = Prover(self._problem, source, run_target(self._problem, source))
+        return self._attempt(self._prover)
+
+    def _may_round_twice(self) -> bool:
+        """Whether the target repeats a float reduction. No solver proves or refutes that."""
+        if not isinstance(self._mismatch, ChoosesAgain) or self._problem.semantics.strict_float:
+            return False
+        op = self._machine.sites.get(self._mismatch.site)
+        body = [each.name for each in op.walk()][1:] if op is not None else []
+        return "arith.addf" in body or "arith.mulf" in body
+
+    def _last_try(self) -> Decision | None:
+        """The proof again, with more effort for the queries about values."""
+        if self._prover is None or self._mismatch is None or self._may_round_twice():
+            return None
+        self._prover.proof.effort = THOROUGH
+        with suppress(OutOfReach):
+            return self._attempt(self._prover)
+        return None
+
+    def _bounded(self) -> Decision:
+        check = self._bounded_check()
+        check.only_sample = self._method == "run" or self._may_round_twice()
+        if self._method == "bounded":
+            check.static_work = _UNLIMITED_WORK
+        try:
+            coverage = check.run()
+        except OutOfReach as error:
+            self._tried.append(f"no bounded result: {error}")
+            self._search_further()
+            return self._last_try() or Decision("unknown", reason="; ".join(self._tried))
+        if coverage.complete:
+            line = f"both were unrolled, and compared for all values at {coverage.description}"
+            return Decision("proved", "bounded", proof=[line])
+        with suppress(TimedOut):
+            if (decision := self._last_try()) is not None:
+                return decision
+            self._search_further()
+        reason = "; ".join([f"holds for all values at {coverage.description}", *self._tried])
+        return Decision("bounded", "bounded", reason)
+
+    def _search_further(self) -> None:
+        """Raise `Refuted` if the target fails where the bounded check did not look."""
+        facts, findings = self._machine.facts.known, self._findings
+        search_layouts(self._problem, findings.layouts, facts, self._solver)
+        if findings.groupings:
+            check = self._bounded_check()
+            check.pinned, check.work_share = (
+                {site: Contents(1) for site in findings.groupings},
+                SECOND_CHECK_SHARE,
+            )
+            with suppress(OutOfReach):
+                check.run()
+        search_long_runs(self._problem, facts, self._solver)
+
+
+def _explanation(prover: Prover) -> list[str]:
+    summaries = [
+        f"{side}: after '{note.op.name}' at line {note.op.location.line}, "
+        f"{note.name}[{', '.join(map(show, note.index))}] = {show(note.element)}"
+        for side, run in (("source", prover.source), ("target", prover.target))
+        for note in run.machine.notes
+    ]
+    return summaries + [line() for line in prover.proof.lines]

@@ -1,0 +1,61 @@
+"""What the engines learn on the way to a verdict, and the verdict."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mlir_encodings.assumptions import NO_ALIASING
+from mlir_encodings.machine import Machine
+from mlir_encodings.machine.interference import Pair
+from mlir_encodings.machine.paths import GROUPING
+from mlir_encodings.values import Buffer
+from mlir_encodings.values.windows import Index
+from mlir_validator.checking.obligations.traces import Trace
+from mlir_validator.checking.replay.whole import Replayed
+
+UNCONFIRMED = "the solver found an input that a replay did not confirm"
+LEAKS = "the target leaks a buffer, where the source frees those that it allocates"
+
+
+@dataclass
+class Decision:
+    verdict: Literal["proved", "vacuous", "bounded", "counterexample", "unknown"]
+    method: str = ""
+    """The engine that gave the verdict."""
+    reason: str = ""
+    assumptions: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    proof: list[str] = field(default_factory=list)
+    replayed: Replayed | None = None
+    without_overlap: str | None = None
+    """For a counterexample that needs buffers to overlap, the verdict while they are apart."""
+
+
+@dataclass
+class Findings:
+    assumptions: set[str] = field(default_factory=set)
+    warnings: dict[str, None] = field(default_factory=dict)
+    interfering: dict[Pair, tuple[Buffer, Buffer]] = field(default_factory=dict)
+    """The buffers that were taken to be apart, though their overlap might show."""
+
+    layouts: dict[str, Index] = field(default_factory=dict)
+    """The shape of each buffer whose strides or offset are inputs."""
+    groupings: set[str] = field(default_factory=set)
+    """The sites at which the target may group a reduction as it likes."""
+
+    def note_traces(self, source: Trace[Machine], target: Trace[Machine]) -> None:
+        for side in (source.machine.interference, target.machine.interference):
+            self.interfering |= side.pairs
+            self.assumptions.update([NO_ALIASING] * side.promised)
+        self.layouts |= target.machine.open_layouts
+        self.groupings.update(site for site in target.machine.sites if site.endswith(GROUPING))
+        if source.machine.freed and _leaks(target) > _leaks(source):
+            self.warnings[LEAKS] = None
+
+
+def _leaks(trace: Trace[Machine]) -> int:
+    m = trace.machine
+    return sum(
+        buffer not in m.freed and buffer not in m.escapes
+        for buffer in m.allocated
+        if not buffer.is_lent
+    )

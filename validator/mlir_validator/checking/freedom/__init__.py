@@ -1,0 +1,1 @@
+"""Visit orders, groupings and races, for every engine that meets them."""

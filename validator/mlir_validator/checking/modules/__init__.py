@@ -1,0 +1,1 @@
+"""Comparing two modules: which functions pair up, and all else that other code can reach."""

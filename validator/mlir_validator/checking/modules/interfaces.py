@@ -1,0 +1,245 @@
+"""Comparing all that other code can reach in two modules, apart from the bodies of functions."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import zip_longest
+
+from mlir_encodings.dialects.shared.global_buffers import state_globals
+from mlir_encodings.dialects.shared.libm import is_libm
+from mlir_encodings.dialects.shared.support import means_something
+from mlir_encodings.ir import Elements, FunctionType, Op, SymbolRef
+from mlir_encodings.ir.symbols import (
+    has_body,
+    is_definition,
+    is_less_visible,
+    is_private,
+    members,
+    name_of,
+    references,
+    symbol_table,
+)
+from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Module
+from mlir_validator.checking.modules.pairing import counterparts, named_ops
+from mlir_validator.checking.modules.signatures import (
+    Difference,
+    attribute_differences,
+    unbufferized,
+)
+from mlir_validator.checking.obligations.problem import Function, fits_signature
+from mlir_validator.checking.obligations.sameness import same_op
+from mlir_validator.verdicts.report import Counterexample, FunctionReport, Verdict
+
+_OF_THE_MACHINE = ("dlti.", "llvm.")
+
+
+def report_on(name: str, target: Op, differences: Iterable[Difference]) -> FunctionReport | None:
+    """The report for the worst of `differences`, if there is one."""
+    worst = max(differences, key=lambda each: each.is_wrong, default=None)
+    if worst is None:
+        return None
+    place = target.location
+    known = FunctionReport(
+        name=name, verdict=Verdict.UNSUPPORTED, file=place.file or None, line=place.line or None
+    )
+    if not worst.is_wrong:
+        reason = f"{place}: {worst.text}: what that means is not modelled"
+        return replace(known, reason=reason, unsupported=worst.attribute or target.name)
+    story = f"The interface of @{name} differs ({place}):\n  {worst.text}."
+    found = Counterexample(
+        failure="interface", arguments=(), story=story, op=target.name, line=known.line
+    )
+    return replace(known, verdict=Verdict.COUNTEREXAMPLE, method="interface", counterexample=found)
+
+
+def _same_value(first: object, second: object) -> bool:
+    if not (isinstance(first, Elements) and isinstance(second, Elements)) or first == second:
+        return first == second
+    count = math.prod(size or 0 for size in first.type.shape)
+    ours, theirs = (
+        (dict(enumerate(x.values)) | dict(x.exceptions), x.values[:1] or (0,))
+        for x in (first, second)
+    )
+    listed = ours[0].keys() | theirs[0].keys()
+    same_rest = len(listed) >= count or ours[1] == theirs[1]
+    return same_rest and all(
+        ours[0].get(at, ours[1][0]) == theirs[0].get(at, theirs[1][0])
+        for at in listed
+        if at < count
+    )
+
+
+def _of_global(source: Op, target: Op) -> Iterator[Difference]:
+    if target.name != source.name:
+        yield Difference(f"a change from '{source.name}' to '{target.name}'", False)
+        return
+    ours, theirs = source.attributes, target.attributes
+    if ours.get("type") != theirs.get("type"):
+        yield Difference(
+            f"its type is {ours.get('type')} in the source, and {theirs.get('type')} in the target"
+        )
+    # What an uninitialised global holds may become anything.
+    elif not _same_value(ours.get("initial_value"), theirs.get("initial_value")) and not (
+        ours.get("initial_value") is True and "initial_value" in theirs
+    ):
+        yield Difference("the target gives it another initial value")
+    if theirs.get("constant") and not ours.get("constant"):
+        yield Difference("the target makes it constant, and other code may write it")
+    if ours.get("constant") and not theirs.get("constant"):
+        yield Difference("the source promises that it is constant, and the target does not")
+    for name in filter(means_something, ours | theirs):
+        if ours.get(name) != theirs.get(name):
+            yield Difference(f"the two differ in {name}", False, name)
+    first, second = (op.attribute("alignment", int, 1) for op in (source, target))
+    if (second < first) if "initial_value" in ours else (second > first):
+        yield Difference(f"its alignment is {first} in the source, and {second} in the target")
+
+
+def _of_declaration(source: Op, target: Op, may_alias: bool) -> Iterator[Difference]:
+    if target.name != source.name or has_body(target):
+        yield Difference(f"a change from a declaration to this '{target.name}'", False)
+        return
+    ours, theirs = (op.attribute("function_type", FunctionType) for op in (source, target))
+    if not fits_signature(ours, theirs):
+        yield Difference(f"it is declared as {ours} in the source, and as {theirs} in the target")
+    elif not is_libm(name_of(source), ours):
+        yield from attribute_differences(source, target, may_alias)
+        yield from unbufferized(source, target)
+    else:
+        for name in ("arg_attrs", "res_attrs", "llvm.emit_c_interface"):
+            if source.attributes.get(name) != target.attributes.get(name):
+                yield Difference(f"the two differ in {name}", False, name)
+
+
+def _used(module: Op) -> set[Op | None]:
+    table = symbol_table(module)
+    return {
+        table.named(reference, user)
+        for user in table.symbol_users()
+        for op in user.walk()
+        for reference in references(op)
+    }
+
+
+def _others(module: Op) -> list[Op]:
+    """The ops of the module that have no name, and that may have a meaning all the same."""
+    nested = [op for op in members(module) if op.has(Module)]
+    own = [op for op in members(module) if not op.has(Module) and not name_of(op)]
+    return own + [op for inner in nested for op in _others(inner)]
+
+
+def _settings(module: Op, path: tuple[str, ...] = ()) -> Iterator[tuple[str, object, object]]:
+    """What each module says of the machine, and whether it is hidden."""
+    for name, value in module.attributes.items():
+        if name.startswith(_OF_THE_MACHINE) or (name == "sym_visibility" and value != "public"):
+            yield name, value, path
+    for op in members(module):
+        if op.has(Module):
+            yield from _settings(op, (*path, name_of(op)) if name_of(op) else path)
+
+
+def _named_by_opaque_ops(module: Op) -> set[Op]:
+    """What an op without a model may use, and all that that uses."""
+    table, found = symbol_table(module), set[Op]()
+
+    pending = [
+        symbol
+        for user in table.symbol_users()
+        for op, symbol in table.uses(user)
+        if not (user.has(FunctionLike) and (op.has(Call) or op.has(GetsGlobal)))
+    ]
+    while pending:
+        if (symbol := pending.pop()) not in found:
+            found.add(symbol)
+            pending += [named for _, named in table.uses(symbol)]
+    return found
+
+
+def _of_the_rest(source: Op, target: Op) -> Iterator[FunctionReport | None]:
+    for ours, theirs in zip_longest(_others(source), _others(target)):
+        if ours is None or theirs is None or not same_op(ours, theirs):
+            op = theirs or ours
+            yield report_on(
+                op.name,
+                op,
+                [Difference(f"a change to '{op.name}' outside of any function", False)],
+            )
+            return
+    for name, *_ in {*_settings(source)} ^ {*_settings(target)}:
+        yield report_on(
+            name,
+            target,
+            [Difference(f"a change to the module's attribute '{name}'", False, name)],
+        )
+        return
+
+
+def _of_symbols(
+    source: Op, target: Op, may_alias: bool, only: Collection[Op] | None
+) -> Iterator[FunctionReport | None]:
+    used, exposed = _used(target), _named_by_opaque_ops(source)
+    for name, ours, theirs in counterparts(named_ops(source), named_ops(target)):
+        differences: Iterable[Difference] = ()
+        if only is not None and ours not in only:
+            continue
+        if ours.has(Global):
+            if not is_private(ours) and (theirs is None or is_less_visible(theirs, ours)):
+                reason = f"{ours.location}: the target has no public global @{name}"
+                yield FunctionReport(name=name, verdict=Verdict.ERROR, reason=reason)
+                continue
+            is_external = "initial_value" not in ours.attributes and theirs in used
+            if theirs is not None and (is_external or ours in exposed or not is_private(ours)):
+                differences = _of_global(ours, theirs)
+            elif theirs and not (is_private(theirs) or theirs.attributes.get("constant")):
+                differences = [Difference("a private global that the target makes public", False)]
+            elif theirs in used and theirs and "initial_value" not in theirs.attributes:
+                differences = [Difference("a private global that the target only declares", False)]
+        elif ours.has(FunctionLike):
+            if theirs is not None and theirs in used and not has_body(ours):
+                differences = _of_declaration(ours, theirs, may_alias)
+            elif ours in exposed and has_body(ours) and theirs is None:
+                differences = [Difference("the target lacks what an opaque op names", False)]
+        elif theirs is None and not is_private(ours):
+            differences = [Difference(f"the target lacks this '{ours.name}'", False)]
+        elif theirs is not None and not same_op(ours, theirs):
+            differences = [Difference(f"a change to '{ours.name}'", False)]
+        yield report_on(name, theirs or ours, differences)
+
+
+def _new(source: Op, target: Op) -> dict[str, Op]:
+    paired = {theirs for _, _, theirs in counterparts(named_ops(source), named_ops(target))}
+    return {name: op for name, op in named_ops(target).items() if op not in paired}
+
+
+def _of_new_functions(source: Op, target: Op) -> Iterator[FunctionReport | None]:
+    """One that only the target has may still change what the others do."""
+    table = symbol_table(source)
+    ours = {op for op in table.paths if op.has(Global) and is_private(op)}
+    hidden = {str(SymbolRef(table.paths[op])) for op in ours} & state_globals(target)
+    for name, op in _new(source, target).items():
+        if not is_definition(op):
+            continue
+        function, problem = Function(target, op), None
+        if is_libm(name_of(op), function.type):
+            problem = "a new function with the name of one in libm"
+        elif not is_private(op) and hidden & function.globals:
+            problem = "a new public function that uses a private global"
+        yield report_on(name, op, [Difference(problem, False)] if problem else [])
+
+
+def interface_reports(
+    source: Op, target: Op, may_alias: bool, only: Collection[Op] | None = None
+) -> list[FunctionReport]:
+    """One for each difference. With `only`, just for those symbols of the source."""
+    reports = [*_of_symbols(source, target, may_alias, only), *_of_the_rest(source, target)]
+    reports += _of_new_functions(source, target)
+    return [report for report in reports if report is not None]
+
+
+def new_symbols(source: Op, target: Op) -> list[str]:
+    """Warnings for what only the target offers, which there is nothing to compare with."""
+    return [
+        f"only the target has the public @{name}, so it was not compared with anything"
+        for name, op in _new(source, target).items()
+        if not is_private(op) and (has_body(op) or not op.regions)
+    ]

@@ -1,0 +1,1 @@
+"""What must hold of two functions. Every engine starts from here."""

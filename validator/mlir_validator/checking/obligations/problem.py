@@ -1,0 +1,123 @@
+"""One question: does this target function refine that source function?"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mlir_encodings.dialects.shared.global_buffers import global_names, state_globals
+from mlir_encodings.errors import InvalidInput
+from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
+from mlir_encodings.ir.symbols import has_body, name_of, references, symbol_table
+from mlir_encodings.machine import Semantics
+from mlir_encodings.machine.memory import Memory
+from mlir_encodings.machine.storage import Storage
+
+
+@dataclass(frozen=True)
+class Function:
+    module: Op
+    op: Op
+
+    @property
+    def type(self) -> FunctionType:
+        return self.op.attribute("function_type", FunctionType)
+
+    @cached_property
+    def ops(self) -> list[Op]:
+        """Every op that a call may run."""
+        functions = symbol_table(self.module).reachable(self.op)
+        return [op for function in functions for op in function.walk()]
+
+    @cached_property
+    def symbols(self) -> list[Op]:
+        """What those ops name."""
+        table = symbol_table(self.module)
+        uses = (use for user in table.reachable(self.op) for use in table.uses(user))
+        return list(dict.fromkeys(named for _, named in uses))
+
+    def unpaired(self, source: Op) -> list[Op]:
+        """Its ops and what they name, but for what is compared with the `source` module by name."""
+        table, declared = symbol_table(self.module), symbol_table(source).declarations
+        named = [
+            table.named(reference, user)
+            for user in table.reachable(self.op)
+            for op in user.walk()
+            for reference in references(op)
+        ]
+        return [
+            op
+            for op in (*self.ops, *filter(None, named))
+            if op is not self.op and (has_body(op) or table.paths.get(op) not in declared)
+        ]
+
+    @property
+    def globals(self) -> set[str]:
+        names = global_names(self.module)
+        return {names[op] for op in self.symbols if op in names}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    """The source's name for it, which also names its contents in `Inputs`."""
+    source_type: Type
+    target_type: Type
+
+
+def _compatible(first: Type, second: Type) -> bool:
+    kinds = {type(first), type(second)}
+    if isinstance(first, TensorType | MemRefType) and isinstance(second, TensorType | MemRefType):
+        same_contents = (first.shape, first.element) == (second.shape, second.element)
+        return first == second or (same_contents and len(kinds) == 2)
+    return first == second
+
+
+def fits_signature(source: FunctionType, target: FunctionType) -> bool:
+    """Whether the two are the same, up to bufferization."""
+    sides = ((source.inputs, target.inputs), (source.results, target.results))
+    return all(len(a) == len(b) and all(map(_compatible, a, b)) for a, b in sides)
+
+
+@dataclass(frozen=True)
+class Problem:
+    source: Function
+    target: Function
+    semantics: Semantics
+    constant: frozenset[str] = frozenset()
+    """The memref arguments that the source never writes, and that may so be constant memory."""
+    perhaps_constant: frozenset[str] = frozenset()
+    """Those of which that is not known."""
+    same: Mapping[str, str] = field(default_factory=dict)
+    """Memref arguments that are the very same as an earlier one."""
+    storage: Callable[[Memory], Storage] = Storage
+    """By default, no two buffers overlap."""
+
+    def __post_init__(self) -> None:
+        source, target = self.source.type, self.target.type
+        if not fits_signature(source, target):
+            raise InvalidInput(
+                f"the signatures of @{name_of(self.source.op)} differ: the source's "
+                f"({self.source.op.location}) is {source}, and the target's is {target}",
+                self.target.op.location,
+            )
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        names = [argument.name for argument in self.source.op.regions[0][0].arguments]
+        if len(names) != len(self.source.type.inputs):
+            raise self.source.op.invalid("has arguments that do not fit its type")
+        if len(set(names)) != len(names):
+            names = [f"%arg{position}" for position in range(len(names))]
+        return list(map(Parameter, names, self.source.type.inputs, self.target.type.inputs))
+
+    @cached_property
+    def shared_state(self) -> set[str]:
+        """The globals through which both programs pass something from one call to the next."""
+        if not self.semantics.globals:
+            return set()
+        return state_globals(self.source.module) & state_globals(self.target.module)
+
+    def function(self, is_source: bool) -> Function:
+        return self.source if is_source else self.target

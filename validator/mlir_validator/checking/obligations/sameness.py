@@ -1,0 +1,74 @@
+"""Whether two functions are the same program, whatever their names and lines."""
+
+from collections.abc import Hashable, Iterator
+
+from mlir_encodings.dialects.shared.buffer_uses import Uses
+from mlir_encodings.dialects.shared.global_buffers import global_uses
+from mlir_encodings.ir import Block, Dictionary, Op, Value
+from mlir_encodings.ir.attributes import TypedInteger
+from mlir_encodings.ir.traits import FunctionLike, Global
+from mlir_encodings.registry import encoding_of
+from mlir_validator.checking.obligations.problem import Function
+
+
+def integer_types(op: Op) -> list[object]:
+    """The types of the integers among its attributes."""
+
+    def types(attribute: object) -> Iterator[object]:
+        if isinstance(attribute, tuple | Dictionary):
+            for part in attribute.entries if isinstance(attribute, Dictionary) else attribute:
+                yield from types(part)
+        elif isinstance(attribute, int):
+            yield attribute.type if isinstance(attribute, TypedInteger) else type(attribute)
+
+    return list(types(tuple(op.attributes[name] for name in sorted(op.attributes))))
+
+
+def _is_opaque(op: Op) -> bool:
+    return (encoding := encoding_of(op.name)) is None or encoding.attributes is None
+
+
+def _outline(root: Op) -> Iterator[Hashable]:
+    numbers: dict[Value | Block, int] = {}
+
+    def number(item: Value | Block) -> int:
+        return numbers.setdefault(item, len(numbers))
+
+    for op in root.walk():
+        blocks = tuple(
+            tuple(
+                (number(b), tuple((number(a), a.type) for a in b.arguments), len(b.ops)) for b in r
+            )
+            for r in op.regions
+        )
+        yield (
+            op.name,
+            tuple(map(number, op.operands)),
+            tuple(map(number, op.successors)),
+            tuple((number(result), result.type) for result in op.results),
+            tuple(sorted(op.attributes.items(), key=lambda item: item[0])),
+            blocks,
+            tuple(integer_types(op)) if _is_opaque(op) and not op.has(FunctionLike) else (),
+        )
+
+
+def same_op(first: Op, second: Op) -> bool:
+    return list(_outline(first)) == list(_outline(second))
+
+
+def _parts(function: Function) -> list[Op]:
+    """The function, and the callees and globals that it names."""
+    return list(dict.fromkeys([function.op, *function.symbols]))
+
+
+def _facts_of_globals(function: Function) -> list[Uses]:
+    """What the rest of the module does to them decides what they may hold."""
+    return [global_uses(function.module)[op] for op in function.symbols if op.has(Global)]
+
+
+def same_program(first: Function, second: Function) -> bool:
+    if len(first.ops) != len(second.ops):
+        return False
+    ours, theirs = _parts(first), _parts(second)
+    same_text = len(ours) == len(theirs) and all(map(same_op, ours, theirs))
+    return same_text and _facts_of_globals(first) == _facts_of_globals(second)

@@ -1,0 +1,263 @@
+"""A proof for any overlap: both programs make the same stores, in an order that comes to the same.
+
+All memory that code outside can reach becomes one value, its history. A store is an unknown
+function of the history, the place and the value, and a load one of the history and the place.
+Real memory is one such pair of functions, however its buffers overlap. A loop is then a fold over
+the history, and the prover's semantics for folds show that two loops make the same stores.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import cast
+
+from mlir_encodings.ir import I1, INDEX, FloatType, IntegerType, ScalarType
+from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
+from mlir_encodings.machine.inputs import Inputs
+from mlir_encodings.machine.memory import Access, Memory
+from mlir_encodings.machine.paths import LoopBody
+from mlir_encodings.machine.storage import Storage, Write
+from mlir_encodings.terms import TRUE, ZERO, Term, all_of, any_of, elements, floats, ite
+from mlir_encodings.terms.folds import Fold, Piece
+from mlir_encodings.terms.rewriting import Substitution
+from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
+from mlir_encodings.values.windows import Index, same_index
+from mlir_validator.checking.obligations.problem import Problem
+from mlir_validator.checking.obligations.traces import Trace
+from mlir_validator.checking.prover.bounds import in_interval
+from mlir_validator.checking.prover.goals import Mismatch
+from mlir_validator.checking.prover.machine import SymbolicMachine
+from mlir_validator.checking.prover.matching import Family, FoldMatch, comes_before
+from mlir_validator.checking.prover.prove import Prover, run_source, run_target
+from mlir_validator.checking.solving.solver import Solver
+
+_TOKEN = IntegerType(64)
+
+
+def _unknown(name: str, type: ScalarType, arguments: Sequence[Term]) -> Scalar:
+    return Scalar.of(elements.read(elements.array(name, type, len(arguments)), arguments))
+
+
+class History(Storage):
+    def __init__(self, m: Memory) -> None:
+        super().__init__(m)
+        start = Scalar(_TOKEN, _unknown("the first history", _TOKEN, ()).value)
+        self.history = Buffer("the history of memory", Tensor.splat((), start))
+
+    @property
+    def token(self) -> Scalar:
+        return super().contents(self.history).at(())
+
+    def record(self, what: str, arguments: Sequence[Term], guard: Term = TRUE) -> None:
+        now = self.token
+        later = Scalar(_TOKEN, _unknown(what, _TOKEN, (now.value, *arguments)).value, now.poison)
+        super().clobber(self.history, Tensor.splat((), later), guard)
+
+    def watch(self, accesses: Sequence[Access]) -> None:
+        """Poison the history if one of them touches a watched element, which any may be.
+
+        So a target refines only if its step touches nothing that the source's does not.
+        """
+        now, touched = self.token, []
+        for access in accesses:
+            own = access.variables[len(self.m.variables) :]
+            lanes = [
+                self.m.inputs.size(f"watched lane {n}", INDEX.minimum, INDEX.maximum)
+                for n in range(len(own))
+            ]
+            access = access.map(Substitution(dict(zip(own, lanes, strict=True))))
+            watched = _unknown(f"watched {access.buffer.name}", I1, access.index or ()).truth
+            touched.append(all_of([access.guard, watched, *map(in_interval, lanes, own)]))
+        later = Scalar(_TOKEN, now.value, now.poison | any_of(touched))
+        super().clobber(self.history, Tensor.splat((), later), TRUE)
+
+    def admit(self, memref: MemRef) -> None:
+        if memref.places[0].buffer.observed is None:
+            raise OutOfReach("a buffer of the function's own escapes", self.m.op.location)
+
+    def is_shared(self, buffer: Buffer) -> bool:
+        return buffer in self.m.layouts
+
+    def contents(self, buffer: Buffer) -> Tensor:
+        if not self.is_shared(buffer):
+            return super().contents(buffer)
+        now, type = self.token.value, buffer.initial.element_type
+        return Tensor(
+            buffer.initial.shape, type, lambda at: _unknown(f"load {buffer.name}", type, (now, *at))
+        )
+
+    def visible(self, buffer: Buffer) -> Tensor:
+        return super().contents(self.history if self.is_shared(buffer) else buffer)
+
+    def meet(self, first: Buffer, index: Index, second: Buffer, other: Index) -> Term:
+        if first is second:
+            return same_index(index, other)
+        if first.name > second.name:
+            return self.meet(second, other, first, index)
+        return _unknown(f"{first.name} meets {second.name}", I1, (*index, *other)).truth
+
+    def _each(self, shape: Index, order: Order, action: Callable[[Index], None]) -> None:
+        def body(point: Index, _: Sequence[Data]) -> Sequence[Data]:
+            action(point)
+            return ()
+
+        self.m.loop([Range(ZERO, size) for size in shape], (), body, order) if shape else action(())
+
+    def write(self, buffer: Buffer, write: Write) -> None:
+        def store(point: Index) -> None:
+            value, index = write.source.at(point), write.window.forward(point)
+            is_float = isinstance(value.type, FloatType)
+            bits = floats.float_bits(value.value) if is_float else value.value
+            guard = write.guard & (write.mask(point) if write.mask else TRUE)
+            self.record(f"store {buffer.name}", (*index, bits, ite(value.poison, 1, 0)), guard)
+
+        if self.is_shared(buffer):
+            self._each(write.window.shape, Order.SEQUENTIAL, store)
+        else:
+            super().write(buffer, write)
+
+    def copies(self, source: MemRef, target: MemRef) -> bool:
+        """Its points race exactly where a copy overlaps its source."""
+        if not any(self.is_shared(place.buffer) for place in target.places):
+            return False
+        if not all(place.window.is_one_to_one for place in (*source.places, *target.places)):
+            raise OutOfReach("a copy repeats an element", self.m.op.location)
+        m = self.m
+        self._each(
+            target.shape, Order.PARALLEL, lambda at: m.store(target, at, m.element(source, at))
+        )
+        return True
+
+    def clobber(self, buffer: Buffer, contents: Tensor, guard: Term) -> None:
+        if self.is_shared(buffer):
+            self.record(f"a call writes {buffer.name}", (), guard)
+        else:
+            super().clobber(buffer, contents, guard)
+
+
+class HistoryMachine(SymbolicMachine):
+    """Races on shared memory are left to `HistoryMatch`."""
+
+    watches = False
+    has_threads = False
+    """Whether threads store to shared memory."""
+
+    def add_violation(self, violation: Violation) -> None:
+        """UB that depends on what a loop loads joins the history, and so has to be the same."""
+        is_loaded = any(
+            s.kind == "array" and s.data[0].startswith("load ") for s in violation.condition.free
+        )
+        if not (
+            is_loaded and self.loop_depth and violation.kind is ViolationKind.UB and not self._pure
+        ):
+            super().add_violation(violation)
+        elif not self.here.holds(~violation.condition, "an access is in bounds"):
+            assert isinstance(self.storage, History)
+            self.storage.record("UB", [ite(violation.condition, 1, 0)])
+
+    def loop(
+        self,
+        ranges: Sequence[Range],
+        carried: Sequence[Data],
+        body: LoopBody,
+        order: Order = Order.SEQUENTIAL,
+    ) -> list[Data]:
+        assert isinstance(self.storage, History)
+        before, op, storage = dict(self.heap), self.op, self.storage
+
+        def watched(point: Index, values: Sequence[Data]) -> Sequence[Data]:
+            start, token = len(self.accesses or ()), storage.token.element
+            results = body(point, values)
+            if (log := self.accesses) is not None and storage.token.element is not token:
+                self.has_threads = True
+                shared = [each for each in log[start:] if storage.is_shared(each.buffer)]
+                log[start:] = [each for each in log[start:] if not storage.is_shared(each.buffer)]
+                if self.watches:
+                    storage.watch([x for x in shared if x.is_certain or not self.is_source])
+            return results
+
+        results = super().loop(ranges, carried, watched, order)
+        changed = [each for each, state in self.heap.items() if state is not before.get(each)]
+        if order is not Order.SEQUENTIAL and self.storage.history in changed and len(changed) > 1:
+            raise OutOfReach(
+                "a loop without an order writes both shared and other memory", op.location
+            )
+        return results
+
+
+class WatchingMachine(HistoryMachine):
+    """A load that no store depends on can still race."""
+
+    watches = True
+
+
+def _are_concurrent(first: Piece, second: Piece) -> Term:
+    counts = [at in first.concurrent for at in range(len(first.time))]
+    return comes_before(first, second, counts) | comes_before(second, first, counts)
+
+
+def _fixed(piece: Piece) -> list[bool]:
+    return [ordered and at not in piece.concurrent for at, ordered in enumerate(piece.ordered)]
+
+
+class HistoryMatch(FoldMatch):
+    most_listings = 3  # Each loop starts from the history before it, so listings pile up.
+
+    @staticmethod
+    def may_list(target: Fold) -> bool:
+        return not any(piece.concurrent for piece in target.pieces)
+
+    def _require_order(self, families: Sequence[Family]) -> None:
+        """The target keeps each order that the source fixes, and lets only its threads race.
+
+        Threads of the source do not conflict, or it has UB. So they can come in any order.
+        """
+        pieces = [piece for family in families for piece in (*family.sources, *family.targets)]
+        if not any(
+            s.kind == "array" and s.data[0].startswith("store ")
+            for p in pieces
+            for s in p.steps[0].free
+        ):
+            super()._require_order(families)
+            return
+        faults = []
+        for first, second in self._pairs(families):
+            ours, theirs = (
+                list(product(first.sources, second.sources)),
+                list(product(first.targets, second.targets)),
+            )
+            fixed, kept = (
+                any_of(comes_before(a, b, _fixed(a)) for a, b in side) for side in (ours, theirs)
+            )
+            free, needed = (
+                any_of(_are_concurrent(a, b) for a, b in side) for side in (ours, theirs)
+            )
+            faults += [fixed & ~kept, needed & ~free]
+        # An iteration of a loop in any order is not split up, so it has to be a single step.
+        whole = all(
+            list(p.ordered) == sorted(p.ordered, reverse=True) for f in families for p in f.sources
+        )
+        if not whole or not self._facts.proves(~any_of(faults), "stores keep their order"):
+            raise Mismatch("the target may store in another order", self._facts, any_of(faults))
+
+
+def _with_history(trace: Trace[SymbolicMachine]) -> Trace[SymbolicMachine]:
+    """It holds UB and races, so it counts even if no buffer is left to show it."""
+    storage = cast(History, trace.machine.storage)
+    history = storage.history.name, Tensor.splat((), storage.token)
+    return replace(trace, observations=(history, *trace.observations))
+
+
+def prove_for_any_overlap(problem: Problem, solver: Solver) -> Prover:
+    """The prover, having proved it. Raises `Mismatch` or `OutOfReach` if it cannot."""
+    problem = replace(problem, storage=History)
+    for kind in HistoryMachine, WatchingMachine:
+        source = run_source(problem, Inputs(), solver, kind)
+        target = run_target(problem, source)
+        if not cast(HistoryMachine, target.machine).has_threads:
+            break
+    prover = Prover(problem, _with_history(source), _with_history(target), HistoryMatch)
+    prover.prove()
+    return prover

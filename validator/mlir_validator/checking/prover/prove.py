@@ -1,0 +1,298 @@
+"""The proof that a target refines its source at every size."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from mlir_encodings.ir import I1
+from mlir_encodings.machine import Violation, ViolationKind
+from mlir_encodings.machine.inputs import Inputs
+from mlir_encodings.terms import FALSE, INT, ZERO, Term, elements
+from mlir_encodings.terms.choices import has_choices
+from mlir_encodings.terms.printing import show
+from mlir_encodings.terms.rewriting import Substitution, subterms
+from mlir_encodings.values.windows import Index, fresh_index, same_index, within
+from mlir_validator.checking.obligations.listing import (
+    Output,
+    conditions_in,
+    obligations,
+    outputs_in,
+)
+from mlir_validator.checking.obligations.problem import Function, Problem
+from mlir_validator.checking.obligations.refinement import never_written_as_poison
+from mlir_validator.checking.obligations.traces import Trace, run
+from mlir_validator.checking.prover.comparison import Comparison
+from mlir_validator.checking.prover.definitions import Definition, Unfolding
+from mlir_validator.checking.prover.facts import Facts
+from mlir_validator.checking.prover.goals import Mismatch, Picks, Proof
+from mlir_validator.checking.prover.instances import with_own_names
+from mlir_validator.checking.prover.lemmas import outer_folds
+from mlir_validator.checking.prover.lockstep import in_step, require_steps
+from mlir_validator.checking.prover.machine import SymbolicMachine
+from mlir_validator.checking.prover.matching import FoldMatch
+from mlir_validator.checking.prover.pruning import Pruner
+from mlir_validator.checking.solving.budget import Budget, Deadline
+from mlir_validator.checking.solving.solver import Solver, reads_data
+
+_SPARE_WORK = 10_000
+_WORK_PER_OP = 200
+_MOST_TRACED = 16
+_MOST_CANDIDATES = 3
+_FURTHEST_CANDIDATE = 64
+
+
+def _budget(function: Function, deadline: Deadline) -> Budget:
+    """Each op runs once, unless it is called from many places or a `while` loop is unrolled."""
+    return Budget(deadline, _SPARE_WORK + _WORK_PER_OP * len(function.ops))
+
+
+def source_machine(
+    problem: Problem, inputs: Inputs, solver: Solver, kind: type[SymbolicMachine] = SymbolicMachine
+) -> SymbolicMachine:
+    budget, module = _budget(problem.source, solver.deadline), problem.source.module
+    return kind(inputs, problem.semantics, True, module, budget, Facts(solver))
+
+
+def run_source(
+    problem: Problem, inputs: Inputs, solver: Solver, kind: type[SymbolicMachine] = SymbolicMachine
+) -> Trace[SymbolicMachine]:
+    return run(source_machine(problem, inputs, solver, kind), problem)
+
+
+def run_target(problem: Problem, source: Trace[SymbolicMachine]) -> Trace[SymbolicMachine]:
+    """The target's loops are summarised knowing that the source has no UB."""
+    first = source.machine
+    budget, module = _budget(problem.target, first.budget.deadline), problem.target.module
+    machine = type(first)(first.inputs, problem.semantics, False, module, budget, first.facts)
+    machine.may_defer = not first.recurrences
+    return run(machine, problem)
+
+
+def facts_of(source: SymbolicMachine, unfold: Unfolding) -> Facts:
+    """That the source has no UB. In a loop without a summary, that is said of one iteration."""
+    stepped = {name for each in source.recurrences for name in each.loop.variables}
+    states = {a for each in source.recurrences for t in each.tracks for a in (t.during, t.after)}
+    known, absent = list(map(unfold, source.facts.known)), []
+    for violation in source.violations:
+        if violation.variables and source.unknowns.isdisjoint(violation.condition.free):
+            violation = violation.map(unfold)
+            if states.isdisjoint(violation.condition.free):
+                absent.append(with_own_names(violation))
+            others = tuple(name for name in violation.variables if name not in stepped)
+            if not others:
+                known.append(~violation.condition)
+            elif others != violation.variables:
+                absent.append(with_own_names(replace(violation, variables=others)))
+    return replace(source.facts, known=tuple(known), absent=tuple(absent))
+
+
+@dataclass(frozen=True)
+class Followed:
+    """One symbolic element of an output, on both sides."""
+
+    output: Output
+    index: Index
+    source: Term
+    target: Term
+    facts: Facts
+
+
+class Prover:
+    def __init__(
+        self,
+        problem: Problem,
+        source: Trace[SymbolicMachine],
+        target: Trace[SymbolicMachine],
+        match: type[FoldMatch] = FoldMatch,
+    ) -> None:
+        self.source, self.target, self.proof = source, target, Proof(problem.semantics)
+        is_defined = source.results is not None
+        self._obligations = obligations(problem, source, target) if is_defined else []
+        self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
+        self.comparison = Comparison(self.proof, match)
+        self._swept: tuple[Picks, set[str]] | None = None
+        self._recurrences = source.machine.recurrences, target.machine.recurrences
+        if source.results is not None and target.results is not None:
+            self.unfold.rename = in_step(*self._recurrences)
+
+    def facts(self) -> Facts:
+        """That the source has no UB, with its named results unfolded as they now are."""
+        return facts_of(self.source.machine, self.unfold)
+
+    def followed(self) -> list[Followed]:
+        found, facts = [], self.facts()
+        for output in outputs_in(self._obligations):
+            index = fresh_index(output.source.shape, "j")
+            where = output.happens & within(index, output.source.shape) & output.compared(index)
+            if where is not FALSE:
+                under = facts.given(self.unfold(where))
+                source, target = (
+                    self.unfold(side.at(index).element) for side in (output.source, output.target)
+                )
+                source, target = self.unfold.aligned(source, target)
+                source = never_written_as_poison(Pruner(under)(source))
+                found.append(Followed(output, index, source, target, under))
+        return found
+
+    def prove(self) -> None:
+        """Raise `Mismatch` unless the target refines the source."""
+        if self.source.results is None:
+            return
+        if self._swept is None:
+            self.sweep()
+            self._swept = dict(self.proof.picks), set(self.proof.assumptions)
+        # What the sweep settled outlives a failed attempt, and so must what it rests on.
+        self.proof.picks |= self._swept[0]
+        self.proof.assumptions |= self._swept[1]
+        facts = self.facts()
+        for ours, theirs in zip(*self._recurrences, strict=False):
+            require_steps(ours, theirs, self.unfold, self.comparison, facts)
+        conditions = conditions_in(self._obligations)
+        self._require_no_ub([each.violation for each in conditions if each.violation], facts)
+        for condition in (each for each in conditions if not each.violation):
+            self.comparison.require_claim(self.unfold(condition.claim), facts, condition.broken)
+        for element in self.followed():
+            self.proof.note(partial(_heading, element.output.name, element.index))
+            try:
+                self.comparison.require((element.source,), (element.target,), element.facts)
+            except Mismatch as mismatch:
+                mismatch.output = element.output.name, element.index
+                raise
+
+    def over_inputs(self, mismatch: Mismatch) -> Mismatch:
+        """`mismatch`, with the names that the proof stopped at traced back to the inputs."""
+        if 0 < len(self.unfold.opaque) <= _MOST_TRACED:
+            unfold = Unfolding(self.source.machine.definitions)
+            mismatch.focus = tuple(map(unfold, mismatch.focus))
+        return mismatch
+
+    def _require_no_ub(self, violations: Sequence[Violation], facts: Facts) -> None:
+        ours = {self.unfold(h.condition) for h in self.source.machine.violations if not h.variables}
+        for violation in {violation.condition: violation for violation in violations}.values():
+            condition = self.unfold(violation.condition)
+            purpose = f"no UB at line {violation.op.location.line}"
+            inner = [name for name in violation.variables if self.unfold.rename(name) is name]
+            if condition in ours or facts.proves(~condition, purpose, self.proof.effort, inner):
+                continue
+            if not self._like_the_sources(violation, facts):
+                what = (
+                    "may have UB" if violation.kind is ViolationKind.UB else "is not fully modelled"
+                )
+                reason = violation.reason.format(*map(_detail, violation.details))
+                place = f"'{violation.op.name}' at line {violation.op.location.line}"
+                raise ViolationRemains(f"{place} {what}: {reason}", facts, condition, violation)
+        count = len(violations)
+        self.proof.note(
+            lambda: f"the target has no UB: {count} conditions hold where the source's do"
+        )
+
+    def _like_the_sources(self, violation: Violation, facts: Facts) -> bool:
+        """Whether a violation about a fold or a choice is one that the source has too."""
+        condition = self.unfold(violation.condition)
+        if not outer_folds([condition]) and not has_choices([condition]):
+            return False
+        for own in facts.absent + tuple(
+            h.map(self.unfold) for h in self.source.machine.violations if not h.variables
+        ):
+            if own.op.name != violation.op.name or len(own.variables) != len(violation.variables):
+                continue
+            pairs = list(zip(own.variables, violation.variables, strict=True))
+            if all(ours.low <= theirs.low and theirs.high <= ours.high for ours, theirs in pairs):
+                # "Poison if the violation occurs" turns implication into refinement.
+                ours = _poison_if(Substitution(dict(pairs))(own.condition))
+                step = partial(self.comparison.require, (ours,), (_poison_if(condition),), facts)
+                if self.proof.attempt(step) is None:
+                    return True
+        return False
+
+    def sweep(self) -> None:
+        """Pair the named results of both sides, from the first on, and stop unfolding those."""
+        pending = list(self.source.machine.definitions)
+        facts = self.source.machine.facts
+        for target in self._worth_settling():
+            body = self.unfold.read(target.array, target.index)
+            if not reads_data(body) or body.kind == "read":
+                continue
+            for source in self._candidates(pending, target, body):
+                if self._agree(source, target, body, facts):
+                    self.unfold.equate(target.array, source.array)
+                    pending.remove(source)
+                    break
+
+    def _worth_settling(self) -> list[Definition]:
+        """The target's results that something later computes with."""
+        machine = self.target.machine
+        users = [d.element for d in machine.definitions] + [h.condition for h in machine.violations]
+        used = {symbol for term in users for symbol in term.free}
+        return [definition for definition in machine.definitions if definition.array in used]
+
+    def _candidates(
+        self, sources: Sequence[Definition], target: Definition, body: Term
+    ) -> list[Definition]:
+        """The source's results that are computed from the same things by much the same ops."""
+        scored = []
+        for source in sources:
+            if source.array.data[1:] != target.array.data[1:]:
+                continue
+            if not self.unfold.can_align(source.array, target.array):
+                continue
+            ours = self.unfold.read(source.array, source.index)
+            profile, wanted = map(_profile, self.unfold.aligned(ours, body))
+            scored.append(((profile - wanted).total() + (wanted - profile).total(), source))
+            if scored[-1][0] == 0 or profile.total() > 2 * wanted.total() + 8:
+                break
+            if len(scored) >= _FURTHEST_CANDIDATE:
+                break
+        scored.sort(key=lambda pair: pair[0])
+        return [source for _, source in scored[:_MOST_CANDIDATES]]
+
+    def _agree(self, source: Definition, target: Definition, body: Term, facts: Facts) -> bool:
+        if not facts.holds(same_index(source.shape, target.shape), "two results have one shape"):
+            return False
+        ours, body = self.unfold.aligned(self.unfold.read(source.array, target.index), body)
+        under = facts.given(within(target.index, target.shape))
+
+        def step() -> None:
+            name = f"{show(target.array)} at line {target.op.location.line}"
+            self.proof.note(
+                partial(_heading, name, target.index, f"the source's {show(source.array)}")
+            )
+            self.comparison.require((ours,), (body,), under)
+
+        return self.proof.attempt(step) is None
+
+
+class ViolationRemains(Mismatch):
+    def __init__(self, reason: str, facts: Facts, condition: Term, violation: Violation) -> None:
+        super().__init__(reason, facts, condition, (condition,))
+        self.violation = violation
+
+
+def _detail(detail: object) -> str:
+    if isinstance(detail, tuple | list):
+        return f"[{', '.join(map(_detail, detail))}]"
+    return str(detail)
+
+
+def _heading(name: str, index: Index, other: str = "the source's") -> str:
+    element = f", element [{', '.join(map(show, index))}]," if index else ""
+    return f"{name}{element} refines {other}"
+
+
+def _poison_if(condition: Term) -> Term:
+    return elements.pack(I1, ZERO, condition)
+
+
+def _profile(element: Term) -> Counter[str]:
+    """How many operations of each kind compute `element` from data."""
+    nodes = subterms([element], lambda term: term.kind not in ("read", "poison", "choice"))
+    kinds = ("wrap", "product", "min", "max", "fold", "read")
+    return Counter(
+        term.kind
+        for term in nodes
+        if reads_data(term)
+        and (term.kind in kinds or (term.kind[0] == "f" and term.sort is not INT))
+    )

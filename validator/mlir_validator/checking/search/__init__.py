@@ -1,0 +1,1 @@
+"""Looking for a counterexample where a bounded check would not."""

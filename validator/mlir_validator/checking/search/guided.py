@@ -1,0 +1,193 @@
+"""From a failed proof to a witness: the failed check's model says where to look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+
+from mlir_encodings.ir import IntegerType
+from mlir_encodings.machine import OutOfReach
+from mlir_encodings.machine.inputs import Contents, Inputs, Position, Special
+from mlir_encodings.terms import TRUE, Term, all_of, conjuncts, in_order, integer, product
+from mlir_encodings.terms.choices import inputs_of
+from mlir_encodings.terms.core import name_of
+from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
+from mlir_encodings.terms.rewriting import Substitution, subterms
+from mlir_validator.checking.bounded.at_size import (
+    SizeCheck,
+    tries_for,
+    with_model,
+)
+from mlir_validator.checking.bounded.choices import row_major
+from mlir_validator.checking.bounded.sizes import least_model
+from mlir_validator.checking.findings import Findings
+from mlir_validator.checking.obligations.arguments import argument_shape, dynamic_sizes
+from mlir_validator.checking.obligations.problem import Problem
+from mlir_validator.checking.obligations.refinement import refines
+from mlir_validator.checking.prover.goals import Mismatch
+from mlir_validator.checking.replay.one_element import Summarised, expand
+from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
+from mlir_validator.checking.search.lookups import follow_indices
+from mlir_validator.checking.solving.budget import Budget, TooMuchWork
+from mlir_validator.checking.solving.sampling import Formula, completed, samples
+from mlir_validator.checking.solving.shrinking import shrink
+from mlir_validator.checking.solving.solver import QUICK, Model, Solver, reads_data
+
+_FEW_ELEMENTS = 600
+_DENSE_WORK = 6_000
+_WHOLE_REPLAY_WORK = 60_000
+_WORK_PER_ELEMENT = 6
+_ELEMENT_WORK = 400_000
+_MOST_ENTRIES = 24
+
+
+class GuidedSearch:
+    """Its `search` raises `Refuted` if it finds a counterexample."""
+
+    def __init__(self, problem: Problem, mismatch: Mismatch, solver: Solver) -> None:
+        self._problem, self._mismatch, self._solver = problem, mismatch, solver
+        self._sizes = dynamic_sizes(problem)
+        self._scalars = [
+            array(parameter.name, parameter.source_type, 0)
+            for parameter in problem.parameters
+            if isinstance(parameter.source_type, IntegerType)
+        ]
+
+    def _aims(self) -> Iterator[Model]:
+        models = self._models(self._mismatch.failure)
+        if (first := next(models, None)) is None:
+            # A guess that went wrong says nothing of where, and then any element is worth a look.
+            yield from islice(self._models(TRUE), 1)
+        else:
+            yield from chain([first], models)
+
+    def _models(self, failure: Term) -> Iterator[Model]:
+        formula = self._mismatch.facts.example_of(failure)
+        scalars = frozenset(self._scalars)
+        formula &= all_of(~poison_of(read(scalar, ())) for scalar in self._scalars)
+
+        def about_indices(part: Term) -> bool:
+            return all(symbol.kind == "variable" or symbol in scalars for symbol in part.free)
+
+        indices = all_of(filter(about_indices, conjuncts(formula)))
+        numbers = [value_of(read(scalar, ())) for scalar in self._scalars if scalar in indices.free]
+        followed = self._mismatch.output[1] if self._mismatch.output else ()
+        small = [*self._sizes, *numbers, *(part for part in followed if part.kind == "variable")]
+        filled = all_of(size > 0 for size in self._sizes)
+        model = least_model(self._solver, indices & filled, small)
+        yield from filter(None, [model or least_model(self._solver, indices, small)])
+        if reads_data(formula):
+            modest = all_of(size <= 8 for size in self._sizes)
+            yield from filter(
+                None, [self._solver.check(formula & modest, "aiming the search", model=True).model]
+            )
+
+    def search(self, findings: Findings) -> None:
+        for model in self._aims():
+            sizes = {name_of(size): model.variables.get(name_of(size), 1) for size in self._sizes}
+            scalars = {name_of(scalar) for scalar in self._scalars}
+            fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
+            follow_indices(self._problem, self._mismatch, sizes, self._solver)
+            if _element_count(self._problem, fixed) > _FEW_ELEMENTS:
+                with suppress(OutOfReach):
+                    self._sparse(fixed, model)
+                self._is_decided_densely(fixed, model, findings)
+            elif not self._is_decided_densely(fixed, model, findings):
+                # Small arguments may still have a huge result, or a long loop.
+                with suppress(OutOfReach):
+                    self._sparse(fixed, model)
+
+    def _is_decided_densely(self, fixed: Inputs, model: Model, findings: Findings) -> bool:
+        """Whether unrolling got far enough that a sparse input would add nothing."""
+        budget = Budget(self._solver.deadline, _DENSE_WORK)
+        try:
+            check = SizeCheck(self._problem, fixed, self._solver, budget, findings)
+            check.sample([with_model(fixed, model)])
+            check.solve(QUICK)
+        except OutOfReach:
+            return False
+        return not check.obstacle
+
+    def _literals(self, terms: Sequence[Term], fixed: Inputs, model: Model) -> Position | None:
+        """The values of `terms` in the model. A variable that it leaves open is at its least."""
+        symbols = in_order({symbol for term in terms for symbol in term.free})
+        values = model.variables | fixed.sizes
+        at = Substitution(
+            {s: integer(values.get(name_of(s), s.low)) for s in symbols if s.kind == "variable"},
+            {
+                s: lambda _, s=s: completed(fixed).element(name_of(s), s.data[1], ()).element
+                for s in symbols
+                if s in self._scalars
+            },
+        )
+        parts = [at(term) for term in terms]
+        return tuple(part.low for part in parts) if all(p.kind == "int" for p in parts) else None
+
+    def _sparse(self, fixed: Inputs, model: Model) -> None:
+        """Look among inputs that are uniform, but for the elements that the failed check reads."""
+        summarised = Summarised(self._problem, completed(fixed), self._solver)
+        name, index = self._mismatch.output or ("", ())
+        focus = (name, self._literals(index, fixed, model) or ()) if name else None
+        if focus is None or (found := summarised.element(focus)) is None:
+            self._confirm(summarised, Witness(with_model(fixed, model)))
+            return
+        if any(map(is_unspecified, found[2].free)):
+            return
+        reads = [term for term in subterms(self._mismatch.focus) if term.kind == "read"]
+        aimed = [(read.args[0], self._literals(read.args[1:], fixed, model)) for read in reads]
+        arrays = [
+            s for s in in_order(inputs_of(found[2]) | inputs_of(found[3])) if s.kind == "array"
+        ]
+        for fill in (0, 1):
+            inputs = Inputs(fixed.sizes, dict(fixed.contents))
+            for symbol in arrays:
+                places = [at for source, at in aimed if source is symbol and at is not None]
+                entries = dict.fromkeys(
+                    places[:_MOST_ENTRIES] or [()] * (symbol.data[2] == 0), Special.SYMBOLIC
+                )
+                inputs.contents.setdefault(name_of(symbol), Contents(fill, dict(entries)))
+            budget = Budget(self._solver.deadline, _ELEMENT_WORK)
+            ours, theirs = (
+                expand(summarised.on(inputs, term), lambda v: v.closed_form() or v.run(), budget)
+                for term in found[2:]
+            )
+            self._search_entries(summarised, inputs, row_major([~refines(ours, theirs)])[0], focus)
+
+    def _search_entries(
+        self, summarised: Summarised, inputs: Inputs, wrong: Term, focus: tuple[str, Position]
+    ) -> None:
+        formula = Formula(wrong)
+        tries = max(8, tries_for(formula) // 4)
+
+        def candidates() -> Iterator[Inputs]:
+            yield from islice(samples(formula, inputs, tries, self._solver.deadline), 2)
+            if formula.size < 1000:
+                answer = self._solver.check(wrong, "a sparse witness", model=True)
+                yield from [with_model(inputs, answer.model)] if answer.model else []
+
+        for candidate in candidates():
+            for witness in (shrink(candidate, formula.holds_on, tries), candidate):
+                self._confirm(summarised, Witness(witness, focus=focus))
+
+    def _confirm(self, summarised: Summarised, witness: Witness) -> None:
+        if (replayed := confirm(self._problem, witness, self._solver, summarised)) is not None:
+            raise Refuted(replayed)
+
+
+def confirm(
+    problem: Problem, witness: Witness, solver: Solver, summarised: Summarised | None = None
+) -> Replayed | None:
+    """Replay whole if that is cheap enough, and else just the element that the witness names."""
+    work = _WHOLE_REPLAY_WORK if summarised or witness.focus else 100 * _WHOLE_REPLAY_WORK
+    if _WORK_PER_ELEMENT * _element_count(problem, witness.inputs) <= work or not witness.focus:
+        with suppress(TooMuchWork):
+            budget = Budget(solver.deadline, work)
+            return replay(problem, witness, budget, explore=summarised is not None)
+    summarised = summarised or Summarised(problem, witness.inputs, solver)
+    return summarised.replay(witness, Budget(solver.deadline, _ELEMENT_WORK))
+
+
+def _element_count(problem: Problem, inputs: Inputs) -> int:
+    shapes = (argument_shape(inputs, p.name, p.source_type) for p in problem.parameters)
+    return sum(product(shape).high for shape in shapes)

@@ -1,0 +1,1 @@
+"""Reports for people and for CI systems. Users' text stays text in each."""

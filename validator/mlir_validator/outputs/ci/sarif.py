@@ -1,0 +1,100 @@
+"""SARIF 2.1.0: a result for each entry that fails the gate, and for each known bug."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.outputs.ci import findings
+from mlir_validator.outputs.printable import printable
+from mlir_validator.system.files import read_text
+from mlir_validator.verdicts.gate import EntryResult, GateReport, Standing
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_RULES = [standing for standing in Standing if standing.fails or standing == Standing.KNOWN_BUG]
+_MOST_RESULTS = 5_000  # GitHub keeps no more of a run.
+_STORY_CHARACTERS = 4_000
+
+
+def render(report: GateReport) -> str:
+    entries = [entry for entry in findings.by_standing(report) if entry.standing in _RULES]
+    notices = [("error", findings.conclusion(report))] if findings.fails_as_a_whole(report) else []
+    if len(entries) > _MOST_RESULTS:
+        notices.append(("warning", f"{len(entries) - _MOST_RESULTS:,} more results are left out"))
+    driver = {"name": "mlir-validator", "version": report.validator}
+    invocation = {
+        "executionSuccessful": not findings.fails_as_a_whole(report),
+        "toolExecutionNotifications": [
+            {"level": level, "message": _message(text)} for level, text in notices
+        ],
+    }
+    run: dict[str, Any] = {
+        "tool": {"driver": {**driver, "rules": [_rule(standing) for standing in _RULES]}},
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(entry) for entry in entries[:_MOST_RESULTS]],
+    }
+    if shard := report.shard:
+        # GitHub keeps one upload of a category, so each shard needs its own.
+        run["automationDetails"] = {"id": f"mlir-validator/shard-{shard.index}-of-{shard.count}/"}
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
+
+
+def _level(standing: Standing) -> str:
+    return "error" if standing.fails else "note"
+
+
+def _rule(standing: Standing) -> dict[str, Any]:
+    meaning = findings.MEANINGS[standing]
+    return {
+        "id": str(standing),
+        "shortDescription": {"text": findings.words(standing).capitalize()},
+        "fullDescription": {"text": meaning},
+        "help": {"text": f"{meaning} Mend it, or record it with gate --update-baseline."},
+        "defaultConfiguration": {"level": _level(standing)},
+    }
+
+
+def _result(entry: EntryResult) -> dict[str, Any]:
+    place, name = findings.place_of(entry), printable(entry.id)
+    path = place.path
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="backslashreplace")
+    location = {"artifactLocation": {"uri": uri}, "region": _region(entry, place.line)}
+    text = f"{name}: {findings.headline(entry)}.\n\n{findings.story(entry, _STORY_CHARACTERS)}"
+    result = {
+        "ruleId": str(entry.standing),
+        "ruleIndex": _RULES.index(entry.standing),
+        "level": _level(entry.standing),
+        "message": _message(text.rstrip()),
+        "locations": [{"physicalLocation": location}],
+        # Many entries share a kernel's line, and GitHub tells results apart by this key alone.
+        "partialFingerprints": {
+            "primaryLocationLineHash": hashlib.sha256(name.encode()).hexdigest()[:32]
+        },
+        "properties": {"entry": name, "outcome": entry.outcome},
+    }
+    if entry.standing == Standing.KNOWN_BUG:
+        result["suppressions"] = [
+            {"kind": "external", "justification": printable(entry.note or "")}
+        ]
+    else:
+        result["suppressions"] = []  # A run's results must all have this property, or none.
+    return result
+
+
+def _region(entry: EntryResult, line: int) -> dict[str, int]:
+    """The whole line: GitHub requires all four bounds. It is empty if the file is not at hand."""
+    length = 0
+    with suppress(InvalidInput, IndexError):
+        length = len(read_text(Path(entry.source)).split("\n")[line - 1])
+    return {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": length + 1}
+
+
+def _message(text: str) -> dict[str, str]:
+    """In SARIF's plain text, `{0}` is a placeholder and `[words](target)` is a link."""
+    return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}

@@ -1,0 +1,65 @@
+"""A report as text for a terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+from textwrap import indent
+
+from mlir_validator.outputs.printable import printable
+from mlir_validator.verdicts.report import FunctionReport, Report, Verdict
+
+_RED, _GREEN, _YELLOW, _BOLD = "1;31", "1;32", "1;33", "1"
+_COLOURS = {
+    Verdict.PROVED: _GREEN,
+    Verdict.COUNTEREXAMPLE: _RED,
+    Verdict.ERROR: _RED,
+}
+
+
+def painted(text: str, code: str, colour: bool) -> str:
+    return f"\x1b[{code}m{printable(text)}\x1b[0m" if colour else printable(text)
+
+
+def verdict_text(verdict: Verdict, colour: bool) -> str:
+    return painted(verdict, _COLOURS.get(verdict, _YELLOW), colour)
+
+
+def heading(text: str, colour: bool) -> str:
+    return painted(text, _BOLD, colour)
+
+
+def _warning(text: str, colour: bool) -> str:
+    return f"{painted('warning:', _YELLOW, colour)} {printable(text)}"
+
+
+def _details(function: FunctionReport, colour: bool) -> Iterator[str]:
+    yield from (_warning(warning, colour) for warning in function.warnings)
+    if function.reason:
+        yield printable(function.reason)
+    if function.counterexample:
+        yield f"\n{printable(function.counterexample.story)}\n"
+    if function.proof:
+        yield "proof:\n" + indent(printable("\n".join(function.proof)), "  ")
+    yield from (f"assumes: {printable(assumption)}" for assumption in function.assumptions)
+
+
+def render_function(function: FunctionReport, colour: bool = False) -> str:
+    notes: list[str] = [function.counterexample.failure] if function.counterexample else []
+    notes += ["in reverse"] * (function.direction == "reverse")
+    notes += [f"{function.seconds:.2f} s"]
+    name, verdict = heading(f"@{function.name}", colour), verdict_text(function.verdict, colour)
+    details = [indent(detail, "  ") for detail in _details(function, colour)]
+    return "\n".join([f"{name}: {verdict} ({', '.join(notes)})", *details]).rstrip("\n")
+
+
+def render_report(report: Report, colour: bool = False) -> str:
+    lines = [printable(f"compiler: {report.compiler}")] if report.compiler else []
+    lines += [_warning(warning, colour) for warning in report.warnings]
+    lines += [render_function(function, colour) for function in report.functions]
+    verdict = verdict_text(report.verdict, colour)
+    if all(function.verdict != report.verdict for function in report.functions):
+        lines.append(f"{verdict}: {printable(report.reason or 'nothing was compared')}")
+    elif len(report.functions) > 1:
+        counts = Counter(function.verdict for function in report.functions)
+        tally = ", ".join(f"{counts[each]} {each}" for each in Verdict if counts[each])
+        lines.append(f"\nverdict: {verdict} ({tally})")
+    return "\n".join(lines)

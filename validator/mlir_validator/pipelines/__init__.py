@@ -1,0 +1,1 @@
+"""From texts to a report: compile, read and validate."""

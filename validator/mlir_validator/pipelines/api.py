@@ -1,0 +1,77 @@
+"""Validating two programs from their text."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mlir_encodings.errors import LocatedError
+from mlir_validator.checking.options import Options
+from mlir_validator.syntax import Text, load_text, read_programs, text_of_xdsl_module
+from mlir_validator.syntax.texts import as_plain_lines
+from mlir_validator.system.failures import failed
+from mlir_validator.system.memory import memory_cap
+from mlir_validator.verdicts.report import Report
+
+if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ModuleOp
+
+_STARTING_AND_STOPPING_SECONDS = 0.4
+
+
+def validate(
+    source: str | os.PathLike[str] | ModuleOp,
+    target: str | os.PathLike[str] | ModuleOp,
+    **options: Any,
+) -> Report:
+    """Does `target` refine `source`? Each is MLIR text, the path of a file, or an xDSL module.
+
+    The options are `timeout`, `memory_limit`, `function`, `order`, `strict_float`, `may_alias`,
+    `require_proof`, `equivalent`, `method`, `explain`, `emit_smt`, `scratch` and `iab_unit`, as on
+    the command line.
+    A bad option raises `TypeError` or `ValueError`. A bad program gives the verdict `error`.
+    """
+    settings = Options(**options)
+    try:
+        texts = _text_of(source, "<source>"), _text_of(target, "<target>")
+    except (LocatedError, MemoryError) as error:
+        return failed(error)
+    return validate_texts(*texts, settings)
+
+
+def _text_of(program: str | os.PathLike[str] | ModuleOp, name: str) -> Text:
+    if isinstance(program, str):
+        # Any program with a function in it has a brace, and few paths do.
+        is_text = not program or "\n" in program or ("{" in program and not os.path.isfile(program))
+        if is_text:
+            return Text(name, as_plain_lines(program))
+    if isinstance(program, str | os.PathLike):
+        return load_text(Path(program))
+    from xdsl.dialects.builtin import ModuleOp
+
+    if not isinstance(program, ModuleOp):
+        raise TypeError(f"expected MLIR text, a path or an xDSL module, not {type(program)}")
+    return text_of_xdsl_module(program, name)
+
+
+def validate_texts(
+    source: Text, target: Text, options: Options, reader: Sequence[str] | None = None
+) -> Report:
+    """`reader` is the tool to try first on both texts."""
+    started = time.monotonic()
+    try:
+        with memory_cap(options.memory_limit):
+            ours, theirs = read_programs([source, target], reader)
+            if isinstance(ours, LocatedError):
+                return failed(ours)
+            if isinstance(theirs, LocatedError):
+                return failed(theirs)
+            from mlir_validator.pipelines.validation import validate_programs
+
+            overhead = time.monotonic() - started + _STARTING_AND_STOPPING_SECONDS
+            return validate_programs(ours, theirs, options, overhead)
+    except Exception as error:
+        return failed(error)

@@ -1,0 +1,160 @@
+"""Reads what a normaliser printed, and follows its locations back to the user's lines and names.
+
+The text is verified and in generic form, so it needs none of xDSL, which is slow to import.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import cast
+
+from mlir_encodings.errors import Location
+from mlir_encodings.ir import Block, Op, Region, Value
+from mlir_validator.syntax.grammar.operations import RESULT, Argument, OpSyntax, module_of
+from mlir_validator.syntax.grammar.scanner import SUFFIX, VALUE
+from mlir_validator.syntax.source import Source
+
+_PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):(\d+)\)')
+_LABEL = re.compile(rf"\^{SUFFIX}")
+_RESULT_CHARACTERS = re.compile(r"=[\w$.%:,\s-]*+")
+
+
+def read_printed(printed: str, source: Source, first_line: int) -> Op:
+    """The module that a normaliser printed for `source`, which began at its `first_line`."""
+    return _PrintedSyntax(printed, source, first_line).module()
+
+
+class _PrintedSyntax(OpSyntax):
+    def __init__(self, printed: str, source: Source, first_line: int) -> None:
+        super().__init__(printed, self._next_place, source.resources())
+        self._source, self._first_line = source, first_line
+        self._backwards = source.content[::-1]
+        self._visible: dict[str, Value] = {}
+        self._undefined: dict[str, Value] = {}
+        """Values that are used before the text defines them."""
+        self._blocks: dict[str, Block] = {}
+        self._offsets: dict[Op, int | None] = {}
+
+    def module(self) -> Op:
+        ops = list(self.top_level(self._op))
+        for name in self._undefined:
+            raise self.invalid(f"use of the undefined value '{name}'")
+        for op in ops:
+            self._trace(op, None, Location(self._source.name))
+        return module_of(ops, self._source.name)
+
+    def region(self, arguments: Sequence[Argument] | None = None) -> Region:
+        visible, labels, self._blocks = len(self._visible), self._blocks, {}
+        blocks = []
+        self.expect("{")
+        while not self.accept("}"):
+            block = self._header() if self.sees("^") else Block()
+            while not self.sees(("}", "^")):
+                block.ops.append(self._op())
+            blocks.append(block)
+        if not set(self._blocks.values()) <= set(blocks):
+            raise self.invalid("reference to an undefined block")
+        while len(self._visible) > visible:
+            self._visible.popitem()
+        self._blocks = labels
+        return tuple(blocks)
+
+    def empty_region(self) -> Region:
+        return ()
+
+    def successor(self) -> Block:
+        return self._blocks.setdefault(self.require(_LABEL, "a block"), Block())
+
+    def _header(self) -> Block:
+        block = self.successor()
+        if self.sees("("):
+            block.arguments = tuple(self.listed("()", self._block_argument))
+        self.expect(":")
+        return block
+
+    def _block_argument(self) -> Value:
+        (name, _), type = self.argument()
+        value, offset = self._define(Value(name, type)), self._place()
+        if offset is not None and (written := VALUE.match(self._source.content, offset)):
+            value.name = written[0]
+        return value
+
+    def _define(self, value: Value) -> Value:
+        if value.name in self._visible:
+            raise self.invalid(f"the value '{value.name}' is defined twice")
+        self._visible[value.name] = self._undefined.pop(value.name, value)
+        return self._visible[value.name]
+
+    def _operand(self, operand: Argument) -> Value:
+        (name, _), type = operand
+        return self._visible.get(name) or self._undefined.setdefault(name, Value(name, type))
+
+    def _op(self) -> Op:
+        names = [name for result in self.result_names() for name in _names_of(result)]
+        draft = self.generic_op()
+        if len(names) != len(draft.results):
+            raise self.invalid(f"the op has {len(draft.results)} results, but not as many names")
+        op = Op(
+            draft.name,
+            tuple(map(self._operand, draft.groups[0])),
+            tuple(map(self._define, map(Value, names, draft.results))),
+            draft.attributes,
+            tuple(cast(list[Region], draft.regions)),
+            tuple(cast(list[Block], draft.successors)),
+            Location(),
+            frozenset(draft.discardable),
+        )
+        self._offsets[op] = self._place()
+        return op
+
+    def _place(self) -> int | None:
+        """Reads a `loc(...)`, and gives the offset in the user's text that it names."""
+        if place := self.match(_PLACE):
+            return self._offset_of(place)
+        if self.sees("loc(") and self.keyword("loc"):
+            self.bracketed_text()
+        return None
+
+    def _offset_of(self, place: re.Match[str]) -> int | None:
+        # Older tools count lines from the start of each chunk of a batch.
+        line = int(place[1] or 1) + int(place[2]) - self._first_line
+        return self._source.offset(line, int(place[3]))
+
+    def _next_place(self, position: int) -> Location:
+        """Blames a place in the printed text on the user's line that the next location names."""
+        place = _PLACE.search(self.text, position)
+        offset = self._offset_of(place) if place else None
+        return Location(self._source.name) if offset is None else self._source.location(offset)
+
+    def _trace(self, op: Op, parent_offset: int | None, parent_location: Location) -> None:
+        """Gives `op`, and the ops inside it, the user's lines and names."""
+        offset = self._offsets[op]
+        op.location = parent_location if offset is None else self._source.location(offset)
+        # The ops of a hidden region share their parent's location, but not its names.
+        if op.results and offset and offset != parent_offset:
+            for result, name in zip(op.results, self._written_names(offset), strict=False):
+                result.name = name
+        for region in op.regions:
+            for block in region:
+                for inner in block.ops:
+                    self._trace(inner, offset, op.location)
+
+    def _written_names(self, offset: int) -> list[str]:
+        """The names in the `%a, %b:2 =` that ends at `offset`."""
+        content = self._source.content
+        while offset and content[offset - 1].isspace():
+            offset -= 1
+        before = _RESULT_CHARACTERS.match(self._backwards, len(content) - offset)
+        names: list[str] = []
+        for part in reversed(before[0][:0:-1].split(",") if before else []):
+            start = max(part.rfind("%"), 0)
+            if not (result := RESULT.fullmatch(part.rstrip(), start)):
+                break
+            names[:0] = _names_of(result)
+            if part[:start].strip():
+                break
+        return names
+
+
+def _names_of(result: re.Match[str]) -> list[str]:
+    count = int(result[2] or 1)
+    return [f"{result[1]}#{at}" for at in range(count)] if count > 1 else [result[1]]

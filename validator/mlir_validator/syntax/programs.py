@@ -1,0 +1,39 @@
+"""Programs: a text, and the module that it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from mlir_encodings.errors import LocatedError
+from mlir_validator.syntax.texts import Text
+
+if TYPE_CHECKING:
+    from mlir_encodings.ir import Op
+
+
+@dataclass
+class Program:
+    text: Text
+    module: Op
+    """Always a `builtin.module`."""
+
+
+def read_programs(
+    texts: Sequence[Text], reader: Sequence[str] | None = None
+) -> list[Program | LocatedError]:
+    """Reads all `texts` in as few processes as may be. `reader` is the tool to try first."""
+    from mlir_validator.syntax.batches import read_modules
+
+    return [
+        outcome if isinstance(outcome, LocatedError) else Program(text, outcome)
+        for text, outcome in zip(texts, read_modules(texts, reader), strict=True)
+    ]
+
+
+def read_program(text: Text, reader: Sequence[str] | None = None) -> Program:
+    (outcome,) = read_programs([text], reader)
+    if isinstance(outcome, LocatedError):
+        raise outcome
+    return outcome

@@ -1,0 +1,85 @@
+"""Loads MLIR files as people save them."""
+
+import re
+import sys
+from dataclasses import dataclass
+from os import PathLike, fspath
+
+from mlir_encodings.errors import InvalidInput, Location
+from mlir_validator.syntax import limits
+from mlir_validator.syntax.tools import normalisers
+from mlir_validator.system.files import encoding_of
+from mlir_validator.system.processes import run_process
+
+_BYTECODE_MAGIC = b"ML\xefR"
+_CHUNK_MARKER = re.compile(r"^[ \t]*// -----[ \t\r]*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Text:
+    """MLIR, and the name that messages call it by."""
+
+    name: str
+    content: str
+
+
+def as_plain_lines(content: str) -> str:
+    """`content` without a BOM, and with line feeds for its line endings."""
+    content = content.removeprefix("\ufeff")
+    if "\r" not in content:
+        return content
+    return content.replace("\r\n" if "\n" in content else "\r", "\n")
+
+
+def load_text(path: str | PathLike[str]) -> Text:
+    """The file at `path`, or standard input for `-`."""
+    name = "<stdin>" if path == "-" else fspath(path)
+    where = Location(name)
+    data = _load_bytes(path, where)
+    if len(data) > limits.FILE_BYTES:
+        raise InvalidInput(f"the file is larger than {limits.FILE_BYTES >> 20} MiB", where)
+    if data.startswith(_BYTECODE_MAGIC):
+        return Text(name, _disassemble(data, where))
+    # Bytes that aren't UTF-8 can only be valid in comments and strings, where they don't matter.
+    content = as_plain_lines(data.decode(encoding_of(data), errors="replace"))
+    if "\0" in content:
+        raise InvalidInput("the file is binary, not MLIR text in UTF-8", where)
+    if not content.strip():
+        raise InvalidInput("the file is empty", where)
+    return Text(name, content)
+
+
+def _load_bytes(path: str | PathLike[str], where: Location) -> bytes:
+    try:
+        if path == "-":
+            return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+        with open(path, "rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise InvalidInput("no such file", where) from None
+    except IsADirectoryError:
+        raise InvalidInput("this is a directory, not an MLIR file", where) from None
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"the file cannot be read: {error}", where) from None
+
+
+def _disassemble(bytecode: bytes, where: Location) -> str:
+    problems = []
+    for tool in normalisers():
+        argv = [*tool, "--allow-unregistered-dialect"]
+        finished = run_process(argv, bytecode, limits.NORMALISER_SECONDS)
+        if finished.returncode == 0:
+            return finished.stdout
+        problems.append(finished.stderr.strip().partition("\n")[0])
+    if problems:
+        raise InvalidInput(f"this MLIR bytecode cannot be read: {problems[0]}", where)
+    raise InvalidInput("reading MLIR bytecode needs an mlir-opt, or the 'iree' extra", where)
+
+
+def split_chunks(text: Text) -> list[Text]:
+    """The parts between `// -----` lines, each padded to keep its line numbers."""
+    chunks, lines = [], 0
+    for part in _CHUNK_MARKER.split(text.content):
+        chunks.append(Text(text.name, "\n" * lines + part))
+        lines += part.count("\n")
+    return chunks

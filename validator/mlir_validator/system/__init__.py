@@ -1,0 +1,1 @@
+"""Processes, workers, limits and files. Nothing here knows of MLIR."""

@@ -1,0 +1,1 @@
+"""What a check concludes, as typed objects and as JSON."""

@@ -1,0 +1,271 @@
+"""What a gate found, as typed objects and as JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from mlir_validator.verdicts.report import (
+    SHORT_OF_PROOF,
+    Counterexample,
+    FunctionReport,
+    Report,
+    Verdict,
+)
+
+FORMAT = 1
+FIXED = "pair"
+"""The transform's name for an entry whose target is a file."""
+NOTHING_VALIDATED = "nothing was validated"
+DECIDED = frozenset({Verdict.PROVED, *SHORT_OF_PROOF, Verdict.COUNTEREXAMPLE})
+
+
+class Status(StrEnum):
+    """How far an entry got. Only a `VALIDATED` one has a report."""
+
+    VALIDATED = "validated"
+    UNCHANGED = "unchanged"
+    DOES_NOT_APPLY = "does-not-apply"
+    COMPILER_CRASHED = "compiler-crashed"
+    """Or hung."""
+    WORKER_FAILED = "worker-failed"
+    """The validator's process crashed, hung or ran out of memory."""
+
+
+class Standing(StrEnum):
+    """An entry against the baseline and its own `expect`. The first four fail the gate."""
+
+    NEW_BUG = "new-bug"
+    BROKEN = "broken"
+    """An error or a crash that the baseline does not record."""
+    LOST_GROUND = "lost-ground"
+    UNEXPECTED = "unexpected"
+    """Not what `expect` asks for, no proof, or a transform that applies to no kernel."""
+    KNOWN_BUG = "known-bug"
+    MENDED = "mended"
+    IMPROVED = "improved"
+    NEW_ENTRY = "new-entry"
+    OK = "ok"
+
+    @property
+    def fails(self) -> bool:
+        return self in _FAILURES
+
+
+OUTCOMES = (*map(str, reversed(Verdict)), *(str(s) for s in Status if s != Status.VALIDATED))
+"""Every value of `EntryResult.outcome`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntryResult:
+    id: str
+    kernel: str
+    transform: str
+    source: str
+    """The source's path, as given on the command line."""
+    status: Status
+    compiler: str | None = None
+    """With its version. A fixed pair has none."""
+    report: Report | None = None
+    message: str | None = None
+    """Why there is no report: what the compiler said, or how the worker ended."""
+    faults: Mapping[str, str] | None = None
+    """For each function with a counterexample, a digest of how it is wrong."""
+    target: str | None = None
+    """The target's text, kept when the verdict is `counterexample` or `error`."""
+    command: tuple[str, ...] = ()
+    """The `mlir-validate` command that checks this entry alone."""
+    seconds: float = 0.0
+    """What compiling and validating took, the latter in an earlier run if `cached`."""
+    cached: bool = False
+    """Whether the verdict came from the cache."""
+    standing: Standing = Standing.OK
+    baseline: str | None = None
+    """The outcome that the baseline records."""
+    note: str | None = None
+    """Why it stands so: a known bug's reason, or such as "was proved, is now unknown"."""
+
+    @property
+    def outcome(self) -> str:
+        """The verdict if there is one, or else the status: one of `OUTCOMES`."""
+        return str(self.report.verdict if self.report else self.status)
+
+    @property
+    def functions(self) -> tuple[FunctionReport, ...]:
+        return self.report.functions if self.report else ()
+
+    @property
+    def fails(self) -> bool:
+        return self.standing.fails
+
+    @property
+    def details(self) -> str:
+        """The counterexamples' stories, or else the reason for the outcome; maybe nothing."""
+        if self.report is None:
+            return self.message or ""
+        stories = [f.counterexample.story for f in self.functions if f.counterexample]
+        return "\n\n".join(stories) or self.report.reason or ""
+
+    def to_json(self) -> dict[str, Any]:
+        data = {member.name: getattr(self, member.name) for member in fields(self)}
+        data |= {"status": str(self.status), "standing": str(self.standing)}
+        data |= {"report": self.report and self.report.to_json(), "command": list(self.command)}
+        data["outcome"] = self.outcome
+        return {name: value for name, value in data.items() if value is not None}
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> EntryResult:
+        known = {
+            member.name: data[member.name] for member in fields(EntryResult) if member.name in data
+        }
+        for name, value in known.items():
+            _require(name, value, _JSON_TYPES.get(name, str))
+        known["status"], known["standing"] = Status(data["status"]), Standing(data["standing"])
+        known["command"] = _strings("command", data.get("command", []))
+        known["report"] = _report(data["report"]) if "report" in data else None
+        return EntryResult(**known)
+
+
+_JSON_TYPES: dict[str, Any] = {
+    "report": dict,
+    "faults": dict,
+    "command": list,
+    "seconds": int | float,
+    "cached": bool,
+}
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Part `index` of `count`, counted from 1."""
+
+    index: int
+    count: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.index <= self.count:
+            raise ValueError("a shard is I/N, with I from 1 to N")
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GateReport:
+    entries: tuple[EntryResult, ...]
+    """Sorted by id."""
+    seconds: float = 0.0
+    """By the clock. Of merged shards, the longest."""
+    validator: str = ""
+    """The version of mlir-validator."""
+    corpus: str = ""
+    """A hash of the whole corpus and its options: shards that belong together share it."""
+    shard: Shard | None = None
+    removed: tuple[str, ...] = ()
+    """Ids that the baseline has, and the corpus no longer."""
+
+    @property
+    def outcomes(self) -> dict[str, int]:
+        """How many entries have each outcome that occurs, in the order of `OUTCOMES`."""
+        counts = Counter(entry.outcome for entry in self.entries)
+        return {outcome: counts[outcome] for outcome in OUTCOMES if counts[outcome]}
+
+    @property
+    def standings(self) -> dict[Standing, int]:
+        counts = Counter(entry.standing for entry in self.entries)
+        return {standing: counts[standing] for standing in Standing if counts[standing]}
+
+    @property
+    def failures(self) -> list[str]:
+        """Why the gate fails, a short phrase for each reason. None if it passes."""
+        reasons = [
+            counted(count, *_FAILURES[standing])
+            for standing, count in self.standings.items()
+            if standing.fails
+        ]
+        # One shard of several may fairly have nothing to decide; the merged report may not.
+        if self.shard and self.shard.count > 1:
+            return reasons
+        return reasons + [NOTHING_VALIDATED] * DECIDED.isdisjoint(self.outcomes)
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    def to_json(self) -> dict[str, Any]:
+        shard = self.shard and {"index": self.shard.index, "count": self.shard.count}
+        return {
+            "format": FORMAT,
+            "passed": self.passed,
+            "failures": self.failures,
+            "outcomes": self.outcomes,
+            "standings": {str(standing): count for standing, count in self.standings.items()},
+            "seconds": self.seconds,
+            "validator": self.validator,
+            "corpus": self.corpus,
+            "shard": shard,
+            "removed": list(self.removed),
+            "entries": [entry.to_json() for entry in self.entries],
+        }
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> GateReport:
+        """The inverse of `to_json`. It raises `ValueError` on anything else."""
+        if not isinstance(data, Mapping) or data.get("format") != FORMAT or "entries" not in data:
+            raise ValueError(f"not a gate's report of format {FORMAT}")
+        try:
+            shard = data["shard"] and [
+                _require(k, data["shard"][k], int) for k in ("index", "count")
+            ]
+            return GateReport(
+                entries=tuple(
+                    map(EntryResult.from_json, _require("entries", data["entries"], list))
+                ),
+                seconds=_require("seconds", data["seconds"], int | float),
+                validator=_require("validator", data["validator"], str),
+                corpus=_require("corpus", data["corpus"], str),
+                shard=Shard(*shard) if shard else None,
+                removed=_strings("removed", data["removed"]),
+            )
+        except KeyError as error:
+            raise ValueError(f"not a well-formed report: {error} is missing") from error
+        except TypeError as error:
+            raise ValueError(f"not a well-formed report: {error}") from error
+
+
+_FAILURES = {
+    Standing.NEW_BUG: ("new bug", "new bugs"),
+    Standing.BROKEN: ("entry is broken", "entries are broken"),
+    Standing.LOST_GROUND: ("entry lost ground", "entries lost ground"),
+    Standing.UNEXPECTED: ("unexpected verdict", "unexpected verdicts"),
+}
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def _require(name: str, value: Any, kind: Any) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(f"'{name}' has the wrong type")
+    return value
+
+
+def _report(data: Mapping[str, Any]) -> Report:
+    """Checks the fields that a gate shows, which `Report.from_json` takes on trust."""
+    report = Report.from_json(data)
+    _require("reason", report.reason, str | None)
+    for function in _require("functions", report.functions, tuple):
+        _require("name", _require("functions", function, FunctionReport).name, str)
+        _require("file", function.file, str | None)
+        _require("line", function.line, int | None)
+        if found := _require("counterexample", function.counterexample, Counterexample | None):
+            _require("story", found.story, str)
+    return report
+
+
+def _strings(name: str, value: Any) -> tuple[str, ...]:
+    return tuple(_require(name, each, str) for each in _require(name, value, list))

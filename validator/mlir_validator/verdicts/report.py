@@ -1,0 +1,145 @@
+"""The result of a validation, as typed objects and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import Any, Literal
+
+FORMAT = 1
+
+TIME_RAN_OUT = "the time ran out"
+NO_MEMORY = "this machine's memory"
+INTERNAL_ERROR = "internal error"
+"""A reason that holds one of these says nothing lasting about the programs."""
+
+
+class Verdict(StrEnum):
+    """From the worst to the best."""
+
+    ERROR = "error"
+    COUNTEREXAMPLE = "counterexample"
+    UNSUPPORTED = "unsupported"
+    UNKNOWN = "unknown"
+    BOUNDED = "bounded"
+    VACUOUS = "vacuous"
+    PROVED = "proved"
+
+
+SHORT_OF_PROOF = frozenset({Verdict.BOUNDED, Verdict.VACUOUS})
+"""No fault was found, and these pass only where no proof is required."""
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """With no verdict at all, nothing was compared, and that is an error."""
+    return min(verdicts, key=list(Verdict).index, default=Verdict.ERROR)
+
+
+def exit_code(verdict: Verdict, require_proof: bool = True) -> int:
+    if verdict == Verdict.PROVED or (verdict in SHORT_OF_PROOF and not require_proof):
+        return 0
+    return {Verdict.COUNTEREXAMPLE: 1, Verdict.ERROR: 2}.get(verdict, 3)
+
+
+Number = int | float | str
+"""A string is "poison", "nan", "inf" or "-inf"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Argument:
+    """An input. A large one has `fill` and `exceptions` in place of `values`."""
+
+    name: str
+    type: str
+    shape: tuple[int, ...]
+    values: tuple[Number, ...] | None = None
+    """Flat, in row-major order."""
+    fill: Number | None = None
+    exceptions: tuple[Mapping[str, Any], ...] | None = None
+    """Each has an `index`, which is a list, and a `value`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    failure: Literal["value", "poison", "ub", "shape", "memory", "interface"]
+    arguments: tuple[Argument, ...] = ()
+    """An `interface` failure needs no input, and has none."""
+    story: str
+    """The inputs, what the source gives, and where the target goes wrong, as plain text."""
+    op: str | None = None
+    """The target's op that the story blames."""
+    line: int | None = None
+    witness: Mapping[str, Any] = field(default_factory=dict)
+    """The witness file's content, less the two programs."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionReport:
+    name: str
+    """With an `interface` failure, it may be a global's or a declaration's."""
+    verdict: Verdict
+    seconds: float = 0.0
+    assumptions: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    reason: str | None = None
+    method: str | None = None
+    """The engine that gave the verdict: "prove", "bounded", "run" or "identity"."""
+    direction: str | None = None
+    """"reverse" if the verdict is about the source refining the target."""
+    unsupported: str | None = None
+    """The op, type or attribute that is not supported."""
+    file: str | None = None
+    line: int | None = None
+    """With `file`, the place that the reason is about, or else the source's function."""
+    proof: tuple[str, ...] | None = None
+    counterexample: Counterexample | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    verdict: Verdict
+    functions: tuple[FunctionReport, ...] = ()
+    reason: str | None = None
+    warnings: tuple[str, ...] = ()
+    compiler: str | None = None
+    """What made the target, with its version, when the validator ran it."""
+
+    def exit_code(self, require_proof: bool = True) -> int:
+        return exit_code(self.verdict, require_proof)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": FORMAT, **_plain(self)}
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> Report:
+        """The inverse of `to_json`. It raises `ValueError` on anything else."""
+        if not isinstance(data, Mapping) or data.get("format") != FORMAT:
+            raise ValueError(f"not a report of format {FORMAT}")
+        try:
+            report: Report = _typed(Report, data)
+        except (AttributeError, TypeError) as error:
+            raise ValueError(f"not a well-formed report: {error}") from error
+        return report
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "__dataclass_fields__"):
+        members = {member.name: getattr(value, member.name) for member in fields(value)}
+        return {name: _plain(member) for name, member in members.items() if member is not None}
+    if isinstance(value, tuple | list):
+        return [_plain(part) for part in value]
+    return str(value) if isinstance(value, Verdict) else value
+
+
+_NESTED = {"functions": FunctionReport, "counterexample": Counterexample, "arguments": Argument}
+
+
+def _typed(kind: Any, data: Any) -> Any:
+    if isinstance(data, list):
+        return tuple(_typed(kind, part) for part in data)
+    if kind is None:
+        return data
+    known = [member.name for member in fields(kind) if member.name in data]
+    members = {name: _typed(_NESTED.get(name), data[name]) for name in known}
+    return kind(**members | ({"verdict": Verdict(data["verdict"])} if "verdict" in known else {}))

@@ -1,0 +1,1 @@
+"""What users do with many validations: gate, lit, triage and hunt."""

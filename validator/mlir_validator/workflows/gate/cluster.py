@@ -1,0 +1,103 @@
+"""A Dask cluster as a pool. Each of its threads drives one of our workers, with its limits."""
+
+from __future__ import annotations
+
+import shutil
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.system.failures import is_our_fault
+from mlir_validator.system.workers import Result, Task, WorkerFailure, Workers
+from mlir_validator.workflows.gate.cache import validator_fingerprint
+from mlir_validator.workflows.gate.toolbox import Tool
+
+_CONNECT_SECONDS = 15
+_FIRST_WORKER_SECONDS = 300
+_thread = threading.local()
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """What a node must have, since its results are cached under this machine's keys."""
+
+    validator: str
+    readers: tuple[str, ...]
+    """The compilers that are asked to read their own syntax."""
+    memory_limit: int
+
+    def check(self) -> None:
+        if validator_fingerprint() != self.validator:
+            raise InvalidInput("a node of the cluster has another version of mlir-validator")
+        for reader in self.readers:
+            if not shutil.which(reader):
+                raise InvalidInput(f"a node of the cluster has no {reader}")
+
+
+@contextmanager
+def connected(address: str, tools: Sequence[Tool], memory_limit: int) -> Iterator[Cluster]:
+    try:
+        import distributed
+    except ImportError:
+        raise InvalidInput("--scheduler needs Dask: pip install 'mlir-validator[dask]'") from None
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"cannot reach a Dask scheduler at '{address}': {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, _FIRST_WORKER_SECONDS)
+        except TimeoutError:
+            raise InvalidInput(f"the Dask scheduler at '{address}' has no workers") from None
+        readers = tuple(tool.reader[0] for tool in tools if tool.reader)
+        yield Cluster(dask, client, _Setup(validator_fingerprint(), readers, memory_limit))
+
+
+class Cluster:
+    def __init__(self, dask: Any, client: Any, setup: _Setup) -> None:
+        self._dask, self._client, self._setup = dask, client, setup
+        self.jobs: int = max(1, sum(client.nthreads().values()))
+
+    def run(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task], time_limit: float | None
+    ) -> Iterator[tuple[Task, Result | WorkerFailure]]:
+        futures = {
+            self._client.submit(_Errand(self._setup, function, task, time_limit), pure=False): task
+            for task in tasks
+        }
+        for future in self._dask.as_completed(list(futures), loop=self._client.loop):
+            try:
+                result = future.result()
+            except self._dask.KilledWorker:
+                result = WorkerFailure("crashed", "the cluster's workers died while running it")
+            except InvalidInput:
+                raise
+            except Exception as error:
+                if is_our_fault(error):
+                    raise
+                raise InvalidInput(f"the cluster failed: {type(error).__name__}: {error}") from None
+            yield futures.pop(future), result
+
+
+@dataclass(frozen=True, eq=False)
+class _Errand:
+    """One object, because Dask looks inside a call's arguments for tasks of its own."""
+
+    setup: _Setup
+    function: Callable[[Any], Any]
+    task: Any
+    time_limit: float | None
+
+    def __call__(self) -> Any:
+        setup = self.setup
+        if getattr(_thread, "setup", None) != setup:
+            setup.check()
+            if hasattr(_thread, "workers"):
+                _thread.workers.close()
+            _thread.setup, _thread.workers = setup, Workers(1, setup.memory_limit)
+        [(_, result)] = _thread.workers.run(self.function, [self.task], self.time_limit)
+        return result

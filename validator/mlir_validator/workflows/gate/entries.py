@@ -1,0 +1,34 @@
+"""One thing to validate."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mlir_validator.checking.options import Options
+from mlir_validator.compilers import OverflowFlags, Transform
+from mlir_validator.verdicts.report import Verdict
+from mlir_validator.workflows.gate.entry_options import Overrides
+
+DEFAULT_TOOL = "mlir-opt"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A source with either a fixed `target`, or a `tool` and the `transform` that it runs."""
+
+    id: str
+    """Such as `matmul/f32@tile-k`. It depends on nothing else in the corpus."""
+    kernel: str
+    transform_name: str
+    source: Path
+    target: Path | None = None
+    tool: str | None = None
+    """A logical name, such as `mlir-opt`, `xdsl` or `builtin`, which `--tool` may redirect."""
+    transform: Transform | None = None
+    overflow_flags: OverflowFlags | None = None
+    overrides: Overrides = ()
+    expect: Verdict | None = None
+    why: str | None = None
+    """Why `expect` is right."""
+
+    def options(self, defaults: Options) -> Options:
+        return replace(defaults, **dict(self.overrides))

@@ -1,0 +1,150 @@
+"""What the workers do. A job carries its texts, so a worker needs no access to the corpus."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mlir_encodings.errors import LocatedError
+from mlir_validator.checking.modules.outlines import fault_of, same_module
+from mlir_validator.checking.options import Options
+from mlir_validator.compilers import Compiler, CompilerFailure, Transform
+from mlir_validator.syntax import Program, Text, read_programs
+from mlir_validator.system.failures import failed
+from mlir_validator.verdicts.gate import Status
+from mlir_validator.verdicts.report import (
+    INTERNAL_ERROR,
+    NO_MEMORY,
+    TIME_RAN_OUT,
+    FunctionReport,
+    Report,
+    Verdict,
+)
+
+_PASSING_TROUBLES = (TIME_RAN_OUT, NO_MEMORY, INTERNAL_ERROR)
+"""In the reason for a verdict that another run may better."""
+BATCH_SECONDS = 10
+"""After this long a worker hands back what it has, to be cached and shown."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A job's result: a `target` or a `report`, or else a `status` that says why there is none."""
+
+    seconds: float = 0.0
+    status: Status = Status.VALIDATED
+    target: str | None = None
+    report: Report | None = None
+    message: str | None = None
+    faults: Mapping[str, str] | None = None
+    repeatable: bool = False
+    """Whether it may be cached: only the programs and the options had a say."""
+    cached: bool = False
+
+    def to_json(self) -> list[Any]:
+        report = self.report and self.report.to_json()
+        return [self.seconds, self.status, report, self.faults]
+
+    @staticmethod
+    def from_cache(data: list[Any]) -> Answer:
+        seconds, status, report, faults = data
+        report = report and Report.from_json(report)
+        return Answer(seconds, Status(status), report=report, faults=faults, cached=True)
+
+
+@dataclass(frozen=True)
+class Compilation:
+    key: str
+    source: Text
+    compiler: Compiler
+    transform: Transform
+    timeout: float
+
+
+@dataclass(frozen=True)
+class Validation:
+    key: str
+    source: Text
+    target: Text
+    reader: tuple[str, ...] | None
+    options: Options
+    skip_unchanged: bool
+
+
+def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
+    """The jobs differ only in their source."""
+    first, started = jobs[0], time.monotonic()
+    sources = [job.source for job in jobs]
+    outputs = first.compiler.compile_many(sources, first.transform, first.timeout)
+    seconds = (time.monotonic() - started) / len(jobs)
+    return [
+        Answer(seconds, target=output.content)
+        if isinstance(output, Text)
+        else _failure(output, seconds)
+        for output in outputs
+    ]
+
+
+def _failure(failure: CompilerFailure, seconds: float) -> Answer:
+    status = Status.DOES_NOT_APPLY if failure.kind == "refused" else Status.COMPILER_CRASHED
+    return Answer(seconds, status, message=str(failure))
+
+
+def validate_batch(jobs: Sequence[Validation]) -> list[Answer]:
+    """The jobs have one reader. Slow ones may leave the later ones unanswered."""
+    started = time.monotonic()
+    texts = list(dict.fromkeys(text for job in jobs for text in (job.source, job.target)))
+    programs = dict(zip(texts, read_programs(texts, jobs[0].reader), strict=True))
+    reading = (time.monotonic() - started) / len(jobs)
+    answers, started = [], time.monotonic()
+    for job in jobs:
+        began = time.monotonic()
+        answer = _answer(job, programs[job.source], programs[job.target])
+        answers.append(replace(answer, seconds=reading + time.monotonic() - began))
+        if time.monotonic() - started > BATCH_SECONDS:
+            break
+    return answers
+
+
+def _answer(
+    job: Validation, source: Program | LocatedError, target: Program | LocatedError
+) -> Answer:
+    from mlir_validator.pipelines.validation import validate_programs
+
+    if isinstance(source, LocatedError):
+        return Answer(report=failed(source))
+    if isinstance(target, LocatedError):
+        return Answer(report=failed(target))
+    report = validate_programs(source, target, job.options)
+    if job.skip_unchanged and _is_unchanged(source, target, report):
+        return Answer(status=Status.UNCHANGED, repeatable=True)
+    faults = {
+        function.name: fault_of(function.name, source.module, target.module)
+        for function in report.functions
+        if function.verdict == Verdict.COUNTEREXAMPLE
+    }
+    repeatable = _is_repeatable(report, job.options)
+    return Answer(report=report, faults=faults or None, repeatable=repeatable)
+
+
+def _is_unchanged(source: Program, target: Program, report: Report) -> bool:
+    """The report has a say, since the bodies may be the same while a global is not."""
+    if report.verdict in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
+        return False
+    untouched = all(function.method == "identity" for function in report.functions)
+    return (untouched and report.verdict == Verdict.PROVED) or same_module(
+        source.module, target.module
+    )
+
+
+def _is_repeatable(report: Report, options: Options) -> bool:
+    """An error may be the reader's, which is not in the cache's key."""
+    parts: list[Report | FunctionReport] = [report, *report.functions]
+    reasons = " ".join(part.reason or "" for part in parts)
+    return not (
+        report.verdict == Verdict.ERROR
+        or any(function.seconds >= 0.99 * options.timeout for function in report.functions)
+        or any(words in reasons for words in _PASSING_TROUBLES)
+    )

@@ -1,0 +1,198 @@
+"""From entries to results, in two stages: compile by transform, then validate by kernel."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from mlir_encodings.errors import InvalidInput
+from mlir_validator.checking.options import Options
+from mlir_validator.compilers.builtin import validator_command
+from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
+from mlir_validator.syntax import Text, load_text
+from mlir_validator.syntax.tools import normalisers
+from mlir_validator.system.workers import Pool, WorkerFailure
+from mlir_validator.verdicts.gate import EntryResult, Status
+from mlir_validator.verdicts.report import Report, Verdict
+from mlir_validator.workflows.gate import jobs
+from mlir_validator.workflows.gate.batches import run_batched
+from mlir_validator.workflows.gate.cache import Cache, key_of, validator_fingerprint
+from mlir_validator.workflows.gate.entries import Entry
+from mlir_validator.workflows.gate.entry_options import flags_of
+from mlir_validator.workflows.gate.jobs import Answer, Compilation, Validation
+from mlir_validator.workflows.gate.progress import progress_bar
+from mlir_validator.workflows.gate.toolbox import Tool, Toolbox
+
+Job = TypeVar("Job", Compilation, Validation)
+
+_LARGEST_BATCH = 32
+_SPARE_SECONDS = 60.0
+"""For a worker to start and to read its batch, on a loaded machine."""
+
+
+@dataclass(frozen=True)
+class Output:
+    """An entry with its target, or with the reason that it has none."""
+
+    entry: Entry
+    tool: Tool | None
+    source: Text | None
+    answer: Answer
+
+
+class Runner:
+    """Nothing tells all that a compiler depends on, so it runs every time, and on this machine."""
+
+    def __init__(
+        self, own: Pool, pool: Pool, cache: Cache, options: Options, progress: bool = False
+    ) -> None:
+        self._own, self._pool, self._cache = own, pool, cache
+        self._options, self._progress = options, progress
+        self._texts: dict[Path, Text] = {}
+
+    def compile(self, entries: Sequence[Entry], toolbox: Toolbox) -> list[Output]:
+        planned = [self._plan(entry, toolbox.for_entry(entry)) for entry in entries]
+        wanted = [job for _, job in planned if job]
+        slowest = max((job.timeout for job in wanted), default=0)
+        answers = self._answer(
+            "compiling",
+            self._own,
+            Cache(None),
+            jobs.compile_batch,
+            wanted,
+            kind=lambda job: (job.compiler, job.transform, job.timeout),
+            time_limit=_SPARE_SECONDS + 3 * slowest,
+            lost=Status.COMPILER_CRASHED,
+        )
+        return [
+            replace(output, answer=answers[job.key]) if job else output for output, job in planned
+        ]
+
+    def validate(self, outputs: Sequence[Output]) -> list[EntryResult]:
+        planned = [self._validation(output) for output in outputs]
+        wanted = sorted((job for job in planned if job), key=lambda job: job.source.name)
+        slowest = max(map(_most_seconds, wanted), default=0)
+        answers = self._answer(
+            "validating",
+            self._pool,
+            self._cache,
+            jobs.validate_batch,
+            wanted,
+            kind=lambda job: job.reader,
+            time_limit=_SPARE_SECONDS + jobs.BATCH_SECONDS + slowest,
+            lost=Status.WORKER_FAILED,
+        )
+        return [
+            self._result(output, answers[job.key] if job else None)
+            for output, job in zip(outputs, planned, strict=True)
+        ]
+
+    @cached_property
+    def _validator(self) -> str:
+        return key_of(
+            validator_fingerprint(), [os.path.realpath(tool[0]) for tool in normalisers()]
+        )
+
+    def _load(self, path: Path) -> Text:
+        if path not in self._texts:
+            self._texts[path] = load_text(path)
+        return self._texts[path]
+
+    def _plan(self, entry: Entry, tool: Tool | None) -> tuple[Output, Compilation | None]:
+        try:
+            source = self._load(entry.source)
+            target = self._load(entry.target).content if entry.target else None
+        except InvalidInput as error:
+            report = Report(verdict=Verdict.ERROR, reason=str(error))
+            return Output(entry, tool, None, Answer(report=report)), None
+        output = Output(entry, tool, source, Answer(target=target))
+        if tool is None or entry.transform is None:
+            return output, None
+        transform = entry.transform
+        timeout = max(entry.options(self._options).timeout, LEAST_COMPILER_SECONDS)
+        key = key_of(tool.flags, transform, source, timeout)
+        return output, Compilation(key, source, tool.compiler, transform, timeout)
+
+    def _validation(self, output: Output) -> Validation | None:
+        entry, source, answer = output.entry, output.source, output.answer
+        if source is None or answer.status == Status.COMPILER_CRASHED:
+            return None
+        # A refused kernel is still read, since a mistake in it must not pass for a refusal.
+        target = source
+        if answer.target is not None:
+            target = Text(str(entry.target or f"{source.name} (transformed)"), answer.target)
+        options, compiled = entry.options(self._options), output.tool is not None
+        key = key_of("verdict", self._validator, source, target, options, compiled)
+        return Validation(
+            key, source, target, output.tool.reader if output.tool else None, options, compiled
+        )
+
+    def _answer(
+        self,
+        title: str,
+        pool: Pool,
+        cache: Cache,
+        function: Callable[[Sequence[Job]], list[Answer]],
+        wanted: Sequence[Job],
+        kind: Callable[[Job], Hashable],
+        time_limit: float,
+        lost: Status,
+    ) -> dict[str, Answer]:
+        """The answer for each key, from the cache or else from a worker."""
+        uses = Counter(job.key for job in wanted)
+        kept = {key: cache.get(key) for key in uses}
+        answers = {key: Answer.from_cache(data) for key, data in kept.items() if data}
+        missing = list({job.key: job for job in wanted if job.key not in answers}.values())
+        done = sum(uses[key] for key in answers)
+        with progress_bar(title, done, len(wanted), self._progress) as advance:
+            for job, answer in run_batched(
+                pool, function, missing, kind, _LARGEST_BATCH, time_limit
+            ):
+                if isinstance(answer, WorkerFailure):
+                    answer = Answer(status=lost, message=answer.message)
+                if answer.repeatable:
+                    cache.put(job.key, answer.to_json())
+                answers[job.key] = answer
+                advance(uses[job.key])
+        return answers
+
+    def _result(self, output: Output, validated: Answer | None) -> EntryResult:
+        entry, compiled = output.entry, output.answer
+        answer = validated or compiled
+        erred = answer.report is not None and answer.report.verdict == Verdict.ERROR
+        if compiled.status == Status.DOES_NOT_APPLY and not erred:
+            answer = compiled
+        compiler = output.tool.title if output.tool else None
+        report = answer.report and replace(answer.report, compiler=compiler)
+        wrong = report is not None and report.verdict in (Verdict.COUNTEREXAMPLE, Verdict.ERROR)
+        return EntryResult(
+            id=entry.id,
+            kernel=entry.kernel,
+            transform=entry.transform_name,
+            source=str(entry.source),
+            status=answer.status,
+            compiler=compiler,
+            report=report,
+            message=answer.message,
+            faults=answer.faults,
+            target=compiled.target if wrong else None,
+            command=_command(entry, output.tool, entry.options(self._options)),
+            seconds=round(compiled.seconds + (validated.seconds if validated else 0), 4),
+            cached=answer.cached,
+        )
+
+
+def _most_seconds(job: Validation) -> float:
+    return job.options.timeout * max(1, job.source.content.count("func.func"))
+
+
+def _command(entry: Entry, tool: Tool | None, options: Options) -> tuple[str, ...]:
+    source, flags = str(entry.source), flags_of(options)
+    if tool is None or entry.transform is None:
+        return ("mlir-validate", "pair", source, str(entry.target), *flags)
+    return tuple(validator_command(source, [*tool.flags, *flags], entry.transform))

@@ -1,0 +1,207 @@
+"""A transform as a list of steps, passes and schedule ops alike, any of which can be left out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal
+
+from mlir_validator.compilers import Transform
+from mlir_validator.compilers.arguments import (
+    PIPELINE_OPTIONS,
+    option_name,
+    option_value,
+    without_output_options,
+)
+from mlir_validator.compilers.external import INTERPRETER, PRELOAD
+from mlir_validator.compilers.schedule_text import (
+    ENTRY_POINT,
+    only_schedule,
+    sequence_spans,
+    without_schedule,
+)
+from mlir_validator.syntax import Text, load_text
+from mlir_validator.workflows.triage.brackets import closer, depths, split_commas
+from mlir_validator.workflows.triage.layout import NAME, RESULTS, tidy, without_blank_lines
+
+SCHEDULE_FILE = "schedule.mlir"
+_LIBRARY = re.compile(r"transform-library-paths=([^\s,{}]+)\}?$")
+_ENTRY = re.compile(r"entry-point=([\w$.]+)")
+_NOT_A_PASS = re.compile(
+    r"(mlir|verify|load|debug|irdl|log|remarks?|time|dump)(-.*)?|print-(op-generic|between-passes)"
+    r"|allow-unregistered-dialect|split-input-file|no-implicit-module|disable-verify"
+)
+_HANDLE = re.compile(rf"%{NAME}")
+_NESTED = re.compile(r"([\w.]+)\s*\((.*)\)", re.DOTALL)
+_STATEMENT = re.compile(rf'(?:{RESULTS.pattern})?(?<![\w!#.@%"])"?(transform\.[\w.]+)')
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Literal["pass", "schedule op", "whole"]
+    """A "whole" is a transform that could not be taken apart."""
+    name: str
+    """Such as `canonicalize` or `transform.structured.tile_using_for`."""
+    words: tuple[str, ...]
+    """A flag and its values, an element of a pipeline, or an op's text."""
+    anchors: tuple[str, ...] = ()
+    """The ops that a pipeline nests it in."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(" ".join(self.words).split())
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Step, ...]
+    options: tuple[str, ...] = ()
+    """The arguments that are not passes."""
+    pipeline_flag: str = ""
+    """How the passes are given, if not as a flag each."""
+    interpreter: Step | None = None
+    """The pass that runs the schedule, if the user named it."""
+    frame: tuple[str, str] = ("", "")
+    """The schedule's text before and after its steps."""
+    whole: Transform | None = None
+
+    def keeping(self, steps: Sequence[Step]) -> Plan:
+        return replace(self, steps=tuple(steps))
+
+    def is_used(self, position: int) -> bool:
+        """Whether a later step names a handle that this one makes."""
+        made = RESULTS.match(self.steps[position].text)
+        later = _HANDLE.findall(" ".join(step.text for step in self.steps[position + 1 :]))
+        return bool(made and set(_HANDLE.findall(made[0])).intersection(later))
+
+    def for_last_step(self) -> Plan:
+        """The last step, and those that make its handles."""
+        plan = self
+        for position in reversed(range(len(self.steps) - 1)):
+            plan = plan if plan.is_used(position) else plan.without(position)
+        return plan
+
+    def without(self, position: int) -> Plan:
+        return self.keeping(self.steps[:position] + self.steps[position + 1 :])
+
+    def transform(self) -> Transform:
+        if self.whole:
+            return self.whole
+        script = [step for step in self.steps if step.kind == "schedule op"]
+        passes = [step for step in self.steps if step.kind == "pass"]
+        if script and (runs := self.interpreter):
+            position = self.steps.index(script[0])
+            if position or len(runs.anchors) > 1 or runs.text.lstrip("-") != INTERPRETER:
+                passes.insert(position, runs)
+        words = [word for step in passes for word in step.words]
+        if self.pipeline_flag and passes:
+            pipeline = _nested(passes, 0)
+            is_long = self.pipeline_flag.startswith("--")
+            words = [f"{self.pipeline_flag}={pipeline}"] if is_long else ["-p", pipeline]
+        body = "".join(f"    {step.words[0]}\n" for step in script)
+        schedule = Text(SCHEDULE_FILE, body.join(self.frame)) if script else None
+        return Transform((*self.options, *words), schedule)
+
+
+def _nested(passes: Sequence[Step], depth: int) -> str:
+    parts: list[str] = []
+    for anchor, group in groupby(passes, lambda step: step.anchors[depth : depth + 1]):
+        steps = list(group)
+        inner = [f"{anchor[0]}({_nested(steps, depth + 1)})"] if anchor else []
+        parts += inner or [step.words[0] for step in steps]
+    return ",".join(parts)
+
+
+def _pipeline_steps(pipeline: str, anchors: tuple[str, ...] = ()) -> Iterator[Step]:
+    for element in split_commas(pipeline):
+        if nested := _NESTED.fullmatch(element):
+            yield from _pipeline_steps(nested[2], (*anchors, nested[1]))
+        else:
+            yield Step("pass", element.partition("{")[0].strip(), (element,), anchors)
+
+
+def _passes(arguments: Sequence[str]) -> Plan:
+    steps: list[Step] = []
+    options: list[str] = []
+    flag, follows_pass, rest = "", False, iter(without_output_options(arguments))
+    for argument in rest:
+        name = option_name(argument)
+        if name in {"pass-pipeline", *PIPELINE_OPTIONS}:
+            flag, follows_pass = "-p" if name == "p" else f"--{name}", False
+            steps += _pipeline_steps(option_value(argument, rest))
+        elif name and not _NOT_A_PASS.fullmatch(name):
+            steps.append(Step("pass", name, (argument,)))
+            follows_pass = True
+        elif not name and follows_pass:
+            steps[-1] = replace(steps[-1], words=(*steps[-1].words, argument))
+        else:
+            options.append(argument)
+            follows_pass = False
+    if flag:
+        # Beside a pipeline, no flag is a pass.
+        options += [word for step in steps if step.words[0][0] == "-" for word in step.words]
+        steps = [step for step in steps if step.words[0][0] != "-"]
+    return Plan(tuple(steps), tuple(options), flag)
+
+
+def _script(content: str, entry: str) -> tuple[list[Step], tuple[str, str]] | None:
+    """The ops of the entry sequence but for its terminator, and the text around them."""
+    named = re.compile(rf"transform\.named_sequence\s+@{re.escape(entry)}\s*\(")
+    spans = [span for span in sequence_spans(content) if named.match(content, span[0])]
+    if not spans:
+        return None
+    start, end = spans[0]
+    body = max(
+        at for at, token, depth in depths(content[:end], start) if (token, depth) == ("{", 0)
+    )
+    outer = list(content[: end - 1])
+    for at, token, depth in depths(content[: end - 1], body + 1):
+        if token in "([{" and depth == 0:
+            stop = closer(content, at + 1)
+            outer[at + 1 : stop] = " " * (stop - at - 1)
+    found = list(_STATEMENT.finditer("".join(outer), body + 1))
+    if not found:
+        return None
+    ends = [match.start() for match in found[1:]] + [end - 1]
+    steps = [
+        Step("schedule op", match[1], (content[match.start() : stop].strip(),))
+        for match, stop in zip(found, ends, strict=True)
+    ]
+    tail = end - 1
+    if steps[-1].name == "transform.yield":
+        steps, tail = steps[:-1], found[-1].start()
+    return steps, (f"{content[: found[0].start()].rstrip()}\n", f"    {content[tail:]}")
+
+
+def take_apart(text: Text, transform: Transform) -> tuple[Text, Plan]:
+    """The payload alone, and the steps that are applied to it."""
+    plan, schedule = _passes(transform.arguments), transform.schedule
+    steps = list(plan.steps)
+    preloads = [step for step in steps if step.name == PRELOAD]
+    if len(preloads) == 1 and not schedule and (path := _LIBRARY.search(preloads[0].text)):
+        schedule = load_text(path[1])
+        steps.remove(preloads[0])
+    content = tidy(text).content
+    script = tidy(schedule).content if schedule else only_schedule(content)
+    interpreters = [step for step in steps if step.name == INTERPRETER]
+    if not script:
+        return Text(text.name, content), plan
+    runs = interpreters[0] if interpreters else None
+    entry = _ENTRY.search(runs.text) if runs else None
+    parts = _script(script, entry[1] if entry else ENTRY_POINT)
+    if parts is None or len(interpreters) > 1:
+        return text, as_one_step(transform)
+    position = steps.index(runs) if runs else 0
+    steps[position : position + len(interpreters)] = parts[0]
+    payload = without_blank_lines(without_schedule(content, keep_lines=False))
+    return tidy(Text(text.name, payload)), replace(
+        plan, steps=tuple(steps), interpreter=runs, frame=parts[1]
+    )
+
+
+def as_one_step(transform: Transform) -> Plan:
+    schedule = transform.schedule and Text(SCHEDULE_FILE, transform.schedule.content)
+    step = Step("whole", "the whole transform", transform.arguments)
+    return Plan((step,), whole=Transform(transform.arguments, schedule))

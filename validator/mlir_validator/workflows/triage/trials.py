@@ -1,0 +1,107 @@
+"""Compiling and validating candidates, against one clock."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mlir_encodings.errors import LocatedError
+from mlir_validator.checking.options import Options
+from mlir_validator.compilers import Compiler, Transform
+from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
+from mlir_validator.pipelines.validation import validate_programs
+from mlir_validator.syntax import Program, Text, read_programs
+from mlir_validator.system.failures import failed
+from mlir_validator.verdicts.report import FunctionReport, Report, Verdict
+
+INPUT_FILE, TARGET_FILE = "input.mlir", "target.mlir"
+_LEAST_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Clock:
+    ends: float
+
+    @staticmethod
+    def after(seconds: float) -> "Clock":
+        return Clock(time.monotonic() + seconds)
+
+    @property
+    def remaining(self) -> float:
+        return self.ends - time.monotonic()
+
+    def share(self, fraction: float) -> "Clock":
+        """A clock for a part of the time that is left."""
+        return Clock.after(self.remaining * fraction)
+
+    def limit(self, options: Options, most: float = float("inf")) -> Options:
+        seconds = max(min(self.remaining, most), _LEAST_SECONDS)
+        return replace(options, timeout=min(options.timeout, seconds))
+
+
+@dataclass(frozen=True)
+class Failing:
+    """A pair, and the report of the function that was refuted."""
+
+    source: Program
+    target: Program
+    report: FunctionReport
+
+    @property
+    def kind(self) -> str:
+        assert self.report.counterexample
+        return self.report.counterexample.failure
+
+    def focused(self, options: Options) -> Options:
+        """`options` for this function alone. An interface is the whole module's."""
+        return options if self.kind == "interface" else replace(options, function=self.report.name)
+
+    @property
+    def oddities(self) -> int:
+        """How much would distract from the bug."""
+        return len(self.report.warnings) + self.has_poison_argument
+
+    @property
+    def has_poison_argument(self) -> bool:
+        assert self.report.counterexample
+        values = (
+            value
+            for each in self.report.counterexample.arguments
+            for value in (
+                *(each.values or ()),
+                each.fill,
+                *(e["value"] for e in each.exceptions or ()),
+            )
+        )
+        return "poison" in values
+
+
+def refuted(source: Program, target: Program, report: Report) -> Failing | None:
+    wrong = (each for each in report.functions if each.verdict is Verdict.COUNTEREXAMPLE)
+    return next((Failing(source, target, function) for function in wrong), None)
+
+
+def check(
+    source: Program | LocatedError, target: Program | LocatedError, options: Options
+) -> Failing | Report:
+    if isinstance(source, LocatedError):
+        return failed(source)
+    if isinstance(target, LocatedError):
+        return failed(target)
+    report = validate_programs(source, target, options)
+    return refuted(source, target, report) or report
+
+
+def compile_all(
+    compiler: Compiler, texts: Sequence[Text], transform: Transform, options: Options
+) -> list[Text | LocatedError]:
+    outputs = compiler.compile_many(texts, transform, max(options.timeout, LEAST_COMPILER_SECONDS))
+    return [Text(TARGET_FILE, out.content) if isinstance(out, Text) else out for out in outputs]
+
+
+def read_all(
+    texts: Sequence[Text | LocatedError], compiler: Compiler | None
+) -> list[Program | LocatedError]:
+    """The programs, in one batch. Errors stay in their places."""
+    readable = [text for text in texts if isinstance(text, Text)]
+    programs = iter(read_programs(readable, compiler.reader if compiler else None))
+    return [next(programs) if isinstance(text, Text) else text for text in texts]
