@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from mlir_validator.checking.options import Options
 from mlir_validator.outputs.terminal import render_report
-from mlir_validator.pipelines.api import validate_texts
+from mlir_validator.pipelines.whole_files import validate_texts
 from mlir_validator.syntax import Text, text_of_xdsl_module
 from mlir_validator.verdicts.report import Report, Verdict
 

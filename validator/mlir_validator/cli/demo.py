@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from mlir_validator.checking.options import Options
 from mlir_validator.cli import common
 from mlir_validator.outputs.terminal import heading, render_report
-from mlir_validator.pipelines.api import validate_texts
+from mlir_validator.pipelines.whole_files import validate_transform
 from mlir_validator.syntax import Text, load_text
 from mlir_validator.verdicts.report import FORMAT, Report, Verdict
 
@@ -59,8 +59,8 @@ def _report(step: _Step, options: Options) -> Report:
     name = f"{step.kernel}.mlir"
     source = Text(name, load_text(KERNELS / name).content)
     compiler = find_compiler("builtin", step.flags)
-    target = compiler.compile(source, Transform(), options.timeout)
-    return replace(validate_texts(source, target, options), compiler=compiler.description)
+    [report] = validate_transform(compiler, source, Transform(), options).values()
+    return replace(report, compiler=compiler.description)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

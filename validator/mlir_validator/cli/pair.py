@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from mlir_validator.cli import common
-from mlir_validator.cli.checking import check_pairs, check_paths, chunk_pairs
+from mlir_validator.cli.checking import check_paths, with_witness_saved
+from mlir_validator.pipelines.whole_files import validate_files
 from mlir_validator.syntax import load_text
 
 
@@ -16,10 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     check_paths(arguments, [arguments.source, arguments.target])
-    pair = load_text(arguments.source), load_text(arguments.target)
-    report = check_pairs([pair], arguments)
-    # A `// -----` line may be a mere comment, so files are split only if they fail as a whole.
-    if not report.functions and all("// -----" in text.content for text in pair):
-        chunks = chunk_pairs(*pair, arguments.function)
-        report = check_pairs(chunks, arguments) if chunks else report
-    return common.show_report(report, arguments)
+    source, target = load_text(arguments.source), load_text(arguments.target)
+    options = common.options_of(arguments)
+    parts = validate_files(source, target, options)
+    return common.show_report(with_witness_saved(parts, arguments.witness, options), arguments)

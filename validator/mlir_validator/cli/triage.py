@@ -63,36 +63,36 @@ def _progress(message: str) -> None:
 
 def _of_transform(text: Text, arguments: Namespace) -> Iterator[Finding | Report]:
     """With `--split-input-file`, each chunk is a program of its own."""
-    from mlir_validator.cli.checking import chunk_pairs
     from mlir_validator.compilers.arguments import without_split_option
+    from mlir_validator.pipelines.whole_files import chunk_steps
     from mlir_validator.workflows.triage.investigation import investigate
 
     compiler, given = common.compiler_of(arguments), common.transform_of(arguments)
     transform = replace(given, arguments=without_split_option(given.arguments))
     options = common.options_of(arguments)
-    pairs = chunk_pairs(text, text, options.function) if transform != given else []
+    pairs = [*chunk_steps(text, text, options.function)] if transform != given else []
     for chunk, _ in pairs or [(text, text)]:
         yield investigate(chunk, compiler, transform, options, arguments.budget, _progress)
 
 
 def _of_pair(source: Text, arguments: Namespace) -> Iterator[Finding | Report]:
     """As for `pair`, the files are split into chunks only if they fail as a whole."""
-    from mlir_validator.cli.checking import chunk_pairs
     from mlir_validator.compilers.interface import CHUNK_MARKER
+    from mlir_validator.pipelines.whole_files import chunk_steps
     from mlir_validator.workflows.triage.investigation import investigate_pair
 
     target, options = load_text(arguments.target), common.options_of(arguments)
     whole = investigate_pair(source, target, options, arguments.budget)
     failed = isinstance(whole, Report) and not whole.functions
     is_split = failed and all(CHUNK_MARKER in text.content for text in (source, target))
-    chunks = chunk_pairs(source, target, options.function) if is_split else []
+    chunks = [*chunk_steps(source, target, options.function)] if is_split else []
     yield from (investigate_pair(*pair, options, arguments.budget) for pair in chunks)
     if not chunks:
         yield whole
 
 
 def _first_finding(outcomes: Iterable[Finding | Report]) -> Finding | Report:
-    from mlir_validator.cli.checking import joined
+    from mlir_validator.pipelines.whole_files import joined
 
     reports = []
     for outcome in outcomes:

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import os
-import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.checking.options import Options
-from mlir_validator.syntax import Text, load_text, read_programs, text_of_xdsl_module
+from mlir_validator.pipelines.whole_files import validate_texts
+from mlir_validator.syntax import Text, load_text, text_of_xdsl_module
 from mlir_validator.syntax.texts import as_plain_lines
 from mlir_validator.system.failures import failed
-from mlir_validator.system.memory import memory_cap
 from mlir_validator.verdicts.report import Report
 
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ModuleOp
-
-_STARTING_AND_STOPPING_SECONDS = 0.4
 
 
 def validate(
@@ -55,23 +51,3 @@ def _text_of(program: str | os.PathLike[str] | ModuleOp, name: str) -> Text:
     if not isinstance(program, ModuleOp):
         raise TypeError(f"expected MLIR text, a path or an xDSL module, not {type(program)}")
     return text_of_xdsl_module(program, name)
-
-
-def validate_texts(
-    source: Text, target: Text, options: Options, reader: Sequence[str] | None = None
-) -> Report:
-    """`reader` is the tool to try first on both texts."""
-    started = time.monotonic()
-    try:
-        with memory_cap(options.memory_limit):
-            ours, theirs = read_programs([source, target], reader)
-            if isinstance(ours, LocatedError):
-                return failed(ours)
-            if isinstance(theirs, LocatedError):
-                return failed(theirs)
-            from mlir_validator.pipelines.validation import validate_programs
-
-            overhead = time.monotonic() - started + _STARTING_AND_STOPPING_SECONDS
-            return validate_programs(ours, theirs, options, overhead)
-    except Exception as error:
-        return failed(error)

@@ -7,12 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mlir_encodings.errors import LocatedError
 from mlir_validator.checking.modules.outlines import fault_of, same_module
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
-from mlir_validator.syntax import Program, Text, read_programs
-from mlir_validator.system.failures import failed
+from mlir_validator.pipelines.steps import Step, compile_all, read_steps
+from mlir_validator.syntax import Program, Text
 from mlir_validator.verdicts.gate import Status
 from mlir_validator.verdicts.report import (
     INTERNAL_ERROR,
@@ -74,10 +73,10 @@ class Validation:
 
 
 def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
-    """The jobs differ only in their source."""
+    """The jobs have one compiler and one timeout."""
     first, started = jobs[0], time.monotonic()
-    sources = [job.source for job in jobs]
-    outputs = first.compiler.compile_many(sources, first.transform, first.timeout)
+    inputs = [(job.source, job.transform) for job in jobs]
+    outputs = compile_all(first.compiler, inputs, first.timeout)
     seconds = (time.monotonic() - started) / len(jobs)
     return [
         Answer(seconds, target=output.content)
@@ -95,29 +94,22 @@ def _failure(failure: CompilerFailure, seconds: float) -> Answer:
 def validate_batch(jobs: Sequence[Validation]) -> list[Answer]:
     """The jobs have one reader. Slow ones may leave the later ones unanswered."""
     started = time.monotonic()
-    texts = list(dict.fromkeys(text for job in jobs for text in (job.source, job.target)))
-    programs = dict(zip(texts, read_programs(texts, jobs[0].reader), strict=True))
+    steps = read_steps([(job.source, job.target) for job in jobs], jobs[0].reader)
     reading = (time.monotonic() - started) / len(jobs)
     answers, started = [], time.monotonic()
-    for job in jobs:
+    for job, step in zip(jobs, steps, strict=True):
         began = time.monotonic()
-        answer = _answer(job, programs[job.source], programs[job.target])
+        answer = _answer(job, step)
         answers.append(replace(answer, seconds=reading + time.monotonic() - began))
         if time.monotonic() - started > BATCH_SECONDS:
             break
     return answers
 
 
-def _answer(
-    job: Validation, source: Program | LocatedError, target: Program | LocatedError
-) -> Answer:
-    from mlir_validator.pipelines.validation import validate_programs
-
-    if isinstance(source, LocatedError):
-        return Answer(report=failed(source))
-    if isinstance(target, LocatedError):
-        return Answer(report=failed(target))
-    report = validate_programs(source, target, job.options)
+def _answer(job: Validation, step: Step) -> Answer:
+    report, source, target = step.validate(job.options), step.source, step.target
+    if not isinstance(source, Program) or not isinstance(target, Program):
+        return Answer(report=report)
     if job.skip_unchanged and _is_unchanged(source, target, report):
         return Answer(status=Status.UNCHANGED, repeatable=True)
     faults = {

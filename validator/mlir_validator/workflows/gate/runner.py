@@ -14,6 +14,7 @@ from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers.builtin import validator_command
 from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
+from mlir_validator.pipelines.steps import most_functions
 from mlir_validator.syntax import Text, load_text
 from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.workers import Pool, WorkerFailure
@@ -188,7 +189,7 @@ class Runner:
 
 
 def _most_seconds(job: Validation) -> float:
-    return job.options.timeout * max(1, job.source.content.count("func.func"))
+    return job.options.timeout * max(1, most_functions(job.source.content))
 
 
 def _command(entry: Entry, tool: Tool | None, options: Options) -> tuple[str, ...]:

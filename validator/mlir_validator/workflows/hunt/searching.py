@@ -8,12 +8,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from mlir_encodings.errors import InvalidInput, LocatedError
+from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, CompilerFailure
-from mlir_validator.pipelines.validation import validate_programs
-from mlir_validator.syntax import Program, Text, read_programs
-from mlir_validator.system.failures import failed
+from mlir_validator.pipelines.steps import Step, run_steps
 from mlir_validator.workflows.hunt.causes import Cause, Example, Kind
 from mlir_validator.workflows.hunt.choices import Twist
 from mlir_validator.workflows.hunt.trials import BATCH_SIZE, Batch, Trial
@@ -94,27 +92,9 @@ def outcomes_of(
     compiler: Compiler, trials: Sequence[Trial], options: Options, ends: float
 ) -> Iterator[Outcome]:
     """It takes one call to compile the trials that share their passes, and one to read all."""
-    sources = [trial.text for trial in trials]
-    compiled = {
-        transform: iter(
-            compiler.compile_many(
-                [trial.text for trial in trials if trial.transform == transform],
-                transform,
-                min(_COMPILER_SECONDS, _time_left(ends)),
-            )
-        )
-        for transform in dict.fromkeys(trial.transform for trial in trials)
-    }
-    targets = [next(compiled[trial.transform]) for trial in trials]
-    pairs = [pair for pair in zip(sources, targets, strict=True) if isinstance(pair[1], Text)]
-    texts = [text for pair in pairs for text in pair if isinstance(text, Text)]
-    programs = iter(read_programs(texts, compiler.reader))
-    for target in targets:
-        limited = replace(options, timeout=min(options.timeout, _time_left(ends)))
-        if isinstance(target, Text):
-            outcome = _verdict(next(programs), next(programs), limited)
-        else:
-            outcome = _compiler_failure(target)
+    inputs = [(trial.text, trial.transform) for trial in trials]
+    for step in run_steps(compiler, inputs, min(_COMPILER_SECONDS, _time_left(ends))):
+        outcome = _outcome(step, replace(options, timeout=min(options.timeout, _time_left(ends))))
         _time_left(ends)  # Else a check that was cut short would count as done.
         yield outcome
 
@@ -125,21 +105,12 @@ def _time_left(ends: float) -> float:
     return left
 
 
-def _compiler_failure(failure: CompilerFailure) -> Outcome:
-    if failure.kind == "missing":
-        raise InvalidInput(failure.message)
-    return Outcome(failure.kind, failure.message)
-
-
-def _verdict(
-    source: Program | LocatedError, target: Program | LocatedError, options: Options
-) -> Outcome:
-    if isinstance(source, LocatedError):
-        report = failed(source)
-    elif isinstance(target, LocatedError):
-        report = failed(target)
-    else:
-        report = validate_programs(source, target, options)
+def _outcome(step: Step, options: Options) -> Outcome:
+    if isinstance(failure := step.target, CompilerFailure):
+        if failure.kind == "missing":
+            raise InvalidInput(failure.message)
+        return Outcome(failure.kind, failure.message)
+    report = step.validate(options)
     failures = (each.counterexample.failure for each in report.functions if each.counterexample)
     return Outcome(report.verdict.value, next(failures, report.reason or ""))
 

@@ -8,7 +8,8 @@ from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.compilers.external import INTERPRETER
 from mlir_validator.compilers.schedule_text import only_schedule, without_schedule
 from mlir_validator.compilers.xdsl_opt import XdslOpt
-from mlir_validator.syntax import Program, Text, read_programs
+from mlir_validator.pipelines.steps import Step, most_functions, read_all
+from mlir_validator.syntax import Program, Text
 from mlir_validator.system.failures import failed
 from mlir_validator.verdicts.report import Report
 from mlir_validator.workflows.lit.results import ChunkResult
@@ -26,7 +27,7 @@ class Chunk:
     @property
     def steps(self) -> int:
         """No fewer than the compilations and functions, each of which has its own timeout."""
-        return len(self.place.stages) + self.text.content.count("func.func") + 1
+        return len(self.place.stages) + most_functions(self.text.content) + 1
 
 
 def check_chunk(compiler: Compiler, options: Options, chunk: Chunk) -> ChunkResult:
@@ -40,7 +41,6 @@ def check_chunk(compiler: Compiler, options: Options, chunk: Chunk) -> ChunkResu
 
 
 def _report(compiler: Compiler, options: Options, chunk: Chunk) -> Report:
-    from mlir_validator.pipelines.validation import validate_programs
     from mlir_validator.workflows.lit.comparable import comparable
 
     try:
@@ -50,14 +50,14 @@ def _report(compiler: Compiler, options: Options, chunk: Chunk) -> Report:
         if chunk.expects_diagnostics and failure.kind == "refused" and not compiler.reader:
             raise Skip(Why.EXPECTS_FAILURE, "the tool rejects it, as the RUN line allows") from None
         raise
-    source, target = read_programs([chunk.text, output], compiler.reader)
+    source, target = read_all([chunk.text, output], compiler.reader)
     if isinstance(compiler, XdslOpt):
         source = _retried(compiler, source, chunk.text, options.timeout)
         target = _retried(compiler, target, output, options.timeout)
     if isinstance(source, InvalidInput):
         raise Skip(Why.UNREADABLE, f"the tool takes it, but MLIR does not: {source}")
-    pair = comparable(_or_raise(source), _or_raise(target), options.function)
-    return validate_programs(*pair, options)
+    pair = comparable(*Step(source, target).programs(), options.function)
+    return Step(*pair).validate(options)
 
 
 def _retried(
@@ -70,13 +70,7 @@ def _retried(
         generic = compiler.compile(text, _PRINT_GENERIC, timeout)
     except CompilerFailure:
         return outcome
-    return read_programs([Text(f"{text.name} (in generic form)", generic.content)])[0]
-
-
-def _or_raise(outcome: Program | LocatedError) -> Program:
-    if isinstance(outcome, LocatedError):
-        raise outcome
-    return outcome
+    return read_all([Text(f"{text.name} (in generic form)", generic.content)])[0]
 
 
 def _compiled(compiler: Compiler, chunk: Chunk, timeout: float) -> Text:

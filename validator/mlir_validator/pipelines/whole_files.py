@@ -1,0 +1,124 @@
+"""Validating whole files, chunk by chunk where they are split at `// -----`."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlir_encodings.ir.traits import FunctionLike, Module
+from mlir_validator.checking.options import Options
+from mlir_validator.pipelines.steps import Step, most_functions, read_steps
+from mlir_validator.syntax import Program, Text, split_chunks
+from mlir_validator.system.failures import failed
+from mlir_validator.system.files import write_atomically
+from mlir_validator.system.memory import memory_cap
+from mlir_validator.verdicts.report import Report, worst
+
+if TYPE_CHECKING:
+    from mlir_validator.compilers import Compiler, Transform
+
+Parts = Mapping[tuple[Text, Text], Report]
+"""The report on each pair of chunks, or the one on two whole files."""
+
+_STARTING_AND_STOPPING_SECONDS = 0.4
+
+
+def validate_texts(
+    source: Text, target: Text, options: Options, reader: Sequence[str] | None = None
+) -> Report:
+    """Whatever goes wrong is in the report. `reader` is the tool to try first on both texts."""
+    started = time.monotonic()
+    try:
+        with memory_cap(options.memory_limit):
+            [step] = read_steps([(source, target)], reader)
+            return _validated(step, options, time.monotonic() - started)
+    except Exception as error:
+        return failed(error)
+
+
+def _validated(step: Step, options: Options, reading: float = 0.0) -> Report:
+    try:
+        return step.validate(options, reading + _STARTING_AND_STOPPING_SECONDS)
+    except Exception as error:
+        return failed(error)
+
+
+def validate_files(source: Text, target: Text, options: Options) -> Parts:
+    whole = validate_texts(source, target, options)
+    # A `// -----` line may be a mere comment, so files are split only if they fail as a whole.
+    is_split = not whole.functions and all("// -----" in each.content for each in (source, target))
+    return (is_split and _by_chunk(source, target, options)) or {(source, target): whole}
+
+
+def validate_transform(
+    compiler: Compiler,
+    source: Text,
+    transform: Transform,
+    options: Options,
+    save_as: str | None = None,
+) -> Parts:
+    """Raises `CompilerFailure`. The target is written to `save_as`, and then goes by that name."""
+    from mlir_validator.compilers.arguments import without_split_option
+
+    target = compiler.compile(source, transform, options.timeout)
+    if save_as is not None:
+        write_atomically(Path(save_as), target.content)
+        target = Text(save_as, target.content)
+    is_split = without_split_option(transform.arguments) != transform.arguments
+    return (is_split and _by_chunk(source, target, options, compiler.reader)) or {
+        (source, target): validate_texts(source, target, options, compiler.reader)
+    }
+
+
+def _by_chunk(
+    source: Text, target: Text, options: Options, reader: Sequence[str] | None = None
+) -> Parts:
+    steps = chunk_steps(source, target, options.function, reader)
+    return {pair: _validated(step, options) for pair, step in steps.items()}
+
+
+def chunk_steps(
+    source: Text, target: Text, function: str | None, reader: Sequence[str] | None = None
+) -> dict[tuple[Text, Text], Step]:
+    """The chunks that have something to compare. They may repeat each other's names."""
+    from mlir_validator.syntax.source import Source
+
+    ours, theirs = split_chunks(source), split_chunks(target)
+    if len(ours) != len(theirs):
+        return {}
+    code = {pair: Source(pair[0]).without_schedules() for pair in zip(ours, theirs, strict=True)}
+    pairs = [pair for pair in code if (function or "").removeprefix("@") in code[pair]]
+    return {
+        pair: step
+        for pair, step in zip(pairs, read_steps(pairs, reader), strict=True)
+        if _has_function(step, code[pair])
+        # A chunk with no function may be left out only if the transform left it alone.
+        or (function is None and pair[0] != pair[1] and _differ(step))
+    }
+
+
+def _has_function(step: Step, code: str) -> bool:
+    if isinstance(step.source, Program):
+        return any(op.has(FunctionLike) for op in step.source.module.walk())
+    return most_functions(code) > 0
+
+
+def _differ(step: Step) -> bool:
+    from mlir_validator.checking.modules.outlines import same_module
+
+    if not isinstance(step.source, Program) or not isinstance(step.target, Program):
+        return True
+    modules = step.source.module, step.target.module
+    is_empty = all(op.has(Module) for module in modules for op in module.walk())
+    return not is_empty and not same_module(*modules)
+
+
+def joined(reports: Sequence[Report]) -> Report:
+    verdict = worst(report.verdict for report in reports)
+    return replace(
+        next(report for report in reports if report.verdict == verdict),
+        functions=tuple(function for report in reports for function in report.functions),
+    )
