@@ -7,7 +7,8 @@ from xdsl.ir import Data
 from xdsl.irdl import IRDLOperation, irdl_attr_definition, irdl_op_definition, prop_def
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
-from xdsl.utils.mlir_lexer import MLIRTokenKind
+
+from mlir_validator.syntax.grammar.brackets import closing
 
 
 @irdl_attr_definition
@@ -56,12 +57,10 @@ class DeviceOp(IRDLOperation):
 
 def _skip_braces(parser: Parser) -> int:
     """Returns the position after the closing brace."""
-    start, depth = parser.pos, 1
-    parser.parse_punctuation("{")
-    while True:
-        token = parser._consume_token()
-        if token.kind == MLIRTokenKind.EOF:
-            parser.raise_error("this brace is never closed", start)
-        depth += (token.kind == MLIRTokenKind.L_BRACE) - (token.kind == MLIRTokenKind.R_BRACE)
-        if not depth:
-            return token.span.end
+    start = parser.pos
+    end = closing(parser.lexer.input.content, start)
+    if end is None:
+        parser.raise_error("this brace is never closed", start)
+    parser.lexer.pos = end
+    parser.parse_punctuation("{")  # The token after this one is read from the lexer's position.
+    return end

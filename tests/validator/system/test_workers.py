@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 
+from mlir_validator.system.batches import run_batched
 from mlir_validator.system.workers import WorkerFailure, Workers, run_tasks
-from mlir_validator.workflows.gate.batches import run_batched
 from support import chores
 from support.needs import PROJECT
 
@@ -79,6 +79,6 @@ def test_ending_the_parent_leaves_no_process(tmp_path, number):
 def test_a_crash_in_a_batch_costs_one_job_and_unanswered_jobs_run_later():
     jobs = ["a", "crash", "b", "c", "d", "e", "f", "g"]
     with Workers(1) as workers:
-        results = dict(run_batched(workers, chores.first_two, jobs, lambda job: 0, 4, 60))
+        results = dict(run_batched(lambda batches: workers.run(chores.first_two, batches), jobs, 4))
     assert isinstance(results.pop("crash"), WorkerFailure)
     assert results == {job: job.upper() for job in "abcdefg"}

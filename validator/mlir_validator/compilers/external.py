@@ -23,7 +23,6 @@ _PRODUCTS = {"IREE compiler": "IREE", "xdsl": "xDSL"}
 _ONLY_A_MODULE = re.compile(r'([#!].*\n)*(module|"builtin.module")\W.*\n( .*\n)*\}.*\n\s*')
 _NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _QUESTION_TIMEOUT = 10.0
-_BATCH_SIZE = 64
 INTERPRETER = "transform-interpreter"
 PRELOAD = "transform-preload-library"
 
@@ -76,53 +75,26 @@ class ExternalTool(Compiler):
             raise with_advice(failure, "To tile a reduction that subtracts, use --tool builtin.")
         raise failure
 
-    def _compile_all(
+    def _compile_together(
         self, texts: Sequence[Text], transform: Transform, timeout: float
-    ) -> list[str | CompilerFailure]:
-        done: dict[int, str] = {}
+    ) -> Sequence[str | None] | CompilerFailure:
+        alone = [None] * len(texts)
         options = set(map(option_name, [*self.argv, *transform.arguments]))
-        if len(texts) > 1 and not options & {"verify-diagnostics", "split-input-file"}:
-            for embedded in (False, True):
-                alike = [
-                    position
-                    for position, text in enumerate(texts)
-                    if has_schedule(text.content) == embedded and "// ---" not in text.content
-                ]
-                for start in range(0, len(alike), _BATCH_SIZE):
-                    batch = {at: texts[at] for at in alike[start : start + _BATCH_SIZE]}
-                    done |= self._batch(batch, transform, embedded, timeout)
-        # Whatever failed runs again alone, for its own message.
-        rest = [text for position, text in enumerate(texts) if position not in done]
-        alone = iter(super()._compile_all(rest, transform, timeout))
-        return [done[at] if at in done else next(alone) for at in range(len(texts))]
-
-    def _batch(
-        self, texts: dict[int, Text], transform: Transform, embedded: bool, timeout: float
-    ) -> dict[int, str]:
-        """The outputs that one call gives, by position. A crash is narrowed down by halving."""
-        if len(texts) < 2 or not self._is_direct():
-            return {}
-        joined = Text("batch", f"\n{CHUNK_MARKER}\n".join(text.content for text in texts.values()))
+        if options & {"verify-diagnostics", "split-input-file"} or not self._is_direct():
+            return alone
+        joined = Text("batch", f"\n{CHUNK_MARKER}\n".join(text.content for text in texts))
         split = Transform(("--split-input-file", *transform.arguments), transform.schedule)
-        try:
-            finished, _ = self._run_on(joined, split, embedded, timeout)
-        except CompilerFailure:
-            return {}
+        finished, names = self._run_on(joined, split, has_schedule(texts[0].content), timeout)
         if finished.returncode not in (0, 1):
-            items, half = list(texts.items()), len(texts) // 2
-            first, second = dict(items[:half]), dict(items[half:])
-            return self._batch(first, transform, embedded, timeout) | self._batch(
-                second, transform, embedded, timeout
-            )
+            return failure_of(self.name, finished, names)
         outputs = re.split(rf"^{CHUNK_MARKER}\n", finished.stdout, flags=re.MULTILINE)
         if len(outputs) != len(texts):
-            return {}
-        # An output that quotes a location would quote the batch's.
-        return {
-            at: output
-            for at, output in zip(texts, outputs, strict=True)
-            if _ONLY_A_MODULE.fullmatch(output) and "<stdin>" not in output
-        }
+            return alone
+        # What failed runs alone, for its own message. So does what quotes the batch's locations.
+        return [
+            output if _ONLY_A_MODULE.fullmatch(output) and "<stdin>" not in output else None
+            for output in outputs
+        ]
 
     def _run_on(
         self, text: Text, transform: Transform, embedded: bool, timeout: float

@@ -3,17 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, get_args
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.arguments import without_output_options, without_split_option
 from mlir_validator.compilers.schedule_text import ENTRY_POINT, has_schedule, without_schedule
 from mlir_validator.syntax import Text, split_chunks
+from mlir_validator.system.batches import map_batched
 
 OverflowFlags = Literal["copy", "justified"]
 OVERFLOW_POLICIES: tuple[OverflowFlags, ...] = get_args(OverflowFlags)
 FailureKind = Literal["missing", "refused", "crashed", "hung"]
 CHUNK_MARKER = "// -----"
+_LARGEST_BATCH = 64
 LEAST_COMPILER_SECONDS = 10.0
 """However short the time for a validation is, a compiler is not called hung sooner."""
 
@@ -98,7 +101,9 @@ class Compiler(ABC):
         chunks = [
             chunk for group, work in zip(groups, wanted, strict=True) if work for chunk in group
         ]
-        outputs = iter(self._compile_all(chunks, transform, timeout))
+        run = partial(self._compile_batch, transform, timeout)
+        compiled = map_batched(run, chunks, _LARGEST_BATCH, _kind)
+        outputs = iter(compiled)
         return [
             self._joined(text, [next(outputs) for _ in group]) if work else _nothing_to_do(text)
             for text, group, work in zip(texts, groups, wanted, strict=True)
@@ -110,16 +115,21 @@ class Compiler(ABC):
     @abstractmethod
     def _compile(self, text: Text, transform: Transform, timeout: float) -> str: ...
 
-    def _compile_all(
+    def _compile_together(
         self, texts: Sequence[Text], transform: Transform, timeout: float
-    ) -> list[str | CompilerFailure]:
-        results: list[str | CompilerFailure] = []
-        for text in texts:
-            try:
-                results.append(self._compile(text, transform, timeout))
-            except CompilerFailure as failure:
-                results.append(failure)
-        return results
+    ) -> Sequence[str | None] | CompilerFailure:
+        """The outputs that one call gives for several texts. None where it gives none."""
+        return [None] * len(texts)
+
+    def _compile_batch(
+        self, transform: Transform, timeout: float, texts: Sequence[Text]
+    ) -> Sequence[str | None] | CompilerFailure:
+        try:
+            if len(texts) > 1:
+                return self._compile_together(texts, transform, timeout)
+            return [self._compile(texts[0], transform, timeout)]
+        except CompilerFailure as failure:
+            return failure
 
     def _has_own_passes(self) -> bool:
         """Whether the command may transform a program with no further arguments."""
@@ -136,6 +146,11 @@ class Compiler(ABC):
                 return output
             programs.append(without_schedule(output, keep_lines=False).strip("\n") + "\n")
         return Text(f"{text.name} (transformed)", f"{CHUNK_MARKER}\n".join(programs))
+
+
+def _kind(text: Text) -> object:
+    """Texts of one kind can share a call. One that a tool would split is of its own kind."""
+    return object() if "// ---" in text.content else has_schedule(text.content)
 
 
 def _without_rival_schedule(text: Text, transform: Transform) -> Text:

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from mlir_validator.syntax import limits
+from mlir_validator.system.batches import map_batched
 from mlir_validator.system.processes import ToolTimeout, run_process
 
 _FLAGS = (
@@ -46,15 +47,22 @@ class Refusal:
     line: int = 0
     column: int = 0
     final: bool = False
+    kind: str = "refused"
 
 
 def normalise(tool: Sequence[str], texts: Sequence[str]) -> list[Printed | Refusal]:
+    return map_batched(lambda batch: _normalise_together(tool, batch), texts, len(texts))
+
+
+def _normalise_together(
+    tool: Sequence[str], texts: Sequence[str]
+) -> list[Printed | Refusal] | Refusal:
     batch = _MARKER.join(texts)
     seconds = limits.NORMALISER_SECONDS + len(batch) / limits.NORMALISER_BYTES_PER_SECOND
     try:
         finished = run_process([*tool, *_FLAGS], batch, seconds)
     except ToolTimeout as error:
-        return _in_halves(tool, texts) if len(texts) > 1 else [Refusal(error.message)]
+        return Refusal(error.message, kind="hung")
     first_lines = list(accumulate((text.count("\n") + 2 for text in texts[:-1]), initial=1))
     outputs = _OUTPUT_MARKER.split(finished.stdout)
     refusals = _refusals(finished.stderr, first_lines)
@@ -68,13 +76,7 @@ def normalise(tool: Sequence[str], texts: Sequence[str]) -> list[Printed | Refus
     crashed = finished.returncode not in (0, 1, 2)
     if len(texts) == 1 or not (crashed or refusals or finished.stdout):
         return [refusals.get(0, unexplained)] * len(texts)
-    return _in_halves(tool, texts)
-
-
-def _in_halves(tool: Sequence[str], texts: Sequence[str]) -> list[Printed | Refusal]:
-    """Finds the text that took the whole batch down."""
-    half = len(texts) // 2
-    return normalise(tool, texts[:half]) + normalise(tool, texts[half:])
+    return replace(unexplained, kind="crashed")
 
 
 def _refusals(diagnostics: str, first_lines: Sequence[int]) -> dict[int, Refusal]:

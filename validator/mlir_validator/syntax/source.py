@@ -8,20 +8,15 @@ from itertools import accumulate
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.syntax import limits
+from mlir_validator.syntax.grammar.brackets import LOOSE_STRING, STRING, closing
 from mlir_validator.syntax.screening import screen
 from mlir_validator.syntax.texts import Text, as_plain_lines
 
-STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-# An unclosed string runs to the end of its line, so that no search starts inside it again.
-_LOOSE_STRING = STRING + "?"
-_STRING_OR_COMMENT = re.compile(rf"({_LOOSE_STRING}|//[^\n]*)")
+_STRING_OR_COMMENT = re.compile(rf"({LOOSE_STRING}|//[^\n]*)")
 _UP_TO_BAD_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9a-fA-F]{2})*+")*+')
-_BRACKET = re.compile(rf"{_LOOSE_STRING}|([(\[{{])|([)\]}}])")
-_LOCATION = re.compile(
-    rf"{_LOOSE_STRING}|(#[\w$.-]++\s*+=\s*+loc\s*+\(|(?<![\w$.%@^#!-])loc\s*+\()"
-)
+_LOCATION = re.compile(rf"{LOOSE_STRING}|(#[\w$.-]++\s*+=\s*+loc\s*+\(|(?<![\w$.%@^#!-])loc\s*+\()")
 _SCHEDULE = re.compile(
-    rf"{_LOOSE_STRING}|((?<![\w$.%@])(?:builtin\.)?module\s*+(?:@[\w$.]++\s*+)?attributes\s*+"
+    rf"{LOOSE_STRING}|((?<![\w$.%@])(?:builtin\.)?module\s*+(?:@[\w$.]++\s*+)?attributes\s*+"
     r"\{[^{}]*?transform\.with_named_sequence[^{}]*+\}\s*+\{)"
     r"|((?<![\w$.%@!#])transform\.(?:named_)?sequence\b)"
 )
@@ -105,23 +100,10 @@ def _plain(found: str) -> str:
     return found.replace("// -----", "//\\20-----") if "/" in found else found
 
 
-def _depths(content: str, start: int) -> Iterator[tuple[int, int]]:
-    """The offset after each bracket, and the depth there."""
-    depth = 0
-    for match in _BRACKET.finditer(content, start):
-        if match.lastindex:
-            depth += 1 if match[1] else -1
-            yield match.end(), depth
-
-
-def _closing(content: str, opening: int) -> int | None:
-    return next((offset for offset, depth in _depths(content, opening) if depth == 0), None)
-
-
 def _locations(content: str) -> Iterator[tuple[int, int]]:
     position: int | None = 0
     while position is not None and (match := _LOCATION.search(content, position)):
-        position = _closing(content, match.end() - 1) if match[1] else match.end()
+        position = closing(content, match.end() - 1) if match[1] else match.end()
         if match[1] and position:
             yield match.start(), position
 
@@ -131,7 +113,7 @@ def _schedules(content: str) -> Iterator[tuple[int, int]]:
     while position is not None and (match := _SCHEDULE.search(content, position)):
         position = match.end()
         if match[1]:
-            position = _closing(content, match.end() - 1)
+            position = closing(content, match.end() - 1)
             # A module that holds the payload too loses only its sequences.
             if position and "func.func" in content[match.end() : position].replace(
                 '"func.func"', ""
@@ -140,7 +122,7 @@ def _schedules(content: str) -> Iterator[tuple[int, int]]:
                 continue
         elif match[2]:
             body = _BODY_START.search(content, position)
-            position = _closing(content, body.start()) if body else None
+            position = closing(content, body.start()) if body else None
         if match.lastindex and position:
             yield match.start(), position
 

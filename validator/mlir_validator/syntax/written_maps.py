@@ -26,8 +26,9 @@ from mlir_encodings.ir import (
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar.affine import InlineMap
 from mlir_validator.syntax.grammar.attributes import ALIAS_USE, AttributeSyntax
+from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.syntax.grammar.scanner import VALUE
-from mlir_validator.syntax.source import STRING, Source
+from mlir_validator.syntax.source import Source
 
 Affine = AffineMap | AffineSet
 

@@ -30,8 +30,8 @@ from mlir_encodings.ir import (
 from mlir_encodings.ir.attributes import TypedInteger
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar import affine, constants
+from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.syntax.grammar.scanner import SUFFIX, WORD, Scanner
-from mlir_validator.syntax.source import STRING
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput, Location, Unsupported
 from mlir_validator.syntax import limits
-from mlir_validator.syntax.source import STRING
+from mlir_validator.syntax.grammar.brackets import STRING, closing
 
 T = TypeVar("T")
 
@@ -19,7 +19,6 @@ _INTEGER = re.compile(r"0x[0-9a-fA-F]++|[0-9]++")
 _STRING = re.compile(STRING)
 _ESCAPE = re.compile(rb"\\([0-9a-fA-F]{2}|.)")
 _ESCAPES = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
-_ANGLES = re.compile(rf"{STRING}?|->|>=|<=|([<(\[{{])|([>)\]}}])")
 
 
 class Scanner:
@@ -129,10 +128,10 @@ class Scanner:
 
     def bracketed_text(self) -> str:
         """The raw text between the bracket that comes next and its partner."""
-        start, depth = self.position, 0
-        for match in _ANGLES.finditer(self.text, start):
-            depth += (match[1] is not None) - (match[2] is not None)
-            if depth == 0:
-                self.seek(match.end())
-                return self.text[start + 1 : match.start()]
-        raise self.invalid("this bracket is never closed")
+        start = self.position
+        if not self.sees(("(", "[", "{", "<")):
+            raise self.invalid("expected a bracket")
+        if (end := closing(self.text, start)) is None:
+            raise self.invalid("this bracket is never closed")
+        self.seek(end)
+        return self.text[start + 1 : end - 1]

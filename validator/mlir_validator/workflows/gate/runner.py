@@ -17,11 +17,11 @@ from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
 from mlir_validator.pipelines.steps import most_functions
 from mlir_validator.syntax import Text, load_text
 from mlir_validator.syntax.tools import normalisers
+from mlir_validator.system.batches import run_batched
 from mlir_validator.system.workers import Pool, WorkerFailure
 from mlir_validator.verdicts.gate import EntryResult, Status
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.gate import jobs
-from mlir_validator.workflows.gate.batches import run_batched
 from mlir_validator.workflows.gate.cache import Cache, key_of, validator_fingerprint
 from mlir_validator.workflows.gate.entries import Entry
 from mlir_validator.workflows.gate.entry_options import flags_of
@@ -152,7 +152,11 @@ class Runner:
         done = sum(uses[key] for key in answers)
         with progress_bar(title, done, len(wanted), self._progress) as advance:
             for job, answer in run_batched(
-                pool, function, missing, kind, _LARGEST_BATCH, time_limit
+                lambda batches: pool.run(function, batches, time_limit),
+                missing,
+                _LARGEST_BATCH,
+                kind,
+                pool.jobs,
             ):
                 if isinstance(answer, WorkerFailure):
                     answer = Answer(status=lost, message=answer.message)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mlir_validator.syntax.source import STRING
+from mlir_validator.syntax.grammar.brackets import STRING
 
 Span = tuple[int, int]
 Change = tuple[Span, str]

@@ -12,7 +12,8 @@ from functools import cached_property
 from mlir_encodings.ir import Block, Op, Value
 from mlir_encodings.ir.symbols import definitions
 from mlir_validator.syntax import Program, Text
-from mlir_validator.syntax.source import STRING, Source
+from mlir_validator.syntax.grammar.brackets import STRING
+from mlir_validator.syntax.source import Source
 from mlir_validator.workflows.triage.brackets import Change, Span, closer, depths
 
 NAME = r"[\w$.-]+"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mlir_encodings.ir import AffineMap, Dim, MemRefType, Op, TensorType, Type
-from mlir_validator.syntax.source import STRING
+from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.workflows.triage.brackets import changed, split_commas
 from mlir_validator.workflows.triage.layout import Layout
 

@@ -21,7 +21,7 @@ from mlir_encodings.machine.inputs import Inputs, Special
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_validator.syntax import Program, Text, read_program
-from mlir_validator.syntax.source import STRING
+from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.system.processes import run_process
 from mlir_validator.workflows.triage.brackets import Change, changed
 from mlir_validator.workflows.triage.layout import Layout, symbol, tidy
