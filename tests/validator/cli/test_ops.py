@@ -1,5 +1,6 @@
 import os
 import re
+import sys
 import tomllib
 
 import pytest
@@ -26,7 +27,7 @@ def with_toy(tmp_path):
         f"Metadata-Version: 2.1\nName: {project['name']}\nVersion: 1\n"
     )
     (record / "entry_points.txt").write_text(f"[{group}]\n{dialect} = {module}\n")
-    return os.environ | {"PYTHONPATH": str(tmp_path)}
+    return os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
 
 
 def test_the_manuals_table_is_current():

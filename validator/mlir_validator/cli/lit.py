@@ -77,12 +77,15 @@ def run(arguments: Namespace) -> int:
 def _settings(arguments: Namespace, compiler: Compiler) -> Settings:
     from mlir_validator.compilers.builtin import BUILTIN
     from mlir_validator.workflows.lit.plans import Settings, plain_name
+    from mlir_validator.workflows.lit.substitutions import Substitutions, pattern_of
 
     program = compiler.name if os.path.isfile(compiler.name) else shlex.split(compiler.name)[0]
     own = ["mlir-opt", "xdsl-opt"] if program == BUILTIN else [program]
+    # The longest first, so that `%opt` does not spoil `%opt2`.
+    given = sorted(dict(arguments.substitute).items(), key=lambda pair: -len(pair[0]))
     return Settings(
         tool_names=frozenset(map(plain_name, arguments.tool_name or own)),
         features=frozenset([f"system-{sys.platform}", *arguments.feature]),
-        substitutions=dict(arguments.substitute),
+        substitutions=Substitutions(tuple((pattern_of(name), text) for name, text in given)),
         allowed=frozenset(name.lstrip("-") for name in arguments.allow),
     )

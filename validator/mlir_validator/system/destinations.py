@@ -23,7 +23,8 @@ HTML = Kind("HTML", (".html", ".htm"), rb"(?i)<!doctype html")
 XML = Kind("XML", (".xml",), rb"<\?xml")
 SARIF = Kind("SARIF", (".sarif",), rb'\{\s*"(\$schema|version|runs)"')
 WITNESS = Kind("a witness", (), rb'\{\s*"kind"')
-MLIR = Kind("MLIR", (".mlir",), rb'(//.*\s+)*("?(builtin\.)?module|"?func\.func|[#!][\w.]+ =)')
+_MODULE_SYMBOL_OR_ALIAS = rb'"?(\w+\.)?module|"\w+\.\w+"\(|\w+\.\w+ +(\w+ +)?@|[#!][\w.]+ ='
+MLIR = Kind("MLIR", (".mlir",), rb"(//.*\s+)*(%b)" % _MODULE_SYMBOL_OR_ALIAS)
 _START_BYTES = 4096
 
 

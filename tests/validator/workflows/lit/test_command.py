@@ -52,7 +52,8 @@ def lit(tmp_path, capsys):
     def run(tests, *flags):
         for name, text in tests.items():
             (tmp_path / "suite" / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / "suite" / name).write_text(text)
+            data = text if isinstance(text, bytes) else text.encode()
+            (tmp_path / "suite" / name).write_bytes(data)
         code = main(["lit", str(tmp_path / "suite"), "--jobs", "1", *flags])
         out, err = capsys.readouterr()
         return code, json.loads(out) if "--json" in flags else out + err
@@ -137,6 +138,29 @@ def test_a_wrong_tool_is_caught_outside_functions_and_only_it_runs(lit, tmp_path
     assert code == 1
     assert "@<top level>: counterexample" in text
     assert not made.exists()
+
+
+def test_a_test_is_read_however_it_was_saved(lit):
+    text = "// RUN: mlir-opt %s \\\n// RUN: -p canonicalize" + FOLDS
+    tests = {
+        "bom.mlir": text.replace("\n", "\r\n").encode("utf-8-sig"),
+        "utf-16.mlir": text.encode("utf-16"),
+        "latin-1.mlir": f"// caf\xe9\n{text}".encode("latin-1"),
+    }
+    code, report = lit(tests, "--tool", "builtin", "--json")
+    assert (code, report["outcomes"], report["unchanged"]) == (0, {"proved": 3}, 0)
+
+
+def test_a_given_substitution_is_plain_text_and_outranks_the_suites(lit):
+    tests = {
+        "lit.cfg": "config.substitutions.append(('%{pass}', 'dce'))",
+        "a.mlir": "// RUN: $OPT %s -p %{pass}\n// REDEFINE: %{pass} = dce\n"
+        f"// RUN: $OPT2 %s -p %{{pass}}{FOLDS}",
+    }
+    given = ["$OPT=mlir-opt", "$OPT2=xdsl-opt", "%{pass}=cse"]
+    flags = [word for each in given for word in ("--substitute", each)]
+    _, report = lit(tests, "--tool", "builtin", "--json", *flags)
+    assert [chunk["stages"] for chunk in report["chunks"]] == [[["-p", "cse"]], [["-p", "dce"]]]
 
 
 def test_validating_nothing_is_an_error(lit):

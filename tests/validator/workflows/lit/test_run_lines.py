@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import pytest
 
-from mlir_validator.workflows.lit.conditions import holds
 from mlir_validator.workflows.lit.configuration import substitutions_for
 from mlir_validator.workflows.lit.guards import check_schedules
 from mlir_validator.workflows.lit.plans import Plan, Settings, plans_of
@@ -59,6 +58,7 @@ def outcomes(test, text, **settings):
         ("xdsl-opt %s -p cse -o/tmp/x", [("-p", "cse", "--o/tmp/x")]),
         ("mlir-opt %s %if a %{ -inline %} %else %{ %if true %{ -cse %} %}", [CSE]),
         ("mlir-opt %s -at=%(line+2)", [("--at=3",)]),
+        ("mlir-opt %/s -tile=sizes=* -name=%{s:stem} 2> %T/log", [("--tile=sizes=*", "--name=t")]),
     ],
 )  # fmt: skip
 def test_a_line_gives_the_tools_arguments(test, line, stages):
@@ -85,6 +85,8 @@ def test_a_line_gives_the_tools_arguments(test, line, stages):
         ("mlir-opt %s -cse >", "unreadable"),
         ("mlir-opt %s -cse & true", "unreadable"),
         ("mlir-opt %s %if a", "unreadable"),
+        ("mlir-opt %s %ifa %if b %{ -cse %}", "unreadable"),
+        ("mlir-opt %s -cse > | cat", "unreadable"),
         ("mlir-opt %s -cse \\", "unreadable"),
         ("env LD_PRELOAD=x.so mlir-opt %s -cse", "unsafe"),
         ("LD_PRELOAD=x.so mlir-opt %s -cse", "unsafe"),
@@ -150,6 +152,54 @@ def test_a_definition_that_never_ends_is_harmless(test, body):
     assert outcomes(test, text) == ["unreadable"]
 
 
+def test_definitions_that_double_each_other_are_stopped(test):
+    doubling = [f"// DEFINE: %{{a{n + 1}}} = %{{a{n}}}%{{a{n}}}\n" for n in range(60)]
+    text = "// DEFINE: %{a0} = -cse\n" + "".join(doubling)
+    text += "// RUN: mlir-opt %s %{a60}\n// RUN: mlir-opt %s %{a1}"
+    assert outcomes(test, text) == ["unreadable", (("--cse-cse",),)]
+
+
+@pytest.mark.parametrize(
+    ("directive", "reason"),
+    [
+        ("REQUIRES: x86, gpu", "REQUIRES: gpu"),
+        ("XFAIL: x86", "XFAIL: x86"),
+        ("UNSUPPORTED: x86 &&", "in UNSUPPORTED: directive"),
+        ("DEFINE: name = 1", "'name' is malformed"),
+        ("RUN: mlir-opt \\", "unterminated"),
+    ],
+)
+def test_a_skipped_test_has_the_line_at_fault(test, directive, reason):
+    text = f"// RUN: mlir-opt %s -cse\n// REQUIRES: x86\n// {directive}\n"
+    [(line, skip)] = planned(test, text, features={"x86"})
+    assert line == 3 and reason in skip.reason
+
+
+def test_a_keyword_counts_wherever_it_stands_as_in_lit(test):
+    assert outcomes(test, "// X-RUN: mlir-opt %s -cse") == [(CSE,)]
+
+
+@pytest.mark.parametrize(
+    ("statement", "stage"),
+    [
+        ("config.substitutions.append(('%pass', '-canonicalize'))", CSE),
+        ("config.substitutions.insert(0, ('%pa(ss|th)', '-canonicalize'))", FOLD),
+    ],
+)
+def test_the_first_substitution_in_lits_list_wins(test, statement, stage):
+    (test.parent.parent / "lit.cfg").write_text("config.substitutions.append(('%pass', '-cse'))")
+    (test.parent / "lit.local.cfg").write_text(statement)
+    named = substitutions_for(test.parent)
+    assert outcomes(test, "// RUN: mlir-opt %s %pass", substitutions=named) == [(stage,)]
+
+
+def test_substitutions_go_round_again_if_the_suite_says_so(test):
+    text = "// DEFINE: %{run} = %{opt} %s -cse\n// DEFINE: %{opt} = mlir-opt\n// RUN: %{run}"
+    assert outcomes(test, text) == ["other-program"]
+    (test.parent / "lit.cfg").write_text("config.recursiveExpansionLimit = 3")
+    assert outcomes(test, text, substitutions=substitutions_for(test.parent)) == [(CSE,)]
+
+
 def test_temporary_files_are_followed_and_never_written(test):
     text = """
         // RUN: mlir-opt %s -cse -o %t.1 && mlir-opt %t.1 -canonicalize > %t.2
@@ -180,20 +230,6 @@ def test_conditions_on_a_test(test, directive, expected):
     assert outcomes(test, text, features={"x86"}) == [expected]
 
 
-def test_conditions_agree_with_python():
-    chance = random.Random(1)
-
-    def expression(depth):
-        if not depth:
-            return chance.choice(["on", "off"])
-        shape = chance.choice(["! {}", "( {} )", "{} && {}", "{} || {}"])
-        return shape.format(expression(depth - 1), expression(chance.randrange(depth)))
-
-    for text in (expression(4) for _ in range(200)):
-        python = text.replace("!", "not").replace("&&", "and").replace("||", "or")
-        assert holds(text, {"on"}) == eval(python, {"on": True, "off": False}), text
-
-
 def test_a_suites_substitutions_are_read_and_its_code_is_not_run(test):
     suite = test.parent.parent
     (suite / "lit.cfg").write_text(
@@ -214,8 +250,8 @@ def test_quoted_words_survive():
     chance = random.Random(2)
     for _ in range(500):
         words = ["".join(chance.choices("a '\"\\|&;<>2$#", k=chance.randrange(6))) for _ in "abc"]
-        [[command]] = pipelines(shlex.join(words))
-        assert command.words == words
+        [[command]] = pipelines(shlex.join(["opt", *words]))
+        assert command.words == ["opt", *words]
 
 
 def test_fuzzed_lines_give_a_plan_or_a_reason(test):

@@ -1,85 +1,70 @@
-"""A test's RUN lines, after its DEFINEs and conditions."""
+"""A test's RUN lines, as LLVM's lit reads them. Lit only parses here: it runs nothing."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
-from mlir_validator.workflows.lit.conditions import holds
-from mlir_validator.workflows.lit.skips import Skip, Why
-from mlir_validator.workflows.lit.substitutions import expanded
+from lit import Test, TestRunner
 
-_DIRECTIVE = re.compile(r"(?<![\w-])(?:(RUN|(?:RE)?DEFINE|REQUIRES|UNSUPPORTED|XFAIL):|END\.\s*$)")
-_DEFINITION = re.compile(r"(%\{[A-Za-z_][-\w:]*\})\s*=\s*(.*)")
-_LINE = re.compile(r"%\(line(?: *([-+]) *(\d{1,9}))?\)")
+from mlir_validator.workflows.lit.shell import Command, pipelines
+from mlir_validator.workflows.lit.skips import Skip, Why, failing_as_unreadable
+from mlir_validator.workflows.lit.substitutions import Expander, Substitutions
 
-
-@dataclass(frozen=True)
-class RunLine:
-    line: int
-    text: str | Skip
+_LINE = re.compile(r" line (\d+)(?: to \d+)?$")
 
 
-def run_lines(content: str, named: Mapping[str, str], features: Collection[str]) -> list[RunLine]:
-    """Raises `Skip` if lit would not run the test, or would expect it to fail."""
-    named, runs = dict(named), []
-    for line, keyword, text in _directives(content):
-        try:
-            if keyword == "RUN":
-                runs.append(RunLine(line, _or_skip(text, named, features)))
-            elif keyword.endswith("DEFINE"):
-                _define(keyword, text, named)
-            else:
-                _check_conditions(keyword, text, features)
-        except Skip as skip:
-            raise Skip(skip.why, skip.reason, line) from None
-    if not runs:
+def run_lines(
+    test: Path, content: str, substitutions: Substitutions, features: Collection[str]
+) -> Iterator[tuple[int, list[list[Command]] | Skip]]:
+    """Each RUN line's number and pipelines. Raises `Skip` if lit would not run the test."""
+    script = _script(content, features)
+    if not any(isinstance(each, TestRunner.CommandDirective) for each in script):
         raise Skip(Why.NO_RUN_LINE, "it has no RUN line")
-    return runs
-
-
-def _directives(content: str) -> Iterator[tuple[int, str, str]]:
-    """Each directive's first line, keyword and text, with its continuations joined."""
-    start, keyword, parts = 0, "", list[str]()
-    for number, line in enumerate(content.split("\n"), 1):
-        if not (match := _DIRECTIVE.search(line)):
+    expander = Expander(_lit_test(test, features), substitutions)
+    for directive in script:
+        line = directive.start_line_number
+        if isinstance(directive, TestRunner.SubstDirective):
+            with failing_as_unreadable("definition", line):
+                expander.define(directive)
             continue
-        if match[1] is None or (parts and match[1] != keyword):
-            break
-        if not parts:
-            start, keyword = number, match[1]
-        text = _with_line(line[match.end() :].strip(), number)
-        parts.append(text.removesuffix("\\"))
-        if not text.endswith("\\"):
-            yield start, keyword, " ".join(parts)
-            parts = []
-    if parts:
-        reason = f"this {keyword} line ends in '\\', but no {keyword} line continues it"
-        raise Skip(Why.UNREADABLE, reason, start)
+        try:
+            with failing_as_unreadable("command"):
+                found = pipelines(expander.expanded(directive.command), expander.with_paths)
+            yield line, found
+        except Skip as skip:
+            yield line, skip
 
 
-def _with_line(text: str, number: int) -> str:
-    return _LINE.sub(
-        lambda match: str(number + (int(match[1] + match[2]) if match[1] else 0)), text
-    )
+def _lit_test(path: Path, features: Collection[str]) -> Any:
+    config = SimpleNamespace(available_features=features, limit_to_features=(), substitutions=())
+
+    def locate(_: object) -> str:
+        return str(path)
+
+    suite = SimpleNamespace(test_times=None, getSourcePath=locate, getExecPath=locate)
+    return Test.Test(suite, (path.name,), config)
 
 
-def _or_skip(text: str, named: Mapping[str, str], features: Collection[str]) -> str | Skip:
-    try:
-        return expanded(text, named, features)
-    except Skip as skip:
-        return skip
-
-
-def _define(keyword: str, text: str, named: dict[str, str]) -> None:
-    if not (match := _DEFINITION.fullmatch(text)):
-        raise Skip(Why.UNREADABLE, f"expected '{keyword}: %{{name}} = text'")
-    named[match[1]] = match[2].strip()
-
-
-def _check_conditions(keyword: str, text: str, features: Collection[str]) -> None:
-    for condition in filter(None, (each.strip() for each in text.split(","))):
-        if keyword == "XFAIL":
-            if condition == "*" or holds(condition, features):
-                raise Skip(Why.EXPECTS_FAILURE, f"XFAIL: {condition}")
-        elif holds(condition, features) != (keyword == "REQUIRES"):
-            raise Skip(Why.REQUIRES, f"{keyword}: {condition}")
+def _script(content: str, features: Collection[str]) -> list[Any]:
+    # Lit reads only a file, and only in UTF-8.
+    with tempfile.NamedTemporaryFile() as copy, failing_as_unreadable("test"):
+        copy.write(content.encode(errors="replace"))
+        copy.flush()
+        test = _lit_test(Path(copy.name), features)
+        script = TestRunner.parseIntegratedTestScript(test, require_script=False)
+        if isinstance(script, Test.Result) and script.code is Test.UNRESOLVED:
+            line = _LINE.search(script.output)
+            raise Skip(Why.UNREADABLE, script.output.replace("\n", "; "), line and int(line[1]))
+        for keyword, conditions, why in (
+            ("REQUIRES:", test.getMissingRequiredFeatures(), Why.REQUIRES),
+            ("UNSUPPORTED:", test.getUnsupportedFeatures(), Why.REQUIRES),
+            ("XFAIL:", test.xfails * test.isExpectedToFail(), Why.EXPECTS_FAILURE),
+        ):
+            if conditions:
+                written = TestRunner.parseIntegratedTestScriptCommands(copy.name, [keyword])
+                first = next((at for at, _, text in written if conditions[0] in text), None)
+                raise Skip(why, f"{keyword} {', '.join(conditions)}", first)
+    return list(script)

@@ -2,17 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from mlir_validator.workflows.lit.directives import run_lines
 from mlir_validator.workflows.lit.guards import check_options
 from mlir_validator.workflows.lit.invocations import invocation_of
-from mlir_validator.workflows.lit.shell import Command, pipelines
+from mlir_validator.workflows.lit.shell import Command
 from mlir_validator.workflows.lit.skips import Skip, Why
-from mlir_validator.workflows.lit.substitutions import with_paths
+from mlir_validator.workflows.lit.substitutions import Substitutions
 
 _ASSIGNMENT = re.compile(r"\w+=.*", re.DOTALL)
 
@@ -22,7 +21,7 @@ class Settings:
     tool_names: frozenset[str]
     """What RUN lines call the chosen tool."""
     features: frozenset[str] = frozenset()
-    substitutions: Mapping[str, str] = field(default_factory=dict)
+    substitutions: Substitutions = field(default_factory=Substitutions)
     allowed: frozenset[str] = frozenset()
 
 
@@ -38,21 +37,22 @@ class Plan:
 
 def plans_of(test: Path, content: str, settings: Settings) -> Iterator[tuple[int, Plan | Skip]]:
     """For each RUN line its plans, or else one reason. Raises `Skip` for the test as a whole."""
-    follower = _Follower(test.absolute(), settings)
+    test = test.absolute()
+    follower = _Follower(test, settings)
     seen: dict[Plan, int] = {}
-    for run in run_lines(content, settings.substitutions, settings.features):
-        outcomes = [run.text] if isinstance(run.text, Skip) else follower.line(run.text)
+    for line, found in run_lines(test, content, settings.substitutions, settings.features):
+        outcomes = [found] if isinstance(found, Skip) else follower.line(found)
         plans = [each for each in outcomes if isinstance(each, Plan)]
         skips = [each for each in outcomes if isinstance(each, Skip)]
         for plan in plans:
             if plan in seen:
-                yield run.line, Skip(Why.REPEATED, f"line {seen[plan]} runs the same passes")
+                yield line, Skip(Why.REPEATED, f"line {seen[plan]} runs the same passes")
             else:
-                seen[plan] = run.line
-                yield run.line, plan
+                seen[plan] = line
+                yield line, plan
         # A FileCheck or a diff after `&&` is not worth a word if the tool has a part in the line.
         own = [skip for skip in skips if skip.why is not Why.OTHER_PROGRAM]
-        yield from ((run.line, skip) for skip in (own if own or plans else skips[:1]))
+        yield from ((line, skip) for skip in (own if own or plans else skips[:1]))
 
 
 def plain_name(program: str) -> str:
@@ -67,11 +67,7 @@ class _Follower:
         self._files: dict[str, Plan | Skip] = {}
         """What the files that the test writes would hold. None is really written."""
 
-    def line(self, text: str) -> list[Plan | Skip]:
-        try:
-            found = pipelines(text, partial(with_paths, test=self._test))
-        except Skip as skip:
-            return [skip]
+    def line(self, found: list[list[Command]]) -> list[Plan | Skip]:
         return [*map(self._pipeline, found)] or [Skip(Why.NO_PASS, "the RUN line is empty")]
 
     def _pipeline(self, commands: list[Command]) -> Plan | Skip:

@@ -1,25 +1,16 @@
-"""A RUN line's commands, as lit's own shell would split it. Nothing here runs or expands them."""
+"""A RUN line's commands, as lit's own shell splits it. Nothing here runs or expands them."""
 
-import re
-import shlex
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
-from mlir_validator.workflows.lit.skips import Skip, Why
-
-_TOKEN = re.compile(
-    r"""\s+
-    | (?P<operator> && | \|\| | \|& | \| | ; )
-    | (?P<redirection> \d?(?:>>|>&|>|<<|<&|<) | &>>? )
-    | (?P<word> (?: [^\s'"\\|&;<>] | \\. | '[^']*' | "(?:[^"\\]|\\.)*+" )++ )
-    | (?P<stray> . )""",
-    re.VERBOSE | re.DOTALL,
-)
+from lit.ShCommands import Seq
+from lit.ShUtil import ShParser
 
 
 @dataclass
 class Command:
-    words: list[str] = field(default_factory=list)
+    words: list[str]
     stdin: str | None = None
     stdout: str | None = None
     appends: bool = False
@@ -27,41 +18,28 @@ class Command:
 
 def pipelines(line: str, expand: Callable[[str], str] = str) -> list[list[Command]]:
     """Those joined by `&&`, `||` or `;`, in order. `expand` is applied to each word."""
-    found = [[Command()]]
-    tokens = _tokens(line, expand)
-    for kind, text in tokens:
-        command = found[-1][-1]
-        if kind == "word":
-            command.words.append(text)
-        elif kind == "redirection":
-            following, place = next(tokens, ("", ""))
-            if following != "word":
-                raise Skip(Why.UNREADABLE, f"no file follows '{text}'")
-            _redirect(command, text, place)
-        elif not command.words:
-            raise Skip(Why.UNREADABLE, f"no command comes before '{text}'")
-        elif text in ("|", "|&"):
-            found[-1].append(Command())
-        else:
-            found.append([Command()])
-    if not found[-1][-1].words and len(found.pop()) > 1:
-        raise Skip(Why.UNREADABLE, "no command follows '|'")
-    return found
+    if not line:
+        return []
+    # The blank is for lit's lexer, which looks one character past an operator.
+    rest, later = ShParser(f"{line} ").parse(), []
+    while isinstance(rest, Seq):
+        if rest.op == "&":
+            raise ValueError("lit runs nothing in the background")
+        later.append(rest.rhs)
+        rest = rest.lhs
+    found = (rest, *reversed(later))
+    return [[_command(parsed, expand) for parsed in each.commands] for each in found]
 
 
-def _tokens(line: str, expand: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    for match in _TOKEN.finditer(line):
-        if match.lastgroup == "stray":
-            problem = "a quote is never closed" if match[0] in "'\"" else f"a stray '{match[0]}'"
-            raise Skip(Why.UNREADABLE, problem)
-        if match.lastgroup == "word":
-            yield "word", expand("".join(shlex.split(match[0])))
-        elif match.lastgroup:
-            yield match.lastgroup, match[0]
-
-
-def _redirect(command: Command, operator: str, place: str) -> None:
-    if operator in ("<", "0<"):
-        command.stdin = place
-    elif operator.lstrip("1&") in (">", ">>") or (operator == ">&" and not place.isdigit()):
-        command.stdout, command.appends = place, operator.endswith(">>")
+def _command(parsed: Any, expand: Callable[[str], str]) -> Command:
+    command = Command([expand(str(word)) for word in parsed.args])
+    for (operator, *descriptor), word in parsed.redirects:
+        if isinstance(word, tuple):
+            raise ValueError(f"no file follows '{operator}'")
+        place = expand(str(word))
+        writes = operator in (">", ">>", "&>") or (operator == ">&" and not place.isdigit())
+        if operator == "<" and descriptor in ([], [0]):
+            command.stdin = place
+        elif writes and descriptor in ([], [1]):
+            command.stdout, command.appends = place, operator == ">>"
+    return command

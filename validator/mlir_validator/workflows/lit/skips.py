@@ -1,5 +1,8 @@
 """Why a test, a RUN line or a chunk gets no verdict."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 
@@ -22,3 +25,15 @@ class Skip(Exception):
         self.why = why
         self.reason = reason
         self.line = line
+
+
+@contextmanager
+def failing_as_unreadable(what: str, line: int | None = None) -> Iterator[None]:
+    """Lit explains some mistakes in a `ValueError`, and trips over others in many ways."""
+    try:
+        yield
+    except (ValueError, re.error) as error:
+        said = str(error).replace("\n", "; ")
+        raise Skip(Why.UNREADABLE, f"lit cannot read this {what}: {said}", line) from None
+    except (AssertionError, AttributeError, IndexError, OverflowError, RecursionError):
+        raise Skip(Why.UNREADABLE, f"lit cannot read this {what}", line) from None

@@ -51,7 +51,7 @@ def chunks_of(tests: Sequence[Path], settings: Settings) -> Iterator[Chunk | Chu
     """The chunks to check, and the results of whatever is skipped, in the suite's order."""
     configured = cache(substitutions_for)
     for test in tests:
-        named = configured(test.absolute().parent) | dict(settings.substitutions)
+        named = configured(test.absolute().parent).after(settings.substitutions)
         place = ChunkResult(test=str(test))
         try:
             content = _load(test).content
