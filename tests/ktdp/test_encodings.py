@@ -36,7 +36,7 @@ def written(source, indices=(), count=4, at=s.Y):
         m = UnrollingMachine(Inputs({}, contents, True), semantics, True, module, budget)
         if run(m, Problem(kernel, kernel, semantics)).results is None:
             return m.violations[-1].reason
-        memory = m.state(m.externals[DATA]).contents
+        memory = m.memory.state(m.memory.externals[DATA]).contents
         return [literal_value(memory.at([integer(at + n)]).value) for n in range(count)]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from mlir_encodings.dialects.shared.support import check_supported
 from mlir_encodings.ir.symbols import definitions
 from mlir_encodings.machine import Semantics
+from mlir_encodings.machine.choices import Choices
 from mlir_encodings.machine.inputs import Contents, Inputs, Special
 from mlir_encodings.terms import FALSE, TRUE, integer
 from mlir_encodings.terms.core import term_scope
@@ -25,15 +26,21 @@ from mlir_validator.syntax import Text, read_program
 POISON = "poison"
 
 
-class _ExactMachine(UnrollingMachine):
+class _ExactChoices(Choices):
     def relaxed(self, exact, flags, operands):
         return exact
 
-    def resolve(self, visits):
-        return [Scalar.of(element) for element in usual(visits.run())]
-
     def new_choice(self, site, instance):
         return FALSE
+
+
+class _ExactMachine(UnrollingMachine):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.choices = _ExactChoices(self)
+
+    def resolve(self, visits):
+        return [Scalar.of(element) for element in usual(visits.run())]
 
 
 @dataclass
@@ -81,8 +88,8 @@ def execute(text, *arguments, function="f", as_source=False):
             violation = machine.violations[-1]
             return Outcome(None, {}, violation.reason.format(*violation.details))
         memory = {
-            name: _listed(machine.state(buffer).contents)
-            for name, buffer in machine.externals.items()
+            name: _listed(machine.memory.state(buffer).contents)
+            for name, buffer in machine.memory.externals.items()
             if buffer.observed
         }
         return Outcome([_listed(result) for result in results], memory, None)

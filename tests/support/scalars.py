@@ -23,14 +23,12 @@ class NotingMachine(UnrollingMachine):
             Inputs(concrete=True), semantics or Semantics(), True, Op("builtin.module"), budget
         )
         self.reasons = []
+        self.choices.new_choice = lambda site, instance: FALSE
 
     def poisons(self, condition, reason, *details):
         if condition is TRUE:
             self.reasons.append(reason.format(*details))
         return condition
-
-    def new_choice(self, site, instance):
-        return FALSE
 
     def doubt_if(self, condition, reason):
         self.poisons(condition, reason)

@@ -29,4 +29,4 @@ def poison(m: Machine, op: Op) -> Data:
     contents = Tensor.splat(shape_of(type, sizes), Scalar.poisoned(result_type(op)))
     if not isinstance(type, MemRefType):
         return contents
-    return m.poisoned(new_buffer(m, contents), TRUE)
+    return m.memory.poisoned(new_buffer(m, contents), TRUE)

@@ -1,14 +1,17 @@
 """Running regions, with the branches between their blocks."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Block, MemRefType, Op, Region, ShapedType, Type
 from mlir_encodings.ir.block_graphs import joins, live_values, loop_tests
 from mlir_encodings.ir.traits import Forwards, Terminator, Unreachable
-from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.cycles import Cycles
+from mlir_encodings.machine.interpreter import Machine
+from mlir_encodings.machine.iteration import LoopStep, LoopTest
+from mlir_encodings.machine.violations import OutOfReach
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import scalar_type
@@ -80,7 +83,7 @@ class _Walk:
         m, cycles = self.m, Cycles()
         while block is not stop:
             m.spend()
-            if m.has_cycled(cycles, block, state):
+            if _has_cycled(m, cycles, block, state):
                 m.require(FALSE, "the loop never ends")
                 return None
             if block in self.tests and (leaving := self._as_counted_loop(block, state, forks)):
@@ -176,3 +179,42 @@ class _Walk:
         if len(reached) < 2:
             return reached[0] if reached else None
         return [choose(edges[0].condition, a, b) for a, b in zip(*reached, strict=True)]
+
+
+def _has_cycled(m: Machine, cycles: Cycles, place: Hashable, values: Sequence[Data]) -> bool:
+    """Whether a loop was at `place` before, with the same `values` and the same memory."""
+    buffers = tuple((buffer, state.live) for buffer, state in m.memory.heap.items())
+    contents = [state.contents for state in m.memory.heap.values()]
+    # The outside may answer differently each time, so a loop with effects never repeats.
+    return cycles.is_back((place, m.outside.effect_count, buffers), [*values, *contents])
+
+
+def while_loop(
+    m: Machine, carried: Sequence[Data], test: LoopTest, body: LoopStep, undecided_trips: int = 0
+) -> list[Data]:
+    """`test` gives a condition and values. If it holds they go to `body`, else are returned."""
+    cycles = Cycles()
+
+    def trip(before: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+        runs, passed = test(before)
+        with m.under(runs):
+            return runs, body(passed)
+
+    for trips in itertools.count():
+        m.spend()
+        carried = m.skipping(trips, carried, trip)
+        is_back = _has_cycled(m, cycles, None, carried)
+        condition, values = test(carried)
+        if is_back:
+            m.require(FALSE, "the loop never ends")
+            return list(values)
+        if condition is not TRUE:
+            break
+        carried = body(values)
+
+    def again() -> Sequence[Data]:
+        if not m.may_repeat(undecided_trips):
+            return values
+        return while_loop(m, body(values), test, body, undecided_trips + 1)
+
+    return m.branch(condition, again, lambda: values)

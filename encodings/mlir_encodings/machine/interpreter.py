@@ -1,122 +1,263 @@
-"""The last layer of the machine: running blocks by looking up each op's encoding."""
+"""The machine: it runs ops by their encodings, and records what a run needs to be defined."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 from mlir_encodings.errors import InternalError, LocatedError, Malformed, Unsupported
-from mlir_encodings.ir import Block, FloatType, Op, Value
+from mlir_encodings.ir import Block, FloatType, Op, ScalarType, Value
 from mlir_encodings.ir.traits import CallsOut, PassesPoisonSizes, Terminator
-from mlir_encodings.machine.cycles import Cycles
+from mlir_encodings.machine.choices import Choices
 from mlir_encodings.machine.inputs import Inputs
-from mlir_encodings.machine.memory import Memory
-from mlir_encodings.machine.paths import Order, Semantics
+from mlir_encodings.machine.iteration import (
+    Branch,
+    LoopBody,
+    LoopStep,
+    LoopTest,
+    Mask,
+    Order,
+    Range,
+    Step,
+)
+from mlir_encodings.machine.memory import BufferState, Memory
+from mlir_encodings.machine.outside import Effect, Handed, Outside, Visible
+from mlir_encodings.machine.semantics import Semantics
+from mlir_encodings.machine.violations import CertainUB, Detail, Violation, ViolationKind
+from mlir_encodings.origins import Moved
 from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of, misfit_of
-from mlir_encodings.terms import ZERO, Term, elements, ite
-from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    all_of,
+    elements,
+    ite,
+)
+from mlir_encodings.terms.elements import UNSPECIFIED
+from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import has_type, result_type
-from mlir_encodings.values.windows import Index, same_index
-
-
-@dataclass(frozen=True)
-class Visible:
-    """What code outside sees of one buffer, at a call or after the return."""
-
-    buffer: Buffer
-    escape: Term
-    """For the function's own, a number that says where it was first handed out, or 0."""
-    live: Term
-    contents: Tensor
-    before: Tensor | None
-    """What it held when that code last had it, if that is the same in both programs."""
-
-
-@dataclass(frozen=True)
-class Handed:
-    """A memref that code outside is given."""
-
-    memref: MemRef
-    escapes: tuple[Term, ...]
-    """For each of its places, as in `Visible`."""
-    is_known: Term
-    """When its buffer was handed out before."""
-    live: Term
-    follows_a_free: bool
-    """Whether it may have the address of a buffer that was handed out and then freed."""
-
-
-@dataclass(frozen=True)
-class Effect:
-    """Something that the outside sees. It happens where `guard` holds, as effect `number`."""
-
-    op: Op
-    name: str
-    guard: Term
-    number: Term
-    operands: tuple[Scalar | Tensor, ...]
-    handed: Mapping[int, Handed] = field(default_factory=dict)
-    memory: tuple[Visible, ...] = ()
-    threads: tuple[tuple[Order, Term, Term], ...] = ()
-    """For each loop around it that has no order, the first effect of it, and of this iteration."""
+from mlir_encodings.values.windows import (
+    Index,
+    Window,
+    same_index,
+    single,
+    within,
+)
 
 
 def _listed(results: Data | Sequence[Data] | None) -> Sequence[Data]:
     return () if results is None else results if isinstance(results, Sequence) else (results,)
 
 
-class Machine(Memory):
-    """What an encoding receives as its first argument."""
+class Machine(ABC):
+    """What an encoding receives as its first argument. An engine supplies the loops."""
 
     def __init__(self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op) -> None:
-        super().__init__(inputs, semantics, is_source, module)
+        self.inputs, self.semantics, self.is_source, self.module = (
+            inputs,
+            semantics,
+            is_source,
+            module,
+        )
+        self.op = module
+        """The op being encoded."""
+        self.path = TRUE
+        """The condition under which it runs."""
+        self.variables: tuple[Term, ...] = ()
+        """The points of the enclosing loops, where the engine keeps those symbolic."""
+        self.violations: list[Violation] = []
+        self.assumptions: set[str] = set()
+        """What was taken for granted without a condition to show for it."""
+        self.halted = FALSE
+        """When an earlier call has not returned, so that nothing from here on happens."""
+        self.doubts: dict[str, Term] = {}
+        """When no counterexample may rest on the run, by reason."""
         self.values: dict[Value, Data] = {}
         self.calls: list[Op] = []
         """The functions that are running, outermost first."""
         self.points: list[Index] = []
         """The current points of the enclosing structured ops."""
-        self.effects: list[Effect] = []
-        self.effect_count = ZERO
-        self.escapes: dict[Buffer, Term] = {}
-        """The function's own buffers that code outside may have, each with its `Visible.escape`."""
-        self.left: dict[Buffer, Tensor] = {}
-        """What the last call left in each buffer."""
-        self.has_called = False
-        self.call_back: Callable[[], None] | None = None
-        """In a replay, runs the public functions that a call without a body calls in turn."""
-        self.observations: list[tuple[str, Tensor]] = []
-        """What those functions give, by name."""
         self.watchers: dict[Op, Callable[[Op], None]] = {}
         """Each is called after its op has run."""
         self.has_poison_sizes = False
-        self.stack: list[Buffer] = []
-        """The stack allocations of the open scopes, oldest first."""
+        self.moves: list[Moved] = []
+        self.is_pure = False
+        """Whether the op that is running may have no effect."""
+        self.choices, self.memory, self.outside = Choices(self), Memory(self), Outside()
 
-    def has_cycled(self, cycles: Cycles, place: Hashable, values: Sequence[Data]) -> bool:
-        # The outside may answer differently each time, so a loop with effects never repeats.
-        return super().has_cycled(cycles, (place, self.effect_count), values)
+    @property
+    def assumed(self) -> set[str]:
+        """Every assumption that the run has used so far."""
+        return self.assumptions | {
+            h.reason for h in self.violations if h.kind is ViolationKind.ASSUMED
+        }
+
+    def require(self, condition: Term, reason: str, *details: Detail) -> None:
+        """It is UB to get here unless `condition` holds. `reason` says what went wrong."""
+        self._record(ViolationKind.UB, condition, reason, details)
+
+    def assume(self, condition: Term, assumption: str) -> None:
+        """Leave out the inputs on which the source gets here and `condition` fails."""
+        if self.is_source:
+            self._record(ViolationKind.ASSUMED, condition, assumption, ())
+
+    def approximate_unless(self, condition: Term, reason: str) -> None:
+        """The encoding is right only if `condition` holds, so nothing is proved without it."""
+        self._record(ViolationKind.APPROXIMATED, condition, reason, ())
+
+    def open_if(self, condition: Term, reason: str, is_usual: bool = False) -> None:
+        """MLIR leaves more than a result open if `condition` holds, and the encoding has picked.
+
+        A source may behave as picked. A target need not, so it has no proof. No counterexample
+        rests on the pick, unless it `is_usual` and the target's.
+        """
+        if not self.is_source:
+            self._record(ViolationKind.OPEN, ~condition, reason, ())
+        if self.is_source or not is_usual:
+            self.doubt_if(condition, reason)
+
+    def doubt_if(self, condition: Term, reason: str) -> None:
+        """No counterexample may rest on this run if `condition` holds."""
+        if (when := self.path & condition) is not FALSE:
+            self.doubts[reason] = self.doubts.get(reason, FALSE) | when
+
+    def _record(
+        self, kind: ViolationKind, condition: Term, reason: str, details: tuple[Detail, ...]
+    ) -> None:
+        if condition is TRUE:
+            return
+        if (failure := all_of((self.path, ~self.halted, ~condition))) is not FALSE:
+            self.add_violation(
+                Violation(kind, failure, self.op, reason, details, self.variables, self.path)
+            )
+
+    def add_violation(self, violation: Violation) -> None:
+        self.violations.append(violation)
+        if violation.condition is TRUE and violation.kind is not ViolationKind.OPEN:
+            raise CertainUB
+
+    @contextmanager
+    def under(self, condition: Term) -> Iterator[None]:
+        """What is required, loaded or called inside counts only where `condition` holds.
+
+        Stores are not covered: they need `branch`, or a mask.
+        """
+        outer, self.path = self.path, self.path & condition
+        try:
+            yield
+        finally:
+            self.path = outer
+
+    @contextmanager
+    def without_effects(self) -> Iterator[None]:
+        outer, self.is_pure = self.is_pure, True
+        try:
+            yield
+        finally:
+            self.is_pure = outer
+
+    def require_effects_allowed(self) -> None:
+        if self.is_pure:
+            raise self.op.unsupported("with its side effect, inside an op that computes elements,")
+
+    def index(self, value: Data, role: str = "an index") -> Term:
+        """The integer in `value`, which must not be poison, since it is used as `role`."""
+        if not isinstance(value, Scalar):
+            raise Malformed(f"expected a scalar as {role}")
+        self.require(~value.poison, "poison is used as {}", role)
+        return value.signed
+
+    def indices(self, values: Sequence[Data], role: str = "an index") -> Index:
+        return tuple([self.index(value, role) for value in values])
+
+    def condition(self, value: Data, role: str = "a branch condition") -> Term:
+        return self.index(value, role).ne(0)
+
+    def poisons(self, condition: Term, reason: str, *details: Detail) -> Term:
+        """`condition`, noted as a reason why the op's result is poison."""
+        return condition
+
+    def choose(self, kind: str) -> Term:
+        """A new choice: see `Choices.choose`."""
+        return self.choices.choose(kind)
+
+    def unspecified(self, type: ScalarType, shape: Sequence[Term]) -> Tensor:
+        """Arbitrary but fixed contents, different each time that the op runs."""
+        name = f"{UNSPECIFIED} {'source' if self.is_source else 'target'} {self.choices.ordinal()}"
+        return self.inputs.tensor(name, type, shape, self.choices.instance(name))
+
+    def moved(self, move: Moved) -> Scalar:
+        """The moved value again, with an origin that a counterexample's story can tell."""
+        self.moves.append(move)
+        copy = Scalar.of(move.value.element)
+        copy.origin = move
+        return copy
+
+    def require_in_bounds(self, index: Sequence[Term], shape: Sequence[Term]) -> None:
+        self.require(within(index, shape), "the index {} is outside the shape {}", index, shape)
+
+    def load(self, source: Tensor | MemRef, index: Sequence[Term]) -> Scalar:
+        """One element of a tensor or a memref. Out of bounds is UB."""
+        self.require_in_bounds(index, source.shape)
+        return self.memory.element(source, index)
+
+    def store(self, memref: MemRef, index: Sequence[Term], value: Scalar) -> None:
+        self.require_in_bounds(index, memref.shape)
+        self.memory.write(memref, Tensor.splat((), value), single(index))
+
+    def branch(self, condition: Term, then: Branch, otherwise: Branch = tuple) -> list[Data]:
+        """Run one side if `condition` is a literal. Else run both, and merge values and memory."""
+        if (self.path & condition) is FALSE or (self.path & ~condition) is FALSE:
+            return list(otherwise() if (self.path & condition) is FALSE else then())
+        before = dict(self.memory.heap)
+        with self.under(condition):
+            then_values = then()
+        then_heap, self.memory.heap = self.memory.heap, before
+        with self.under(~condition):
+            else_values = otherwise()
+        self.memory.merge(condition, then_heap)
+        return [choose(condition, a, b) for a, b in zip(then_values, else_values, strict=True)]
+
+    def effect(
+        self,
+        name: str,
+        operands: Sequence[Scalar | Tensor],
+        handed: Mapping[int, Handed] | None = None,
+        memory: Sequence[Visible] = (),
+    ) -> Term:
+        """Record an effect, and give its number in the run.
+
+        The other program must have one with that name and number, and with refining operands.
+        What the outside answers should be read from `inputs`, with the number as a first index.
+        """
+        self.require_effects_allowed()
+        number = self.outside.effect_count
+        seen = tuple(operands), handed or {}, tuple(memory)
+        self.outside.effects.append(Effect(self.op, name, self.path & ~self.halted, number, *seen))
+        self.outside.effect_count = number + ite(self.path, 1, 0)
+        return number
+
+    def parts(self) -> list[object]:
+        """The objects that hold the state of a run."""
+        return [self, self.memory, self.outside, self.choices]
 
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Whatever runs inside leaves no trace."""
-        saved = dict(vars(self))
-        containers = {key: x for key, x in saved.items() if isinstance(x, list | dict | set)}
-        vars(self).update({key: copy.copy(value) for key, value in containers.items()})
+        saved = [(vars(part), dict(vars(part))) for part in self.parts()]
+        for state, old in saved:
+            state.update(
+                {k: copy.copy(x) for k, x in old.items() if isinstance(x, list | dict | set)}
+            )
         try:
             yield
         finally:
-            vars(self).clear()
-            vars(self).update(saved)
-
-    def external(self, name: str, make: Callable[[], Buffer]) -> Buffer:
-        """A buffer that outlives the run, made on first use. Both programs must name it alike."""
-        if name not in self.externals:
-            buffer = self.externals[name] = make()
-            if self.has_called and buffer.observed and buffer.origin is Origin.FRESH:
-                raise self.op.unsupported(f"on {name}, which an earlier call may have changed,")
-        return self.externals[name]
+            for state, old in saved:
+                state.clear()
+                state.update(old)
 
     def operands(self, op: Op) -> list[Data]:
         try:
@@ -131,6 +272,17 @@ class Machine(Memory):
             if not has_type(value, name.type):
                 raise Malformed(f"{name.name} cannot have the type {name.type}")
             self.values[name] = value
+
+    @contextmanager
+    def calling(self, function: Op) -> Iterator[None]:
+        """Run the inside as a new call of `function`, with SSA values of its own."""
+        outer, self.values = self.values, {}
+        self.calls.append(function)
+        try:
+            yield
+        finally:
+            self.calls.pop()
+            self.values = outer
 
     def run_block(self, block: Block, arguments: Sequence[Data] = ()) -> list[Data]:
         """Run all ops of `block` but its terminator, and give the terminator's operands."""
@@ -213,7 +365,7 @@ class Machine(Memory):
             return None
 
         def apply(left: Term, right: Term, *choices: Term) -> Term:
-            with self.choosing(choices):
+            with self.choices.given(choices):
                 [result] = _listed(encoding.function(self, op, Scalar.of(left), Scalar.of(right)))
             assert isinstance(result, Scalar)
             return result.element
@@ -224,35 +376,107 @@ class Machine(Memory):
             (accumulator.element, term.element),
         )
         may_choose = isinstance(term.type, FloatType) and (ANY_ORDER[op.name].exact or flags)
-        made = self.choices_in(lambda: apply(*parts)) if may_choose else []
+        made = self.choices.made_in(lambda: apply(*parts)) if may_choose else []
         return Scalar.of(elements.combine(combiner, *parts, *made))
 
-    @contextmanager
-    def calling(self, function: Op) -> Iterator[None]:
-        """Run the inside as a new call of `function`, with SSA values of its own."""
-        outer, self.values = self.values, {}
-        self.calls.append(function)
-        try:
-            yield
-        finally:
-            self.calls.pop()
-            self.values = outer
+    def tabulate(
+        self, shape: Sequence[Term], type: ScalarType, compute: Callable[[Index], Scalar]
+    ) -> Tensor:
+        return self.tabulate_many(shape, [type], lambda point: [compute(point)])[0]
 
-    def effect(
+    def for_each(self, shape: Sequence[Term], check: Callable[[Index], object]) -> None:
+        """Run `check` at each point, for what it requires."""
+
+        def nothing(point: Index) -> list[Scalar]:
+            check(point)
+            return []
+
+        self.tabulate_many(shape, [], nothing)
+
+    # What each engine does in its own way.
+
+    @abstractmethod
+    def spend(self, work: int = 1) -> None:
+        """Account for work, so that the engine can stop a run that is too long."""
+
+    @abstractmethod
+    def tabulate_many(
         self,
-        name: str,
-        operands: Sequence[Scalar | Tensor],
-        handed: Mapping[int, Handed] | None = None,
-        memory: Sequence[Visible] = (),
-    ) -> Term:
-        """Record an effect, and give its number in the run.
+        shape: Sequence[Term],
+        types: Sequence[ScalarType],
+        compute: Callable[[Index], Sequence[Scalar]],
+    ) -> list[Tensor]:
+        """Tensors whose elements `compute` gives. It may require and load, but not store."""
 
-        The other program must have one with that name and number, and with refining operands.
-        What the outside answers should be read from `inputs`, with the number as a first index.
+    @abstractmethod
+    def reduce(
+        self,
+        extents: Sequence[Term],
+        initial: Sequence[Scalar],
+        step: Step,
+        ordered: bool = False,
+        mask: Mask | None = None,
+        is_tree: bool = False,
+    ) -> list[Scalar]:
+        """Fold `step` over the points of a box that `mask` keeps. It may not store.
+
+        This is a declared reduction. It visits in any order, unless `ordered` or the user asks for
+        row-major, and the regrouping of floats applies to it. A tree never has an order.
         """
-        self.require_effects_allowed()
-        number = self.effect_count
-        seen = tuple(operands), handed or {}, tuple(memory)
-        self.effects.append(Effect(self.op, name, self.path & ~self.halted, number, *seen))
-        self.effect_count = number + ite(self.path, 1, 0)
-        return number
+
+    @abstractmethod
+    def loop(
+        self,
+        ranges: Sequence[Range],
+        carried: Sequence[Data],
+        body: LoopBody,
+        order: Order = Order.SEQUENTIAL,
+    ) -> list[Data]:
+        """Run `body` at each point of `ranges`. Only a sequential loop may carry values."""
+
+    @abstractmethod
+    def may_repeat(self, undecided_trips: int) -> bool:
+        """Whether to follow a loop further, after that many trips whose test was not a literal.
+
+        If not, the engine has recorded that this path is beyond it.
+        """
+
+    @abstractmethod
+    def overwrite(
+        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
+    ) -> Tensor:
+        """`destination`, with `source` put at the points of `window` that `mask` keeps."""
+
+    @abstractmethod
+    def scatter(
+        self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
+    ) -> Tensor:
+        """As `overwrite`, but points that share an index land in any order."""
+
+    def counted_loop(
+        self, carried: Sequence[Data], test: LoopTest, body: LoopStep
+    ) -> list[Data] | None:
+        """As `while_loop`, if the engine has a better way than trip by trip. Else None."""
+        return None
+
+    def skipping(self, trips: int, carried: Sequence[Data], trip: LoopTest) -> Sequence[Data]:
+        """After that many trips, an engine may take more in a faster way, and give their values.
+
+        `trip` gives whether the loop goes on, and the values after one more trip if it does.
+        """
+        return carried
+
+    def entry_state(self, buffer: Buffer) -> BufferState:
+        return BufferState(buffer.initial)
+
+    def has_lane(self, mask: Mask, shape: Index) -> Term:
+        """It can hold if `mask` keeps some point. An engine may tell more."""
+        return TRUE
+
+    def perhaps_aliased(self, tensor: Tensor, memref: MemRef, reason: str) -> MemRef:
+        """One of the two is a copy of the other, though it may be an alias, and that may show.
+
+        Gives the buffer to use for `tensor`.
+        """
+        self.open_if(TRUE, reason)
+        return memref

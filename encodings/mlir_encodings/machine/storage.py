@@ -11,8 +11,8 @@ from mlir_encodings.values import Buffer, MemRef, Tensor, choose
 from mlir_encodings.values.windows import Index, Window, same_index
 
 if TYPE_CHECKING:
-    from mlir_encodings.machine.memory import Memory
-    from mlir_encodings.machine.paths import Mask
+    from mlir_encodings.machine.interpreter import Machine
+    from mlir_encodings.machine.iteration import Mask
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Write:
 class Storage:
     """Each buffer has elements of its own."""
 
-    def __init__(self, m: Memory) -> None:
+    def __init__(self, m: Machine) -> None:
         self.m = m
 
     def admit(self, memref: MemRef) -> None:
@@ -44,7 +44,7 @@ class Storage:
         return first is second or (self.is_shared(first) and self.is_shared(second))
 
     def contents(self, buffer: Buffer) -> Tensor:
-        return self.m.state(buffer).contents
+        return self.m.memory.state(buffer).contents
 
     def visible(self, buffer: Buffer) -> Tensor:
         """What code outside sees of it."""
@@ -68,7 +68,7 @@ class Storage:
         return False
 
     def write(self, buffer: Buffer, write: Write) -> None:
-        m, old = self.m, self.m.state(buffer)
+        m, old = self.m, self.m.memory.state(buffer)
         put = m.scatter if write.any_order and not write.window.is_one_to_one else m.overwrite
         self._set(buffer, put(old.contents, write.window, write.source, write.mask), write.guard)
 
@@ -77,6 +77,6 @@ class Storage:
         self._set(buffer, contents, guard)
 
     def _set(self, buffer: Buffer, contents: Tensor, guard: Term) -> None:
-        old = self.m.state(buffer)
+        old = self.m.memory.state(buffer)
         if (new := choose(guard, contents, old.contents)) is not old.contents:
-            self.m.heap[buffer] = replace(old, contents=new)
+            self.m.memory.heap[buffer] = replace(old, contents=new)

@@ -110,3 +110,8 @@ def replace_terms(roots: Sequence[Term], replacements: Mapping[Term, Term]) -> l
         known = replacements.get(term)
         done[term] = rebuild(term, [done[arg] for arg in term.args]) if known is None else known
     return [done[root] for root in roots]
+
+
+def outer_folds(terms: Sequence[Term]) -> list[Term]:
+    """The fold results in `terms` that are not inside another fold."""
+    return [t for t in subterms(terms, lambda term: term.kind != "result") if t.kind == "result"]

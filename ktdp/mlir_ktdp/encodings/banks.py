@@ -103,7 +103,7 @@ def _new_bank(m: Machine, name: str, space: str, width: int) -> Bank:
         if other == space and isinstance(element, ScalarType) and element.width == width:
             types.add(element)
     type, shape = _stored_type(types or {_ENTRY}, width), (integer(ADDRESSES),)
-    siblings = [b for b in m.externals.values() if isinstance(b, Bank) and b.space == space]
+    siblings = [b for b in m.memory.externals.values() if isinstance(b, Bank) and b.space == space]
     footprints = siblings[0].footprints if siblings else {}
     if space.startswith('"'):
         unwritten = Tensor.splat(shape, Scalar.poisoned(type))
@@ -125,7 +125,7 @@ def _new_bank(m: Machine, name: str, space: str, width: int) -> Bank:
 
 def _bank(m: Machine, space: str, width: int) -> Bank:
     name = f"{space} memory ({width}-bit)"
-    bank = m.external(name, lambda: _new_bank(m, name, space, width))
+    bank = m.memory.external(name, lambda: _new_bank(m, name, space, width))
     assert isinstance(bank, Bank)
     return bank
 

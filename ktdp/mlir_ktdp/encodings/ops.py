@@ -116,12 +116,12 @@ def load(m: Machine, op: Op, tile: Tile) -> Tensor:
         raise op.unsupported("of anything but a tensor")
     _require_compatible(op, tile.view.element_type, result_type(op))
     tile.check(m, False)
-    loaded = _converted(m.read(view_of(tile.view.bank), tile.window), result_type(op))
+    loaded = _converted(m.memory.read(view_of(tile.view.bank), tile.window), result_type(op))
     loaded = tile.traced(m, loaded, writes=False)
     if tile.view.bank.is_address_buffer:
         reason = "the entry that tile position {} reads was never written, or is poison"
         m.for_each(loaded.shape, lambda at: m.require(~loaded.at(at).poison, reason, at))
-    if not m.is_source or not m.loop_depth:
+    if not m.is_source or not m.memory.loop_depth:
         return loaded
     # Outside the view there is UB anyway. Saying so shows which writes a gather cannot meet.
     undefined = Scalar.poisoned(loaded.element_type)
@@ -140,7 +140,7 @@ def store(m: Machine, op: Op, data: Tensor, tile: Tile) -> None:
         # Memory that also holds other types keeps bits, and those of a NaN are our pick.
         m.for_each(shape, lambda at: bits_of(m, data.at(at).value))
     values = tile.traced(m, _converted(data, bank.type), writes=True)
-    m.write(view_of(bank), values, tile.window, any_order=True)
+    m.memory.write(view_of(bank), values, tile.window, any_order=True)
 
 
 def _grid(function: Op) -> tuple[int, ...]:

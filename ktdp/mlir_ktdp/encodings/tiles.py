@@ -117,7 +117,7 @@ def looked_up(m: Machine, view: View, shape: Index, coordinate: Subscripts) -> T
     with m.under(has_elements(shape)):
         note_access(m, view, view.whole_reach, False)
     window = _window(view, shape, coordinate)
-    stored = m.read(view_of(view.bank), window)
+    stored = m.memory.read(view_of(view.bank), window)
     found = Tensor(
         shape, view.element_type, lambda at: reinterpreted(stored.at(at), view.element_type)
     )

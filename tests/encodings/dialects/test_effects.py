@@ -46,7 +46,7 @@ def test_a_call_reads_and_writes_just_the_memory_that_it_can_reach(body, declara
 
 def test_a_freed_buffer_is_left_alone():
     run = running(FRESH + TAKE + STORE + LOAD + "memref.dealloc %m : !m\n" + TICK)
-    assert (run.machine.violations, run.machine.effects[-1].operands) == ([], ())
+    assert (run.machine.violations, run.machine.outside.effects[-1].operands) == ([], ())
 
 
 def test_each_effect_gets_an_answer_of_its_own():
@@ -56,7 +56,11 @@ def test_each_effect_gets_an_answer_of_its_own():
 
 def test_attributes_tell_opaque_ops_apart():
     def name(attributes):
-        return running(f'%r = "test.op"() {{{attributes}}} : () -> i32').machine.effects[0].name
+        return (
+            running(f'%r = "test.op"() {{{attributes}}} : () -> i32')
+            .machine.outside.effects[0]
+            .name
+        )
 
     assert name("a = 1, b = 2") == name("b = 2, a = 1") != name("a = 2, b = 1")
 

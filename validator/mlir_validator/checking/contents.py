@@ -9,6 +9,8 @@ from mlir_encodings.terms.elements import is_unspecified
 
 
 class Unpaired(OutOfReach):
+    """The allocations of the two programs do not correspond."""
+
     def __init__(self, message: str = "", location: None = None) -> None:
         super().__init__(
             "the source computes with the contents of a fresh allocation, "

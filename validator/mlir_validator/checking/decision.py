@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
+from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs
 from mlir_encodings.terms.printing import show
@@ -13,6 +14,7 @@ from mlir_validator.checking.bounded.check import SECOND_CHECK_SHARE, BoundedChe
 from mlir_validator.checking.contents import Unpaired, allocations_in, pair_allocations
 from mlir_validator.checking.diagnostics import (
     dropped_assertions,
+    is_float,
     new_fusing,
     order_dependence,
     vacuity,
@@ -24,11 +26,10 @@ from mlir_validator.checking.obligations.traces import Trace, run
 from mlir_validator.checking.options import Method
 from mlir_validator.checking.overlap.extension import WithOverlap
 from mlir_validator.checking.prover.goals import Mismatch
-from mlir_validator.checking.prover.machine import SymbolicMachine
 from mlir_validator.checking.prover.picks import ChoosesAgain
-from mlir_validator.checking.prover.prove import Prover, run_target, source_machine
+from mlir_validator.checking.prover.prove import Prover
 from mlir_validator.checking.prover.pruning import Pruner
-from mlir_validator.checking.prover.summaries import CannotSummarise
+from mlir_validator.checking.prover.summarising import ProvingMachine, Summarising, run_target
 from mlir_validator.checking.read_only import with_constant_arguments
 from mlir_validator.checking.replay.whole import Refuted
 from mlir_validator.checking.search.far_inputs import search_layouts, search_long_runs
@@ -36,6 +37,8 @@ from mlir_validator.checking.search.guided import GuidedSearch
 from mlir_validator.checking.search.lookups import rests_on_index_data, try_zeros
 from mlir_validator.checking.solving.budget import TimedOut
 from mlir_validator.checking.solving.solver import THOROUGH, Solver
+from mlir_validator.checking.symbolic.loops import CannotSummarise
+from mlir_validator.checking.symbolic.machine import source_machine
 from mlir_validator.verdicts.report import TIME_RAN_OUT
 
 UNCHANGED = "the transform changed nothing in this function"
@@ -48,11 +51,13 @@ _UNLIMITED_WORK = 10**8
 
 
 class Decider:
+    """Runs the engines on one problem, the cheapest way to an answer first."""
+
     def __init__(self, problem: Problem, solver: Solver, method: Method, explain: bool) -> None:
         self._problem, self._solver, self._method, self._explain = problem, solver, method, explain
         self._findings = Findings()
-        self._machine = source_machine(problem, Inputs(), solver)
-        self._source: Trace[SymbolicMachine] | None = None
+        self._machine = source_machine(problem, Inputs(), solver, Summarising)
+        self._source: Trace[ProvingMachine] | None = None
         self._tried: list[str] = []
         """What each engine said when it gave up."""
         self._mismatch: Mismatch | None = None
@@ -112,16 +117,16 @@ class Decider:
         if self._method == "prove":
             return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
         if self._prover is not None and self._mismatch is not None:
-            self._aim(self._prover.over_inputs(self._mismatch))
+            self._search_near(self._prover.over_inputs(self._mismatch))
         elif self._method == "auto" and rests_on_index_data(self._machine.violations):
             try_zeros(self._problem, self._solver)
         return self._bounded()
 
-    def _aim(self, mismatch: Mismatch) -> None:
+    def _search_near(self, mismatch: Mismatch) -> None:
         try:
             GuidedSearch(self._problem, mismatch, self._solver).search(self._findings)
-        except Refuted as aimed:
-            if aimed.replayed.witness.has_poison:
+        except Refuted as found:
+            if found.replayed.witness.has_poison:
                 self._glance_without_poison()
             raise
 
@@ -158,7 +163,7 @@ class Decider:
         except Unpaired:
             decision = None
         except OutOfReach as error:
-            ours = any(error is each.obstacle for each in self._machine.recurrences)
+            ours = any(error is each.obstacle for each in self._machine.loops.recurrences)
             self._gave_up(error, "source" if ours else "target")
             return None
         if decision is None and self._mismatch is not None:
@@ -192,9 +197,9 @@ class Decider:
         """Whether the target repeats a float reduction. No solver proves or refutes that."""
         if not isinstance(self._mismatch, ChoosesAgain) or self._problem.semantics.strict_float:
             return False
-        op = self._machine.sites.get(self._mismatch.site)
-        body = [each.name for each in op.walk()][1:] if op is not None else []
-        return "arith.addf" in body or "arith.mulf" in body
+        op = self._machine.choices.sites.get(self._mismatch.site)
+        operators = {each.trait(Operator) for each in op.walk() if is_float(each)} if op else set()
+        return not operators.isdisjoint({Operator("+"), Operator("*")})
 
     def _last_try(self) -> Decision | None:
         """The proof again, with more effort for the queries about values."""
@@ -246,6 +251,6 @@ def _explanation(prover: Prover) -> list[str]:
         f"{side}: after '{note.op.name}' at line {note.op.location.line}, "
         f"{note.name}[{', '.join(map(show, note.index))}] = {show(note.element)}"
         for side, run in (("source", prover.source), ("target", prover.target))
-        for note in run.machine.notes
+        for note in run.machine.loops.notes
     ]
     return summaries + [line() for line in prover.proof.lines]

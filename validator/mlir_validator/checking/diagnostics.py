@@ -2,31 +2,30 @@
 
 from contextlib import suppress
 
-from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.ir import FloatType, Op, ShapedType
+from mlir_encodings.ir.traits import Asserts, MultiplyAdds
 from mlir_encodings.machine import Machine, OutOfReach, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of
 from mlir_encodings.terms.elements import poison_of
 from mlir_encodings.terms.folds import Fold
-from mlir_encodings.values.typing_rules import scalar_type
 from mlir_encodings.values.windows import fresh_index, within
 from mlir_validator.checking.bounded.choices import row_major
 from mlir_validator.checking.bounded.unrolled import unroll
 from mlir_validator.checking.freedom.regrouping import FloatStep
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace
-from mlir_validator.checking.prover.definitions import Unfolding
 from mlir_validator.checking.prover.goals import Proof
 from mlir_validator.checking.prover.lemmas import commute, with_plain_ties
-from mlir_validator.checking.prover.machine import SymbolicMachine
 from mlir_validator.checking.prover.prove import facts_of
+from mlir_validator.checking.prover.summarising import ProvingMachine
 from mlir_validator.checking.solving.budget import Budget
 from mlir_validator.checking.solving.sampling import Formula, samples
 from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.symbolic.definitions import Unfolding
 
 ALWAYS_UB = "the source has UB, or breaks an assumption, on every input, so any target refines it"
 ALWAYS_POISON = "the source's results are always poison, so any target refines it"
-_FUSING = ("math.fma", "vector.fma", "vector.outerproduct")
 _WORK = 5_000
 
 
@@ -70,10 +69,12 @@ def _always_by_unrolling(problem: Problem, solver: Solver) -> str | None:
 
 def _changes_memory(source: Trace[Machine]) -> bool:
     machine = source.machine
-    return bool(machine.effects or source.handed) or any(buffer.observed for buffer in machine.heap)
+    return bool(machine.outside.effects or source.handed) or any(
+        buffer.observed for buffer in machine.memory.heap
+    )
 
 
-def vacuity(problem: Problem, source: Trace[SymbolicMachine] | None, solver: Solver) -> str | None:
+def vacuity(problem: Problem, source: Trace[ProvingMachine] | None, solver: Solver) -> str | None:
     """The reason, if every target would refine this source."""
     if source is not None:
         if source.results is None:
@@ -101,13 +102,13 @@ def vacuity(problem: Problem, source: Trace[SymbolicMachine] | None, solver: Sol
     return None
 
 
-def dropped_assertions(problem: Problem, source: SymbolicMachine) -> list[str]:
+def dropped_assertions(problem: Problem, source: ProvingMachine) -> list[str]:
     """A failing assertion is UB, so a target may drop it. Users seldom mean it to."""
-    kept = {op.attributes.get("msg") for op in problem.target.ops if op.name == "cf.assert"}
+    kept = {op.attributes.get("msg") for op in problem.target.ops if op.has(Asserts)}
     dropped = {
         violation.op: None
         for violation in source.violations
-        if violation.op.name == "cf.assert" and violation.op.attributes.get("msg") not in kept
+        if violation.op.has(Asserts) and violation.op.attributes.get("msg") not in kept
         if "assertion" in violation.reason
         and not source.facts.solver.holds(~violation.condition, "an assertion holds")
     }
@@ -120,7 +121,7 @@ def dropped_assertions(problem: Problem, source: SymbolicMachine) -> list[str]:
 def new_fusing(problem: Problem) -> list[str]:
     """A likely reason why a target with the right terms has no proof."""
     ours, theirs = (
-        [op for op in side.ops if op.name in _FUSING and op.results and _is_float(op)]
+        [op for op in side.ops if op.has(MultiplyAdds) and is_float(op)]
         for side in (problem.source, problem.target)
     )
     return [
@@ -130,11 +131,12 @@ def new_fusing(problem: Problem) -> list[str]:
     ]
 
 
-def _is_float(op: Op) -> bool:
-    return isinstance(scalar_type(op.results[0].type), FloatType)
+def is_float(op: Op) -> bool:
+    types = (each.type for each in op.results)
+    return any(isinstance(t.element if isinstance(t, ShapedType) else t, FloatType) for t in types)
 
 
-def order_dependence(problem: Problem, machine: SymbolicMachine) -> list[str]:
+def order_dependence(problem: Problem, machine: ProvingMachine) -> list[str]:
     warnings = {}
     for states, piece, facts in machine.open_orders:
         known = all(step.kind == "combine" for step in piece.steps)

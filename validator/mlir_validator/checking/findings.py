@@ -5,8 +5,8 @@ from typing import Literal
 
 from mlir_encodings.assumptions import NO_ALIASING
 from mlir_encodings.machine import Machine
+from mlir_encodings.machine.choices import GROUPING
 from mlir_encodings.machine.interference import Pair
-from mlir_encodings.machine.paths import GROUPING
 from mlir_encodings.values import Buffer
 from mlir_encodings.values.windows import Index
 from mlir_validator.checking.obligations.traces import Trace
@@ -18,6 +18,8 @@ LEAKS = "the target leaks a buffer, where the source frees those that it allocat
 
 @dataclass
 class Decision:
+    """A verdict, with the engine that gave it and its grounds."""
+
     verdict: Literal["proved", "vacuous", "bounded", "counterexample", "unknown"]
     method: str = ""
     """The engine that gave the verdict."""
@@ -32,6 +34,8 @@ class Decision:
 
 @dataclass
 class Findings:
+    """What the engines have learnt so far, whichever of them decides."""
+
     assumptions: set[str] = field(default_factory=set)
     warnings: dict[str, None] = field(default_factory=dict)
     interfering: dict[Pair, tuple[Buffer, Buffer]] = field(default_factory=dict)
@@ -43,19 +47,21 @@ class Findings:
     """The sites at which the target may group a reduction as it likes."""
 
     def note_traces(self, source: Trace[Machine], target: Trace[Machine]) -> None:
-        for side in (source.machine.interference, target.machine.interference):
+        for side in (source.machine.memory.interference, target.machine.memory.interference):
             self.interfering |= side.pairs
             self.assumptions.update([NO_ALIASING] * side.promised)
-        self.layouts |= target.machine.open_layouts
-        self.groupings.update(site for site in target.machine.sites if site.endswith(GROUPING))
-        if source.machine.freed and _leaks(target) > _leaks(source):
+        self.layouts |= target.machine.memory.open_layouts
+        self.groupings.update(
+            site for site in target.machine.choices.sites if site.endswith(GROUPING)
+        )
+        if source.machine.memory.freed and _leaks(target) > _leaks(source):
             self.warnings[LEAKS] = None
 
 
 def _leaks(trace: Trace[Machine]) -> int:
     m = trace.machine
     return sum(
-        buffer not in m.freed and buffer not in m.escapes
-        for buffer in m.allocated
+        buffer not in m.memory.freed and buffer not in m.outside.escapes
+        for buffer in m.memory.allocated
         if not buffer.is_lent
     )

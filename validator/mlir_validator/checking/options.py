@@ -11,6 +11,8 @@ Method = Literal["auto", "prove", "bounded", "run"]
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    """What the user asks of a validation."""
+
     timeout: float = 30.0
     """Seconds for each function, all stages together."""
     memory_limit: int = 4096

@@ -8,11 +8,11 @@ from mlir_encodings.ir import MemRefType
 from mlir_encodings.terms import FALSE
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace
-from mlir_validator.checking.prover.machine import SymbolicMachine
+from mlir_validator.checking.prover.summarising import ProvingMachine
 from mlir_validator.checking.solving.solver import QUICK, THOROUGH, reads_data
 
 
-def with_constant_arguments(problem: Problem, source: Trace[SymbolicMachine] | None) -> Problem:
+def with_constant_arguments(problem: Problem, source: Trace[ProvingMachine] | None) -> Problem:
     """`source` is the run at every size, if there is one. If not, the text has to tell."""
     constant, unsure = set[str](), set[str]()
     marks = signature_attributes(problem.source.op, "arg_attrs")

@@ -8,8 +8,8 @@ from dataclasses import replace
 from mlir_encodings.ir import FloatType, Op, ScalarType
 from mlir_encodings.machine import Halted, Machine, Order, OutOfReach, Range, Semantics
 from mlir_encodings.machine.inputs import Inputs
+from mlir_encodings.machine.iteration import LoopBody, Mask, Step
 from mlir_encodings.machine.memory import Access
-from mlir_encodings.machine.paths import LoopBody, Mask, Step
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, elements, integer, ite
 from mlir_encodings.terms.folds import independent_groups
 from mlir_encodings.values import Data, Scalar, Tensor, choose
@@ -40,6 +40,8 @@ def _can_be_fixed(symbol: Term) -> bool:
 
 
 class UnrollingMachine(Machine):
+    """Runs every iteration of each loop, and computes every element of each tensor."""
+
     def __init__(
         self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op, budget: Budget
     ) -> None:
@@ -153,18 +155,18 @@ class UnrollingMachine(Machine):
         body: LoopBody,
         order: Order = Order.SEQUENTIAL,
     ) -> list[Data]:
-        op, outer_accesses = self.op, self.accesses
+        op, outer_accesses = self.op, self.memory.accesses
         logs: list[list[Access]] = []
         halts = [self.halted]
         turns: list[tuple[Term, range]] = []
-        first_touch, first_number = len(self.interference.log), self.effect_count
+        first_touch, first_number = len(self.memory.interference.log), self.outside.effect_count
 
         def visit(point: Index, values: Sequence[Data]) -> Sequence[Data]:
             if order is not Order.SEQUENTIAL:
-                self.accesses = []
-                logs.append(self.accesses)
+                self.memory.accesses = []
+                logs.append(self.memory.accesses)
             self.iterations.append((op, point))
-            number, first_effect = self.effect_count, len(self.effects)
+            number, first_effect = self.outside.effect_count, len(self.outside.effects)
             if order is Order.PARALLEL:
                 # A call that never returns stops its own thread, and no other.
                 halts.append(self.halted)
@@ -176,10 +178,10 @@ class UnrollingMachine(Machine):
                     self.doubt_if(TRUE, "another iteration may come first")
                 raise
             finally:
-                if len(self.effects) > first_effect:
-                    turns.append((number, range(first_effect, len(self.effects))))
+                if len(self.outside.effects) > first_effect:
+                    turns.append((number, range(first_effect, len(self.outside.effects))))
                 self.iterations.pop()
-                self.accesses = outer_accesses
+                self.memory.accesses = outer_accesses
 
         if order is Order.ANY:
             for point in self.visit_order(list(self.box([span.stop for span in ranges]))):
@@ -188,11 +190,11 @@ class UnrollingMachine(Machine):
             carried = self._nest(ranges, (), carried, visit)
         if order is not Order.SEQUENTIAL:
             self.halted = any_of([*halts, self.halted])
-            self.interference.in_any_order_since(first_touch)
+            self.memory.interference.in_any_order_since(first_touch)
             for number, positions in turns if len(turns) > 1 else ():
                 for at in positions:
-                    threads = ((order, first_number, number), *self.effects[at].threads)
-                    self.effects[at] = replace(self.effects[at], threads=threads)
+                    threads = ((order, first_number, number), *self.outside.effects[at].threads)
+                    self.outside.effects[at] = replace(self.outside.effects[at], threads=threads)
         for access, other, collides in conflicts(logs, self.spend):
             if order is Order.ANY:
                 self.order_sensitive[op] = self.order_sensitive.get(op, FALSE) | collides

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Operator, traits_of
 from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import TRUE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Scalar
+from mlir_validator.checking.replay.choices import Reduced
 from mlir_validator.checking.replay.fast_loops import Skipped
-from mlir_validator.checking.replay.machines import Computed, Iterations, Reduced
+from mlir_validator.checking.replay.machine import Computed, Iterations
 from mlir_validator.explaining import tracing
 from mlir_validator.explaining.wording import (
     counted,
@@ -25,10 +27,6 @@ from mlir_validator.explaining.wording import (
     term_text,
 )
 
-_SIGNS = {
-    "arith.addi": "+", "arith.subi": "-", "arith.muli": "*", "arith.andi": "&", "arith.ori": "|",
-    "arith.xori": "^", "arith.addf": "+", "arith.subf": "-", "arith.mulf": "*", "arith.divf": "/",
-}  # fmt: skip
 _NEUTRAL = {"+": ("0", "0.0"), "-": ("0", "0.0"), "*": ("1", "1.0"), "|": ("0",), "^": ("0",)}
 _SHORT_SUM = 9
 _EARLIER = "an earlier trip of a long loop"
@@ -36,7 +34,7 @@ _EARLIER = "an earlier trip of a long loop"
 
 def _formula(name: str, texts: Sequence[str], result: str) -> str:
     """`name` applied to `texts` from left to right. A long one leaves out neutral terms."""
-    sign = _SIGNS.get(name)
+    sign = next((each.symbol for each in traits_of(name) if isinstance(each, Operator)), None)
     if sign is None:
         return f"{name.partition('.')[2]}({listed(texts)}) = {result}"
     first, *rest = texts
@@ -174,7 +172,7 @@ def keeps_its_bits(scalar: Scalar) -> bool:
 def _poison_reason(step: Computed, reason: str, details: Sequence[object]) -> str:
     """An overflow at the end of an accumulation shows all the terms that led to it."""
     text, chain = filled(reason, details), tracing.chain_behind(step)
-    if chain is None or chain.op.name not in _SIGNS or " = " not in text:
+    if chain is None or not chain.op.has(Operator) or " = " not in text:
         return text
     parts = [chain.start, *chain.terms]
     texts = [term_text(part.unsigned if "nuw" in details else part.signed) for part in parts]

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
+from mlir_encodings.ir.traits import Poison
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
@@ -44,7 +45,7 @@ class Story:
     ) -> None:
         self._problem, self._replayed, self._failure = problem, replayed, replayed.failure
         runs = filter(None, (replayed.source, replayed.target))
-        sites = {name: op for run in runs for name, op in run.machine.sites.items()}
+        sites = {name: op for run in runs for name, op in run.machine.choices.sites.items()}
         ours, theirs = (text.content.split("\n") for text in texts) if texts else ([], [])
         self._source, self._target = Narrator(ours, sites), Narrator(theirs, sites)
         sections = {
@@ -111,7 +112,7 @@ class Story:
                 yield "The value that the other program puts there goes elsewhere:"
                 yield from narrator.move(move)
         elif scalar.poison is TRUE:
-            makers = [op for op in self._problem.target.ops if op.name == "ub.poison"]
+            makers = [op for op in self._problem.target.ops if op.has(Poison)]
             yield from narrator.poison(scalar, makers)
         else:
             yield from narrator.value(scalar)
@@ -200,5 +201,5 @@ def _result_text(result: Tensor) -> str:
 
 
 def _effects(machine: Machine) -> Iterator[str]:
-    if ops := [op_text(effect.op) for effect in machine.effects if effect.guard is TRUE]:
+    if ops := [op_text(effect.op) for effect in machine.outside.effects if effect.guard is TRUE]:
         yield f"Its effects, in order: {listed(ops, most=8)}."

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import Selects
 from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Scalar
-from mlir_validator.checking.replay.machines import Computed
+from mlir_validator.checking.replay.machine import Computed
 
 _MOST_ANCESTORS = 20_000
 
@@ -28,7 +29,7 @@ def _parents(scalar: Scalar) -> Sequence[Scalar]:
         return (origin.value,)
     if not isinstance(origin, Computed):
         return ()
-    if origin.op.name != "arith.select":
+    if not origin.op.has(Selects):
         return origin.operands
     condition, then, otherwise = origin.operands
     return condition, then if condition.truth is TRUE else otherwise

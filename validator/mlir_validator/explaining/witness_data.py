@@ -20,7 +20,7 @@ from mlir_validator.checking.obligations.arguments import argument_shape
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.overlap.pool import Overlap
 from mlir_validator.checking.replay.callers import Call, Time
-from mlir_validator.checking.replay.machines import Orders
+from mlir_validator.checking.replay.machine import Orders
 from mlir_validator.checking.replay.whole import Witness
 from mlir_validator.verdicts.report import Number
 

@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mlir_encodings.ir import FloatType, Op, ScalarType
+from mlir_encodings.ir.traits import CountedLoop
 from mlir_encodings.terms import TRUE, Term, ieee
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.printing import show
 from mlir_encodings.values import Scalar
 from mlir_validator.checking.replay.judging import alternatives
-from mlir_validator.checking.replay.machines import Iterations
+from mlir_validator.checking.replay.machine import Iterations
 from mlir_validator.verdicts.report import Number
 
 _LONGEST_LIST = 12
 _WIDEST_QUOTE = 140
 _ANSWER = re.compile(r"^result \d+ of | after .*\(")
-_COUNTED_LOOPS = ("scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel")
 
 
 def as_users_read(type: ScalarType, value: int | float) -> int | float:
@@ -119,7 +119,7 @@ def quoted(op: Op, lines: Sequence[str]) -> str:
 def iteration_texts(iterations: Iterations) -> list[str]:
     texts = []
     for loop, point in iterations:
-        names = loop.body().arguments if loop.name in _COUNTED_LOOPS else ()
+        names = loop.body().arguments if loop.has(CountedLoop) else ()
         named = ", ".join(
             f"{n.name} = {term_text(at)}" for n, at in zip(names, point, strict=False)
         )

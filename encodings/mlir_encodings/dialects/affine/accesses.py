@@ -44,12 +44,14 @@ def _lanes(m: Machine, memref: MemRef, start: Index, shape: Index) -> Window:
 
 @encodes("affine.vector_load", attributes={"map"}, traits={Accesses(reads=True)})
 def vector_load(m: Machine, op: Op, memref: MemRef, *operands: Scalar) -> Tensor:
-    return m.read(memref, _lanes(m, memref, _index(m, op, operands), shape_of(op.results[0].type)))
+    return m.memory.read(
+        memref, _lanes(m, memref, _index(m, op, operands), shape_of(op.results[0].type))
+    )
 
 
 @encodes("affine.vector_store", attributes={"map"}, traits={Accesses(writes=True)})
 def vector_store(m: Machine, op: Op, vector: Tensor, memref: MemRef, *operands: Scalar) -> None:
-    m.write(memref, vector, _lanes(m, memref, _index(m, op, operands), vector.shape))
+    m.memory.write(memref, vector, _lanes(m, memref, _index(m, op, operands), vector.shape))
 
 
 @encodes(

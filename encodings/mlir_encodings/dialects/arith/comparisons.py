@@ -93,5 +93,5 @@ def select(m: Machine, op: Op, condition: Data, a: Data, b: Data) -> Data | Sequ
         m.has_poison_sizes |= result.poison is not FALSE
         return result
     if isinstance(a, MemRef) and isinstance(b, MemRef):
-        return m.poisoned(choose(condition.truth, a, b), condition.poison)
+        return m.memory.poisoned(choose(condition.truth, a, b), condition.poison)
     return choose(m.condition(condition, "the choice between two values"), a, b)

@@ -38,5 +38,7 @@ def may_contract(op: Op) -> bool:
 def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar, fuses: bool = True) -> Scalar:
     """The result of a float op whose IEEE value is `exact`. `contract` counts if it `fuses`."""
     permissions = _flags(op) & (_PERMISSIONS if fuses else _PERMISSIONS - {"contract"})
-    value = m.relaxed(exact, permissions, [x.value for x in operands]) if permissions else exact
+    value = (
+        m.choices.relaxed(exact, permissions, [x.value for x in operands]) if permissions else exact
+    )
     return Scalar(floats.format_of(exact), value, float_poison(m, op, operands, exact))

@@ -6,7 +6,7 @@ from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import Machine
-from mlir_encodings.machine.paths import TIE
+from mlir_encodings.machine.choices import TIE
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, floats, ties
 from mlir_encodings.values import Scalar

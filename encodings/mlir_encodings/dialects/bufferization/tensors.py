@@ -37,7 +37,7 @@ def _aliasing(op: Op) -> str:
     traits={View, Destinations(lambda op: op.operands if op.attributes.get("writable") else ())},
 )
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
-    contents = m.as_tensor(memref)
+    contents = m.memory.as_tensor(memref)
     source = m.semantics.source_module or m.module
     is_new_promise = _is_restrict(op) and not any(map(_is_restrict, source.walk()))
     if is_new_promise and sharing_in(m).has_rival(op):
@@ -45,14 +45,16 @@ def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     if _may_show(m, op):
         m.perhaps_aliased(contents, memref, _aliasing(op))
     if m.is_source and op.attributes.get("writable"):
-        m.writes.update({place.buffer: TRUE for place in memref.places})
+        m.memory.writes.update({place.buffer: TRUE for place in memref.places})
     # A target that lends a buffer of the caller's puts it at risk just as a source does.
     lent = [p for p in memref.places if p.buffer.writable and not p.buffer.is_poison]
     places = lent if m.is_source else [place for place in memref.places if place.buffer.observed]
     if places and sharing_in(m).is_written_in_place(op):
         writable = replace(memref, places=tuple(places))
-        with m.accessing(is_certain=False):
-            m.write(writable, Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type)))
+        with m.memory.accessing(is_certain=False):
+            m.memory.write(
+                writable, Tensor.splat(memref.shape, Scalar.poisoned(memref.element_type))
+            )
     return contents
 
 
@@ -64,14 +66,14 @@ def to_buffer(m: Machine, op: Op, tensor: Tensor) -> MemRef:
     lenders, function = sharing_in(m).lenders(op.operands[0]), m.calls[-1]
     given = function.regions[0][0].arguments
     is_borrowed = bool(lenders) and sharing_in(m).is_only_a_view(op.operands[0])
-    memref = m.allocate(tensor, not op.attributes.get("read_only"), freeable=not is_borrowed)
+    memref = m.memory.allocate(tensor, not op.attributes.get("read_only"), freeable=not is_borrowed)
     buffer = memref.places[0].buffer
     buffer.origin, buffer.is_lent = Origin.BORROWED if is_borrowed else Origin.COPY_OR_ALIAS, True
     if len(m.calls) == 1 and op.operands[0] in given:
         name = f"the buffer of argument {given.index(op.operands[0])}"
     else:
-        site = f"{'source' if m.is_source else 'target'}'s buffer {m.ordinal()}"
-        name = f"the {site} (run {m.instance(site)[0]})"
+        site = f"{'source' if m.is_source else 'target'}'s buffer {m.choices.ordinal()}"
+        name = f"the {site} (run {m.choices.instance(site)[0]})"
     memref = with_open_layout(m, memref, name, op.results[0].type)
     uses = uses_of(m.module, [(function, op.results[0])])
     is_written = sharing_in(m).is_written(op.results[0]) or (uses.writes and not uses.escapes)
@@ -86,8 +88,8 @@ def _note_overwriting(m: Machine, op: Op, lenders: list[Value]) -> None:
     given = m.calls[-1].regions[0][0].arguments
     for lender in lenders:
         if lender in given and len(m.calls) == 1:
-            m.overwritten[given.index(lender)] = (
-                m.overwritten.get(given.index(lender), FALSE) | m.path
+            m.memory.overwritten[given.index(lender)] = (
+                m.memory.overwritten.get(given.index(lender), FALSE) | m.path
             )
         elif lender not in given:
             m.open_if(TRUE, f"'{op.name}' may give the buffer of a constant to write to", True)
@@ -98,7 +100,7 @@ def clone(m: Machine, op: Op, memref: MemRef) -> MemRef:
     if _may_show(m, op):
         # It is lowered to a copy, so that is what a counterexample may take a target's to be.
         m.open_if(TRUE, _aliasing(op), is_usual=True)
-    copy = new_buffer(m, m.read(memref))
+    copy = new_buffer(m, m.memory.read(memref))
     if m.is_source:
         copy.places[0].buffer.origin = Origin.COPY_OR_ALIAS
     return copy

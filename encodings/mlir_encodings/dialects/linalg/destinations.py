@@ -18,18 +18,20 @@ def shaped(operand: Data) -> Tensor | MemRef:
 
 
 def contents(m: Machine, operand: Tensor | MemRef) -> Tensor:
-    return m.read(operand) if isinstance(operand, MemRef) else operand
+    return m.memory.read(operand) if isinstance(operand, MemRef) else operand
 
 
 def deliver(m: Machine, destination: Tensor | MemRef, result: Tensor) -> Tensor | None:
     """Write `result` to a memref, or give it as the op's result."""
     if isinstance(destination, Tensor):
         return result
-    m.write(destination, result)
+    m.memory.write(destination, result)
     others = [at.buffer for x in m.operands(m.op) if isinstance(x, MemRef) for at in x.places]
-    m.interference.note([at.buffer for at in destination.places], others)
+    m.memory.interference.note([at.buffer for at in destination.places], others)
     inputs = others[: -len(destination.places)]
-    if any(m.storage.may_overlap(a.buffer, b) for a, b in product(destination.places, inputs)):
+    if any(
+        m.memory.storage.may_overlap(a.buffer, b) for a, b in product(destination.places, inputs)
+    ):
         m.open_if(TRUE, "its input may overlap its output")
     return None
 

@@ -11,7 +11,7 @@ from mlir_encodings.dialects.shared.buffers import note_apart
 from mlir_encodings.dialects.shared.layouts import has_elements
 from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
 from mlir_encodings.machine import Machine, Order, Range
-from mlir_encodings.machine.paths import LoopBody
+from mlir_encodings.machine.iteration import LoopBody
 from mlir_encodings.terms import TRUE, ZERO, Term, all_of
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 from mlir_encodings.values.windows import Index, fresh_index, same_index
@@ -90,13 +90,13 @@ class Structured:
         if not groups or slices is None or tied or any(self._interferences()):
             return self._run_as_loops()
         results: dict[int, Tensor] = {}
-        mark = len(self.m.interference.log)
+        mark = len(self.m.memory.interference.log)
         for positions, ops in zip(groups.values(), slices, strict=True):
             results.update(zip(positions, self._compute(positions, ops), strict=True))
         for position, output in enumerate(self.outputs):
             if isinstance(output, MemRef):
                 with self.m.under(has_elements(self.extents)):
-                    self.m.write(output, results[position])
+                    self.m.memory.write(output, results[position])
         self._note_overlap(mark)
         return [results[at] for at, data in enumerate(self.outputs) if isinstance(data, Tensor)]
 
@@ -126,7 +126,7 @@ class Structured:
         if not (m.is_source and m.semantics.any_order) or any(
             op.name in _READ_ONLY for op in self.nested
         ):
-            m.interference.in_any_order_since(mark)
+            m.memory.interference.in_any_order_since(mark)
             return
         parallel = parallel_loops(m.op, self.output_maps)
         is_filled = all(extent.low > 0 for extent in self.extents)
@@ -141,7 +141,9 @@ class Structured:
                 if kept == followed and set(kept or ()) == loops:
                     note_apart(m, output, other, or_same=True)
             elif parallel != loops:
-                m.interference.note(*([at.buffer for at in x.places] for x in (output, other)))
+                m.memory.interference.note(
+                    *([at.buffer for at in x.places] for x in (output, other))
+                )
 
     def _slices(self, groups: list[list[int]]) -> list[list[Op]] | None:
         """The body's ops that each group of outputs runs. None if one group reads another."""
@@ -172,12 +174,12 @@ class Structured:
         operands = list(zip([*self.inputs, *self.outputs], self.maps, strict=True))
         for position, (output, map) in list(enumerate(operands))[len(self.inputs) :]:
             if isinstance(output, MemRef):
-                found += [self.m.storage.is_shared(place.buffer) for place in output.places]
+                found += [self.m.memory.storage.is_shared(place.buffer) for place in output.places]
                 found.append(not all(at.window.is_one_to_one for at in output.places))
                 found.append(self._may_load({place.buffer for place in output.places}))
                 # Where races count, an op that writes part of its output must not claim the rest.
                 covers = len({bare_dim(axis) for axis in map.results} - {None}) == output.rank
-                found.append(self.m.accesses is not None and not covers)
+                found.append(self.m.memory.accesses is not None and not covers)
                 written = {place.buffer for place in output.places}
                 found += [
                     at >= len(self.inputs) or not self._in_place(output, map, other, other_map)
@@ -210,7 +212,7 @@ class Structured:
         """Run `ops` at one point, and give the new values of the outputs in `held`."""
         m = self.m
         scalars = [
-            data if isinstance(data, Scalar) else m.element(data, apply_map(m, map, point))
+            data if isinstance(data, Scalar) else m.memory.element(data, apply_map(m, map, point))
             for data, map in zip(self.inputs, self.maps, strict=False)
         ]
         if len(self.body.arguments) != len(scalars):
@@ -262,7 +264,7 @@ class Structured:
                 extents = [self.extents[loop] for loop in reduced]
                 return m.reduce(extents, initial, step, mask=None if projects else reaches)
 
-            initial = [m.element(output, index) for output in outputs]
+            initial = [m.memory.element(output, index) for output in outputs]
             written = all_of(index[axis].eq(at) for axis, at in fixed.items())
             if written is TRUE:
                 return fold()
@@ -272,11 +274,13 @@ class Structured:
 
     def _run_as_loops(self) -> list[Tensor]:
         m = self.m
-        buffers = [m.allocate(data) if isinstance(data, Tensor) else data for data in self.outputs]
+        buffers = [
+            m.memory.allocate(data) if isinstance(data, Tensor) else data for data in self.outputs
+        ]
 
         def visit(point: Index, _: Sequence[Data]) -> Sequence[Data]:
             indices = [apply_map(m, map, point) for map in self.output_maps]
-            held = dict(enumerate(map(m.element, buffers, indices)))
+            held = dict(enumerate(map(m.memory.element, buffers, indices)))
             results = self._visit(point, held, self.body.ops[:-1])
             for buffer, index, result in zip(buffers, indices, results, strict=True):
                 m.store(buffer, index, result)
@@ -296,7 +300,7 @@ class Structured:
 
         self._loop(parallel, thread, Order.PARALLEL)
         pairs = zip(buffers, self.outputs, strict=True)
-        return [m.read(buffer) for buffer, output in pairs if isinstance(output, Tensor)]
+        return [m.memory.read(buffer) for buffer, output in pairs if isinstance(output, Tensor)]
 
     def _concurrent_loops(self) -> set[int]:
         """The `parallel` loops, less those along which a tensor gets one value again and again."""

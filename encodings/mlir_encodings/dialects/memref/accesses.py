@@ -28,7 +28,7 @@ def _lanes_at(m: Machine, memref: MemRef, index: Index) -> Window:
 def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
     refuse_wide_alignment(op, memref)
     if isinstance(op.results[0].type, VectorType):
-        return m.read(memref, _lanes_at(m, memref, m.indices(index)))
+        return m.memory.read(memref, _lanes_at(m, memref, m.indices(index)))
     return m.load(memref, m.indices(index))
 
 
@@ -40,7 +40,7 @@ def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
 def store(m: Machine, op: Op, value: Scalar | Tensor, memref: MemRef, *index: Scalar) -> None:
     refuse_wide_alignment(op, memref)
     if isinstance(value, Tensor):
-        m.write(memref, value, _lanes_at(m, memref, m.indices(index)))
+        m.memory.write(memref, value, _lanes_at(m, memref, m.indices(index)))
     else:
         m.store(memref, m.indices(index), value)
 
@@ -61,7 +61,7 @@ def _update(
     m: Machine, memref: MemRef, index: Sequence[Scalar], change: Callable[[Scalar], Scalar]
 ) -> Scalar:
     """Change one element atomically, and give what it held before."""
-    if m.accesses is not None:
+    if m.memory.accesses is not None:
         # Atomic updates do not race, and their outcome depends on the schedule.
         raise OutOfReach("an atomic update runs in a parallel loop", m.op.location)
     position = m.indices(index)

@@ -69,11 +69,11 @@ def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     contents = uninitialised(m, with_lanes_as_axes(op.results[0].type), sizes)
     if layout := _mapped_layout(op):
         _require_only_indexed(m, op, layout, contents.shape)
-        memref = m.allocate(contents, freeable=on_heap)
+        memref = m.memory.allocate(contents, freeable=on_heap)
     else:
         memref = new_buffer(m, contents, freeable=on_heap)
     if not on_heap:
-        m.stack.append(memref.places[0].buffer)
+        m.memory.stack.append(memref.places[0].buffer)
     return memref
 
 
@@ -89,7 +89,7 @@ def dealloc(m: Machine, op: Op, memref: MemRef) -> None:
 
 @encodes("memref.realloc", attributes={"alignment"}, traits={Allocates})
 def realloc(m: Machine, op: Op, source: MemRef, *size: Scalar) -> MemRef:
-    old, new = m.read(source), uninitialised(m, op.results[0].type, size)
+    old, new = m.memory.read(source), uninitialised(m, op.results[0].type, size)
     release(m, source)
     contents = Tensor(
         new.shape, new.element_type, lambda at: choose(at[0] < old.shape[0], old.at(at), new.at(at))

@@ -33,7 +33,7 @@ def _own_buffer(m: Machine, op: Op, source: MemRef, start: Term, shape: Index) -
     shift = 1 if start.constant is None else start.constant
     typed.places[0].buffer.alignment = math.gcd(place.buffer.alignment, shift)
     if not on_heap:
-        m.stack.append(typed.places[0].buffer)
+        m.memory.stack.append(typed.places[0].buffer)
     m.values[op.operands[0]] = replace(source, places=(place, *typed.places))
     return replace(typed, places=(replace(typed.places[0], is_part=True),))
 

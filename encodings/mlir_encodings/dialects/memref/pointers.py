@@ -75,8 +75,8 @@ def _are_only_compared(module: Op, function: Op) -> bool:
 def _stale(m: Machine, op: Op, buffer: Buffer) -> Term:
     """When `buffer` may have the address of a freed one whose pointer is still to be compared."""
     function = m.calls[-1]
-    others = {} if buffer.observed else m.pointers
-    freed = [(~m.state(x).live, takers) for x, takers in others.items()]
+    others = {} if buffer.observed else m.memory.pointers
+    freed = [(~m.memory.state(x).live, takers) for x, takers in others.items()]
     return any_of(
         is_freed
         for is_freed, takers in freed
@@ -95,12 +95,12 @@ def _readers(function: Op, pointer: Value) -> list[Op]:
 
 def _number(m: Machine, buffer: Buffer) -> Term:
     """It stands for the address. Those of two iterations are not known to be equal, nor not."""
-    taken = list(m.pointers)
+    taken = list(m.memory.pointers)
     position = taken.index(buffer) + 1
     if not buffer.iteration:
         number = integer(position << _TRIPS.width)
         for earlier in reversed(taken[: position - 1]):
-            if m.storage.may_overlap(earlier, buffer):
+            if m.memory.storage.may_overlap(earlier, buffer):
                 m.doubt_if(TRUE, "buffers that overlap may have any base pointers")
             if (same := same_allocation(m, earlier, buffer)) is not FALSE:
                 number = ite(same, _number(m, earlier), number)
@@ -120,8 +120,8 @@ def extract_aligned_pointer_as_index(m: Machine, op: Op, memref: MemRef) -> Scal
         if place.buffer.is_poison:
             m.require(~place.guard, "the address of a poison memref is compared")
             continue
-        freed = place.guard & ~m.state(place.buffer).live
+        freed = place.guard & ~m.memory.state(place.buffer).live
         m.open_if(freed | _stale(m, op, place.buffer), _USED_AGAIN)
-        m.pointers.setdefault(place.buffer, []).append(op)
+        m.memory.pointers.setdefault(place.buffer, []).append(op)
         address = ite(place.guard, _number(m, place.buffer), address)
     return Scalar.index(address)

@@ -25,8 +25,8 @@ def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
         else:
             multiple = m.inputs.element(f"the address of {buffer.name}", _ADDRESS, ())
         address = multiple.unsigned * max(buffer.alignment, size) + memref.start_at(place) * size
-        for other in (each for each in m.layouts if each is not buffer):
-            m.doubt_if(m.storage.meet_anywhere(buffer, other), "alignment limits an overlap")
+        for other in (each for each in m.memory.layouts if each is not buffer):
+            m.doubt_if(m.memory.storage.meet_anywhere(buffer, other), "alignment limits an overlap")
         with m.under(place.guard):
             reason = "{} is not aligned to {} bytes"
             m.require((address % alignment).eq(0), reason, buffer.name, alignment)
@@ -40,7 +40,7 @@ def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
         note_apart(m, first, second, or_same=False)
         if not m.is_source:
             ours, theirs = ([at.buffer for at in each.places] for each in (first, second))
-            m.interference.note(ours, theirs)
+            m.memory.interference.note(ours, theirs)
             is_foreign = any(each.known_as and m.semantics.may_alias for each in (*ours, *theirs))
             if is_foreign and any(each.is_exposed for each in (*ours, *theirs)):
                 m.open_if(TRUE, "a memref may be a view of a constant", is_usual=True)

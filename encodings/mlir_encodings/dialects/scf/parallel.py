@@ -79,7 +79,7 @@ def _insert(m: Machine, op: Op, output: MemRef, earlier: list[Window]) -> Window
             index = part.window.forward(point)
             return ~any_of(_covers(op, window, index) & is_later for window, is_later in rivals)
 
-        m.write(output, source, part.window, wins if rivals else None)
+        m.memory.write(output, source, part.window, wins if rivals else None)
         return part.window
     finally:
         m.op = outer
@@ -100,7 +100,7 @@ def forall(m: Machine, op: Op, *operands: Data) -> list[Tensor]:
         for name, dynamic in zip(_BOUNDS, bounds, strict=True)
     ]
     ranges = [Range(*row) for row in zip(*columns, strict=True)]
-    buffers = [m.allocate(tensor) for tensor in shared if isinstance(tensor, Tensor)]
+    buffers = [m.memory.allocate(tensor) for tensor in shared if isinstance(tensor, Tensor)]
     outputs = dict(zip(op.body().arguments[len(ranges) :], buffers, strict=True))
 
     def thread(point: list[Scalar]) -> Sequence[Data]:
@@ -115,4 +115,4 @@ def forall(m: Machine, op: Op, *operands: Data) -> list[Tensor]:
         return ()
 
     parallel_loop(m, ranges, thread)
-    return [m.read(buffer) for buffer in buffers]
+    return [m.memory.read(buffer) for buffer in buffers]

@@ -6,7 +6,7 @@ from mlir_encodings.dialects.shared.counted_loops import sequential_loop
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import CountedLoop, Forwards, Loop, RunsOnce, Terminator
 from mlir_encodings.machine import Machine, Range
-from mlir_encodings.machine.control_flow import run_either, run_region
+from mlir_encodings.machine.control_flow import run_either, run_region, while_loop
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import Term, wrap
 from mlir_encodings.values import Data, Scalar
@@ -59,7 +59,7 @@ def while_(m: Machine, op: Op, *carried: Data) -> list[Data]:
         return m.run_block(op.body(1), values)
 
     counted = m.counted_loop(carried, test, body)
-    return m.while_loop(carried, test, body) if counted is None else counted
+    return while_loop(m, carried, test, body) if counted is None else counted
 
 
 @encodes("scf.execute_region", attributes={"no_inline"}, traits={RunsOnce, Forwards})

@@ -84,15 +84,15 @@ class _Reads:
         self.watched.append(op)
 
     def _read(self, view: MemRef, through: object, is_certain: bool) -> None:
-        with self.m.accessing(is_certain, through):
-            self.m.read(view)
+        with self.m.memory.accessing(is_certain, through):
+            self.m.memory.read(view)
 
     def _read_part(self, view: MemRef, through: object, op: Op) -> None:
         m = self.m
         if op.name != "tensor.extract_slice":
-            with m.accessing(True, through):
+            with m.memory.accessing(True, through):
                 if op.name == "tensor.extract":
-                    m.element(view, m.indices(m.operands(op)[1:]))
+                    m.memory.element(view, m.indices(m.operands(op)[1:]))
                 else:
                     m.apply(op, [view, *m.operands(op)[1:]])
             return
@@ -117,5 +117,5 @@ def watching_reads(m: Machine, body: Block, outputs: Mapping[Value, MemRef]) -> 
     own = {
         (op.operands[1], _place(m, op, 2)) for op in body.ops[-1].body().ops if op.name == _INSERT
     }
-    if m.accesses is not None:
-        m.accesses[:] = [access for access in m.accesses if access.through not in own]
+    if m.memory.accesses is not None:
+        m.memory.accesses[:] = [access for access in m.memory.accesses if access.through not in own]

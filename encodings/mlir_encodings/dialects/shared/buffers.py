@@ -28,7 +28,7 @@ def new_buffer(
     m: Machine, contents: Tensor, writable: bool = True, freeable: bool = True
 ) -> MemRef:
     """The result of the running op: a buffer of its type and alignment that holds `contents`."""
-    memref = m.allocate(contents, writable, freeable)
+    memref = m.memory.allocate(contents, writable, freeable)
     memref.places[0].buffer.alignment = m.op.attribute("alignment", int, 1)
     return laid_out(m, memref, with_lanes_as_axes(m.op.results[0].type))
 
@@ -41,7 +41,7 @@ def require_same_shape(m: Machine, source: Tensor | MemRef, target: Tensor | Mem
 def require_apart(m: Machine, first: MemRef, second: MemRef, reason: str, or_same: bool) -> None:
     """It is UB if the two share an element, unless `or_same` and at one index of both."""
     for ours, theirs in product(first.places, second.places):
-        if m.storage.may_overlap(ours.buffer, theirs.buffer):
+        if m.memory.storage.may_overlap(ours.buffer, theirs.buffer):
             with m.under(ours.guard & theirs.guard):
                 _require_places_apart(m, ours, theirs, reason, or_same)
 
@@ -58,7 +58,9 @@ def _require_places_apart(
             hit, other = locate(index)
         else:
             other = points[rank:]
-            hit = m.storage.meet(first.buffer, index, second.buffer, second.window.forward(other))
+            hit = m.memory.storage.meet(
+                first.buffer, index, second.buffer, second.window.forward(other)
+            )
         m.require(~hit | (same_index(point, other) if or_same else FALSE), reason)
 
     m.for_each(first.window.shape + (() if locate else second.window.shape), check)
@@ -66,7 +68,7 @@ def _require_places_apart(
 
 def whole_buffer(m: Machine, memref: MemRef) -> Buffer | None:
     """The buffer whose address code outside can have, if `memref` is certainly all of it."""
-    if len(memref.places) != 1 or (layout := m.layouts.get(memref.places[0].buffer)) is None:
+    if len(memref.places) != 1 or (layout := m.memory.layouts.get(memref.places[0].buffer)) is None:
         return None
     is_all = (memref.shape, memref.strides, memref.offset) == (
         layout.shape,
@@ -84,25 +86,25 @@ def note_apart(m: Machine, first: MemRef, second: MemRef, or_same: bool) -> None
     is_outermost = len(m.calls) == 1 and m.op in m.calls[0].regions[0][0].ops
     always = is_outermost and m.halted is FALSE
     if len(names) == 2 and always and not or_same:
-        m.interference.apart.add(names)
+        m.memory.interference.apart.add(names)
     elif len(names) == 2 and always and first.element_type == second.element_type:
         dense = all(x.strides == row_major_strides(x.shape) for x in (first, second))
-        m.interference.apart_or_same.update([names] * dense)
+        m.memory.interference.apart_or_same.update([names] * dense)
 
 
 def copy_into(m: Machine, source: Tensor | MemRef, target: MemRef) -> None:
     """As with `memcpy`, the two may be the same elements, but must not overlap otherwise."""
     require_same_shape(m, source, target)
-    mark = len(m.interference.log)
+    mark = len(m.memory.interference.log)
     if isinstance(source, MemRef):
-        if m.storage.copies(source, target):
+        if m.memory.storage.copies(source, target):
             return
         require_apart(m, source, target, "a copy overlaps its own source", or_same=True)
         note_apart(m, source, target, or_same=True)
-        source = m.read(source)
-    m.write(target, source)
+        source = m.memory.read(source)
+    m.memory.write(target, source)
     if not m.is_source:
-        m.interference.in_any_order_since(mark)
+        m.memory.interference.in_any_order_since(mark)
 
 
 def release(m: Machine, memref: MemRef) -> None:
@@ -114,27 +116,33 @@ def release(m: Machine, memref: MemRef) -> None:
             m.open_if(place.guard, "a buffer that a call returned may not be the caller's to free")
         if not m.is_source and buffer.origin is Origin.COPY_OR_ALIAS and buffer.is_lent:
             m.open_if(place.guard, "the buffer of a tensor may not be the function's to free")
-    m.free(memref)
+    m.memory.free(memref)
     for place in memref.places:
         _end_its_views(m, place.buffer, place.guard)
 
 
 def _end_its_views(m: Machine, buffer: Buffer, when: Term) -> None:
-    for other in (other for other in m.layouts if other is not buffer and buffer in m.layouts):
-        ends = when & (same_allocation(m, buffer, other) | m.storage.meet_anywhere(buffer, other))
+    for other in (
+        other for other in m.memory.layouts if other is not buffer and buffer in m.memory.layouts
+    ):
+        ends = when & (
+            same_allocation(m, buffer, other) | m.memory.storage.meet_anywhere(buffer, other)
+        )
         m.doubt_if(ends & boolean(other.origin is Origin.GLOBAL), "a global cannot be freed")
-        m.end(other, ends)
+        m.memory.end(other, ends)
 
 
 def in_stack_scope(m: Machine, run: Callable[[], list[Data]]) -> list[Data]:
     """The results of `run`, after which the stack allocations that it made are gone."""
-    mark = len(m.stack)
+    mark = len(m.memory.stack)
     results = run()
-    ended = set(m.stack[mark:])
-    del m.stack[mark:]
+    ended = set(m.memory.stack[mark:])
+    del m.memory.stack[mark:]
     returned = [at.buffer for each in results if isinstance(each, MemRef) for at in each.places]
-    for buffer in filter(ended.__contains__, [*returned, *m.escapes, *m.layouts] if ended else ()):
-        m.interference.touch(buffer, writes=True)
-        m.end(buffer, TRUE)
+    for buffer in filter(
+        ended.__contains__, [*returned, *m.outside.escapes, *m.memory.layouts] if ended else ()
+    ):
+        m.memory.interference.touch(buffer, writes=True)
+        m.memory.end(buffer, TRUE)
         _end_its_views(m, buffer, TRUE)
     return results

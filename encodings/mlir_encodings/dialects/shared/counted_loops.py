@@ -9,6 +9,7 @@ from mlir_encodings.dialects.shared.trees import Combine, tree_reduction
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import INDEX, Block, ScalarType
 from mlir_encodings.machine import Machine, Order, Range
+from mlir_encodings.machine.control_flow import while_loop
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
@@ -76,8 +77,8 @@ def sequential_loop(
                 m.require(FALSE, "the loop never ends")
                 return list(carried)
             start = [Scalar.wrapping(type, span.start), *carried]
-            return m.while_loop(
-                start, lambda values: (reading(values[0]) < span.stop, values), wrapping_trip
+            return while_loop(
+                m, start, lambda values: (reading(values[0]) < span.stop, values), wrapping_trip
             )[1:]
     return m.loop([span], carried, trip)
 
@@ -98,7 +99,7 @@ def parallel_loop(
     if not _steps_forward(m, ranges):
         return list(initial)
     trips = [trip_count(span) for span in ranges]
-    scratch = [m.allocate(Tensor.splat(trips, value)) for value in initial]
+    scratch = [m.memory.allocate(Tensor.splat(trips, value)) for value in initial]
 
     def trip(point: Index, _: Sequence[Data]) -> Sequence[Data]:
         for position, span in zip(point, ranges, strict=True):
@@ -107,12 +108,12 @@ def parallel_loop(
         for buffer, term in zip(scratch, terms, strict=True):
             if not isinstance(term, Scalar) or term.type != buffer.element_type:
                 raise Malformed("a reduced value has the wrong type")
-            m.write(buffer, Tensor.splat((), term), single(_trip_numbers(point, ranges)))
+            m.memory.write(buffer, Tensor.splat((), term), single(_trip_numbers(point, ranges)))
         return ()
 
     m.loop(ranges, (), trip, Order.PARALLEL)
     return [
-        tree_reduction(m, trips, start, m.read(buffer).at, combine)
+        tree_reduction(m, trips, start, m.memory.read(buffer).at, combine)
         for buffer, start, (_, combine) in zip(scratch, initial, reductions, strict=True)
     ]
 

@@ -88,7 +88,7 @@ def start(m: Machine, op: Op, *_: Data) -> None:
         raise op.unsupported("on a memref with a layout")
     source, destination, tag, count, strided = _parts(m, op)
     # What it leaves in the tag is not modelled, but it must be able to write there.
-    m.store(tag.memref, tag.index, m.element(tag.memref, tag.index))
+    m.store(tag.memref, tag.index, m.memory.element(tag.memref, tag.index))
     m.require(count >= 0, "a transfer has {} elements", count)
     shape, steps = (ONE, count), [count, count]
     if strided:

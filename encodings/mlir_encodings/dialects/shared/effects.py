@@ -42,14 +42,14 @@ def perform(
     is_scalar &= all(isinstance(result.type, ScalarType) for result in op.results)
     if callee.is_stateless and is_scalar:
         if not callee.will_return:
-            if any(each.name == name for each in m.effects):
-                is_stuck = m.inputs.size(NEVER_RETURNS).eq(m.effect_count + 1)
+            if any(each.name == name for each in m.outside.effects):
+                is_stuck = m.inputs.size(NEVER_RETURNS).eq(m.outside.effect_count + 1)
                 m.doubt_if(is_stuck, "a call that has no state may return as it did before")
             _may_halt(m, m.effect(name, scalars))
         return _apply(m, op, name, scalars, callee)
-    if m.variables or m.loop_depth:
+    if m.variables or m.memory.loop_depth:
         raise OutOfReach("a loop has calls or opaque ops in it", op.location)
-    with m.accessing(is_certain=False):
+    with m.memory.accessing(is_certain=False):
         number = _call(m, name, operands, callee)
     if not callee.will_return:
         _may_halt(m, number)
@@ -82,7 +82,7 @@ def _may_halt(m: Machine, number: Term) -> None:
 
 def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Term:
     passed = {at: data for at, data in enumerate(operands) if isinstance(data, MemRef)}
-    known, escapes = set(reachable(m)), dict(m.escapes)
+    known, escapes = set(reachable(m)), dict(m.outside.escapes)
     handed = {
         at: hand_out(m, x, at) for at, x in passed.items() if at not in callee.tensor_operands
     }
@@ -100,9 +100,12 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
     written = accessed("write", [at for at in handed if at not in callee.unwritten])
     written = [buffer for buffer in written if buffer.observed or buffer.writable]
     # The reads of memrefs that it is handed are among the call's own accesses.
-    log, m.accesses = m.accesses, None if len(handed) == len(passed) else m.accesses
-    values = [m.as_tensor(data) if isinstance(data, MemRef) else data for data in operands]
-    m.accesses = log
+    log, m.memory.accesses = (
+        m.memory.accesses,
+        None if len(handed) == len(passed) else m.memory.accesses,
+    )
+    values = [m.memory.as_tensor(data) if isinstance(data, MemRef) else data for data in operands]
+    m.memory.accesses = log
     seen = [data for data in values if isinstance(data, Scalar | Tensor)]
     # A call need not overwrite what it may, and a replay shows what comes of that.
     compared = dict.fromkeys(read if m.inputs.concrete else [*read, *written])
@@ -122,15 +125,17 @@ def _call(m: Machine, name: str, operands: Sequence[Data], callee: Callee) -> Te
             done = [] if at in callee.tensor_operands else written
             _write_operand(m, memref, f"operand {at} after {name}", number, done)
     kept = set[Buffer]().union(*(through[at] for at in handed if at not in callee.unkept))
-    m.escapes = escapes | {buffer: n for buffer, n in m.escapes.items() if buffer in kept}
+    m.outside.escapes = escapes | {
+        buffer: n for buffer, n in m.outside.escapes.items() if buffer in kept
+    }
     for buffer in set[Buffer]().union(*through.values()) - kept - known:
         buffer.known_as = None if buffer.origin is Origin.ARGUMENT else buffer.known_as
     _doubt_what_it_cannot_do(m, name, callee, passed)
     if m.path is TRUE and callee.other_memory == "readwrite":
-        m.interference.start_again()
-    if m.call_back is not None and "write" in callee.other_memory:
-        m.call_back()
-    m.has_called = True
+        m.memory.interference.start_again()
+    if m.outside.call_back is not None and "write" in callee.other_memory:
+        m.outside.call_back()
+    m.outside.has_called = True
     return number
 
 
@@ -140,7 +145,7 @@ def _require_own_copy(m: Machine, name: str, at: int, passed: dict[int, MemRef])
     for place in passed[at].places:
         may_write = ~place.guard | boolean(place.buffer.writable)
         m.require(may_write, "{} is read-only, and {} may write it", place.buffer.name, name)
-        if any(m.storage.may_overlap(place.buffer, other) for other in others):
+        if any(m.memory.storage.may_overlap(place.buffer, other) for other in others):
             m.open_if(TRUE, "a call may write one operand while it reads another", is_usual=True)
 
 
@@ -150,7 +155,7 @@ def _doubt_what_it_cannot_do(
     """The model lets some callees do more than their attributes allow."""
     if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
         m.doubt_if(TRUE, "a call does not read all that it is given")
-    may_be_spared = callee.will_return or any(each.name == name for each in m.effects[:-1])
+    may_be_spared = callee.will_return or any(each.name == name for each in m.outside.effects[:-1])
     if callee.never_returns or (callee.own_memory != "readwrite" and may_be_spared):
         m.doubt_if(TRUE, "a call may not give just any answer")
 
@@ -159,10 +164,10 @@ def _note_accesses(m: Machine, read: list[Buffer], written: list[Buffer], sees_a
     for buffer in dict.fromkeys([*read, *written]):
         writes = buffer in written
         if not (sees_all and m.path is TRUE):
-            m.interference.touch(buffer, writes and not sees_all)
-        if m.accesses is not None:
-            for kept, _ in m.storage.cells(buffer, (ZERO,) * buffer.initial.rank):
-                m.accesses.append(Access(kept, None, m.path, writes, m.variables, False))
+            m.memory.interference.touch(buffer, writes and not sees_all)
+        if m.memory.accesses is not None:
+            for kept, _ in m.memory.storage.cells(buffer, (ZERO,) * buffer.initial.rank):
+                m.memory.accesses.append(Access(kept, None, m.path, writes, m.variables, False))
 
 
 def _is_written(m: Machine, name: str) -> bool:
@@ -176,15 +181,15 @@ def _clobber(m: Machine, buffer: Buffer, number: Term) -> None:
     prefix: Index = (number,)
     if is_own(m, buffer):
         name = f"an escaped buffer ({type}, rank {len(shape)}) {AFTER_A_CALL}"
-        prefix, when = (number, m.escapes[buffer]), m.escapes[buffer].ne(0)
+        prefix, when = (number, m.outside.escapes[buffer]), m.outside.escapes[buffer].ne(0)
     is_real = not (m.inputs.concrete and buffer.origin is Origin.HIDDEN_GLOBAL)
     if is_real and _is_written(m, name):
         marks = [x for op in (*m.calls, m.op) for _, x in signature_attributes(op, "arg_attrs")]
         m.doubt_if(boolean("llvm.readonly" in marks), "a call may write no read-only buffer")
         contents = m.inputs.tensor(name, type, shape, prefix)
-        m.storage.clobber(buffer, contents, when)
+        m.memory.storage.clobber(buffer, contents, when)
         if m.path is TRUE and when is TRUE:
-            m.left[buffer] = contents
+            m.outside.left[buffer] = contents
 
 
 def _write_operand(
@@ -196,7 +201,7 @@ def _write_operand(
         places = [place for place in places if place.buffer not in written]
     if places and _is_written(m, name):
         contents = m.inputs.tensor(name, memref.element_type, memref.shape, (number,))
-        m.write(replace(memref, places=tuple(places)), contents)
+        m.memory.write(replace(memref, places=tuple(places)), contents)
 
 
 def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Callee) -> Data:
@@ -222,11 +227,11 @@ def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Ca
         buffer.origin, buffer.is_distinct = Origin.RETURNED, at in callee.fresh_results
     buffer.is_lent = at in callee.tensor_results
     buffer.alignment = dict(callee.alignments).get(at, 1)
-    if m.external(buffer.name, lambda: buffer) is not buffer:
+    if m.memory.external(buffer.name, lambda: buffer) is not buffer:
         raise OutOfReach("a call returns a buffer on more than one path", m.op.location)
     memref = with_open_layout(m, view_of(buffer), buffer.name, type)
     if (layout := strided_layout(type)) and (buffer.known_as or None not in layout.strides):
         buffer.is_spaced = spacing(memref.shape, memref.strides)
     if buffer.known_as is not None:
-        m.admit(memref)
+        m.memory.admit(memref)
     return memref

@@ -113,15 +113,15 @@ def _may_link(first: Op, second: Op) -> bool:
 def global_memref(m: Machine, declaration: Op) -> MemRef:
     names = global_names(m.module)
     name, type = names[declaration], declaration.attribute("type", MemRefType)
-    is_new = name not in m.externals
+    is_new = name not in m.memory.externals
     if is_new and list(names.values()).count(name) > 1:
         raise declaration.unsupported("with the name of a global in another unnamed module")
     if is_new and any(_may_link(declaration, other) for other in names):
         raise declaration.unsupported("that another module declares or defines too")
-    buffer = m.external(name, lambda: _buffer(m, declaration, name, type))
+    buffer = m.memory.external(name, lambda: _buffer(m, declaration, name, type))
     memref = laid_out(m, view_of(buffer), type)
     if is_new and buffer.known_as is not None:
-        m.admit(memref)
+        m.memory.admit(memref)
     return memref
 
 

@@ -97,7 +97,7 @@ def with_open_layout(m: Machine, memref: MemRef, name: str, type: Type) -> MemRe
         return m.inputs.size(f"{name}.{what}", 1 - SIZE_LIMIT)
 
     if None in (layout.offset, *layout.strides):
-        m.open_layouts[name] = memref.shape
+        m.memory.open_layouts[name] = memref.shape
     strides = tuple(
         part(stride, f"stride{axis}", memref.strides[axis].low)
         for axis, stride in enumerate(layout.strides)

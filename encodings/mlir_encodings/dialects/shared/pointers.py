@@ -35,12 +35,12 @@ def same_allocation(m: Machine, first: Buffer, second: Buffer) -> Term:
     same = ours.ne(0) & ours.eq(theirs)
     if same is FALSE:
         return FALSE
-    layouts = [m.layouts.get(buffer) for buffer in (first, second)]
+    layouts = [m.memory.layouts.get(buffer) for buffer in (first, second)]
     if (first.is_exposed or second.is_exposed) and m.semantics.may_alias:
         m.doubt_if(same, "a view of a constant has that constant's contents")
-    elif not m.interference.may_overlap(first, second):
+    elif not m.memory.interference.may_overlap(first, second):
         same &= ~all_of(_starts_at_base(layout) for layout in layouts)
-    if not m.storage.may_overlap(first, second):
+    if not m.memory.storage.may_overlap(first, second):
         m.doubt_if(same & ~_follow_one_another(*layouts), "views of one allocation may overlap")
     return same
 

@@ -5,7 +5,8 @@ from functools import reduce
 
 from mlir_encodings.ir import FloatType, ScalarType
 from mlir_encodings.machine import Machine
-from mlir_encodings.machine.paths import GROUPING, Mask
+from mlir_encodings.machine.choices import GROUPING
+from mlir_encodings.machine.iteration import Mask
 from mlir_encodings.terms import (
     FALSE,
     ONE,
@@ -84,7 +85,7 @@ def tree_reduction(
 
     def open_step(held: Scalar, new: Scalar) -> Scalar:
         usual = combine(held, new)
-        return m.one_of("tree", usual, (given, held.element, new.element), usual)
+        return m.choices.one_of("tree", usual, (given, held.element, new.element), usual)
 
     return fold(open_step, is_tree=True)
 

@@ -48,8 +48,10 @@ def vouch_for(m: Machine, op: Op, key: str, values: Sequence[Data]) -> None:
             m.open_if(TRUE, f"a memref may not be as its {name} says", is_usual=True)
         if at in memrefs and name == "llvm.noalias":
             others = [place.buffer for x in memrefs if x != at for place in memrefs[x].places]
-            others += [each for each in m.externals.values() if each.name.startswith("@")]
+            others += [each for each in m.memory.externals.values() if each.name.startswith("@")]
             own = [place.buffer for place in memrefs[at].places]
-            m.interference.note(own, others)
-            if any(m.storage.may_overlap(first, second) for first in own for second in others):
+            m.memory.interference.note(own, others)
+            if any(
+                m.memory.storage.may_overlap(first, second) for first in own for second in others
+            ):
                 m.open_if(TRUE, "a memref that is marked llvm.noalias may have an alias", True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from mlir_encodings.machine import Machine
-from mlir_encodings.machine.paths import Mask
+from mlir_encodings.machine.iteration import Mask
 from mlir_encodings.values import MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.windows import Index, Window
 
@@ -14,7 +14,7 @@ def read_lanes(
     m: Machine, base: Base, window: Window, on: Mask | None, fallback: Callable[[Index], Scalar]
 ) -> Tensor:
     if on is None:
-        return base.through(window) if isinstance(base, Tensor) else m.read(base, window)
+        return base.through(window) if isinstance(base, Tensor) else m.memory.read(base, window)
     if isinstance(base, Tensor):
         return Tensor(
             window.shape,
@@ -24,7 +24,7 @@ def read_lanes(
 
     def read(lane: Index) -> Scalar:
         with m.under(on(lane)):
-            return choose(on(lane), m.element(base, window.forward(lane)), fallback(lane))
+            return choose(on(lane), m.memory.element(base, window.forward(lane)), fallback(lane))
 
     return m.tabulate(window.shape, base.element_type, read)
 
@@ -35,5 +35,5 @@ def write_lanes(
     """The new tensor, or None for a memref."""
     if isinstance(base, Tensor):
         return m.overwrite(base, window, value, on)
-    m.write(base, value, window, on)
+    m.memory.write(base, value, window, on)
     return None

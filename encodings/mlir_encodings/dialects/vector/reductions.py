@@ -125,7 +125,7 @@ def contract(
         product = times(a, b)
         # Fusing changes a sum only through a product that rounds.
         if fuses and m.inputs.concrete and _may_round(a.value, b.value, product.value):
-            return m.one_of("fusing", product, (), product)
+            return m.choices.one_of("fusing", product, (), product)
         return product
 
     extents = tuple(sizes[loop] for loop in range(maps[0].dims))

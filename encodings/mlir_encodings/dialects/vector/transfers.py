@@ -81,7 +81,7 @@ class _Box:
     def _unpacked(self, box: Tensor, lane: Index) -> Scalar:
         """All lanes but the first may get the padding of a byte."""
         usual = box.at(lane)
-        padding = self.m.one_of(_PACKING, usual, (), Scalar.constant(usual.type, 0))
+        padding = self.m.choices.one_of(_PACKING, usual, (), Scalar.constant(usual.type, 0))
         return choose(lane[-1].eq(0) | ~(self.mask(lane) if self.mask else TRUE), usual, padding)
 
     def read(self, fallback: Tensor) -> Tensor:

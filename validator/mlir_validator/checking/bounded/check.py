@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
+from mlir_encodings.ir.traits import CountedLoop, Loop
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents
 from mlir_encodings.terms import Term
@@ -47,7 +48,7 @@ class Coverage:
 
 
 class Undecided(OutOfReach):
-    pass
+    """A check that neither found a fault nor ruled one out."""
 
 
 class BoundedCheck:
@@ -63,7 +64,9 @@ class BoundedCheck:
         self._problem, self._solver, self._findings, self._facts = problem, solver, findings, facts
         self.static_work = _STATIC_WORK
         self._symbols = set(dynamic_sizes(problem))
-        self._may_run_on = any(op.name == "scf.while" or op.successors for op in problem.target.ops)
+        self._may_run_on = any(
+            op.successors or (op.has(Loop) and not op.has(CountedLoop)) for op in problem.target.ops
+        )
         self._checks: dict[Case, SizeCheck] = {}
         self._tried: set[Case] = set()
         self._spent = 0

@@ -79,6 +79,8 @@ def row_major(terms: Sequence[Term]) -> list[Term]:
 
 @dataclass
 class Choices:
+    """Gives each open order and grouping of two unrolled runs one meaning."""
+
     semantics: Semantics
     solver: Solver
     assumptions: set[str] = field(default_factory=set)

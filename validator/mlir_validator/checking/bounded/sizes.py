@@ -115,6 +115,8 @@ Case = tuple[Cell, ...]
 
 
 class SizeSpace:
+    """The assignments of the dynamic sizes on which the source may be defined."""
+
     def __init__(self, symbols: Iterable[Term], facts: Sequence[Term], solver: Solver) -> None:
         """`facts` hold wherever the source is defined, so other sizes need no check."""
         groups = {symbol: [symbol] for symbol in in_order(symbols)}

@@ -32,6 +32,8 @@ Resolve = Callable[[Sequence[Term], Sequence[Term]], tuple[list[Term], list[Term
 
 @dataclass(frozen=True)
 class Failures:
+    """The ways in which the target may fail, as formulas."""
+
     defined: Term
     """The source has no UB, and meets the assumptions."""
     failures: list[tuple[str, Term]]

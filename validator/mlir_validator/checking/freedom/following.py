@@ -83,6 +83,8 @@ def without_the_sources(terms: Sequence[Term]) -> list[Term]:
 
 
 class Follower:
+    """Replaces the source's choices by the target's at like ops, and notes each pick."""
+
     def __init__(
         self, targets: Sequence[Term], enters_folds: bool = False, unusual: bool = False
     ) -> None:

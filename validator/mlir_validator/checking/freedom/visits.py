@@ -19,6 +19,8 @@ Steps = tuple[Term, ...]
 
 @dataclass(frozen=True)
 class Visits:
+    """The steps of one reduction, in row-major order, over unknown accumulators."""
+
     states: tuple[Term, ...]
     initial: tuple[Term, ...]
     steps: tuple[Steps, ...]

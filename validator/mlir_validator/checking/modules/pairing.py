@@ -24,6 +24,8 @@ _NUMBER = re.compile(r"#\d+(?=( \(declared\))?$)")
 
 @dataclass(frozen=True)
 class Pair:
+    """Two functions to compare."""
+
     name: str
     source: Op
     target: Op | None

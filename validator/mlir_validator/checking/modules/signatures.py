@@ -42,6 +42,8 @@ _BEHAVIOUR = (
 
 @dataclass(frozen=True)
 class Difference:
+    """One way in which two interfaces differ."""
+
     text: str
     is_wrong: bool = True
     """If not, it is not known what the difference means."""

@@ -72,9 +72,9 @@ def _argument(
         buffer = Buffer(name, contents, None, writable, origin=Origin.BORROWED)
     if None in (layout.strides if (layout := strided_layout(type, m.op.location)) else ()):
         m.assumptions.add(assumptions.NO_SELF_ALIASING)
-    memref = with_open_layout(m, view_of(m.external(name, lambda: buffer)), name, type)
+    memref = with_open_layout(m, view_of(m.memory.external(name, lambda: buffer)), name, type)
     if buffer.observed:
-        m.admit(memref)
+        m.memory.admit(memref)
     elif layout is not None and None not in layout.strides:
         steps = [integer(abs(stride.low)) for stride in memref.strides]
         m.approximate_unless(

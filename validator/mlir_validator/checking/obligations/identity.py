@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mlir_encodings.dialects.shared.layouts import has_elements
-from mlir_encodings.machine.interpreter import Handed
+from mlir_encodings.machine.outside import Handed
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean, product
 from mlir_encodings.values import Buffer, MemRef, Origin, Place
 from mlir_encodings.values.windows import fresh_index, same_index

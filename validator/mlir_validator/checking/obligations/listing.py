@@ -12,7 +12,7 @@ from typing import Literal
 from mlir_encodings.ir import FunctionType, Op
 from mlir_encodings.ir.traits import Call
 from mlir_encodings.machine import Machine, Violation, ViolationKind
-from mlir_encodings.machine.interpreter import Effect, Handed, Visible
+from mlir_encodings.machine.outside import Effect, Handed, Visible
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of
 from mlir_encodings.values import Origin, Scalar, Tensor
 from mlir_encodings.values.windows import Index, same_index

@@ -10,13 +10,14 @@ from mlir_encodings.dialects.shared.global_buffers import global_names, state_gl
 from mlir_encodings.errors import InvalidInput
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.ir.symbols import has_body, name_of, references, symbol_table
-from mlir_encodings.machine import Semantics
-from mlir_encodings.machine.memory import Memory
+from mlir_encodings.machine import Machine, Semantics
 from mlir_encodings.machine.storage import Storage
 
 
 @dataclass(frozen=True)
 class Function:
+    """A function, with the module that gives meaning to the names in it."""
+
     module: Op
     op: Op
 
@@ -60,6 +61,8 @@ class Function:
 
 @dataclass(frozen=True)
 class Parameter:
+    """An argument of both functions. Bufferization may change its type."""
+
     name: str
     """The source's name for it, which also names its contents in `Inputs`."""
     source_type: Type
@@ -82,6 +85,8 @@ def fits_signature(source: FunctionType, target: FunctionType) -> bool:
 
 @dataclass(frozen=True)
 class Problem:
+    """Two functions with fitting signatures, and what their callers may do."""
+
     source: Function
     target: Function
     semantics: Semantics
@@ -91,7 +96,7 @@ class Problem:
     """Those of which that is not known."""
     same: Mapping[str, str] = field(default_factory=dict)
     """Memref arguments that are the very same as an earlier one."""
-    storage: Callable[[Memory], Storage] = Storage
+    storage: Callable[[Machine], Storage] = Storage
     """By default, no two buffers overlap."""
 
     def __post_init__(self) -> None:

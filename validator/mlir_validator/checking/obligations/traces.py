@@ -13,7 +13,7 @@ from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import MemRefType
 from mlir_encodings.machine import CertainUB, Halted, Machine, Violation
 from mlir_encodings.machine.escapes import hand_out, reachable, visible
-from mlir_encodings.machine.interpreter import Effect, Handed, Visible
+from mlir_encodings.machine.outside import Effect, Handed, Visible
 from mlir_encodings.terms import Term, any_of
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
 from mlir_validator.checking.obligations.arguments import bind_arguments
@@ -25,6 +25,8 @@ Given = TypeVar("Given", bound=Machine)
 
 @dataclass(frozen=True)
 class Trace(Generic[M]):
+    """What one run of one function leaves to be compared."""
+
     machine: M
     """It made the trace, and knows how. What the trace says is all in the other fields."""
     violations: tuple[Violation, ...]
@@ -61,7 +63,7 @@ def as_tensor(m: Machine, value: Data) -> Tensor:
     if isinstance(value, Scalar):
         return Tensor.splat((), value)
     if isinstance(value, MemRef):
-        return m.as_tensor(value)
+        return m.memory.as_tensor(value)
     if isinstance(value, Tensor):
         return value
     raise Unsupported("a result of a dialect's own type is not supported", m.op.location)
@@ -69,7 +71,7 @@ def as_tensor(m: Machine, value: Data) -> Tensor:
 
 def run(m: Given, problem: Problem, around: Callable[[str], None] = lambda _: None) -> Trace[Given]:
     """`around` stands for the caller. It runs "before" the function, and "after" it."""
-    m.op, m.storage = problem.function(m.is_source).op, problem.storage(m)
+    m.op, m.memory.storage = problem.function(m.is_source).op, problem.storage(m)
     results: list[Tensor] | None = None
     handed, memory = dict[int, Handed](), list[Visible]()
     try:
@@ -96,9 +98,9 @@ def run(m: Given, problem: Problem, around: Callable[[str], None] = lambda _: No
         results = []
     except CertainUB:
         pass
-    so_far = tuple(m.violations), tuple(m.effects), m.effect_count, m.halted
-    writes = {each.name: when for each, when in m.writes.items() if _may_be_constant(each)}
-    writes |= {problem.parameters[at].name: when for at, when in m.overwritten.items()}
+    so_far = tuple(m.violations), tuple(m.outside.effects), m.outside.effect_count, m.halted
+    writes = {each.name: when for each, when in m.memory.writes.items() if _may_be_constant(each)}
+    writes |= {problem.parameters[at].name: when for at, when in m.memory.overwritten.items()}
     return Trace(
-        m, *so_far, results, _related(handed), tuple(memory), tuple(m.observations), writes
+        m, *so_far, results, _related(handed), tuple(memory), tuple(m.outside.observations), writes
     )

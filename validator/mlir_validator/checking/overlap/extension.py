@@ -14,7 +14,7 @@ from mlir_validator.checking.overlap.in_place import prove_in_place
 from mlir_validator.checking.overlap.pool import Overlap
 from mlir_validator.checking.overlap.search import search_overlaps
 from mlir_validator.checking.prover.goals import Mismatch
-from mlir_validator.checking.prover.machine import SymbolicMachine
+from mlir_validator.checking.prover.summarising import ProvingMachine
 
 
 class WithOverlap:
@@ -23,7 +23,7 @@ class WithOverlap:
     def __init__(
         self,
         problem: Problem,
-        source: SymbolicMachine,
+        source: ProvingMachine,
         findings: Findings,
         method: Method,
         tried: list[str],
@@ -37,7 +37,7 @@ class WithOverlap:
         self._pairs = {
             names: pair
             for names, pair in findings.interfering.items()
-            if names not in source.interference.apart
+            if names not in source.memory.interference.apart
         }
 
     def extend(self, apart: Decision) -> Decision:
@@ -75,7 +75,7 @@ class WithOverlap:
             return "both make the same stores, in an order that allows any overlap"
         if apart.verdict == "proved":
             with suppress(Mismatch, OutOfReach):
-                known = self._source.interference
+                known = self._source.memory.interference
                 prove_in_place(self._problem, known, set(self._pairs), self._solver)
                 return "buffers can overlap only element for element, and each such case is proved"
         return None

@@ -3,7 +3,7 @@
 All memory that code outside can reach becomes one value, its history. A store is an unknown
 function of the history, the place and the value, and a load one of the history and the place.
 Real memory is one such pair of functions, however its buffers overlap. A loop is then a fold over
-the history, and the prover's semantics for folds show that two loops make the same stores.
+the history, and the prover's rules for folds show that two loops make the same stores.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from itertools import product
 from typing import cast
 
 from mlir_encodings.ir import I1, INDEX, FloatType, IntegerType, ScalarType
-from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
+from mlir_encodings.machine import Machine, Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
-from mlir_encodings.machine.memory import Access, Memory
-from mlir_encodings.machine.paths import LoopBody
+from mlir_encodings.machine.iteration import LoopBody
+from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.terms import TRUE, ZERO, Term, all_of, any_of, elements, floats, ite
 from mlir_encodings.terms.folds import Fold, Piece
@@ -26,12 +26,17 @@ from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 from mlir_encodings.values.windows import Index, same_index
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace
-from mlir_validator.checking.prover.bounds import in_interval
 from mlir_validator.checking.prover.goals import Mismatch
-from mlir_validator.checking.prover.machine import SymbolicMachine
 from mlir_validator.checking.prover.matching import Family, FoldMatch, comes_before
-from mlir_validator.checking.prover.prove import Prover, run_source, run_target
+from mlir_validator.checking.prover.prove import Prover
+from mlir_validator.checking.prover.summarising import (
+    ProvingMachine,
+    Summarising,
+    run_source,
+    run_target,
+)
 from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.symbolic.bounds import in_interval
 
 _TOKEN = IntegerType(64)
 
@@ -41,7 +46,9 @@ def _unknown(name: str, type: ScalarType, arguments: Sequence[Term]) -> Scalar:
 
 
 class History(Storage):
-    def __init__(self, m: Memory) -> None:
+    """Keeps all shared buffers as one token, from which each store makes the next."""
+
+    def __init__(self, m: Machine) -> None:
         super().__init__(m)
         start = Scalar(_TOKEN, _unknown("the first history", _TOKEN, ()).value)
         self.history = Buffer("the history of memory", Tensor.splat((), start))
@@ -78,7 +85,7 @@ class History(Storage):
             raise OutOfReach("a buffer of the function's own escapes", self.m.op.location)
 
     def is_shared(self, buffer: Buffer) -> bool:
-        return buffer in self.m.layouts
+        return buffer in self.m.memory.layouts
 
     def contents(self, buffer: Buffer) -> Tensor:
         if not self.is_shared(buffer):
@@ -126,7 +133,9 @@ class History(Storage):
             raise OutOfReach("a copy repeats an element", self.m.op.location)
         m = self.m
         self._each(
-            target.shape, Order.PARALLEL, lambda at: m.store(target, at, m.element(source, at))
+            target.shape,
+            Order.PARALLEL,
+            lambda at: m.store(target, at, m.memory.element(source, at)),
         )
         return True
 
@@ -137,57 +146,55 @@ class History(Storage):
             super().clobber(buffer, contents, guard)
 
 
-class HistoryMachine(SymbolicMachine):
+class HistoryLoops(Summarising):
     """Races on shared memory are left to `HistoryMatch`."""
 
     watches = False
     has_threads = False
     """Whether threads store to shared memory."""
 
-    def add_violation(self, violation: Violation) -> None:
-        """UB that depends on what a loop loads joins the history, and so has to be the same."""
-        is_loaded = any(
-            s.kind == "array" and s.data[0].startswith("load ") for s in violation.condition.free
-        )
-        if not (
-            is_loaded and self.loop_depth and violation.kind is ViolationKind.UB and not self._pure
-        ):
-            super().add_violation(violation)
-        elif not self.here.holds(~violation.condition, "an access is in bounds"):
-            assert isinstance(self.storage, History)
-            self.storage.record("UB", [ite(violation.condition, 1, 0)])
+    @property
+    def _storage(self) -> History:
+        return cast(History, self.m.memory.storage)
 
-    def loop(
-        self,
-        ranges: Sequence[Range],
-        carried: Sequence[Data],
-        body: LoopBody,
-        order: Order = Order.SEQUENTIAL,
+    def absorbs(self, violation: Violation) -> bool:
+        """UB that depends on what a loop loads joins the history, and so has to be the same."""
+        m, symbols = self.m, violation.condition.free
+        is_loaded = any(s.kind == "array" and s.data[0].startswith("load ") for s in symbols)
+        in_loop = m.memory.loop_depth and not m.is_pure
+        if not (is_loaded and in_loop and violation.kind is ViolationKind.UB):
+            return False
+        if not m.here.holds(~violation.condition, "an access is in bounds"):
+            self._storage.record("UB", [ite(violation.condition, 1, 0)])
+        return True
+
+    def run(
+        self, ranges: Sequence[Range], carried: Sequence[Data], body: LoopBody, order: Order
     ) -> list[Data]:
-        assert isinstance(self.storage, History)
-        before, op, storage = dict(self.heap), self.op, self.storage
+        memory, op, storage = self.m.memory, self.m.op, self._storage
+        before = dict(memory.heap)
 
         def watched(point: Index, values: Sequence[Data]) -> Sequence[Data]:
-            start, token = len(self.accesses or ()), storage.token.element
+            start, token = len(memory.accesses or ()), storage.token.element
             results = body(point, values)
-            if (log := self.accesses) is not None and storage.token.element is not token:
+            if (log := memory.accesses) is not None and storage.token.element is not token:
                 self.has_threads = True
                 shared = [each for each in log[start:] if storage.is_shared(each.buffer)]
                 log[start:] = [each for each in log[start:] if not storage.is_shared(each.buffer)]
                 if self.watches:
-                    storage.watch([x for x in shared if x.is_certain or not self.is_source])
+                    storage.watch([x for x in shared if x.is_certain or not self.m.is_source])
             return results
 
-        results = super().loop(ranges, carried, watched, order)
-        changed = [each for each, state in self.heap.items() if state is not before.get(each)]
-        if order is not Order.SEQUENTIAL and self.storage.history in changed and len(changed) > 1:
+        results = super().run(ranges, carried, watched, order)
+        changed = [each for each, state in memory.heap.items() if state is not before.get(each)]
+        if order is not Order.SEQUENTIAL and storage.history in changed and len(changed) > 1:
             raise OutOfReach(
                 "a loop without an order writes both shared and other memory", op.location
             )
         return results
 
 
-class WatchingMachine(HistoryMachine):
+class WatchingLoops(HistoryLoops):
     """A load that no store depends on can still race."""
 
     watches = True
@@ -203,6 +210,8 @@ def _fixed(piece: Piece) -> list[bool]:
 
 
 class HistoryMatch(FoldMatch):
+    """Compares folds over the history. Stores do not commute, but threads have no order."""
+
     most_listings = 3  # Each loop starts from the history before it, so listings pile up.
 
     @staticmethod
@@ -243,9 +252,9 @@ class HistoryMatch(FoldMatch):
             raise Mismatch("the target may store in another order", self._facts, any_of(faults))
 
 
-def _with_history(trace: Trace[SymbolicMachine]) -> Trace[SymbolicMachine]:
+def _with_history(trace: Trace[ProvingMachine]) -> Trace[ProvingMachine]:
     """It holds UB and races, so it counts even if no buffer is left to show it."""
-    storage = cast(History, trace.machine.storage)
+    storage = cast(History, trace.machine.memory.storage)
     history = storage.history.name, Tensor.splat((), storage.token)
     return replace(trace, observations=(history, *trace.observations))
 
@@ -253,10 +262,10 @@ def _with_history(trace: Trace[SymbolicMachine]) -> Trace[SymbolicMachine]:
 def prove_for_any_overlap(problem: Problem, solver: Solver) -> Prover:
     """The prover, having proved it. Raises `Mismatch` or `OutOfReach` if it cannot."""
     problem = replace(problem, storage=History)
-    for kind in HistoryMachine, WatchingMachine:
+    for kind in HistoryLoops, WatchingLoops:
         source = run_source(problem, Inputs(), solver, kind)
         target = run_target(problem, source)
-        if not cast(HistoryMachine, target.machine).has_threads:
+        if not cast(HistoryLoops, target.machine.loops).has_threads:
             break
     prover = Prover(problem, _with_history(source), _with_history(target), HistoryMatch)
     prover.prove()

@@ -8,7 +8,8 @@ from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.interference import Interference, Pair
 from mlir_validator.checking.obligations.problem import Problem
-from mlir_validator.checking.prover.prove import Prover, run_source, run_target
+from mlir_validator.checking.prover.prove import Prover
+from mlir_validator.checking.prover.summarising import run_source, run_target
 from mlir_validator.checking.solving.solver import Solver
 
 _MOST_PAIRS = 4
@@ -41,7 +42,10 @@ def prove_in_place(problem: Problem, known: Interference, pairs: set[Pair], solv
         source = run_source(case, Inputs(), solver)
         target = run_target(case, source)
         Prover(case, source, target).prove()
-        for names in {*source.machine.interference.pairs, *target.machine.interference.pairs}:
+        for names in {
+            *source.machine.memory.interference.pairs,
+            *target.machine.memory.interference.pairs,
+        }:
             members = ([n for n in same if same[n] == name] or [name] for name in names)
             if not any(frozenset(each) in pairs | known.apart for each in product(*members)):
                 raise OutOfReach("buffers may overlap in part")

@@ -10,7 +10,6 @@ from mlir_encodings.dialects.shared.layouts import distance, spacing
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
 from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import InputElement
-from mlir_encodings.machine.memory import Memory
 from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, integer, total
 from mlir_encodings.values import Buffer, MemRef, Origin, Scalar, Tensor
@@ -48,7 +47,7 @@ class Overlap:
             frozenset(types), smallest if is_plain else IntegerType(8 * bytes_of(smallest))
         )
 
-    def __call__(self, m: Memory) -> Storage:
+    def __call__(self, m: Machine) -> Storage:
         return Pool(m, self)
 
 
@@ -74,7 +73,9 @@ def _part(value: Scalar, cell: ScalarType, position: int) -> Scalar:
 
 
 class Pool(Storage):
-    def __init__(self, m: Memory, overlap: Overlap) -> None:
+    """Keeps the buffers that may overlap in one memory, each at an address that is an input."""
+
+    def __init__(self, m: Machine, overlap: Overlap) -> None:
         super().__init__(m)
         name, self._overlap = pool_name(overlap.cell), overlap
         self._pool = Buffer(name, m.inputs.tensor(name, overlap.cell, (integer(_ADDRESSES),)))
@@ -99,9 +100,9 @@ class Pool(Storage):
             m.for_each(memref.shape * 2, lambda points: self._keep_apart(buffer, points))
         for other in others:
             is_fresh = is_own or (buffer.is_distinct and buffer.origin is Origin.RETURNED)
-            if is_fresh or not m.interference.may_overlap(buffer, other):
+            if is_fresh or not m.memory.interference.may_overlap(buffer, other):
                 self._leave_out(self.meet_anywhere(buffer, other))
-            is_held = isinstance(m, Machine) and other in m.escapes
+            is_held = isinstance(m, Machine) and other in m.outside.escapes
             is_unknown = other.known_as is None or not (other.observed or is_held)
             if is_unknown or buffer.is_distinct or max(buffer.alignment, other.alignment) > 1:
                 m.doubt_if(self.meet_anywhere(buffer, other), "a promise may rule the overlap out")

@@ -13,11 +13,11 @@ from mlir_encodings.terms.elements import value_of
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.integers import linear_parts, weighted_sum
 from mlir_encodings.terms.rewriting import Substitution, subterms
-from mlir_validator.checking.prover.bounds import Lattice, atoms, ends, in_interval
 from mlir_validator.checking.prover.elimination import eliminate
-from mlir_validator.checking.prover.facts import Facts
-from mlir_validator.checking.prover.instances import mixed_radix
 from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.symbolic.bounds import Lattice, atoms, ends, in_interval
+from mlir_validator.checking.symbolic.facts import Facts
+from mlir_validator.checking.symbolic.instances import mixed_radix
 
 Landmarks = dict[object, list[tuple[Term, ...]]]
 """The indices at which a step reads each array, and the indices that it computes with."""

@@ -8,7 +8,7 @@ from mlir_encodings.machine import Range
 from mlir_encodings.terms import ZERO, Term, elements, wrap
 from mlir_encodings.terms.rewriting import Substitution
 from mlir_encodings.values import Scalar, Tensor
-from mlir_validator.checking.prover.summaries import Slot
+from mlir_validator.checking.symbolic.loops import Slot
 
 
 def _increment(slot: Slot, varying: frozenset[Term]) -> Term | None:

@@ -9,18 +9,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
 from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.machine import CertainUB, OutOfReach, Range
-from mlir_encodings.machine.memory import LoopStep, LoopTest
+from mlir_encodings.machine.iteration import LoopStep, LoopTest
 from mlir_encodings.terms import FALSE, TRUE, Term, elements, fits, fresh_variable, wrap
 from mlir_encodings.terms.rewriting import Substitution, replace_terms, transform
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.values.windows import Index
-from mlir_validator.checking.prover.bounds import split_off
-from mlir_validator.checking.prover.pointwise import PointwiseMachine
+from mlir_validator.checking.symbolic.bounds import split_off
+from mlir_validator.checking.symbolic.loops import Loops
+from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
 _NOT_COUNTED = "a loop does not count as it seemed to"
 _MOST_TRIALS = 8
@@ -36,30 +36,36 @@ def unknown_like(value: Data) -> Data:
 
 @dataclass(frozen=True)
 class _Guess:
+    """What a trial run suggests of a loop."""
+
     varying: list[int]
     """The positions of the carried values that change."""
     counter: tuple[int, Range] | None
 
 
-class CountingMachine(PointwiseMachine):
-    on_trial = False
-    """While this holds, loops are not summarised, and give unknown values."""
+class Counting:
+    """Runs `while` loops as counted ones, where a trial finds their counter."""
 
-    @cached_property
-    def uncounted(self) -> Counter[Op]:
+    def __init__(self, m: SymbolicMachine[Loops]) -> None:
+        self._m = m
+        self.on_trial = False
+        """While this holds, loops are not summarised, and give unknown values."""
+        self.uncounted: Counter[Op] = Counter()
         """How often each loop has turned out to have no counter."""
-        return Counter()
 
     def _guess(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> _Guess | None:
         before = [unknown_like(value) for value in carried]
+        outer = self.on_trial
         try:
-            with self.trial():
+            with self._m.trial():
                 self.on_trial = True
                 condition, values = test(before)
-                with self.under(condition):
+                with self._m.under(condition):
                     after = body(values)
         except (CertainUB, OutOfReach):
             return None
+        finally:
+            self.on_trial = outer
         varying = [at for at, old in enumerate(before) if after[at] is not old]
         integers = {
             at: (trial, actual)
@@ -81,20 +87,18 @@ class CountingMachine(PointwiseMachine):
                     return _Guess(varying, (at, Range(actual.value, limit, step)))
         return _Guess(varying, None)
 
-    def counted_loop(
-        self, carried: Sequence[Data], test: LoopTest, body: LoopStep
-    ) -> list[Data] | None:
+    def run(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> list[Data] | None:
         # A cycle of blocks asks again at each trip, and each trial costs more than the last.
-        if self.uncounted[self.op] >= _MOST_TRIALS and not self.on_trial:
+        if self.uncounted[self._m.op] >= _MOST_TRIALS and not self.on_trial:
             return None
-        op, guess = self.op, self._guess(carried, test, body)
+        op, guess = self._m.op, self._guess(carried, test, body)
         if guess is not None and self.on_trial:
             blurred = [
                 unknown_like(v) if at in guess.varying else v for at, v in enumerate(carried)
             ]
             return list(test(blurred)[1])
         if guess is None or guess.counter is None:
-            self.uncounted[op] += 1
+            self.uncounted[op] += not self.on_trial
             return None
         (position, span), counter = guess.counter, carried[guess.counter[0]]
         assert isinstance(counter, Scalar)
@@ -108,27 +112,27 @@ class CountingMachine(PointwiseMachine):
         def trip(point: Index, values: Sequence[Data]) -> Sequence[Data]:
             before = state(point[0], values)
             condition, passed = test(before)
-            self.approximate_unless(condition, _NOT_COUNTED)
+            self._m.approximate_unless(condition, _NOT_COUNTED)
             after = body(passed)
-            new, self.op = after[position], op
+            new, self._m.op = after[position], op
             if any(
                 after[at] is not old for at, old in enumerate(before) if at not in guess.varying
             ):
                 raise OutOfReach(_NOT_COUNTED, op.location)
             assert isinstance(new, Scalar)
-            self.approximate_unless(
+            self._m.approximate_unless(
                 new.value.eq(point[0] + span.step), "a loop's counter may overflow"
             )
-            self.approximate_unless(new.poison.eq(counter.poison), _NOT_COUNTED)
+            self._m.approximate_unless(new.poison.eq(counter.poison), _NOT_COUNTED)
             return [after[at] for at in others]
 
-        self.approximate_unless(span.step > 0, _NOT_COUNTED)
-        finals = self.loop([span], [carried[at] for at in others], trip)
+        self._m.approximate_unless(span.step > 0, _NOT_COUNTED)
+        finals = self._m.loop([span], [carried[at] for at in others], trip)
         last = span.start + trip_count(span) * span.step
         # Each trip has required that its step does not wrap.
-        self.facts = self.facts.given(self.path.implies(fits(last, counter.width)))
+        self._m.facts = self._m.facts.given(self._m.path.implies(fits(last, counter.width)))
         condition, passed = test(state(last, finals))
-        self.approximate_unless(~condition, _NOT_COUNTED)
+        self._m.approximate_unless(~condition, _NOT_COUNTED)
         return list(passed)
 
 

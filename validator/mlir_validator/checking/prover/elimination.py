@@ -7,7 +7,8 @@ from mlir_encodings.terms import Term, all_of, any_of, conjuncts, fresh_variable
 from mlir_encodings.terms.folds import Piece
 from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import Substitution, replace_terms, substitute, subterms
-from mlir_validator.checking.prover.bounds import (
+from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.symbolic.bounds import (
     Lattice,
     atoms,
     bounds_on,
@@ -15,12 +16,13 @@ from mlir_validator.checking.prover.bounds import (
     interval_bounds,
     split_off,
 )
-from mlir_validator.checking.prover.facts import Facts
-from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.symbolic.facts import Facts
 
 
 @dataclass(frozen=True)
 class Solution:
+    """The one value that a guard leaves a variable."""
+
     variable: Term
     value: Term
     coordinate: Term | None = None

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from mlir_encodings.machine import Semantics
 from mlir_encodings.terms import TRUE, Term
 from mlir_validator.checking.freedom.following import Pick
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.solving.solver import QUICK
+from mlir_validator.checking.symbolic.facts import Facts
 
 Picks = dict[Term, tuple[tuple[Pick, Term], ...]]
 
@@ -32,6 +32,8 @@ class Mismatch(Exception):
 
 @dataclass
 class Proof:
+    """All that a proof has used so far, which a failed attempt gives back."""
+
     semantics: Semantics
     effort: int = QUICK
     """For the solver's queries about values. Those about indices are always cheap."""

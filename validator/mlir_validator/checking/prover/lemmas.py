@@ -11,6 +11,7 @@ from mlir_encodings.terms.printing import show
 from mlir_encodings.terms.rewriting import (
     Substitution,
     fresh_copy,
+    outer_folds,
     replace_terms,
     substitute,
     subterms,
@@ -19,18 +20,13 @@ from mlir_encodings.values.windows import same_index
 from mlir_validator.checking.freedom.following import choices_in
 from mlir_validator.checking.freedom.regrouping import FloatStep, is_neutral
 from mlir_validator.checking.obligations.refinement import all_refine, refines, with_merged_ties
-from mlir_validator.checking.prover.chains import Chains, Elements, in_sequence
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.prover.goals import Mismatch, Proof
 from mlir_validator.checking.prover.pruning import Pruner
 from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.symbolic.chains import Chains, Elements, in_sequence
+from mlir_validator.checking.symbolic.facts import Facts
 
 _MOST_IDLE_TESTS = 6
-
-
-def outer_folds(terms: Sequence[Term]) -> list[Term]:
-    """The fold results in `terms` that are not inside another fold."""
-    return [t for t in subterms(terms, lambda term: term.kind != "result") if t.kind == "result"]
 
 
 def elsewhere(piece: Piece) -> Piece:

@@ -15,12 +15,12 @@ from mlir_encodings.terms import Term, all_of, elements
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy
 from mlir_encodings.values.windows import Index, fresh_index, same_index, within
-from mlir_validator.checking.prover.bounds import in_interval
 from mlir_validator.checking.prover.comparison import Comparison
-from mlir_validator.checking.prover.definitions import Unfolding, instantiate
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.prover.goals import Mismatch
-from mlir_validator.checking.prover.summaries import CannotSummarise, Loop, Slot
+from mlir_validator.checking.symbolic.bounds import in_interval
+from mlir_validator.checking.symbolic.definitions import Unfolding, instantiate
+from mlir_validator.checking.symbolic.facts import Facts
+from mlir_validator.checking.symbolic.loops import CannotSummarise, Loop, Slot
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Track:
 
 @dataclass(frozen=True)
 class Recurrence:
+    """A loop without a summary, and why it has none."""
+
     loop: Loop
     path: Term
     tracks: tuple[Track, ...]

@@ -8,20 +8,17 @@ from itertools import combinations, product
 
 from mlir_encodings.assumptions import ANY_ORDER, REGROUPING
 from mlir_encodings.ir import FloatType
-from mlir_encodings.machine.paths import ORDER
+from mlir_encodings.machine.choices import ORDER
 from mlir_encodings.terms import FALSE, Term, any_of, fresh_variable, integer, ite, variable
 from mlir_encodings.terms.choices import instance_of, kind_of, site_of
 from mlir_encodings.terms.elements import type_of
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.printing import show, show_domain
-from mlir_encodings.terms.rewriting import Substitution, fresh_copy
+from mlir_encodings.terms.rewriting import Substitution, fresh_copy, outer_folds
 from mlir_encodings.values.windows import same_index
 from mlir_validator.checking.freedom.following import Pick
 from mlir_validator.checking.prover import coordinates
-from mlir_validator.checking.prover.bounds import in_interval
-from mlir_validator.checking.prover.chains import Chains, Elements, in_sequence
 from mlir_validator.checking.prover.elimination import uncoalesced
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.prover.goals import Mismatch, Proof
 from mlir_validator.checking.prover.lemmas import (
     Normaliser,
@@ -29,12 +26,14 @@ from mlir_validator.checking.prover.lemmas import (
     elsewhere,
     is_reassociable,
     may_regroup,
-    outer_folds,
     then,
     with_plain_ties,
 )
 from mlir_validator.checking.prover.picks import commit
 from mlir_validator.checking.prover.summaries import lexicographic
+from mlir_validator.checking.symbolic.bounds import in_interval
+from mlir_validator.checking.symbolic.chains import Chains, Elements, in_sequence
+from mlir_validator.checking.symbolic.facts import Facts
 
 Compare = Callable[[Elements, Elements, Facts], None]
 Related = Callable[[Piece, Piece], Term]
@@ -59,6 +58,11 @@ def _place(piece: Piece) -> str:
 
 
 class FoldMatch:
+    """One fold refines another if both have the same points, and start, steps and order refine.
+
+    Sound by induction over the points, since a less poisonous accumulator never makes a step worse.
+    """
+
     most_listings = 4000
     """How many short folds a comparison may write out, one within another."""
 
@@ -88,6 +92,7 @@ class FoldMatch:
 
     def require(self) -> None:
         """Raise `Mismatch` unless the target's fold refines the source's."""
+        # Partial results are merged on neither side, on the target's, or on the source's too.
         nested = [
             any(outer_folds(piece.steps) for segment in side[1] for piece in segment)
             for side in (self._source, self._target)

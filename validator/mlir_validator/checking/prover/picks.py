@@ -13,8 +13,8 @@ from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy
 from mlir_encodings.values.windows import same_index
 from mlir_validator.checking.freedom.following import Pick
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.prover.goals import Mismatch, Proof
+from mlir_validator.checking.symbolic.facts import Facts
 
 
 class ChoosesAgain(Mismatch):

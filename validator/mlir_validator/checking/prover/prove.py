@@ -9,11 +9,10 @@ from functools import partial
 
 from mlir_encodings.ir import I1
 from mlir_encodings.machine import Violation, ViolationKind
-from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, INT, ZERO, Term, elements
 from mlir_encodings.terms.choices import has_choices
 from mlir_encodings.terms.printing import show
-from mlir_encodings.terms.rewriting import Substitution, subterms
+from mlir_encodings.terms.rewriting import Substitution, outer_folds, subterms
 from mlir_encodings.values.windows import Index, fresh_index, same_index, within
 from mlir_validator.checking.obligations.listing import (
     Output,
@@ -21,60 +20,32 @@ from mlir_validator.checking.obligations.listing import (
     obligations,
     outputs_in,
 )
-from mlir_validator.checking.obligations.problem import Function, Problem
+from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.refinement import never_written_as_poison
-from mlir_validator.checking.obligations.traces import Trace, run
+from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.prover.comparison import Comparison
-from mlir_validator.checking.prover.definitions import Definition, Unfolding
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.prover.goals import Mismatch, Picks, Proof
-from mlir_validator.checking.prover.instances import with_own_names
-from mlir_validator.checking.prover.lemmas import outer_folds
 from mlir_validator.checking.prover.lockstep import in_step, require_steps
-from mlir_validator.checking.prover.machine import SymbolicMachine
 from mlir_validator.checking.prover.matching import FoldMatch
 from mlir_validator.checking.prover.pruning import Pruner
-from mlir_validator.checking.solving.budget import Budget, Deadline
-from mlir_validator.checking.solving.solver import Solver, reads_data
+from mlir_validator.checking.prover.rules import RULES
+from mlir_validator.checking.prover.summarising import ProvingMachine
+from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.symbolic.definitions import Definition, Unfolding
+from mlir_validator.checking.symbolic.facts import Facts
+from mlir_validator.checking.symbolic.instances import with_own_names
 
-_SPARE_WORK = 10_000
-_WORK_PER_OP = 200
 _MOST_TRACED = 16
 _MOST_CANDIDATES = 3
 _FURTHEST_CANDIDATE = 64
 
 
-def _budget(function: Function, deadline: Deadline) -> Budget:
-    """Each op runs once, unless it is called from many places or a `while` loop is unrolled."""
-    return Budget(deadline, _SPARE_WORK + _WORK_PER_OP * len(function.ops))
-
-
-def source_machine(
-    problem: Problem, inputs: Inputs, solver: Solver, kind: type[SymbolicMachine] = SymbolicMachine
-) -> SymbolicMachine:
-    budget, module = _budget(problem.source, solver.deadline), problem.source.module
-    return kind(inputs, problem.semantics, True, module, budget, Facts(solver))
-
-
-def run_source(
-    problem: Problem, inputs: Inputs, solver: Solver, kind: type[SymbolicMachine] = SymbolicMachine
-) -> Trace[SymbolicMachine]:
-    return run(source_machine(problem, inputs, solver, kind), problem)
-
-
-def run_target(problem: Problem, source: Trace[SymbolicMachine]) -> Trace[SymbolicMachine]:
-    """The target's loops are summarised knowing that the source has no UB."""
-    first = source.machine
-    budget, module = _budget(problem.target, first.budget.deadline), problem.target.module
-    machine = type(first)(first.inputs, problem.semantics, False, module, budget, first.facts)
-    machine.may_defer = not first.recurrences
-    return run(machine, problem)
-
-
-def facts_of(source: SymbolicMachine, unfold: Unfolding) -> Facts:
+def facts_of(source: ProvingMachine, unfold: Unfolding) -> Facts:
     """That the source has no UB. In a loop without a summary, that is said of one iteration."""
-    stepped = {name for each in source.recurrences for name in each.loop.variables}
-    states = {a for each in source.recurrences for t in each.tracks for a in (t.during, t.after)}
+    stepped = {name for each in source.loops.recurrences for name in each.loop.variables}
+    states = {
+        a for each in source.loops.recurrences for t in each.tracks for a in (t.during, t.after)
+    }
     known, absent = list(map(unfold, source.facts.known)), []
     for violation in source.violations:
         if violation.variables and source.unknowns.isdisjoint(violation.condition.free):
@@ -101,20 +72,22 @@ class Followed:
 
 
 class Prover:
+    """Proves the obligations of two symbolic traces, one after another."""
+
     def __init__(
         self,
         problem: Problem,
-        source: Trace[SymbolicMachine],
-        target: Trace[SymbolicMachine],
+        source: Trace[ProvingMachine],
+        target: Trace[ProvingMachine],
         match: type[FoldMatch] = FoldMatch,
     ) -> None:
         self.source, self.target, self.proof = source, target, Proof(problem.semantics)
         is_defined = source.results is not None
         self._obligations = obligations(problem, source, target) if is_defined else []
         self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
-        self.comparison = Comparison(self.proof, match)
+        self.comparison = Comparison(self.proof, RULES, match)
         self._swept: tuple[Picks, set[str]] | None = None
-        self._recurrences = source.machine.recurrences, target.machine.recurrences
+        self._recurrences = source.machine.loops.recurrences, target.machine.loops.recurrences
         if source.results is not None and target.results is not None:
             self.unfold.rename = in_step(*self._recurrences)
 
@@ -144,7 +117,7 @@ class Prover:
         if self._swept is None:
             self.sweep()
             self._swept = dict(self.proof.picks), set(self.proof.assumptions)
-        # What the sweep settled outlives a failed attempt, and so must what it rests on.
+        # What the sweep equated outlives a failed attempt, and so must what it rests on.
         self.proof.picks |= self._swept[0]
         self.proof.assumptions |= self._swept[1]
         facts = self.facts()
@@ -212,7 +185,7 @@ class Prover:
         """Pair the named results of both sides, from the first on, and stop unfolding those."""
         pending = list(self.source.machine.definitions)
         facts = self.source.machine.facts
-        for target in self._worth_settling():
+        for target in self._worth_pairing():
             body = self.unfold.read(target.array, target.index)
             if not reads_data(body) or body.kind == "read":
                 continue
@@ -222,7 +195,7 @@ class Prover:
                     pending.remove(source)
                     break
 
-    def _worth_settling(self) -> list[Definition]:
+    def _worth_pairing(self) -> list[Definition]:
         """The target's results that something later computes with."""
         machine = self.target.machine
         users = [d.element for d in machine.definitions] + [h.condition for h in machine.violations]
@@ -266,6 +239,8 @@ class Prover:
 
 
 class ViolationRemains(Mismatch):
+    """A condition for UB in the target was not ruled out."""
+
     def __init__(self, reason: str, facts: Facts, condition: Term, violation: Violation) -> None:
         super().__init__(reason, facts, condition, (condition,))
         self.violation = violation

@@ -8,8 +8,8 @@ from mlir_encodings.terms import Term, fits, ite, multiple_of
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import rebuild, renamed, subterms
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.symbolic.facts import Facts
 
 _MOST_CASES = 300
 """Choices nested in shared terms multiply. Past this many, a branch ignores its own test."""

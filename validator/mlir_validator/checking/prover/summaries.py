@@ -1,53 +1,21 @@
 """Turning one symbolic run of a loop's body into what the whole loop does to one element."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
-from mlir_encodings.ir import Op
-from mlir_encodings.machine import Order, OutOfReach
-from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, conjuncts, elements
+from mlir_encodings.machine import Order
+from mlir_encodings.terms import FALSE, Term, all_of, any_of, conjuncts
 from mlir_encodings.terms.folds import Piece, independent_groups
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy
-from mlir_encodings.values import Tensor
 from mlir_encodings.values.windows import Index, fresh_index, same_index, within
-from mlir_validator.checking.prover.chains import Chains, Segment, assemble, in_sequence
-from mlir_validator.checking.prover.definitions import instantiate
 from mlir_validator.checking.prover.elimination import apply_solution, eliminate, solve_for
-from mlir_validator.checking.prover.facts import Facts
 from mlir_validator.checking.prover.pruning import Pruner
 from mlir_validator.checking.solving.solver import reads_data
-
-
-class CannotSummarise(OutOfReach):
-    """The message completes "the loop at line N ..."."""
-
-
-@dataclass(frozen=True)
-class Loop:
-    op: Op
-    variables: tuple[Term, ...]
-    guard: Term
-    order: Order
-
-
-@dataclass(eq=False)
-class Slot:
-    """A carried value or a buffer, as the body sees it: the unknown `array`."""
-
-    name: str
-    array: Term
-    initial: Tensor
-    new: Tensor | None = None
-    """What the body leaves there. None if it leaves it alone."""
-    index: Index = ()
-    """The symbolic element that is followed."""
-    state: Term = field(init=False)
-    written: Term = TRUE
-    """Holds for each iteration that may change that element."""
-
-    def __post_init__(self) -> None:
-        self.state = elements.state(self.initial.element_type)
+from mlir_validator.checking.symbolic.chains import Chains, Segment, assemble, in_sequence
+from mlir_validator.checking.symbolic.definitions import instantiate
+from mlir_validator.checking.symbolic.facts import Facts
+from mlir_validator.checking.symbolic.loops import CannotSummarise, Loop, Slot, unchanged_reads
 
 
 def lexicographic(first: Sequence[Term], second: Sequence[Term], counts: Sequence[bool]) -> Term:
@@ -58,14 +26,9 @@ def lexicographic(first: Sequence[Term], second: Sequence[Term], counts: Sequenc
     return less
 
 
-def unchanged_reads(slots: Sequence[Slot]) -> Substitution:
-    """Replaces reads of what the loop leaves alone."""
-    return Substitution(
-        {}, {slot.array: _reader(slot.initial) for slot in slots if slot.new is None}
-    )
-
-
 class Summary:
+    """What a loop does to one element of each value that it changes, as folds."""
+
     def __init__(self, loop: Loop, slots: Sequence[Slot], facts: Facts, may_defer: bool) -> None:
         """With `may_defer`, the caller must show that none of `clashes` can hold."""
         self.loop, self.facts, self._may_defer = loop, facts, may_defer
@@ -297,7 +260,3 @@ def _exclusive(pieces: Sequence[Piece], facts: Facts) -> bool:
         return False
     clashes = any_of(first.guard & second.guard for first, second in combinations(pieces, 2))
     return facts.holds(~clashes, "writes do not overlap")
-
-
-def _reader(tensor: Tensor) -> Callable[[Sequence[Term]], Term]:
-    return lambda index: tensor.at(index).element

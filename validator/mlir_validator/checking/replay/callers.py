@@ -30,6 +30,8 @@ _MOST_FUNCTIONS, _MOST_VALUES, _MOST_REPEATS = 4, 3, 3
 
 @dataclass(frozen=True)
 class Call:
+    """A call of a public function that code outside makes around the one being checked."""
+
     when: Time
     """During the function, it is made by each call without a body."""
     function: str
@@ -47,7 +49,9 @@ def _argument(m: Machine, type: Type, fill: int) -> Data:
     if not isinstance(type, ShapedType):
         return scalar
     contents = Tensor.splat([integer(1 if size is None else size) for size in type.shape], scalar)
-    return laid_out(m, m.allocate(contents), type) if isinstance(type, MemRefType) else contents
+    return (
+        laid_out(m, m.memory.allocate(contents), type) if isinstance(type, MemRefType) else contents
+    )
 
 
 class Caller:
@@ -57,7 +61,7 @@ class Caller:
         self._m, self._calls, self._is_calling = m, calls, False
         self._declared = _public_functions(problem.source.module) if calls else {}
         if calls:
-            m.call_back = lambda: self("during")
+            m.outside.call_back = lambda: self("during")
 
     def __call__(self, when: str) -> None:
         if not self._is_calling:
@@ -81,7 +85,7 @@ class Caller:
             for at, (given, type) in enumerate(zip(arguments, declared, strict=False))
             if isinstance(given, MemRef) and isinstance(type, MemRefType)
         ]
-        m.observations += [(what, as_tensor(m, value)) for what, value in seen]
+        m.outside.observations += [(what, as_tensor(m, value)) for what, value in seen]
 
 
 def hidden_state(problem: Problem) -> set[str]:

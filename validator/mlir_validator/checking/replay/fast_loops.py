@@ -92,12 +92,12 @@ def _scalar(like: Scalar, cell: Cell) -> Scalar:
 def _traces(m: Machine) -> object:
     """All that a trip may leave behind besides stores and violations."""
     return (
-        len(m.effects),
+        len(m.outside.effects),
         dict(m.doubts),
-        dict(m.heap),
-        m.instances_made,
-        len(m.allocated),
-        len(m.stack),
+        dict(m.memory.heap),
+        m.choices.instances_made,
+        len(m.memory.allocated),
+        len(m.memory.stack),
     )
 
 
@@ -106,15 +106,15 @@ def skip_trips(m: Machine, carried: Sequence[Data], trip: Trip) -> Sequence[Data
     scalars = [value for value in carried if isinstance(value, Scalar)]
     if (
         len(scalars) < len(carried)
-        or type(m.storage) is not Storage
-        or m.accesses is not None
+        or type(m.memory.storage) is not Storage
+        or m.memory.accesses is not None
         or m.path is not TRUE
     ):
         return carried
     states, memory = [elements.state(each.type) for each in scalars], _Recording(m)
     try:
         with m.trial():
-            m.storage, mark, before = memory, len(m.violations), _traces(m)
+            m.memory.storage, mark, before = memory, len(m.violations), _traces(m)
             runs, after = trip([Scalar.of(state) for state in states])
             stops = ~runs | any_of(violation.condition for violation in m.violations[mark:])
             if _traces(m) != before:
@@ -148,7 +148,7 @@ def _iterate(
     }
 
     def reader(buffer: Buffer) -> Callable[[tuple[int, ...]], Cell]:
-        contents, cells = m.storage.contents(buffer), changed.get(buffer, {})
+        contents, cells = m.memory.storage.contents(buffer), changed.get(buffer, {})
         return lambda at: cells.get(at) or _cell(contents.at([integer(part) for part in at]))
 
     values: dict[Term, Any] = {array: reader(buffer) for buffer, array in memory.arrays.items()}
@@ -170,5 +170,5 @@ def _iterate(
         scalars = {
             tuple(map(integer, at)): _scalar(like[buffer], cell) for at, cell in cells.items()
         }
-        m.storage.clobber(buffer, m.storage.contents(buffer).patched(scalars), TRUE)
+        m.memory.storage.clobber(buffer, m.memory.storage.contents(buffer).patched(scalars), TRUE)
     return held

@@ -18,7 +18,7 @@ from mlir_encodings.values import Scalar
 from mlir_encodings.values.windows import Index, within
 from mlir_validator.checking.obligations.listing import Output
 from mlir_validator.checking.obligations.refinement import is_never_written, refines
-from mlir_validator.checking.replay.machines import Iterations
+from mlir_validator.checking.replay.machine import Iterations
 from mlir_validator.checking.unrolling import UnrollingMachine
 
 Kind = Literal["value", "poison", "ub", "shape", "memory"]
@@ -28,6 +28,8 @@ _MOST_JOINT = 4
 
 @dataclass(frozen=True)
 class WrongElement:
+    """An element of the target that no choice of the source gives."""
+
     output: Output
     index: Index
     source: Scalar
@@ -40,6 +42,8 @@ class WrongElement:
 
 @dataclass(frozen=True)
 class Failure:
+    """How a replay broke refinement."""
+
     kind: Kind
     elements: tuple[WrongElement, ...] = ()
     violation: Violation | None = None
@@ -142,7 +146,7 @@ def failure_of(wrong: Sequence[WrongElement], one_element: bool = False) -> Fail
 
 def effects_differ_in_any_order(source: Machine, target: Machine) -> bool:
     """Whether no order of the source's effects gives the target's, as far as is easy to tell."""
-    effects = [*source.effects, *target.effects]
+    effects = [*source.outside.effects, *target.outside.effects]
     if any(effect.guard is not TRUE or effect.handed for effect in effects):
         return False
     # What the outside answers may steer a run, and may depend on the order.
@@ -156,9 +160,11 @@ def effects_differ_in_any_order(source: Machine, target: Machine) -> bool:
                 effect.name,
                 *(x.element for x in effect.operands if operands and isinstance(x, Scalar)),
             )
-            for effect in machine.effects
+            for effect in machine.outside.effects
         )
 
-    given = [x for effect in source.effects for x in effect.operands if isinstance(x, Scalar)]
+    given = [
+        x for effect in source.outside.effects for x in effect.operands if isinstance(x, Scalar)
+    ]
     plain = all(x.value.is_literal and x.poison is FALSE and not is_never_written(x) for x in given)
     return tally(source, plain) != tally(target, plain)

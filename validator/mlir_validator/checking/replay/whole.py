@@ -7,11 +7,11 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import cast
 
 from mlir_encodings.errors import Unsupported
-from mlir_encodings.ir.symbols import has_body
-from mlir_encodings.ir.traits import FunctionLike
+from mlir_encodings.ir.symbols import is_declaration
+from mlir_encodings.ir.traits import CallsOut
 from mlir_encodings.machine import OutOfReach, ViolationKind
 from mlir_encodings.machine.inputs import Contents, Inputs, Special
 from mlir_encodings.terms import TRUE
@@ -24,6 +24,7 @@ from mlir_validator.checking.obligations.listing import (
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace, run
 from mlir_validator.checking.replay.callers import Call, Caller, callers_to_try
+from mlir_validator.checking.replay.choices import GivenChoices
 from mlir_validator.checking.replay.judging import (
     Failure,
     effects_differ_in_any_order,
@@ -31,17 +32,15 @@ from mlir_validator.checking.replay.judging import (
     never,
     wrong_elements,
 )
-from mlir_validator.checking.replay.machines import (
-    AliasingMachine,
+from mlir_validator.checking.replay.machine import (
+    Freedom,
     Orders,
-    SourceMachine,
-    TargetMachine,
+    ReplayMachine,
 )
 from mlir_validator.checking.solving.budget import Budget
 
 _MOST_SOURCE_RUNS = 720
 _MOST_SINGLED_OUT = 4
-Replaying = TypeVar("Replaying", bound=SourceMachine | TargetMachine)
 
 
 @dataclass
@@ -67,8 +66,8 @@ class Replayed:
     problem: Problem
     witness: Witness
     failure: Failure
-    source: Trace[SourceMachine] | None = None
-    target: Trace[TargetMachine] | None = None
+    source: Trace[ReplayMachine] | None = None
+    target: Trace[ReplayMachine] | None = None
 
 
 class Refuted(Exception):
@@ -80,27 +79,24 @@ class Refuted(Exception):
 
 
 def _run(
-    kind: type[Replaying], problem: Problem, witness: Witness, budget: Budget
-) -> Trace[Replaying]:
-    is_source = kind is SourceMachine
-    machine = kind(
-        witness.inputs, problem.semantics, is_source, problem.function(is_source).module, budget
-    )
-    machine.orders = replace(witness.orders, chosen=dict(witness.orders.chosen))
+    problem: Problem, freedom: Freedom, witness: Witness, budget: Budget
+) -> Trace[ReplayMachine]:
+    is_source = freedom is Freedom.KEPT
+    machine = ReplayMachine(problem, is_source, witness.inputs, witness.orders, budget, freedom)
     return run(machine, problem, Caller(machine, problem, witness.calls))
 
 
-def source_is_defined(source: Trace[SourceMachine]) -> bool:
+def source_is_defined(source: Trace[ReplayMachine]) -> bool:
     return source.results is not None and all(never(each.condition) for each in source.violations)
 
 
 def _source_runs(
     problem: Problem, witness: Witness, budget: Budget
-) -> list[Trace[SourceMachine]] | None:
+) -> list[Trace[ReplayMachine]] | None:
     """One run for each order of the ops with side effects. None unless all are defined."""
 
-    def once(orders: Orders) -> Trace[SourceMachine]:
-        return _run(SourceMachine, problem, replace(witness, orders=orders), budget)
+    def once(orders: Orders) -> Trace[ReplayMachine]:
+        return _run(problem, Freedom.KEPT, replace(witness, orders=orders), budget)
 
     runs = [once(Orders())]
     machine = runs[0].machine
@@ -115,7 +111,7 @@ def _source_runs(
 
 
 def _judge(
-    problem: Problem, source: Trace[SourceMachine], target: Trace[TargetMachine]
+    problem: Problem, source: Trace[ReplayMachine], target: Trace[ReplayMachine]
 ) -> Failure | None:
     machine = target.machine
     if machine.is_in_doubt or any(
@@ -141,19 +137,20 @@ def _judge(
     return failure_of(wrong) if wrong else None
 
 
-def _other_choices(witness: Witness, machine: TargetMachine) -> Iterator[Witness]:
+def _other_choices(witness: Witness, machine: ReplayMachine) -> Iterator[Witness]:
     """Other ways for the target to run: all its ops alike, and then each one on its own."""
 
     def choosing(choices: dict[str, Contents]) -> Witness:
         inputs = replace(witness.inputs, contents=witness.inputs.contents | choices)
         return replace(witness, inputs=inputs)
 
+    made = cast(GivenChoices, machine.choices).made
     if machine.turns:
         yield from (replace(witness, orders=Orders({}, policy)) for policy in ("worst", "reversed"))
-    if machine.made:
-        yield choosing({site: Contents(1) for site in machine.made})
-    if sum(map(len, machine.made.values())) > 1:
-        for site, runs in itertools.islice(machine.made.items(), _MOST_SINGLED_OUT):
+    if made:
+        yield choosing({site: Contents(1) for site in made})
+    if sum(map(len, made.values())) > 1:
+        for site, runs in itertools.islice(made.items(), _MOST_SINGLED_OUT):
             yield choosing({site: Contents(0, {tuple(part.low for part in runs[0]): 1})})
     turns = [(turn, count) for turn, count in enumerate(machine.turns) if count > 1]
     for turn, count in turns[:1] + turns[-1:] if len(turns) > 1 else ():
@@ -164,14 +161,14 @@ def _replay(problem: Problem, witness: Witness, budget: Budget, explore: bool) -
     sources = _source_runs(problem, witness, budget)
     if sources is None:
         return None
-    first = _run(TargetMachine, problem, witness, budget)
+    first = _run(problem, Freedom.GIVEN, witness, budget)
     for each in [witness, *(_other_choices(witness, first.machine) if explore else ())]:
-        target = first if each is witness else _run(TargetMachine, problem, each, budget)
+        target = first if each is witness else _run(problem, Freedom.GIVEN, each, budget)
         failures = [_judge(problem, source, target) for source in sources]
         orders = target.machine.orders
         if None not in failures and target.machine.has_open_alias:
             # The fault must not depend on which of the two the lowering makes.
-            aliasing = _run(AliasingMachine, problem, replace(each, orders=orders), budget)
+            aliasing = _run(problem, Freedom.ALIASING, replace(each, orders=orders), budget)
             failures += [_judge(problem, source, aliasing) for source in sources]
         if failures[0] is not None and None not in failures:
             policy = "other zero" if orders.policy == "other zero" else "recorded"
@@ -187,8 +184,8 @@ def replay(
     found = _replay(problem, witness, budget, explore)
     if found is not None or witness.calls:
         return found
-    has_effects = any(not has_body(op) for op in problem.source.symbols if op.has(FunctionLike))
-    has_effects |= any(op.name.startswith("test.") for op in problem.source.ops)
+    has_effects = any(map(is_declaration, problem.source.symbols))
+    has_effects |= any(op.has(CallsOut) for op in problem.source.ops)
     for calls in callers_to_try(problem, witness.inputs, has_effects):
         with suppress(Unsupported):
             if found := _replay(problem, replace(witness, calls=calls), budget, explore=False):

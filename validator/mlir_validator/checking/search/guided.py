@@ -26,7 +26,9 @@ from mlir_validator.checking.obligations.arguments import argument_shape, dynami
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.refinement import refines
 from mlir_validator.checking.prover.goals import Mismatch
-from mlir_validator.checking.replay.one_element import Summarised, expand
+from mlir_validator.checking.prover.summarising import run_source, run_target
+from mlir_validator.checking.replay.expanding import expand
+from mlir_validator.checking.replay.one_element import SymbolicRuns, only_scalars, replay_element
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.checking.search.lookups import follow_indices
 from mlir_validator.checking.solving.budget import Budget, TooMuchWork
@@ -54,7 +56,7 @@ class GuidedSearch:
             if isinstance(parameter.source_type, IntegerType)
         ]
 
-    def _aims(self) -> Iterator[Model]:
+    def _places(self) -> Iterator[Model]:
         models = self._models(self._mismatch.failure)
         if (first := next(models, None)) is None:
             # A guess that went wrong says nothing of where, and then any element is worth a look.
@@ -84,7 +86,7 @@ class GuidedSearch:
             )
 
     def search(self, findings: Findings) -> None:
-        for model in self._aims():
+        for model in self._places():
             sizes = {name_of(size): model.variables.get(name_of(size), 1) for size in self._sizes}
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
@@ -126,11 +128,13 @@ class GuidedSearch:
 
     def _sparse(self, fixed: Inputs, model: Model) -> None:
         """Look among inputs that are uniform, but for the elements that the failed check reads."""
-        summarised = Summarised(self._problem, completed(fixed), self._solver)
+        problem = self._problem
+        source = run_source(problem, only_scalars(problem, completed(fixed)), self._solver)
+        summarised = SymbolicRuns(problem, source, run_target(problem, source))
         name, index = self._mismatch.output or ("", ())
         focus = (name, self._literals(index, fixed, model) or ()) if name else None
         if focus is None or (found := summarised.element(focus)) is None:
-            self._confirm(summarised, Witness(with_model(fixed, model)))
+            self._confirm(Witness(with_model(fixed, model)))
             return
         if any(map(is_unspecified, found[2].free)):
             return
@@ -152,11 +156,9 @@ class GuidedSearch:
                 expand(summarised.on(inputs, term), lambda v: v.closed_form() or v.run(), budget)
                 for term in found[2:]
             )
-            self._search_entries(summarised, inputs, row_major([~refines(ours, theirs)])[0], focus)
+            self._search_entries(inputs, row_major([~refines(ours, theirs)])[0], focus)
 
-    def _search_entries(
-        self, summarised: Summarised, inputs: Inputs, wrong: Term, focus: tuple[str, Position]
-    ) -> None:
+    def _search_entries(self, inputs: Inputs, wrong: Term, focus: tuple[str, Position]) -> None:
         formula = Formula(wrong)
         tries = max(8, tries_for(formula) // 4)
 
@@ -168,24 +170,26 @@ class GuidedSearch:
 
         for candidate in candidates():
             for witness in (shrink(candidate, formula.holds_on, tries), candidate):
-                self._confirm(summarised, Witness(witness, focus=focus))
+                self._confirm(Witness(witness, focus=focus))
 
-    def _confirm(self, summarised: Summarised, witness: Witness) -> None:
-        if (replayed := confirm(self._problem, witness, self._solver, summarised)) is not None:
+    def _confirm(self, witness: Witness) -> None:
+        if (replayed := confirm(self._problem, witness, self._solver, is_new=True)) is not None:
             raise Refuted(replayed)
 
 
 def confirm(
-    problem: Problem, witness: Witness, solver: Solver, summarised: Summarised | None = None
+    problem: Problem, witness: Witness, solver: Solver, is_new: bool = False
 ) -> Replayed | None:
-    """Replay whole if that is cheap enough, and else just the element that the witness names."""
-    work = _WHOLE_REPLAY_WORK if summarised or witness.focus else 100 * _WHOLE_REPLAY_WORK
+    """Replay whole if that is cheap enough, and else just the element that the witness names.
+
+    One that `is_new` has not fixed the target's choices yet.
+    """
+    work = _WHOLE_REPLAY_WORK if is_new or witness.focus else 100 * _WHOLE_REPLAY_WORK
     if _WORK_PER_ELEMENT * _element_count(problem, witness.inputs) <= work or not witness.focus:
         with suppress(TooMuchWork):
             budget = Budget(solver.deadline, work)
-            return replay(problem, witness, budget, explore=summarised is not None)
-    summarised = summarised or Summarised(problem, witness.inputs, solver)
-    return summarised.replay(witness, Budget(solver.deadline, _ELEMENT_WORK))
+            return replay(problem, witness, budget, explore=is_new)
+    return replay_element(problem, witness, solver, Budget(solver.deadline, _ELEMENT_WORK))
 
 
 def _element_count(problem: Problem, inputs: Inputs) -> int:

@@ -11,12 +11,16 @@ class TimedOut(Exception):
 
 
 class TooMuchWork(OutOfReach):
+    """An engine has used up its share, and another may go on."""
+
     def __init__(self, message: str = "it is too large to unroll", location: None = None) -> None:
         super().__init__(message, location)
 
 
 @dataclass
 class Deadline:
+    """The time by which a function's check must end."""
+
     ends: float
     """On the monotonic clock."""
 

@@ -37,6 +37,8 @@ _HIGHEST_DEGREE = 5
 
 
 class Status(Enum):
+    """Whether a formula can hold."""
+
     IMPOSSIBLE = "unsat"
     POSSIBLE = "sat"
     UNKNOWN = "unknown"
@@ -44,12 +46,16 @@ class Status(Enum):
 
 @dataclass
 class Model:
+    """Values that make a formula true."""
+
     variables: dict[str, int] = field(default_factory=dict)
     contents: dict[str, Contents] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Answer:
+    """What the solver said, with a model if one was asked for."""
+
     status: Status
     model: Model | None = None
     """With UNKNOWN, a model of an abstraction: a hint, and no more."""
@@ -89,6 +95,8 @@ def _attempts(formula: Term, effort: int) -> Iterator[tuple[Script, int]]:
 
 
 class Solver:
+    """Z3, within a deadline. It can be interrupted from another thread."""
+
     def __init__(
         self, deadline: Deadline, record: Callable[[str, str], None] | None = None
     ) -> None:

@@ -14,7 +14,7 @@ from mlir_validator.checking.obligations.arguments import argument_shape
 from mlir_validator.checking.obligations.listing import Output, obligations, outputs_in
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace, run
-from mlir_validator.checking.replay.machines import Orders, TargetMachine
+from mlir_validator.checking.replay.machine import Freedom, Orders, ReplayMachine
 from mlir_validator.checking.replay.whole import Replayed
 from mlir_validator.checking.solving.budget import Budget, Deadline
 from mlir_validator.explaining.tracing import inputs_behind
@@ -75,9 +75,8 @@ def _at(tensor: Tensor, position: Position) -> str:
     return scalar_text(tensor.at(tuple(map(integer, position))))
 
 
-class _Recorder(TargetMachine):
-    def start(self, orders: Orders) -> "_Recorder":
-        self.orders = Orders(dict(orders.chosen), orders.policy)
+class _Recorder(ReplayMachine):
+    def start(self) -> "_Recorder":
         self.seen: dict[Op, list[str]] = {}
         self.tiles: dict[Position, dict[Box, None]] = {}
         """The slices that were written, by the shape of the whole."""
@@ -170,9 +169,9 @@ def gather(problem: Problem, replayed: Replayed, deadline: Deadline) -> Evidence
         return Evidence(*basics)
 
     def recorded(is_source: bool) -> Trace[_Recorder]:
-        module, budget = problem.function(is_source).module, Budget(deadline, _MOST_WORK)
-        machine = _Recorder(witness.inputs, problem.semantics, is_source, module, budget)
-        return run(machine.start(Orders() if is_source else witness.orders), problem)
+        orders, budget = Orders() if is_source else witness.orders, Budget(deadline, _MOST_WORK)
+        machine = _Recorder(problem, is_source, witness.inputs, orders, budget, Freedom.GIVEN)
+        return run(machine.start(), problem)
 
     try:
         source, target = recorded(True), recorded(False)

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field, replace
 from mlir_encodings.machine import Violation
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, conjuncts
 from mlir_encodings.terms.rewriting import subterms
-from mlir_validator.checking.prover import instances
 from mlir_validator.checking.solving.solver import CHEAP, QUICK, Solver, Status, reads_data
+from mlir_validator.checking.symbolic import instances
 
 
 @dataclass(frozen=True, eq=False)
 class Facts:
+    """What holds at one place, and the queries that may use it."""
+
     solver: Solver
     known: tuple[Term, ...] = ()
     nonlinear: tuple[Term, ...] = ()

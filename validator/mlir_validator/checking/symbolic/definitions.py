@@ -19,6 +19,8 @@ _MOST_REOPENED = 8
 
 @dataclass(frozen=True, eq=False)
 class Definition:
+    """The tensor called `array`, which `op` gives."""
+
     array: Term
     shape: Index
     index: Index

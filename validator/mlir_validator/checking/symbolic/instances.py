@@ -6,7 +6,7 @@ from mlir_encodings.machine import Violation
 from mlir_encodings.terms import Term, all_of, conjuncts, integer, maximum, minimum
 from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy, substitute, subterms
-from mlir_validator.checking.prover.bounds import atoms, ends, in_interval, split_off
+from mlir_validator.checking.symbolic.bounds import atoms, ends, in_interval, split_off
 
 _MOST_READS = 12
 

@@ -1,16 +1,26 @@
-"""The half of the prover's machine that computes each tensor once, at a symbolic index."""
+"""The machine whose cost depends on the text of a program, and not on its sizes."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any, Generic, TypeVar
 
 from mlir_encodings.assumptions import SMALL_SIZES
 from mlir_encodings.ir import Op, ScalarType
-from mlir_encodings.machine import Machine, Semantics, Violation, ViolationKind
+from mlir_encodings.machine import (
+    Machine,
+    Order,
+    Range,
+    Semantics,
+    Violation,
+    ViolationKind,
+)
+from mlir_encodings.machine.choices import ORDER
 from mlir_encodings.machine.inputs import Inputs
-from mlir_encodings.machine.paths import ORDER, Mask, Step
+from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest, Mask, Step
+from mlir_encodings.machine.memory import BufferState
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import (
     FALSE,
@@ -22,20 +32,25 @@ from mlir_encodings.terms import (
 )
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.folds import Piece, independent_groups
-from mlir_encodings.values import Scalar, Tensor, choose
+from mlir_encodings.values import Buffer, Data, Scalar, Tensor, choose
 from mlir_encodings.values.windows import Index, Window, fresh_index, same_index, within
 from mlir_validator.checking.freedom.regrouping import FloatStep
-from mlir_validator.checking.prover.chains import assemble
-from mlir_validator.checking.prover.definitions import Definition, instantiate
-from mlir_validator.checking.prover.elimination import eliminate
-from mlir_validator.checking.prover.facts import Facts
-from mlir_validator.checking.prover.summaries import (
-    CannotSummarise,
-)
+from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.solving.budget import Budget
+from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.symbolic.chains import assemble
+from mlir_validator.checking.symbolic.definitions import Definition, instantiate
+from mlir_validator.checking.symbolic.facts import Facts
+from mlir_validator.checking.symbolic.loops import CannotSummarise, Loops
+
+_SPARE_WORK = 10_000
+_WORK_PER_OP = 200
+L = TypeVar("L", bound=Loops, covariant=True)
 
 
-class PointwiseMachine(Machine):
+class SymbolicMachine(Machine, Generic[L]):
+    """Computes each tensor at one symbolic index, and each loop at one symbolic iteration."""
+
     def __init__(
         self,
         inputs: Inputs,
@@ -44,6 +59,7 @@ class PointwiseMachine(Machine):
         module: Op,
         budget: Budget,
         facts: Facts,
+        loops: Callable[[SymbolicMachine[Any]], L],
     ) -> None:
         super().__init__(inputs, semantics, is_source, module)
         self.budget, self.facts = budget, facts
@@ -52,6 +68,10 @@ class PointwiseMachine(Machine):
         """The reductions that may visit in any order, each with its states."""
         self.unknowns: set[Term] = set()
         """States and arrays that stand for a value in the middle of a loop."""
+        self.loops = loops(self)
+
+    def parts(self) -> list[object]:
+        return [*super().parts(), self.loops]
 
     def spend(self, work: int = 1) -> None:
         self.budget.spend(work)
@@ -61,6 +81,8 @@ class PointwiseMachine(Machine):
         return self.facts.given(self.path & ~self.halted)
 
     def add_violation(self, violation: Violation) -> None:
+        if self.loops.absorbs(violation):
+            return
         if violation.kind in (ViolationKind.APPROXIMATED, ViolationKind.OPEN):
             if self.here.holds(~violation.condition, "the encoding is faithful"):
                 return
@@ -78,7 +100,7 @@ class PointwiseMachine(Machine):
         super().add_violation(violation)
 
     @contextmanager
-    def _scope(self, variables: Sequence[Term], guard: Term) -> Iterator[None]:
+    def scope(self, variables: Sequence[Term], guard: Term) -> Iterator[None]:
         outer = self.variables, self.facts
         self.variables += tuple(name for name in variables if name.kind == "variable")
         self.facts = self.here.given(guard)
@@ -88,10 +110,10 @@ class PointwiseMachine(Machine):
         finally:
             self.variables, self.facts = outer
 
-    def _named(self, shape: Sequence[Term], index: Index, element: Term) -> Tensor:
+    def named(self, shape: Sequence[Term], index: Index, element: Term) -> Tensor:
         """The tensor with that element at `index`. At the top level it gets a name of its own."""
         type = elements.type_of(element)
-        if self.variables or self.loop_depth or self._pure or self.path is not TRUE:
+        if self.variables or self.memory.loop_depth or self.is_pure or self.path is not TRUE:
             return Tensor(shape, type, lambda at: Scalar.of(instantiate(element, index, at)))
         hint = self.op.results[0].name if self.op.results else self.op.name
         array = elements.array(fresh_name(hint), type, len(shape))
@@ -107,9 +129,9 @@ class PointwiseMachine(Machine):
         if any(size.high <= 0 for size in shape):
             return [Tensor.splat(shape, Scalar.poisoned(type)) for type in types]
         index = fresh_index(shape, "i")
-        with self._scope(index, within(index, shape)), self.without_effects():
+        with self.scope(index, within(index, shape)), self.without_effects():
             scalars = compute(index)
-        return [self._named(shape, index, scalar.element) for scalar in scalars]
+        return [self.named(shape, index, scalar.element) for scalar in scalars]
 
     def overwrite(
         self, destination: Tensor, window: Window, source: Tensor, mask: Mask | None = None
@@ -161,7 +183,7 @@ class PointwiseMachine(Machine):
         states = tuple(elements.state(held.type) for held in initial)
         self.unknowns.update(states)
         guard = within(point, extents)
-        with self._scope(point, guard), self.without_effects():
+        with self.scope(point, guard), self.without_effects():
             kept = TRUE if mask is None else mask(point)
             with self.under(kept):
                 steps = [new.element for new in step(point, [Scalar.of(s) for s in states])]
@@ -180,10 +202,59 @@ class PointwiseMachine(Machine):
                 own_choice = self.choose(ORDER) if rounds and len(states) > 1 else choice
                 piece = replace(piece, choices=(own_choice,), is_tree=is_tree)
             if kept is not TRUE and not outer.isdisjoint(kept.free):
-                piece = eliminate(piece, self.here, outer)
-                piece = replace(piece, declared=bool(piece.variables))
+                piece = self.loops.narrowed(piece, outer)
             if any_order and piece.variables:
                 self.open_orders.append((own, piece, self.here))
             start = tuple(initial[at].element for at in group)
             results.update(zip(group, assemble(own, start, [(piece,)]), strict=True))
         return [Scalar.of(results[position]) for position in range(len(initial))]
+
+    def loop(
+        self,
+        ranges: Sequence[Range],
+        carried: Sequence[Data],
+        body: LoopBody,
+        order: Order = Order.SEQUENTIAL,
+    ) -> list[Data]:
+        return self.loops.run(ranges, carried, body, order)
+
+    def counted_loop(
+        self, carried: Sequence[Data], test: LoopTest, body: LoopStep
+    ) -> list[Data] | None:
+        return self.loops.counted(carried, test, body)
+
+    def entry_state(self, buffer: Buffer) -> BufferState:
+        return self.loops.entry_state(buffer)
+
+    def may_repeat(self, undecided_trips: int) -> bool:
+        raise CannotSummarise("has no trip count that is known when it starts", self.op.location)
+
+    def has_lane(self, mask: Mask, shape: Index) -> Term:
+        lane = fresh_index(shape, "lane")
+        return within(lane, shape) & mask(lane)
+
+
+def _machine(
+    problem: Problem,
+    is_source: bool,
+    inputs: Inputs,
+    facts: Facts,
+    loops: Callable[[SymbolicMachine[Any]], L],
+) -> SymbolicMachine[L]:
+    # Each op runs once, unless it is called from many places or a `while` loop is unrolled.
+    function = problem.function(is_source)
+    budget = Budget(facts.solver.deadline, _SPARE_WORK + _WORK_PER_OP * len(function.ops))
+    return SymbolicMachine(
+        inputs, problem.semantics, is_source, function.module, budget, facts, loops
+    )
+
+
+def source_machine(
+    problem: Problem, inputs: Inputs, solver: Solver, loops: Callable[[SymbolicMachine[Any]], L]
+) -> SymbolicMachine[L]:
+    return _machine(problem, True, inputs, Facts(solver), loops)
+
+
+def target_machine(problem: Problem, source: SymbolicMachine[L]) -> SymbolicMachine[L]:
+    """It runs knowing that the source has no UB."""
+    return _machine(problem, False, source.inputs, source.facts, type(source.loops))

@@ -1,0 +1,27 @@
+"""The options of meaning that both programs run under."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from mlir_encodings.ir import Op
+from mlir_encodings.terms import TRUE, Term
+
+
+@dataclass(frozen=True)
+class Semantics:
+    any_order: bool = True
+    strict_float: bool = False
+    folded_constants: frozenset[Term] = frozenset()
+    """Float constants that only the target has, which may be folded transcendentals."""
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """Options that belong to one dialect, by name."""
+    may_alias: bool = False
+    """Whether memref arguments may overlap one another, and globals."""
+    source_module: Op | None = None
+    """Its declarations say what the outside may do, to either program."""
+    globals: frozenset[str] = frozenset()
+    """The globals that either program names."""
+    is_valid: Callable[[Term], bool] = lambda claim: claim is TRUE
+    """Whether a claim is known to hold for all values of its unknowns."""

@@ -1,0 +1,303 @@
+"""The rules by which one element is shown to refine another, in the order that they are tried.
+
+Each docstring states a rule, and then why it is sound. What picks a rule's cases or its fold is
+only a guess: a bad one costs a proof, and never makes one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    elements,
+    in_order,
+    integer,
+    ite,
+    maximum,
+    minimum,
+)
+from mlir_encodings.terms.choices import has_choices, site_of
+from mlir_encodings.terms.folds import Fold, Piece
+from mlir_encodings.terms.rewriting import (
+    Substitution,
+    outer_folds,
+    renamed,
+    replace_terms,
+    subterms,
+)
+from mlir_validator.checking.freedom.following import (
+    Pick,
+)
+from mlir_validator.checking.prover.comparison import Goal, Rule, fold_nodes
+from mlir_validator.checking.prover.lemmas import then
+from mlir_validator.checking.prover.matching import Uncovered
+from mlir_validator.checking.prover.picks import commit
+from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.symbolic.bounds import atoms, ends, in_interval
+from mlir_validator.checking.symbolic.chains import Chains, Elements
+from mlir_validator.checking.symbolic.facts import Facts
+
+_MOST_PEELED = 4
+_MOST_LISTED = 64
+_LISTED = "row-major"
+
+
+def same_term(goal: Goal) -> bool:
+    """An element refines itself.
+
+    Sound because terms are hash-consed, and the two programs share no choice.
+    """
+    return goal.sources == goal.targets
+
+
+def cases_on_indices(goal: Goal) -> bool:
+    """Where a test on indices decides which folds matter, prove the goal for both outcomes.
+
+    Sound because the test holds or fails, and each case assumes just its own outcome.
+    """
+    return _by_cases(goal, _deciding_choice(goal.terms))
+
+
+def ask_the_solver(goal: Goal) -> bool:
+    """Read each fold of the target as a source's fold that it refines, and have Z3 show the rest.
+
+    Sound because a less poisonous operand never makes a result worse. The source's choices may
+    follow the target's, since `commit` shows that all goals together make each of them once.
+    """
+    left, proof = goal.reduction, goal.comparison.proof
+    purpose = "an element refines the source's"
+    if left.unpaired or not goal.facts.proves(left.claim, purpose, proof.effort):
+        return False
+    commit(proof, left.picks, goal.facts, goal.terms)
+    return True
+
+
+def cases_on_choices(goal: Goal) -> bool:
+    """Where a test decides which choice of the target matters, prove the goal for both outcomes.
+
+    Sound as any split into cases is. The source may then follow another choice in each, and
+    `commit` shows that the two picks never apply together.
+    """
+    return not goal.reduction.unpaired and _by_cases(goal, _test_between_choices(goal.targets))
+
+
+def drop_empty_folds(goal: Goal) -> bool:
+    """A fold with no point is its starting value.
+
+    Sound because Z3 shows that no guard of it holds under the goal's facts.
+    """
+    empty = dict(_empty_folds(goal.terms, goal.facts)) if goal.reduction.unpaired else {}
+    if empty:
+        ours, theirs = (tuple(replace_terms(side, empty)) for side in (goal.sources, goal.targets))
+        goal.comparison.require(ours, theirs, goal.facts, goal.peels)
+    return bool(empty)
+
+
+def peel_the_source(goal: Goal) -> bool:
+    """Where the target leaves out points, take the first or last step out of a source's fold.
+
+    Sound because Z3 shows that no point lies beyond that one, and the step keeps its guard, so an
+    empty fold takes none. A fold with no order may take that one, and commits to it.
+    """
+    unpaired = goal.reduction.unpaired
+    if goal.peels >= _MOST_PEELED or not unpaired or not isinstance(unpaired[0], Uncovered):
+        return False
+    for node in fold_nodes(goal.sources):
+        for end, results in _peelings(Fold.of(node), goal.facts):
+            new = dict(zip(Fold.of(node).results(), results, strict=True))
+            peeled = tuple(replace_terms(goal.sources, new))
+            if _retry(
+                replace(goal, sources=peeled, peels=goal.peels + 1), _fixed_orders([node], end)
+            ):
+                return True
+    return False
+
+
+def merge_as_a_fold(goal: Goal) -> bool:
+    """Read `g(init, fold(...))` as a fold of one step from `init`, which `FoldMatch` can merge.
+
+    Sound because a fold of one unguarded step is that step, at its starting value.
+    """
+    applies = goal.reduction.unpaired and not goal.peels
+    pairs = _merges_as_folds(goal.sources, goal.targets) if applies else ()
+    return any(_retry(replace(goal, sources=a, targets=b, peels=1), []) for a, b in pairs)
+
+
+def write_out_short_folds(goal: Goal) -> bool:
+    """A fold of a few points is its steps, one within the next.
+
+    Sound because a target's fold is written out only if it has one order. Row-major is one of
+    the orders of a source's, which commits to it.
+    """
+    comparison, sources, targets = goal.comparison, goal.sources, goal.targets
+    if comparison.listings >= comparison.match.most_listings:
+        return False
+    kept = set(fold_nodes(sources)) & set(fold_nodes(targets))
+    kept.update(x for x in fold_nodes(targets) if not comparison.match.may_list(Fold.of(x)))
+    ours = tuple(replace_terms(sources, dict(_listings(sources, kept, True))))
+    theirs = tuple(replace_terms(targets, dict(_listings(targets, kept, False))))
+    if (ours, theirs) == (sources, targets):
+        return False
+    picks = _fixed_orders(set(fold_nodes(sources)) - set(fold_nodes(ours)), _LISTED)
+    comparison.listings += 1
+    try:
+        return _retry(replace(goal, sources=ours, targets=theirs, peels=_MOST_PEELED), picks)
+    finally:
+        comparison.listings -= 1
+
+
+RULES: tuple[Rule, ...] = (
+    same_term,
+    cases_on_indices,
+    ask_the_solver,
+    cases_on_choices,
+    drop_empty_folds,
+    peel_the_source,
+    merge_as_a_fold,
+    write_out_short_folds,
+)
+
+
+def _by_cases(goal: Goal, test: Term | None) -> bool:
+    if test is None:
+        return False
+    count = len(goal.sources)
+    for case, literal in ((test, TRUE), (~test, FALSE)):
+        terms = tuple(replace_terms(goal.terms, {test: literal}))
+        goal.comparison.require(terms[:count], terms[count:], goal.facts.given(case))
+    return True
+
+
+def _retry(goal: Goal, picks: list[Pick]) -> bool:
+    """Whether `goal` can be proved, with the source's order fixed by `picks` for all other uses."""
+    proof = goal.comparison.proof
+
+    def step() -> None:
+        before = dict(proof.picks)
+        goal.comparison.require(goal.sources, goal.targets, goal.facts, goal.peels)
+        # A pick for the rest of a fold already says which points it leaves out.
+        sites = {site for site, made in proof.picks.items() if made is not before.get(site)}
+        alone = [x for x in picks if x.label == _LISTED or site_of(x.choice) not in sites]
+        commit(proof, alone, goal.facts, goal.terms)
+
+    return goal.comparison.retry(step)
+
+
+def _deciding_choice(terms: Sequence[Term]) -> Term | None:
+    """An open test on indices that decides which folds matter."""
+    holds_fold: set[Term] = set()
+    found = None
+    for term in subterms(terms, lambda term: term.kind != "result"):
+        if term.kind == "result" or not holds_fold.isdisjoint(term.args):
+            holds_fold.add(term)
+            if term.kind == "ite" and not reads_data(term.args[0]):
+                found = term.args[0]
+    return found
+
+
+def _test_between_choices(targets: Sequence[Term]) -> Term | None:
+    """A test that decides which of the target's own choices matters. The source has just one."""
+    made: dict[Term, frozenset[Term]] = {}
+    found = None
+    for term in (
+        subterms(targets, lambda term: term.kind != "result") if has_choices(targets) else ()
+    ):
+        inner = (made.get(part, frozenset()) for part in term.args if term.kind != "result")
+        made[term] = frozenset([term]) if term.kind == "choice" else frozenset().union(*inner)
+        if term.kind == "ite" and not has_choices(term.args[:1]):
+            then, otherwise = made[term.args[1]], made[term.args[2]]
+            found = term.args[0] if then - otherwise and otherwise - then else found
+    return found
+
+
+def _fixed_orders(folds: Iterable[Term], how: str) -> list[Pick]:
+    pieces = [piece for node in in_order(folds) for piece in Fold.of(node).pieces]
+    return [Pick(piece.choices[0], how) for piece in pieces if piece.free and piece.choices]
+
+
+def _empty_folds(terms: Sequence[Term], facts: Facts) -> Iterator[tuple[Term, Term]]:
+    """Each result of a fold that takes no step here, and what it starts from."""
+    for node in fold_nodes(terms):
+        fold = renamed(Fold.of(node))
+        if all(facts.holds(~piece.guard, "a piece is empty") for piece in fold.pieces):
+            yield from zip(Fold.of(node).results(), fold.initial, strict=True)
+
+
+def _as_one_step(term: Term, other: Term) -> Term | None:
+    """`term`, which merges one fold into what the fold `other` starts from, as a fold itself."""
+    if other.kind != "result" or term.kind == "result" or len(outer_folds([term])) != 1:
+        return None
+    if term.sort != other.sort:
+        return None
+    held = elements.state(elements.type_of(term))
+    (start, *more), _ = Chains((held,)).split((other,))
+    [step] = replace_terms([term], {start: held})
+    if more or step is term or any(held in fold.free for fold in outer_folds([step])):
+        return None
+    return Fold((held,), (start,), (Piece((), TRUE, (step,), (), ()),)).results()[0]
+
+
+def _merges_as_folds(sources: Elements, targets: Elements) -> Iterator[tuple[Elements, Elements]]:
+    """`init + sum(0, ...)` is a partial reduction with one part."""
+    if len(sources) == 1:
+        if (wrapped := _as_one_step(targets[0], sources[0])) is not None:
+            yield sources, (wrapped,)
+        if (wrapped := _as_one_step(sources[0], targets[0])) is not None:
+            yield (wrapped,), targets
+
+
+def _take(fold: Fold, piece: Piece, point: Sequence[Term], held: Elements) -> Elements:
+    at = piece.map(Substitution(dict(zip(piece.variables, point, strict=True))))
+    guard = at.guard
+    for value, name in zip(point, piece.variables, strict=True):
+        guard &= in_interval(value, name)
+    taken = then(fold.states, held, at.steps)
+    return tuple(ite(guard, new, old) for new, old in zip(taken, held, strict=True))
+
+
+def _peelings(fold: Fold, facts: Facts) -> Iterator[tuple[str, Elements]]:
+    """The fold with its first step, or its last, taken outside of it."""
+    fold = renamed(fold)
+    if len(fold.pieces) != 1 or len(fold.pieces[0].variables) != 1:
+        return
+    [piece] = fold.pieces
+    [name] = piece.variables
+    if [part for part in piece.time if part.kind != "int"] != [name]:
+        return
+    first, last = ends(name, atoms(piece.guard))
+    for at_end, end in ((False, maximum(*first)), (True, minimum(*last))):
+        rest = replace(piece, guard=piece.guard & (name < end if at_end else name > end))
+        if facts.given(piece.guard).holds(name <= end if at_end else name >= end, "an end"):
+            if at_end:
+                yield (
+                    "last",
+                    _take(fold, piece, [end], renamed(replace(fold, pieces=(rest,))).results()),
+                )
+            else:
+                initial = _take(fold, piece, [end], fold.initial)
+                yield "first", renamed(Fold(fold.states, initial, (rest,))).results()
+
+
+def _listings(terms: Elements, kept: set[Term], is_source: bool) -> Iterator[tuple[Term, Term]]:
+    """Each result of a short fold, and the same as nested steps. A target's must have one order."""
+    for node in fold_nodes(terms):
+        fold = renamed(Fold.of(node))
+        if node in kept or len(fold.pieces) != 1:
+            continue
+        [piece] = fold.pieces
+        points: list[tuple[Term, ...]] = [()]
+        for name in piece.variables:
+            values = range(name.low, min(name.high, name.low + _MOST_LISTED) + 1)
+            points = [(*point, integer(n)) for point in points[: _MOST_LISTED + 1] for n in values]
+        row_major = tuple(part for part in piece.time if part.kind != "int") == piece.variables
+        if len(points) > _MOST_LISTED or not (row_major or len(points) == 1):
+            continue
+        if is_source or all(piece.ordered) or len(points) == 1:
+            held = fold.initial
+            for point in points:
+                held = _take(fold, piece, point, held)
+            yield from zip(Fold.of(node).results(), held, strict=True)

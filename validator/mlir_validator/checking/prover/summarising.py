@@ -1,0 +1,143 @@
+"""The prover's way with a loop: a fold for each element, or else a recurrence."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import Order, Range, Violation, ViolationKind
+from mlir_encodings.machine.inputs import Inputs
+from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest
+from mlir_encodings.terms import (
+    Term,
+)
+from mlir_encodings.terms.folds import Piece
+from mlir_encodings.values import Data, Scalar, Tensor
+from mlir_encodings.values.windows import Index
+from mlir_validator.checking.obligations.problem import Problem
+from mlir_validator.checking.obligations.traces import Trace, run
+from mlir_validator.checking.prover.counters import close_counters
+from mlir_validator.checking.prover.counting import Counting, unknown_like
+from mlir_validator.checking.prover.elimination import eliminate
+from mlir_validator.checking.prover.lockstep import Recurrence, Track
+from mlir_validator.checking.prover.summaries import Summary
+from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.symbolic.loops import (
+    BodyRun,
+    CannotSummarise,
+    Loops,
+    Slot,
+    unchanged_reads,
+    unknown_tensor,
+)
+from mlir_validator.checking.symbolic.machine import SymbolicMachine, source_machine, target_machine
+
+
+@dataclass(frozen=True)
+class LoopNote:
+    """A loop's summary, for `--explain`."""
+
+    op: Op
+    name: str
+    index: Index
+    element: Term
+
+
+class Summarising(Loops):
+    """Summarises each loop. One that has no summary is left for `lockstep` to prove."""
+
+    def __init__(self, m: SymbolicMachine[Loops]) -> None:
+        super().__init__(m)
+        self.notes: list[LoopNote] = []
+        self.recurrences: list[Recurrence] = []
+        """The loops that have no summary, inner ones first."""
+        self.may_defer = False
+        """Whether a summary may leave a check for the UB conditions, as a target's may."""
+        self.counting = Counting(m)
+
+    def kept(self) -> int:
+        return len(self.recurrences)
+
+    def counted(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> list[Data] | None:
+        return self.counting.run(carried, test, body)
+
+    def narrowed(self, piece: Piece, outer: frozenset[Term]) -> Piece:
+        piece = eliminate(piece, self.m.here, outer)
+        return replace(piece, declared=bool(piece.variables))
+
+    def run(
+        self, ranges: Sequence[Range], carried: Sequence[Data], body: LoopBody, order: Order
+    ) -> list[Data]:
+        if self.counting.on_trial:
+            return list(map(unknown_like, carried))
+        return super().run(ranges, carried, body, order)
+
+    def close(self, run: BodyRun) -> dict[Slot, Tensor]:
+        loop = run.loop
+        # What an inner loop without a summary leaves looks the same in each iteration, and is not.
+        steady = self.kept() == run.first_inner
+        counted = len(loop.ranges) == 1 and loop.order is Order.SEQUENTIAL and steady
+        finals = close_counters(run.slots, loop.ranges[0], loop.point[0]) if counted else {}
+        try:
+            if not steady:
+                raise self.recurrences[-1].obstacle
+            summary = Summary(loop, run.slots, self.m.here, self.may_defer)
+        except CannotSummarise as obstacle:
+            if self.m.is_pure or run.outer_accesses is not None or loop.order is Order.PARALLEL:
+                raise
+            return finals | self._keep_as_recurrence(run, obstacle)
+        return finals | self._summarise(run, summary)
+
+    def _keep_as_recurrence(self, run: BodyRun, obstacle: CannotSummarise) -> dict[Slot, Tensor]:
+        """Leave the loop's states unknown."""
+        m, inner, violations = self.m, run.first_inner, run.first_violation
+        tracks = {slot: Track.of(slot) for slot in run.slots if slot.new is not None}
+        self.recurrences.append(Recurrence(run.loop, m.path, tuple(tracks.values()), obstacle))
+        resolve = unchanged_reads(run.slots)
+        self.recurrences[inner:] = [each.map(resolve) for each in self.recurrences[inner:]]
+        m.violations[violations:] = [each.map(resolve) for each in m.violations[violations:]]
+        self.hides_choices = True
+        return {slot: unknown_tensor(track.after, slot.initial) for slot, track in tracks.items()}
+
+    def _summarise(self, run: BodyRun, summary: Summary) -> dict[Slot, Tensor]:
+        loop, first_violation = run.loop, run.first_violation
+        self.m.unknowns.update(summary.changed)
+        self.m.violations[first_violation:] = [
+            replace(
+                violation.map(summary.at_iteration),
+                condition=summary.at_iteration(violation.condition, True),
+            )
+            for violation in self.m.violations[first_violation:]
+        ]
+        for slot, clash in summary.clashes():
+            reason = "an iteration may read an element of {} that an earlier one wrote"
+            inside, condition = (*self.m.variables, *loop.variables), self.m.path & clash
+            self.m.violations.append(
+                Violation(
+                    ViolationKind.APPROXIMATED, condition, loop.op, reason, (slot.name,), inside
+                )
+            )
+        self.find_races(run, summary.at_iteration)
+        return {slot: self._summarised(slot, term) for slot, term in summary.results().items()}
+
+    def _summarised(self, slot: Slot, element: Term) -> Tensor:
+        self.notes.append(LoopNote(self.m.op, slot.name, slot.index, element))
+        if not slot.index:
+            return Tensor.splat((), Scalar.of(element))
+        return self.m.named(slot.initial.shape, slot.index, element)
+
+
+ProvingMachine = SymbolicMachine[Summarising]
+
+
+def run_source(
+    problem: Problem, inputs: Inputs, solver: Solver, loops: type[Summarising] = Summarising
+) -> Trace[ProvingMachine]:
+    return run(source_machine(problem, inputs, solver, loops), problem)
+
+
+def run_target(problem: Problem, source: Trace[ProvingMachine]) -> Trace[ProvingMachine]:
+    machine = target_machine(problem, source.machine)
+    machine.loops.may_defer = not source.machine.loops.recurrences
+    return run(machine, problem)

@@ -1,0 +1,1 @@
+"""Running a program once, at symbolic sizes and indices."""
