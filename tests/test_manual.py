@@ -15,7 +15,7 @@ from xdsl.transforms.canonicalize import CanonicalizePass
 from xdsl.transforms.common_subexpression_elimination import CommonSubexpressionElimination
 
 from mlir_validator.syntax import Text, parse_xdsl
-from mlir_validator.syntax.forms.templates import template
+from mlir_validator.syntax.dialects.templates import template
 from mlir_validator.workflows.hunt.choices import Choices
 from mlir_validator.workflows.hunt.kernels.writing import Writer
 from support import schedules

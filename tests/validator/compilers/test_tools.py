@@ -7,7 +7,6 @@ import pytest
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers import CompilerFailure, Transform, external, find_compiler
-from mlir_validator.compilers.schedule_text import has_schedule, without_schedule
 from mlir_validator.syntax import Text
 from mlir_validator.system.processes import run_process
 from support.needs import need_tool
@@ -176,14 +175,3 @@ def test_a_string_that_is_not_closed_does_not_hang_xdsl():
     text = Text("open.mlir", '"test.op() : () -> () and a good deal more text on the same line')
     error = failure(find_compiler("xdsl-opt"), text, Transform(("-p", "cse")))
     assert "open.mlir:1:1: this string is not closed" in str(error)
-
-
-def test_only_real_schedules_are_found_and_removed():
-    assert not has_schedule('// transform.named_sequence @a() {}\n"x"() {s = "{"} : () -> ()')
-    kept = "func.func @f() { return }"
-    sequences = """transform.named_sequence private @declared(!transform.op<"a">)
-        transform.named_sequence @a() -> !transform.any_op attributes {b = "}"} { // }
-        }"""
-    for text in f"{sequences} {kept}", f"{kept} module attributes {{a}} {{ {sequences} }}":
-        assert without_schedule(text, keep_lines=False).strip() == kept
-        assert without_schedule(text, keep_lines=True).count("\n") == text.count("\n")

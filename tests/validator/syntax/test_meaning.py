@@ -99,19 +99,6 @@ def test_names_and_places_are_the_users(read):
     assert named(module, "func.func")[0].body().arguments[0].name == "%first"
 
 
-@pytest.mark.parametrize("nested", [True, False])
-def test_a_schedule_is_left_out(read, nested):
-    sequence = """transform.named_sequence @main(%a: !transform.any_op {transform.readonly}) {
-      %b = transform.structured.match ops{["func.func"]} in %a : (!transform.any_op) -> !any
-      transform.yield
-    }"""
-    header = "module attributes {transform.with_named_sequence} {"
-    text = (
-        f"{function()} {header} {sequence} }}" if nested else f"{header} {sequence} {function()} }}"
-    )
-    assert [op.name for op in read(text).walk()] == ["builtin.module", "func.func", "func.return"]
-
-
 def test_a_trip_through_xdsl_keeps_a_maps_meaning(read):
     _, module = parse_xdsl(Text("input.mlir", function(applied("3 - d * (s ceildiv 2)"))))
     (op,) = named(read(text_of_xdsl_module(module)), "affine.apply")

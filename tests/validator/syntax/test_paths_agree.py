@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from mlir_validator.syntax import Program, Text, load_text, read_programs
-from mlir_validator.syntax.forms.linalg_bodies import BODIES
+from mlir_validator.syntax.dialects.linalg_bodies import BODIES
 from mlir_validator.system.processes import run_process
 from support.needs import CASES, need_tool
 from support.reading import read_without_mlir, structure

@@ -8,8 +8,13 @@ from typing import Literal, get_args
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.arguments import without_output_options, without_split_option
-from mlir_validator.compilers.schedule_text import ENTRY_POINT, has_schedule, without_schedule
 from mlir_validator.syntax import Text, split_chunks
+from mlir_validator.syntax.dialects.transform import (
+    ENTRY_POINT,
+    SEQUENCE,
+    has_schedule,
+    without_schedule,
+)
 from mlir_validator.system.batches import map_batched
 
 OverflowFlags = Literal["copy", "justified"]
@@ -162,6 +167,6 @@ def _without_rival_schedule(text: Text, transform: Transform) -> Text:
 def _nothing_to_do(text: Text) -> CompilerFailure:
     return CompilerFailure(
         "no transform to run: give passes after '--' (such as '-- --canonicalize'), "
-        f"give --schedule FILE, or embed a 'transform.named_sequence @{ENTRY_POINT}' in the input",
+        f"give --schedule FILE, or embed a '{SEQUENCE} @{ENTRY_POINT}' in the input",
         Location(text.name),
     )

@@ -16,8 +16,8 @@ from mlir_validator.compilers.diagnostics import with_advice
 from mlir_validator.compilers.external import INTERPRETER, ExternalTool
 from mlir_validator.compilers.in_process import run_in_process, xdsl_version
 from mlir_validator.compilers.interface import CompilerFailure, Transform
-from mlir_validator.compilers.schedule_text import has_schedule
 from mlir_validator.syntax import Text
+from mlir_validator.syntax.dialects.transform import has_schedule
 from mlir_validator.syntax.source import Source
 
 # Other options may change xDSL's global state or end the process.

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_encodings.ir import Op
 from mlir_validator.syntax import limits
-from mlir_validator.syntax.dialects import plugin_dialects
 from mlir_validator.syntax.normaliser import Printed, Refusal, normalise
+from mlir_validator.syntax.plugins import plugin_dialects
 from mlir_validator.syntax.printed import read_printed
 from mlir_validator.syntax.reduction_kinds import renumber
 from mlir_validator.syntax.source import Source
@@ -30,7 +30,7 @@ class _Reading:
             if not self._source.content.strip():
                 raise InvalidInput("the text holds no operations", Location(text.name))
             self._maps = WrittenMaps(self._source)
-            self.dialects = plugin_dialects(self._source)
+            self.dialects = plugin_dialects(self._source.prefixes())
 
     @contextmanager
     def _recording_errors(self) -> Iterator[None]:

@@ -5,6 +5,7 @@ registers the encodings. It may also define `XDSL_DIALECTS`, a list of xDSL dial
 custom syntax, and `XDSL_PASSES`, a list of xDSL passes for the embedded compiler.
 """
 
+from collections.abc import Set
 from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -14,7 +15,15 @@ from mlir_encodings.errors import InvalidInput
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
+    from xdsl.ir import Dialect
+
 GROUP = "mlir_validator.dialects"
+# Naming these spares the usual text a scan of the installed packages.
+UPSTREAM = {
+    "affine", "arith", "async", "bufferization", "builtin", "cf", "complex", "dlti", "emitc",
+    "func", "gpu", "index", "linalg", "llvm", "math", "memref", "ml_program", "pdl", "quant",
+    "scf", "shape", "sparse_tensor", "spirv", "tensor", "test", "tosa", "transform", "ub", "vector",
+}  # fmt: skip
 
 
 @cache
@@ -43,3 +52,10 @@ def load_plugin(dialect: str) -> ModuleType | None:
     if not isinstance(module, ModuleType):
         raise InvalidInput(f"the entry point for '{dialect}' ({entry.value}) must name a module")
     return module
+
+
+def plugin_dialects(prefixes: Set[str]) -> list["Dialect"]:
+    """Loads the plug-ins for the dialects that a text names, and gives their xDSL dialects."""
+    plugins = map(load_plugin, sorted(prefixes - UPSTREAM))
+    offered = [dialect for plugin in plugins for dialect in getattr(plugin, "XDSL_DIALECTS", ())]
+    return list({dialect.name: dialect for dialect in offered}.values())

@@ -8,19 +8,14 @@ from itertools import accumulate
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.syntax import limits
+from mlir_validator.syntax.dialects.transform import without_schedule
 from mlir_validator.syntax.grammar.brackets import LOOSE_STRING, STRING, closing
 from mlir_validator.syntax.screening import screen
-from mlir_validator.syntax.texts import Text, as_plain_lines
+from mlir_validator.syntax.texts import Span, Text, as_plain_lines, blanked
 
 _STRING_OR_COMMENT = re.compile(rf"({LOOSE_STRING}|//[^\n]*)")
 _UP_TO_BAD_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9a-fA-F]{2})*+")*+')
 _LOCATION = re.compile(rf"{LOOSE_STRING}|(#[\w$.-]++\s*+=\s*+loc\s*+\(|(?<![\w$.%@^#!-])loc\s*+\()")
-_SCHEDULE = re.compile(
-    rf"{LOOSE_STRING}|((?<![\w$.%@])(?:builtin\.)?module\s*+(?:@[\w$.]++\s*+)?attributes\s*+"
-    r"\{[^{}]*?transform\.with_named_sequence[^{}]*+\}\s*+\{)"
-    r"|((?<![\w$.%@!#])transform\.(?:named_)?sequence\b)"
-)
-_BODY_START = re.compile(r"\{\s*+(?:[%^}]|transform\.[\w.]++(?!\s*+[,}=])|yield)")
 _PREFIX_BACKWARDS = re.compile(r"\.(?<=[A-Za-z_]\.)(\w++)(?<=[A-Za-z_])(?![$.%@^-])")
 """Backwards it starts with a literal, which the search skips to many times faster."""
 _RESOURCE = re.compile(rf'({STRING}|(?<![\w$.-])[\w$.-]++)\s*+:\s*+"0x([0-9a-fA-F]*+)"')
@@ -40,7 +35,7 @@ class Source:
         screen(code, self.location)
         self._check_strings()
         if "loc" in self.content:
-            self.content = _blank(self.content, _locations(self.content))
+            self.content = blanked(self.content, _locations(self.content))
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -65,9 +60,7 @@ class Source:
 
     def without_schedules(self) -> str:
         """`content` without transform-dialect schedules, which are never part of a program."""
-        if "transform." not in self.content:
-            return self.content
-        return _blank(self.content, _schedules(self.content))
+        return without_schedule(self.content, keep_lines=True)
 
     def _check_characters(self) -> None:
         if not self.content.isascii() or "\0" in self.content:
@@ -100,37 +93,9 @@ def _plain(found: str) -> str:
     return found.replace("// -----", "//\\20-----") if "/" in found else found
 
 
-def _locations(content: str) -> Iterator[tuple[int, int]]:
+def _locations(content: str) -> Iterator[Span]:
     position: int | None = 0
     while position is not None and (match := _LOCATION.search(content, position)):
         position = closing(content, match.end() - 1) if match[1] else match.end()
         if match[1] and position:
             yield match.start(), position
-
-
-def _schedules(content: str) -> Iterator[tuple[int, int]]:
-    position: int | None = 0
-    while position is not None and (match := _SCHEDULE.search(content, position)):
-        position = match.end()
-        if match[1]:
-            position = closing(content, match.end() - 1)
-            # A module that holds the payload too loses only its sequences.
-            if position and "func.func" in content[match.end() : position].replace(
-                '"func.func"', ""
-            ):
-                position = match.end()
-                continue
-        elif match[2]:
-            body = _BODY_START.search(content, position)
-            position = closing(content, body.start()) if body else None
-        if match.lastindex and position:
-            yield match.start(), position
-
-
-def _blank(content: str, spans: Iterator[tuple[int, int]]) -> str:
-    pieces, position = [], 0
-    for start, end in spans:
-        blanks = "\n".join(" " * len(line) for line in content[start:end].split("\n"))
-        pieces += [content[position:start], blanks]
-        position = end
-    return "".join([*pieces, content[position:]])

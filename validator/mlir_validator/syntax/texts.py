@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike, fspath
 
@@ -10,6 +11,8 @@ from mlir_validator.syntax import limits
 from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.files import encoding_of
 from mlir_validator.system.processes import run_process
+
+Span = tuple[int, int]
 
 _BYTECODE_MAGIC = b"ML\xefR"
 _CHUNK_MARKER = re.compile(r"^[ \t]*// -----[ \t\r]*$", re.MULTILINE)
@@ -29,6 +32,16 @@ def as_plain_lines(content: str) -> str:
     if "\r" not in content:
         return content
     return content.replace("\r\n" if "\n" in content else "\r", "\n")
+
+
+def blanked(content: str, spans: Iterable[Span]) -> str:
+    """`content` with blanks in `spans`, so that the rest stays on its lines and columns."""
+    pieces, position = [], 0
+    for start, end in spans:
+        blanks = "\n".join(" " * len(line) for line in content[start:end].split("\n"))
+        pieces += [content[position:start], blanks]
+        position = end
+    return "".join([*pieces, content[position:]])
 
 
 def load_text(path: str | PathLike[str]) -> Text:

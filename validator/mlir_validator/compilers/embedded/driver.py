@@ -9,8 +9,8 @@ from mlir_validator.compilers.embedded.passes import passes_named
 from mlir_validator.compilers.embedded.printing import printed
 from mlir_validator.compilers.embedded.schedule import read_schedule
 from mlir_validator.compilers.interface import Transform
-from mlir_validator.compilers.schedule_text import has_schedule
 from mlir_validator.syntax import Text, parse_xdsl, text_of_xdsl_module
+from mlir_validator.syntax.dialects.transform import has_schedule
 
 
 def transformed(text: Text, transform: Transform, overflow_flags: str) -> str:

@@ -13,8 +13,8 @@ from xdsl.utils.hints import isa
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_validator.compilers.schedule_text import ENTRY_POINT, sequence_spans
 from mlir_validator.syntax import Text
+from mlir_validator.syntax.dialects.transform import ENTRY_POINT, sequence_spans
 from mlir_validator.syntax.source import Source
 
 MATCH = "transform.structured.match"

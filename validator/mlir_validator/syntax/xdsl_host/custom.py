@@ -8,7 +8,8 @@ from xdsl.ir import Attribute, Dialect, Operation
 from mlir_encodings import ir
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.syntax.checks import check
-from mlir_validator.syntax.forms import FORMS
+from mlir_validator.syntax.dialects import affine, control, linalg, scalars, shaped, vector  # noqa: F401
+from mlir_validator.syntax.dialects.registry import FORMS
 from mlir_validator.syntax.grammar.operations import Draft
 from mlir_validator.syntax.source import Source
 from mlir_validator.syntax.tools import HOW_TO_GET_A_READER

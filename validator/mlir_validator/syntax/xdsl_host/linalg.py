@@ -20,7 +20,7 @@ from xdsl.parser import Parser
 from xdsl.utils.hints import isa
 
 from mlir_encodings import ir
-from mlir_validator.syntax.forms import linalg_bodies
+from mlir_validator.syntax.dialects import linalg_bodies
 from mlir_validator.syntax.source import Source
 from mlir_validator.syntax.xdsl_host.mended import MendedParser
 

@@ -5,7 +5,7 @@ from xdsl.dialects.builtin import ModuleOp
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.syntax import limits
-from mlir_validator.syntax.dialects import plugin_dialects
+from mlir_validator.syntax.plugins import plugin_dialects
 from mlir_validator.syntax.source import Source
 from mlir_validator.syntax.texts import Text
 from mlir_validator.syntax.tools import normalisers
@@ -32,7 +32,7 @@ def parse_module(text: Text) -> tuple[Context, ModuleOp]:
 def _parsed(source: Source) -> tuple[Context, ModuleOp]:
     from mlir_validator.syntax.xdsl_host.linalg import LinalgParser
 
-    context = context_with(plugin_dialects(source))
+    context = context_with(plugin_dialects(source.prefixes()))
     with located_errors(source.location, lambda: 0):
         parser = LinalgParser(context, source)
     with located_errors(source.location, lambda: parser.pos):

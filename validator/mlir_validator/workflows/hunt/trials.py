@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from random import Random
 
 from mlir_validator.compilers import Compiler, Transform
-from mlir_validator.compilers.schedule_text import ENTRY_POINT
 from mlir_validator.syntax import Text
+from mlir_validator.syntax.dialects.transform import ENTRY_POINT
 from mlir_validator.workflows.hunt.choices import Choices, Twist
 from mlir_validator.workflows.hunt.plans import Plan, plans_for
 from mlir_validator.workflows.hunt.steps.step import HANDLE, Step

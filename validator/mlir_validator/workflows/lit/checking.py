@@ -6,10 +6,10 @@ from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.compilers.external import INTERPRETER
-from mlir_validator.compilers.schedule_text import only_schedule, without_schedule
 from mlir_validator.compilers.xdsl_opt import XdslOpt
 from mlir_validator.pipelines.steps import Step, most_functions, read_all
 from mlir_validator.syntax import Program, Text
+from mlir_validator.syntax.dialects.transform import only_schedule, without_schedule
 from mlir_validator.system.failures import failed
 from mlir_validator.verdicts.report import Report
 from mlir_validator.workflows.lit.results import ChunkResult

@@ -8,8 +8,8 @@ from mlir_encodings.errors import InvalidInput, LocatedError
 from mlir_validator.checking.options import Options
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.compilers import Compiler, Transform
-from mlir_validator.compilers.schedule_text import without_schedule
 from mlir_validator.syntax import Program, Text
+from mlir_validator.syntax.dialects.transform import without_schedule
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, Report, Verdict
 from mlir_validator.workflows.triage import DEFAULT_BUDGET, cuts, sizes
 from mlir_validator.workflows.triage.blame import find_blame

@@ -16,13 +16,13 @@ from mlir_validator.compilers.arguments import (
     without_output_options,
 )
 from mlir_validator.compilers.external import INTERPRETER, PRELOAD
-from mlir_validator.compilers.schedule_text import (
+from mlir_validator.syntax import Text, load_text
+from mlir_validator.syntax.dialects.transform import (
     ENTRY_POINT,
     only_schedule,
     sequence_spans,
     without_schedule,
 )
-from mlir_validator.syntax import Text, load_text
 from mlir_validator.workflows.triage.brackets import closer, depths, split_commas
 from mlir_validator.workflows.triage.layout import NAME, RESULTS, tidy, without_blank_lines
 

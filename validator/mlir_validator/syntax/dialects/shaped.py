@@ -1,8 +1,8 @@
 """The tensor, memref and bufferization dialects."""
 
 from mlir_encodings.ir import MemRefType, TensorType
-from mlir_validator.syntax.forms.registry import form, implicit, shaped
-from mlir_validator.syntax.forms.templates import declare, template
+from mlir_validator.syntax.dialects.registry import form, implicit, shaped
+from mlir_validator.syntax.dialects.templates import declare, template
 from mlir_validator.syntax.grammar.affine import map_or_set
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 

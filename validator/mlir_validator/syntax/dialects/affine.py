@@ -3,9 +3,9 @@
 from typing import TypeVar
 
 from mlir_encodings.ir import INDEX, AffineMap, AffineSet, Elements, IntegerType, Symbol, TensorType
-from mlir_validator.syntax.forms.control import branches, carried, induction_variables, loop_body
-from mlir_validator.syntax.forms.registry import form, shaped
-from mlir_validator.syntax.forms.templates import declare
+from mlir_validator.syntax.dialects.control import branches, carried, induction_variables, loop_body
+from mlir_validator.syntax.dialects.registry import form, shaped
+from mlir_validator.syntax.dialects.templates import declare
 from mlir_validator.syntax.grammar.affine import InlineMap
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 from mlir_validator.syntax.reduction_kinds import KINDS

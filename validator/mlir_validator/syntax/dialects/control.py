@@ -13,8 +13,8 @@ from mlir_encodings.ir import (
     Type,
     VectorType,
 )
-from mlir_validator.syntax.forms.registry import form, implicit, with_entry_block
-from mlir_validator.syntax.forms.templates import declare
+from mlir_validator.syntax.dialects.registry import form, implicit, with_entry_block
+from mlir_validator.syntax.dialects.templates import declare
 from mlir_validator.syntax.grammar.operations import Argument, Draft, OpSyntax, Use
 
 for name in "func.return", "scf.yield", "affine.yield", "vector.yield":

@@ -12,9 +12,9 @@ from mlir_encodings.ir import (
     Type,
     VectorType,
 )
-from mlir_validator.syntax.forms.linalg import traits
-from mlir_validator.syntax.forms.registry import form, shaped, with_entry_block
-from mlir_validator.syntax.forms.templates import declare
+from mlir_validator.syntax.dialects.linalg import traits
+from mlir_validator.syntax.dialects.registry import form, shaped, with_entry_block
+from mlir_validator.syntax.dialects.templates import declare
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 
 _KIND = "kind=<vector.kind>"

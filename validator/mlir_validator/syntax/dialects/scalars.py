@@ -2,8 +2,8 @@
 
 from mlir_encodings.ir import I1, DialectAttribute
 from mlir_validator.syntax import op_names as names
-from mlir_validator.syntax.forms.registry import form
-from mlir_validator.syntax.forms.templates import declare, template
+from mlir_validator.syntax.dialects.registry import form
+from mlir_validator.syntax.dialects.templates import declare, template
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 
 _FAST = "?( fastmath fastmath=<arith.fastmath> )?"

@@ -9,9 +9,9 @@ from mlir_encodings.ir import (
     Dictionary,
     TensorType,
 )
-from mlir_validator.syntax.forms import linalg_bodies as bodies
-from mlir_validator.syntax.forms.registry import FORMS, form, shaped
-from mlir_validator.syntax.forms.templates import declare, enum
+from mlir_validator.syntax.dialects import linalg_bodies as bodies
+from mlir_validator.syntax.dialects.registry import FORMS, form, shaped
+from mlir_validator.syntax.dialects.templates import declare, enum
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 
 _TILES = (

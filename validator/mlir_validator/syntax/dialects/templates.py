@@ -28,7 +28,7 @@ from mlir_encodings.ir import (
     ShapedType,
     Type,
 )
-from mlir_validator.syntax.forms.registry import form, shaped
+from mlir_validator.syntax.dialects.registry import form, shaped
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax, Use
 
 _ATTRIBUTES: dict[str, Callable[[OpSyntax], Attribute]] = {
