@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -52,6 +54,18 @@ def test_the_public_names_are_these_and_no_others():
 def test_a_report_survives_json():
     report = validate(PLAIN, FLAGGED)
     assert Report.from_json(json.loads(json.dumps(report.to_json()))) == report
+
+
+@pytest.mark.parametrize("change", [{"format": 2}, {"verdict": "fine"}, {"warnings": "w"}])
+def test_what_is_no_report_raises_a_value_error(change):
+    with pytest.raises(ValueError, match=next(iter(change))):
+        Report.from_json({"format": 1, "verdict": "proved"} | change)
+
+
+def test_writing_a_report_does_not_pay_for_the_library_that_reads_one():
+    code = f"import mlir_validator as v, sys; v.validate({PLAIN!r}, {FLAGGED!r}).to_json()"
+    code += "; assert 'msgspec' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_a_stored_report_of_format_1_is_read_and_written_alike():

@@ -41,11 +41,12 @@ def test_a_stored_witness_of_format_1_still_fails():
     assert "0 + 1 + 127 = 128 does not fit i8" in outcome.out
 
 
-@pytest.mark.parametrize("name", ["overlap", "calls"])
+@pytest.mark.parametrize("name", ["overlap", "mixed", "calls"])
 def test_what_format_1_says_of_memory_and_calls_is_migrated(name):
+    """In `mixed`, the target's first memref has another element type than those that overlap."""
     outcome = cli("replay", STORED.with_name(f"witness-1-{name}.json"))
     assert outcome.code == 1
-    assert ("to overlap" in outcome.out) == (name == "overlap")
+    assert ("to overlap" in outcome.out) == (name != "calls")
 
 
 @pytest.mark.parametrize("texts", [(PLAIN, FLAGGED), (FLAGGED, PLAIN)], ids=["forward", "reverse"])
@@ -85,17 +86,18 @@ def test_a_witness_that_no_longer_fails_proves_nothing(tmp_path, path, value):
     ("path", "value", "message"),
     [
         (("format",), 3, "needs a newer mlir-validator"),
-        (("format",), True, "'format' must be an integer"),
+        (("format",), True, "Expected `int`, got `bool` - at `$.format`"),
         (("kind",), "report", "not a witness"),
         (("function",), "other", "no function @other"),
-        (("source",), {}, "'source.name' is missing"),
+        (("source",), {}, "missing required field `name` - at `$.source`"),
         (("target", "text"), "func.func", "tgt.mlir:1"),
-        (("options", "order"), "odd", "order must be one of"),
-        (("options", "scratch"), [[1]], "'options' is not valid"),
-        (("witness", "sizes"), {"%a.dim0": -1}, "'witness.sizes.%a.dim0' must be at least 0"),
+        (("options", "order"), "odd", "'odd' - at `$.options.order`"),
+        (("options", "scratch"), [[1]], "`$.options.scratch[0]`"),
+        (("options", "scratch"), [[1, 0]], "damaged: a scratch range must be"),
+        (("witness", "sizes"), {"%a.dim0": -1}, "'witness.sizes.%a.dim0' must be within 0.."),
         (("witness", "contents", "%input", "fill"), 256, "256, which is not a value of i8"),
         (("witness", "contents", "%input", "fill"), "nan", "nan, which is not a value of i8"),
-        (("witness", "contents", "%input", "fill"), "1", "must be a number"),
+        (("witness", "contents", "%input", "fill"), "1", "'1' - at `$.witness.contents[...].fill`"),
         (("witness", "contents", "%input", "exceptions", 0, "index"), [0, 0], "have 1 part"),
         (("witness", "orders"), [{"turn": 0, "order": [1, 1]}], "must be a permutation"),
     ],

@@ -8,23 +8,25 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_encodings.machine import OutOfReach
 from mlir_validator.checking.modules.pairing import pair_functions
 from mlir_validator.checking.obligations.problem import Function, Problem
-from mlir_validator.checking.options import Options
+from mlir_validator.checking.options import Options, Order
 from mlir_validator.checking.replay.whole import Replayed
 from mlir_validator.checking.search.guided import confirm
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.explaining import counterexample_of
-from mlir_validator.explaining.witness_data import Field, from_format_1, witness_from_json
+from mlir_validator.explaining.witness_data import damaged, part_of_witness, witness_from_json
+from mlir_validator.pipelines.steps import read_steps
 from mlir_validator.pipelines.validation import guarded, problem_of
-from mlir_validator.syntax import Text, limits, read_programs
+from mlir_validator.syntax import Text, limits
 from mlir_validator.system.failures import failed
 from mlir_validator.system.files import write_atomically
+from mlir_validator.verdicts.codec import encoded
 from mlir_validator.verdicts.report import FunctionReport, Report, Verdict
 
 T = TypeVar("T")
@@ -35,6 +37,31 @@ _NO_FAILURE = (
     "the witness no longer fails: on its input the target refines the source, "
     "or the source is not defined"
 )
+
+
+class _Options(TypedDict):
+    """Those that a replay depends on."""
+
+    order: Order
+    strict_float: bool
+    may_alias: bool
+    scratch: tuple[tuple[int, int], ...]
+    iab_unit: int | None
+
+
+class _Program(TypedDict):
+    name: str
+    text: str
+
+
+class _File(TypedDict):
+    format: int
+    function: str
+    reverse: bool
+    options: _Options
+    witness: dict[str, Any]
+    source: _Program
+    target: _Program
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,23 +93,17 @@ class WitnessFile:
         return None
 
     def to_json(self) -> dict[str, Any]:
-        options = self.options
-        return {
+        data = {
             "kind": _KIND,
             "format": FORMAT,
             "function": self.function,
             "reverse": self.reverse,
-            "options": {
-                "order": options.order,
-                "strict_float": options.strict_float,
-                "may_alias": options.may_alias,
-                "scratch": [list(span) for span in options.scratch],
-                "iab_unit": options.iab_unit,
-            },
+            "options": {name: getattr(self.options, name) for name in _Options.__annotations__},
             "witness": self.witness,
-            "source": {"name": self.source.name, "text": self.source.content},
-            "target": {"name": self.target.name, "text": self.target.content},
+            "source": _Program(name=self.source.name, text=self.source.content),
+            "target": _Program(name=self.target.name, text=self.target.content),
         }
+        return dict(encoded(data))
 
     def save(self, path: str | Path) -> None:
         write_atomically(Path(path), json.dumps(self.to_json(), indent=1, allow_nan=False) + "\n")
@@ -90,25 +111,25 @@ class WitnessFile:
     @staticmethod
     def from_json(data: object, name: str = "<witness>") -> WitnessFile:
         """Raises `InvalidInput`. The inputs are checked when they are replayed."""
-        field = Field(data, name)
         if not isinstance(data, dict) or data.get("kind") != _KIND:
             raise InvalidInput("this is not a witness: make one with --witness", Location(name))
-        if (format := field["format"].of(int)) > FORMAT:
+        if isinstance(format := data.get("format"), int) and format > FORMAT:
             message = f"this witness has format {format}: it needs a newer mlir-validator"
             raise InvalidInput(message, Location(name))
-        if format < 1:
-            raise field["format"].wrong(f"must be from 1 to {FORMAT}")
-        source, target = (
-            Text(field[side]["name"].of(str), field[side]["text"].of(str))
-            for side in ("source", "target")
-        )
+        file = part_of_witness(data, _File, name)
+        if file["format"] < 1:
+            raise damaged(name, f"'format' must be from 1 to {FORMAT}")
+        try:
+            options = Options(**file["options"])
+        except ValueError as error:
+            raise damaged(name, error) from None
         return WitnessFile(
-            source=source,
-            target=target,
-            function=field["function"].of(str),
-            reverse=field["reverse"].of(bool),
-            options=_options(field["options"]),
-            witness=field["witness"].of(dict),
+            source=Text(file["source"]["name"], file["source"]["text"]),
+            target=Text(file["target"]["name"], file["target"]["text"]),
+            function=file["function"],
+            reverse=file["reverse"],
+            options=options,
+            witness=file["witness"],
             name=name,
         )
 
@@ -166,11 +187,7 @@ class WitnessFile:
 
         def check() -> FunctionReport:
             problem = problem_of(*(sides[::-1] if self.reverse else sides), self.options, solver)
-            # A report of the first release holds a witness too, with no format of its own.
-            data = (
-                self.witness if "overlap" in self.witness else from_format_1(self.witness, problem)
-            )
-            problem, witness = witness_from_json(Field(dict(data), self.name, "witness"), problem)
+            problem, witness = witness_from_json(self.witness, self.name, problem)
             try:
                 replayed, reason = confirm(problem, witness, solver), _NO_FAILURE
             except OutOfReach as error:
@@ -183,28 +200,10 @@ class WitnessFile:
         return used[0] if used else report
 
     def _functions(self) -> tuple[Function, Function]:
-        modules = []
-        for program in read_programs([self.source, self.target]):
-            if isinstance(program, LocatedError):
-                raise program
-            modules.append(program.module)
-        source, target = modules
+        [step] = read_steps([(self.source, self.target)])
+        source, target = (program.module for program in step.programs())
         pairs = pair_functions(source, target, self.function, self.source.name)
         pair = next((pair for pair in pairs if pair.name == self.function), pairs[0])
         if pair.target is None:
             raise InvalidInput(f"the target has no function @{pair.name}", Location(self.name))
         return Function(source, pair.source), Function(target, pair.target)
-
-
-def _options(field: Field) -> Options:
-    settings: dict[str, Any] = {
-        "order": field["order"].of(str),
-        "strict_float": field["strict_float"].of(bool),
-        "may_alias": field["may_alias"].of(bool),
-        "scratch": [span.integers() for span in field["scratch"].parts()],
-        "iab_unit": None if field["iab_unit"].data is None else field["iab_unit"].of(int),
-    }
-    try:
-        return Options(**settings)
-    except ValueError as error:
-        raise field.wrong(f"is not valid: {error}") from None

@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from mlir_validator.verdicts.report import (
-    SHORT_OF_PROOF,
-    Counterexample,
-    FunctionReport,
-    Report,
-    Verdict,
-)
+from mlir_validator.verdicts.codec import decoded, encoded, members, require_every_field
+from mlir_validator.verdicts.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict
 
 FORMAT = 1
 FIXED = "pair"
@@ -110,32 +105,7 @@ class EntryResult:
         return "\n\n".join(stories) or self.report.reason or ""
 
     def to_json(self) -> dict[str, Any]:
-        data = {member.name: getattr(self, member.name) for member in fields(self)}
-        data |= {"status": str(self.status), "standing": str(self.standing)}
-        data |= {"report": self.report and self.report.to_json(), "command": list(self.command)}
-        data["outcome"] = self.outcome
-        return {name: value for name, value in data.items() if value is not None}
-
-    @staticmethod
-    def from_json(data: Mapping[str, Any]) -> EntryResult:
-        known = {
-            member.name: data[member.name] for member in fields(EntryResult) if member.name in data
-        }
-        for name, value in known.items():
-            _require(name, value, _JSON_TYPES.get(name, str))
-        known["status"], known["standing"] = Status(data["status"]), Standing(data["standing"])
-        known["command"] = _strings("command", data.get("command", []))
-        known["report"] = _report(data["report"]) if "report" in data else None
-        return EntryResult(**known)
-
-
-_JSON_TYPES: dict[str, Any] = {
-    "report": dict,
-    "faults": dict,
-    "command": list,
-    "seconds": int | float,
-    "cached": bool,
-}
+        return dict(encoded({**members(self), "outcome": self.outcome}))
 
 
 @dataclass(frozen=True)
@@ -155,8 +125,6 @@ class Shard:
 
 @dataclass(frozen=True, kw_only=True)
 class GateReport:
-    entries: tuple[EntryResult, ...]
-    """Sorted by id."""
     seconds: float = 0.0
     """By the clock. Of merged shards, the longest."""
     validator: str = ""
@@ -166,6 +134,8 @@ class GateReport:
     shard: Shard | None = None
     removed: tuple[str, ...] = ()
     """Ids that the baseline has, and the corpus no longer."""
+    entries: tuple[EntryResult, ...]
+    """Sorted by id."""
 
     @property
     def outcomes(self) -> dict[str, int]:
@@ -196,20 +166,14 @@ class GateReport:
         return not self.failures
 
     def to_json(self) -> dict[str, Any]:
-        shard = self.shard and {"index": self.shard.index, "count": self.shard.count}
-        return {
+        summary = {
             "format": FORMAT,
             "passed": self.passed,
             "failures": self.failures,
             "outcomes": self.outcomes,
-            "standings": {str(standing): count for standing, count in self.standings.items()},
-            "seconds": self.seconds,
-            "validator": self.validator,
-            "corpus": self.corpus,
-            "shard": shard,
-            "removed": list(self.removed),
-            "entries": [entry.to_json() for entry in self.entries],
+            "standings": self.standings,
         }
+        return dict(encoded(summary | vars(self)))
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> GateReport:
@@ -217,23 +181,14 @@ class GateReport:
         if not isinstance(data, Mapping) or data.get("format") != FORMAT or "entries" not in data:
             raise ValueError(f"not a gate's report of format {FORMAT}")
         try:
-            shard = data["shard"] and [
-                _require(k, data["shard"][k], int) for k in ("index", "count")
-            ]
-            return GateReport(
-                entries=tuple(
-                    map(EntryResult.from_json, _require("entries", data["entries"], list))
-                ),
-                seconds=_require("seconds", data["seconds"], int | float),
-                validator=_require("validator", data["validator"], str),
-                corpus=_require("corpus", data["corpus"], str),
-                shard=Shard(*shard) if shard else None,
-                removed=_strings("removed", data["removed"]),
-            )
-        except KeyError as error:
-            raise ValueError(f"not a well-formed report: {error} is missing") from error
-        except TypeError as error:
+            require_every_field(data, GateReport)
+            report = decoded(data, GateReport)
+            # By default an entry would pass.
+            if not all("standing" in entry for entry in data["entries"]):
+                raise ValueError("an entry has no 'standing'")
+        except ValueError as error:
             raise ValueError(f"not a well-formed report: {error}") from error
+        return report
 
 
 _FAILURES = {
@@ -246,26 +201,3 @@ _FAILURES = {
 
 def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
-
-
-def _require(name: str, value: Any, kind: Any) -> Any:
-    if not isinstance(value, kind):
-        raise TypeError(f"'{name}' has the wrong type")
-    return value
-
-
-def _report(data: Mapping[str, Any]) -> Report:
-    """Checks the fields that a gate shows, which `Report.from_json` takes on trust."""
-    report = Report.from_json(data)
-    _require("reason", report.reason, str | None)
-    for function in _require("functions", report.functions, tuple):
-        _require("name", _require("functions", function, FunctionReport).name, str)
-        _require("file", function.file, str | None)
-        _require("line", function.line, int | None)
-        if found := _require("counterexample", function.counterexample, Counterexample | None):
-            _require("story", found.story, str)
-    return report
-
-
-def _strings(name: str, value: Any) -> tuple[str, ...]:
-    return tuple(_require(name, each, str) for each in _require(name, value, list))

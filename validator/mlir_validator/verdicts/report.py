@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
+
+from mlir_validator.verdicts.codec import decoded, encoded, members
 
 FORMAT = 1
 
@@ -109,37 +111,11 @@ class Report:
         return exit_code(self.verdict, require_proof)
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, **_plain(self)}
+        return dict(encoded({"format": FORMAT, **members(self)}))
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> Report:
         """The inverse of `to_json`. It raises `ValueError` on anything else."""
         if not isinstance(data, Mapping) or data.get("format") != FORMAT:
             raise ValueError(f"not a report of format {FORMAT}")
-        try:
-            report: Report = _typed(Report, data)
-        except (AttributeError, TypeError) as error:
-            raise ValueError(f"not a well-formed report: {error}") from error
-        return report
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "__dataclass_fields__"):
-        members = {member.name: getattr(value, member.name) for member in fields(value)}
-        return {name: _plain(member) for name, member in members.items() if member is not None}
-    if isinstance(value, tuple | list):
-        return [_plain(part) for part in value]
-    return str(value) if isinstance(value, Verdict) else value
-
-
-_NESTED = {"functions": FunctionReport, "counterexample": Counterexample, "arguments": Argument}
-
-
-def _typed(kind: Any, data: Any) -> Any:
-    if isinstance(data, list):
-        return tuple(_typed(kind, part) for part in data)
-    if kind is None:
-        return data
-    known = [member.name for member in fields(kind) if member.name in data]
-    members = {name: _typed(_NESTED.get(name), data[name]) for name in known}
-    return kind(**members | ({"verdict": Verdict(data["verdict"])} if "verdict" in known else {}))
+        return decoded(data, Report)

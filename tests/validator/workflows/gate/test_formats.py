@@ -27,6 +27,23 @@ def test_the_first_report_is_read_whole(cli):
     assert {key: merged[key] for key in written} == written
 
 
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda report: report["entries"][0].pop("standing"), "no 'standing'"),
+        (lambda report: report["entries"][0].update(standing="fine"), "$.entries[0].standing"),
+        (lambda report: report["entries"][0]["report"].update(functions=[1]), "functions[0]"),
+        (lambda report: report.pop("corpus"), "`corpus`"),
+        (lambda report: report.update(shard={"index": 3, "count": 2}), "a shard is I/N"),
+    ],
+)
+def test_a_damaged_report_is_refused_and_never_passes(cli, tmp_path, damage, words):
+    damage(report := json.loads((FIRST / "report.json").read_text()))
+    (tmp_path / "r.json").write_text(json.dumps(report))
+    assert cli("merge", tmp_path / "r.json") == 2
+    assert "r.json: not a well-formed report" in cli.err and words in cli.err
+
+
 names = st.text(min_size=1).filter(lambda text: text.strip() and "\0" not in text)
 
 

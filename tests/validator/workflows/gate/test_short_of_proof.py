@@ -27,10 +27,7 @@ def engine(monkeypatch):
             functions = tuple(replace(f, verdict=verdict, **fields) for f in report.functions)
             return replace(report, verdict=verdict, functions=functions)
 
-        for module in ("validation", "triage.trials"):
-            monkeypatch.setattr(f"mlir_validator.{module}.validate_programs", validate_programs)
-
-    import mlir_validator.workflows.triage.trials  # noqa: F401  It must take the real function first.
+        monkeypatch.setattr(validation, "validate_programs", validate_programs)
 
     return answering
 

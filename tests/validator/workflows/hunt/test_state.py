@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -59,17 +60,30 @@ def test_format_1_is_still_read_and_written(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "said"),
+    ("old", "new", "line", "said"),
     [
-        ('"format": 1', '"format": 2', "reads format 1"),
-        ('"seed": 7', '"seed": "7"', "whole number"),
-        ('"seed": 7', '"seed": ', "not valid JSON"),
-        ('"folder": "0', '"folder": "../0', "plain name"),
-        ('"miscompile"', '"rumour"', "cannot be 'rumour'"),
+        ('"format": 1', '"format": 2', 2, "reads format 1"),
+        ('"seed": 7', '"seed": "7"', 3, "Expected `int`, got `str` - at `$.seed`"),
+        ('"seed": 7', '"seed": ', 3, "not valid JSON"),
+        ('"next_batch"', '"next"', 1, "missing required field `next_batch`"),
+        ('"proved": 19', '"proved": 1.5', 12, "`$.outcomes`"),
+        ('"folder": "0', '"folder": "../0', 18, "`$.groups[0].folder`"),
+        ('"miscompile"', '"rumour"', 20, "'rumour'"),
     ],
 )
-def test_a_damaged_file_is_refused_with_its_line(tmp_path, old, new, said):
+def test_a_damaged_file_is_refused_with_its_line(tmp_path, old, new, line, said):
     path = tmp_path / "hunt.json"
     path.write_text(FORMAT_1.read_text().replace(old, new))
-    with pytest.raises(InvalidInput, match=rf"hunt\.json:\d+.*{said}"):
+    with pytest.raises(InvalidInput, match=rf"hunt\.json:{line}: .*{re.escape(said)}"):
+        load_state(path)
+
+
+def test_damage_in_a_later_group_has_that_groups_line(tmp_path):
+    state, path = State(seed=0, tools={}), tmp_path / "hunt.json"
+    for each in (cause("a"), cause("b", kind="crash"), cause("c")):
+        state.record(each, EXAMPLE)
+    state.save(path)
+    path.write_text(text := path.read_text().replace('"crash"', "5"))
+    line = text[: text.index('"kind": 5')].count("\n") + 1
+    with pytest.raises(InvalidInput, match=rf"hunt\.json:{line}: "):
         load_state(path)

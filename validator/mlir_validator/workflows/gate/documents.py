@@ -7,15 +7,19 @@ import math
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.syntax import limits
 from mlir_validator.system.files import read_text
+from mlir_validator.verdicts.codec import decoded, require_every_field
 
+T = TypeVar("T")
+
+_STEP = re.compile(r"\.(\w+)(?:\[(\d+)\])?")
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _STRING_OR_COMMENT = re.compile(r"""\"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?|'[^'\n]*+'?|#.*""")
 
@@ -81,6 +85,19 @@ class Table:
         lines = self._lines_of(key)
         lines = lines if len(lines) == len(value) else [self._line_of(key)] * len(value)
         return [Table(self.path, self.text, *each) for each in zip(value, lines, strict=True)]
+
+    def as_a(self, kind: type[T]) -> T:
+        """The dataclass that the table holds whole."""
+        try:
+            require_every_field(self.values, kind)
+            return decoded(self.values, kind)
+        except ValueError as error:
+            line, earlier = self.line, 0
+            # It ends with a place such as `$.groups[1].folder`: the second `folder` in `groups`.
+            for key, index in _STEP.findall(str(error).partition(" - at `$")[2]):
+                lines = replace(self, line=line)._lines_of(key)[earlier:]
+                line, earlier = next(iter(lines), line), int(index or 0)
+            raise InvalidInput(str(error), Location(str(self.path), line)) from None
 
     def _line_of(self, key: str | None) -> int:
         return next(iter(self._lines_of(key)), self.line) if key else self.line

@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from mlir_validator.checking.modules.outlines import fault_of, same_module
 from mlir_validator.checking.options import Options
@@ -41,16 +40,6 @@ class Answer:
     repeatable: bool = False
     """Whether it may be cached: only the programs and the options had a say."""
     cached: bool = False
-
-    def to_json(self) -> list[Any]:
-        report = self.report and self.report.to_json()
-        return [self.seconds, self.status, report, self.faults]
-
-    @staticmethod
-    def from_cache(data: list[Any]) -> Answer:
-        seconds, status, report, faults = data
-        report = report and Report.from_json(report)
-        return Answer(seconds, Status(status), report=report, faults=faults, cached=True)
 
 
 @dataclass(frozen=True)

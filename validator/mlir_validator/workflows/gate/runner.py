@@ -19,6 +19,7 @@ from mlir_validator.syntax import Text, load_text
 from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.batches import run_batched
 from mlir_validator.system.workers import Pool, WorkerFailure
+from mlir_validator.verdicts.codec import decoded, encoded
 from mlir_validator.verdicts.gate import EntryResult, Status
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.gate import jobs
@@ -147,7 +148,7 @@ class Runner:
         """The answer for each key, from the cache or else from a worker."""
         uses = Counter(job.key for job in wanted)
         kept = {key: cache.get(key) for key in uses}
-        answers = {key: Answer.from_cache(data) for key, data in kept.items() if data}
+        answers = {key: decoded(data, Answer) for key, data in kept.items() if data}
         missing = list({job.key: job for job in wanted if job.key not in answers}.values())
         done = sum(uses[key] for key in answers)
         with progress_bar(title, done, len(wanted), self._progress) as advance:
@@ -161,7 +162,7 @@ class Runner:
                 if isinstance(answer, WorkerFailure):
                     answer = Answer(status=lost, message=answer.message)
                 if answer.repeatable:
-                    cache.put(job.key, answer.to_json())
+                    cache.put(job.key, encoded(replace(answer, cached=True)))
                 answers[job.key] = answer
                 advance(uses[job.key])
         return answers

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
+from mlir_validator.verdicts.codec import encoded, members
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict, worst
 from mlir_validator.workflows.lit.skips import Skip, Why
 
@@ -42,18 +43,10 @@ class ChunkResult:
         return replace(self, run_line=line, skipped=skip.why, reason=skip.reason)
 
     def to_json(self) -> dict[str, Any]:
-        data = {
-            "test": self.test,
-            "run_line": self.run_line,
-            "source": self.source,
-            "line": self.line,
-            "stages": [list(stage) for stage in self.stages] or None,
-            "outcome": self.outcome,
-            "skipped": self.skipped and str(self.skipped),
-            "reason": self.report.reason if self.report else self.reason,
-            "report": self.report and self.report.to_json(),
-        }
-        return {name: value for name, value in data.items() if value is not None}
+        said = self.report.reason if self.report else self.reason
+        shown = replace(self, unsupported=None, reason=said)
+        data = {name: value for name, value in members(shown).items() if value != ()}
+        return dict(encoded({**data, "outcome": self.outcome}))
 
 
 @dataclass(frozen=True, kw_only=True)
