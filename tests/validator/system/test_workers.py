@@ -3,13 +3,13 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from mlir_validator.system.batches import run_batched
-from mlir_validator.system.workers import WorkerFailure, Workers, run_tasks
+from mlir_validator.system.workers import WorkerFailure, Workers
 from support import chores
 from support.needs import PROJECT
 
@@ -47,7 +47,8 @@ def test_a_worker_stays_warm_between_tasks_and_runs():
     ],
 )
 def test_a_failure_costs_one_task(task, time_limit, kind, words):
-    results = dict(run_tasks(chores.behave, ["a", task, "b"], 1, time_limit, 200 << 20))
+    with Workers(1, 200 << 20) as workers:
+        results = dict(workers.run(chores.behave, ["a", task, "b"], time_limit))
     failure = results.pop(task)
     assert failure.kind == kind
     assert words in failure.message
@@ -55,7 +56,8 @@ def test_a_failure_costs_one_task(task, time_limit, kind, words):
 
 
 def test_tasks_may_be_endless_and_leaving_ends_the_workers():
-    with closing(run_tasks(chores.behave, itertools.count(), 2)) as results:
+    with Workers(2) as workers:
+        results = workers.run(chores.behave, itertools.count())
         pids = {pid for _, pid in itertools.islice(results, 10)}
     assert all(map(is_gone, pids))
 
@@ -65,8 +67,8 @@ def test_ending_the_parent_leaves_no_process(tmp_path, number):
     note = tmp_path / "pids"
     script = (
         "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from support import chores; from mlir_validator.system.workers import run_tasks\n"
-        "list(run_tasks(chores.start_child_and_wait, sys.argv[1:]))"
+        "from support import chores; from mlir_validator.system.workers import Workers\n"
+        "with Workers() as workers: list(workers.run(chores.start_child_and_wait, sys.argv[1:]))"
     )
     argv = [sys.executable, "-c", script, note]
     with subprocess.Popen(argv, cwd=PROJECT / "tests", stderr=subprocess.DEVNULL) as parent:

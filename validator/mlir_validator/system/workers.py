@@ -55,23 +55,11 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_tasks(
-    function: Callable[[Task], Result],
-    tasks: Iterable[Task],
-    jobs: int | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | None = None,
-) -> Iterator[tuple[Task, Result | WorkerFailure]]:
-    """Each task with what `function` made of it, as they finish. Limits are in seconds and bytes.
-
-    `tasks` is drawn from only when a worker is free, so it may be endless.
-    """
-    with Workers(jobs, memory_limit) as workers:
-        yield from workers.run(function, tasks, time_limit)
-
-
 class Workers:
-    """Up to `jobs` processes, started when needed and kept warm from one `run` to the next."""
+    """Up to `jobs` processes, started when needed and kept warm from one `run` to the next.
+
+    Limits are in bytes and seconds.
+    """
 
     def __init__(self, jobs: int | None = None, memory_limit: int | None = None) -> None:
         self.jobs = jobs or available_cores()
@@ -94,6 +82,10 @@ class Workers:
         tasks: Iterable[Task],
         time_limit: float | None = None,
     ) -> Iterator[tuple[Task, Result | WorkerFailure]]:
+        """Each task with what `function` made of it, as they finish.
+
+        `tasks` is drawn from only when a worker is free, so it may be endless.
+        """
         waiting = iter(tasks)
         busy: dict[_Worker, Task] = {}
         try:

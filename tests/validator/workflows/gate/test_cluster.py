@@ -1,9 +1,10 @@
+import os
 import sys
 
 import pytest
 
-from mlir_encodings.errors import InvalidInput
-from mlir_validator.workflows.gate import cluster
+from mlir_validator.system.cluster import connected
+from mlir_validator.workflows.gate import resources
 from support import chores
 from support.gating import DOUBLE, compiler, small_corpus, write
 from support.needs import missing
@@ -28,18 +29,16 @@ def test_a_cluster_gives_the_gates_verdicts(real_cli, address, tmp_path):
 
 
 def test_a_crash_on_the_cluster_costs_one_task(address):
-    with cluster.connected(address, [], 1 << 30) as pool:
+    with connected(address, 1 << 30, os.getpid) as pool:
         results = dict(pool.run(chores.behave, ["crash", "a"], 60))
     assert (results["crash"].kind, type(results["a"])) == ("crashed", int)
 
 
-def test_a_node_with_another_validator_is_refused(address, monkeypatch):
-    monkeypatch.setattr(cluster, "validator_fingerprint", lambda: "another")
-    with (
-        cluster.connected(address, [], 1 << 30) as pool,
-        pytest.raises(InvalidInput, match="another version"),
-    ):
-        list(pool.run(chores.behave, ["a"], 60))
+def test_a_node_with_another_validator_is_refused(real_cli, address, tmp_path, monkeypatch):
+    monkeypatch.setattr(resources, "validator_fingerprint", lambda: "another")
+    flags = ["--tool", compiler(tmp_path / "tool", "right"), "--scheduler", address]
+    assert real_cli("gate", small_corpus(tmp_path / "corpus"), *flags) == 2
+    assert "another version" in real_cli.err
 
 
 def test_without_dask_the_extra_is_named(real_cli, tmp_path, monkeypatch):

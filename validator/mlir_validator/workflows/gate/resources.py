@@ -1,14 +1,16 @@
 """Where the work is done, and what is kept of it."""
 
+import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
 from mlir_validator.system.workers import Pool, Workers
-from mlir_validator.workflows.gate.cache import Cache
+from mlir_validator.workflows.gate.cache import Cache, validator_fingerprint
 from mlir_validator.workflows.gate.runner import Runner
 from mlir_validator.workflows.gate.toolbox import Tool
 
@@ -38,6 +40,23 @@ class Resources:
     ) -> AbstractContextManager[Pool]:
         if self.scheduler is None:
             return nullcontext(own)
-        from mlir_validator.workflows.gate.cluster import connected
+        from mlir_validator.system.cluster import connected
 
-        return connected(self.scheduler, tools, most_bytes)
+        readers = tuple(tool.reader[0] for tool in tools if tool.reader)
+        return connected(self.scheduler, most_bytes, _Needs(validator_fingerprint(), readers))
+
+
+@dataclass(frozen=True)
+class _Needs:
+    """What a cluster's node must have, since its results are cached under this machine's keys."""
+
+    validator: str
+    readers: tuple[str, ...]
+    """The compilers that are asked to read their own syntax."""
+
+    def __call__(self) -> None:
+        if validator_fingerprint() != self.validator:
+            raise InvalidInput("a node of the cluster has another version of mlir-validator")
+        for reader in self.readers:
+            if not shutil.which(reader):
+                raise InvalidInput(f"a node of the cluster has no {reader}")

@@ -12,7 +12,7 @@ from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler
 from mlir_validator.compilers.interface import CHUNK_MARKER
 from mlir_validator.syntax import Text, load_text, split_chunks
-from mlir_validator.system.workers import WorkerFailure, run_tasks
+from mlir_validator.system.workers import WorkerFailure, Workers
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.lit.checking import Chunk, check_chunk
 from mlir_validator.workflows.lit.configuration import substitutions_for
@@ -110,19 +110,15 @@ def checked(
     """The result of each item, in the items' order, as soon as it and all before it are known."""
     chunks = [item for item in items if isinstance(item, Chunk)]
     steps = max((chunk.steps for chunk in chunks), default=1) * (1 + options.equivalent)
-    finishing = run_tasks(
-        partial(check_chunk, compiler, options),
-        chunks,
-        jobs,
-        _START_SECONDS + steps * options.timeout,
-        options.memory_limit << 20,
-    )
+    seconds = _START_SECONDS + steps * options.timeout
     done: dict[Chunk, ChunkResult] = {}
-    for item in items:
-        while isinstance(item, Chunk) and item not in done:
-            chunk, result = next(finishing)
-            if isinstance(result, WorkerFailure):
-                lost = Report(verdict=Verdict.UNKNOWN, reason=result.message)
-                result = replace(chunk.place, report=lost)
-            done[chunk] = result
-        yield done.pop(item) if isinstance(item, Chunk) else item
+    with Workers(jobs, options.memory_limit << 20) as workers:
+        finishing = workers.run(partial(check_chunk, compiler, options), chunks, seconds)
+        for item in items:
+            while isinstance(item, Chunk) and item not in done:
+                chunk, result = next(finishing)
+                if isinstance(result, WorkerFailure):
+                    lost = Report(verdict=Verdict.UNKNOWN, reason=result.message)
+                    result = replace(chunk.place, report=lost)
+                done[chunk] = result
+            yield done.pop(item) if isinstance(item, Chunk) else item

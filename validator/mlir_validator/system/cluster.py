@@ -1,44 +1,25 @@
-"""A Dask cluster as a pool. Each of its threads drives one of our workers, with its limits."""
+"""Our workers on other machines: each thread of a Dask cluster drives one, with its limits."""
 
 from __future__ import annotations
 
-import shutil
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.system.failures import is_our_fault
-from mlir_validator.system.workers import Result, Task, WorkerFailure, Workers
-from mlir_validator.workflows.gate.cache import validator_fingerprint
-from mlir_validator.workflows.gate.toolbox import Tool
+from mlir_validator.system.workers import Pool, Result, Task, WorkerFailure, Workers
 
 _CONNECT_SECONDS = 15
 _FIRST_WORKER_SECONDS = 300
 _thread = threading.local()
 
 
-@dataclass(frozen=True)
-class _Setup:
-    """What a node must have, since its results are cached under this machine's keys."""
-
-    validator: str
-    readers: tuple[str, ...]
-    """The compilers that are asked to read their own syntax."""
-    memory_limit: int
-
-    def check(self) -> None:
-        if validator_fingerprint() != self.validator:
-            raise InvalidInput("a node of the cluster has another version of mlir-validator")
-        for reader in self.readers:
-            if not shutil.which(reader):
-                raise InvalidInput(f"a node of the cluster has no {reader}")
-
-
 @contextmanager
-def connected(address: str, tools: Sequence[Tool], memory_limit: int) -> Iterator[Cluster]:
+def connected(address: str, memory_limit: int, check: Callable[[], None]) -> Iterator[Pool]:
+    """`check` runs once on each node, and raises `InvalidInput` if that is unfit for the work."""
     try:
         import distributed
     except ImportError:
@@ -53,11 +34,16 @@ def connected(address: str, tools: Sequence[Tool], memory_limit: int) -> Iterato
             client.wait_for_workers(1, _FIRST_WORKER_SECONDS)
         except TimeoutError:
             raise InvalidInput(f"the Dask scheduler at '{address}' has no workers") from None
-        readers = tuple(tool.reader[0] for tool in tools if tool.reader)
-        yield Cluster(dask, client, _Setup(validator_fingerprint(), readers, memory_limit))
+        yield _Cluster(dask, client, _Setup(memory_limit, check))
 
 
-class Cluster:
+@dataclass(frozen=True)
+class _Setup:
+    memory_limit: int
+    check: Callable[[], None]
+
+
+class _Cluster:
     def __init__(self, dask: Any, client: Any, setup: _Setup) -> None:
         self._dask, self._client, self._setup = dask, client, setup
         self.jobs: int = max(1, sum(client.nthreads().values()))
