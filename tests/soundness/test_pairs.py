@@ -34,6 +34,9 @@ NO_HARMLESS_CHANGE = (
     # What these sources leave open is more than a result, so no other program is proved like them.
     "alias-of-another-buffer",
     "helper-argument-attributes-not-assumed",
+    "nan-bits-survive-identity-ops",
+    "nan-quieting-bits",
+    "nan-sign-helper",
     "outputs-with-different-maps-get-separate-orders",
     "parallel-source-with-to-tensor",
     "returned-buffer-has-stride-zero",

@@ -31,7 +31,7 @@ class Trial:
         return self.prover == "proved" and self.refuted_by is not None
 
 
-def _arguments(kernel, random):
+def drawn_arguments(kernel, random):
     """Flagged kernels get positive numbers, on which all orders overflow if one does."""
     most = 9 if len(kernel.loops) < 2 else 7 if len(kernel.loops) < 3 else 5
     drawn = {loop: random.randint(2, most - 2 * (loop in REDUCED)) for loop in kernel.loops}
@@ -56,7 +56,7 @@ def _refines(source, target):
 def runs_differ(kernel, source, target, runs):
     random = Random(0)
     for _ in range(runs):
-        arguments = _arguments(kernel, random)
+        arguments = drawn_arguments(kernel, random)
         ours = execute(source.module, *arguments, as_source=True)
         assert ours.ub is None, ours.ub
         theirs = execute(target.module, *arguments)

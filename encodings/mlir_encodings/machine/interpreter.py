@@ -83,6 +83,8 @@ class Machine(ABC):
         self.watchers: dict[Op, Callable[[Op], None]] = {}
         """Each is called after its op has run."""
         self.has_poison_sizes = False
+        self.has_merged_nans = False
+        """Whether one term stands for a float and for arithmetic on it, which may change a NaN."""
         self.moves: list[Moved] = []
         self.is_pure = False
         """Whether the op that is running may have no effect."""

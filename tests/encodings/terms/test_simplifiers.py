@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlir_encodings.terms import INT, division, elements, integer, integers
+from mlir_encodings.terms import INT, division, elements, integer, integers, wrap
 from mlir_encodings.terms.core import term_scope
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.terms.floats import literal_value
-from mlir_encodings.terms.rewriting import Substitution, subterms
+from mlir_encodings.terms.rewriting import Substitution, fresh_copy, subterms
 from support.expressions import Expressions, same
 
 
@@ -78,3 +78,37 @@ def test_a_planted_fault_is_found(monkeypatch, module, name, faulty):
     with pytest.raises(AssertionError):
         for seed in range(500):
             check(seed, 0)
+
+
+def grown(seed):
+    pool = Expressions(Random(seed))
+    for _ in range(25):
+        pool.grow_integers()
+    return pool.random, [term for term, _ in pool.all]
+
+
+@settings(max_examples=200, deadline=None, derandomize=True, database=None)
+@given(st.integers(0, 2**32))
+def test_regrouped_and_reordered_operands_give_one_term(seed):
+    """Most values need no solver because of this."""
+    with term_scope(), np.errstate(all="ignore"):
+        random, terms = grown(seed)
+        a, b, c = random.choices([term for term in terms if term.sort is INT], k=3)
+        assert (a + b) + c is b + (c + a)
+        assert (a + b) - b is a
+        assert a * b is b * a
+        assert wrap(wrap(a + b, 8) + c, 8) is wrap(a + wrap(c + b, 8), 8)
+        assert a.eq(b) is b.eq(a)
+        assert ~(a < b) is (a >= b)
+
+
+@settings(max_examples=200, deadline=None, derandomize=True, database=None)
+@given(st.integers(0, 2**32))
+def test_renaming_the_unknowns_and_back_gives_terms_with_the_same_values(seed):
+    with term_scope(), np.errstate(all="ignore"):
+        pool = Expressions(Random(seed))
+        for _ in range(25):
+            pool.grow_integers()
+        copies = {symbol: fresh_copy(symbol) for symbol in pool.symbols}
+        there, back = Substitution(copies), Substitution({v: k for k, v in copies.items()})
+        check_values(pool, [back(there(term)) for term, _ in pool.all])

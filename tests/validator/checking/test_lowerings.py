@@ -2,12 +2,13 @@
 
 from functools import partial
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import z3
 
-from mlir_encodings.smtlib import BitVectorScript, IntegerScript, integers
+from mlir_encodings.smtlib import BitVectorScript, IntegerScript
 from mlir_encodings.terms import BOOL, all_of, elements, floats, trunc_div, variable
 from mlir_encodings.terms.core import make, term_scope
 from mlir_encodings.terms.evaluation import Evaluator
@@ -41,7 +42,7 @@ def answer(script):
 
 
 def check(lower, seed, share_of_floats):
-    """Gives whether Z3 also showed that the terms can have no other values."""
+    """Whether Z3 found the terms' values possible, and whether it ruled out all others."""
     with term_scope(), np.errstate(all="ignore"):
         pool = Expressions(Random(seed), assignments=1)
         for _ in range(25):
@@ -53,28 +54,57 @@ def check(lower, seed, share_of_floats):
         right = all_of(map(has_value, roots[9:], Evaluator(roots[9:])(inputs.get)))
         # Built by hand, so that no simplifier can use the inputs before Z3 sees the terms.
         agrees, differs = (lower(make("and", BOOL, (given, claim))) for claim in (right, ~right))
-        assert answer(agrees) != z3.unsat, seed
-        other = answer(differs)
+        same, other = answer(agrees), answer(differs)
+        assert same != z3.unsat, seed
         assert other != z3.sat or not differs.exact, seed
-        return other == z3.unsat
+        return same == z3.sat, other == z3.unsat
 
 
-@pytest.mark.parametrize("name", LOWERINGS)
-def test_integer_terms(name):
-    assert sum(check(LOWERINGS[name], seed, 0) for seed in range(80)) >= 8
+def decided(name, share_of_floats):
+    seeds = range(20 if share_of_floats else 80)
+    return np.mean([check(LOWERINGS[name], seed, share_of_floats) for seed in seeds], axis=0)
 
 
-@pytest.mark.parametrize("name", LOWERINGS)
-def test_float_terms(name):
-    settled = sum(check(LOWERINGS[name], seed, 0.85) for seed in range(20))
-    assert settled >= 10 or name != "bit-vectors"
+# A query that Z3 leaves open checks nothing, so each way must decide its share of them.
+# Those that leave rounding uninterpreted can pin no float, and must still allow the right one.
+@pytest.mark.parametrize(
+    ("name", "share_of_floats", "least_pinned"),
+    [
+        ("integers", 0, 0.4),
+        ("linear integers", 0, 0.15),
+        ("bit-vectors", 0, 1),
+        ("bit-vectors without rounding", 0, 1),
+        ("bit-vectors", 0.85, 0.6),
+        *((name, 0.85, 0) for name in LOWERINGS if name != "bit-vectors"),
+    ],
+)
+def test_terms_have_their_values(name, share_of_floats, least_pinned):
+    possible, pinned = decided(name, share_of_floats)
+    assert possible == 1
+    assert pinned >= least_pinned
 
 
-def test_a_planted_fault_is_found(monkeypatch):
-    monkeypatch.setattr(integers, "_division", lambda _, a, b: f"(div {a} {b})")
+@pytest.mark.parametrize(
+    ("name", "share_of_floats", "right", "wrong"),
+    [
+        ("integers", 0, "(mod ", "(div "),
+        ("linear integers", 0, "(<= ", "(< "),
+        ("bit-vectors", 0, "sign_extend", "zero_extend"),
+        ("bit-vectors without rounding", 0, "(bvor ", "(bvxor "),
+        ("bit-vectors", 0.85, "RNE", "RTZ"),
+        ("bit-vectors", 0.85, "(fp.lt ", "(fp.gt "),
+    ],
+)
+def test_a_planted_fault_is_found(monkeypatch, name, share_of_floats, right, wrong):
+    lower = LOWERINGS[name]
+
+    def faulty(formula):
+        script = lower(formula)
+        return SimpleNamespace(text=script.text.replace(right, wrong), exact=script.exact)
+
+    monkeypatch.setitem(LOWERINGS, name, faulty)
     with pytest.raises(AssertionError):
-        for seed in range(80):
-            check(LOWERINGS["integers"], seed, 0)
+        decided(name, share_of_floats)
 
 
 @pytest.mark.parametrize(("offset", "expected"), [(1, z3.unsat), (2, z3.sat)])

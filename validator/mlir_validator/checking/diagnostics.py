@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from mlir_encodings.ir import FloatType, Op, ShapedType
 from mlir_encodings.ir.traits import Asserts, MultiplyAdds
-from mlir_encodings.machine import Machine, OutOfReach, ViolationKind
+from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of
 from mlir_encodings.terms.elements import poison_of
@@ -21,7 +21,7 @@ from mlir_validator.checking.prover.prove import facts_of
 from mlir_validator.checking.prover.summarising import ProvingMachine
 from mlir_validator.checking.solving.budget import Budget
 from mlir_validator.checking.solving.sampling import Formula, samples
-from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.solving.solver import Solver, Status
 from mlir_validator.checking.symbolic.definitions import Unfolding
 
 ALWAYS_UB = "the source has UB, or breaks an assumption, on every input, so any target refines it"
@@ -74,6 +74,13 @@ def _changes_memory(source: Trace[Machine]) -> bool:
     )
 
 
+def _is_certain(violation: Violation, solver: Solver) -> bool:
+    """Whether some iteration, however late, gets there on every input."""
+    if not violation.condition.free.issubset(violation.variables):
+        return False
+    return solver.check(violation.condition, "a loop has UB").status is Status.POSSIBLE
+
+
 def vacuity(problem: Problem, source: Trace[ProvingMachine] | None, solver: Solver) -> str | None:
     """The reason, if every target would refine this source."""
     if source is not None:
@@ -84,6 +91,8 @@ def vacuity(problem: Problem, source: Trace[ProvingMachine] | None, solver: Solv
         facts = facts_of(machine, unfold) if len(machine.definitions) < 32 else machine.facts
         if solver.holds(~facts.example_of(TRUE), "the source is ever defined"):
             return ALWAYS_UB
+        if any(_is_certain(violation, solver) for violation in machine.violations):
+            return ALWAYS_UB
         elements = [definition.element for definition in machine.definitions]
         indices = [fresh_index(result.shape, "j") for result in source.results]
         results = [r.at(index).element for r, index in zip(source.results, indices, strict=True)]
@@ -91,7 +100,8 @@ def vacuity(problem: Problem, source: Trace[ProvingMachine] | None, solver: Solv
         if risky and results and not _changes_memory(source) and len(elements) < 32:
             rows = zip(source.results, indices, results, strict=True)
             inside = [(within(at, r.shape), poison_of(unfold(e))) for r, at, e in rows]
-            if facts.holds(all_of(a.implies(b) for a, b in inside), "a result is ever not poison"):
+            claim = all_of(a.implies(b) for a, b in inside)
+            if facts.proves(claim, "a result is ever not poison"):
                 return ALWAYS_POISON if any_of(a for a, _ in inside) is not FALSE else None
         if not (
             risky or about_data or any(violation.variables for violation in machine.violations)

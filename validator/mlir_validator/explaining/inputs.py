@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from mlir_encodings.dialects.shared.effects import NEVER_RETURNS
+from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.ir import MemRefType, Op, ScalarType
 from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Position, Special
@@ -16,7 +17,7 @@ from mlir_encodings.values import Scalar
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_validator.checking.obligations.arguments import argument_shape, size_name
 from mlir_validator.checking.obligations.problem import Parameter, Problem
-from mlir_validator.checking.overlap.pool import Overlap, address_name, bytes_of, joined, pool_name
+from mlir_validator.checking.overlap.pool import Overlap, address_name, joined, pool_name
 from mlir_validator.checking.replay.callers import hidden_state
 from mlir_validator.explaining.witness_data import cell_to_json
 from mlir_validator.explaining.wording import (

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from mlir_encodings.dialects.shared.support import check_promises, check_supported
+from mlir_encodings.dialects.shared.support import check_machine, check_promises, check_supported
 from mlir_encodings.errors import InvalidInput, LocatedError, Location, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
 from mlir_encodings.ir.symbols import definitions, is_definition, is_private, name_of
@@ -21,9 +21,9 @@ from mlir_validator.checking.decision import Decider
 from mlir_validator.checking.isolation import run_isolated
 from mlir_validator.checking.modules.interfaces import interface_reports, new_symbols, report_on
 from mlir_validator.checking.modules.pairing import Pair, pair_functions
+from mlir_validator.checking.modules.promises import unkept_promises
 from mlir_validator.checking.modules.signatures import (
     attribute_differences,
-    broken_promises,
     unbufferized,
 )
 from mlir_validator.checking.obligations.problem import Function, Problem
@@ -132,7 +132,7 @@ def _one_way(
         problem = problem_of(source, target, options, solver)
         differences = list(attribute_differences(source.op, target.op, options.may_alias))
         differences += () if options.equivalent else unbufferized(source.op, target.op)
-        differences += () if same_program(source, target) else broken_promises(target)
+        differences += () if same_program(source, target) else unkept_promises(source, target)
         interface = report_on(name, target.op, differences)
         if interface is not None and interface.verdict is Verdict.COUNTEREXAMPLE:
             return interface
@@ -203,6 +203,8 @@ def problem_of(source: Function, target: Function, options: Options, solver: Sol
         lambda claim: solver.holds(claim, "a combiner is associative and commutative"),
     )
     problem = Problem(source, target, semantics)
+    check_machine(source.module)
+    check_machine(target.module)
     check_supported(ops)
     check_promises(source.module.walk(), target.unpaired(source.module))
     return problem

@@ -1,5 +1,7 @@
 """Conversions between widths, and between integers and floats."""
 
+from functools import lru_cache
+
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result, may_contract
 from mlir_encodings.dialects.arith.integers import overflow_flags, reading
 from mlir_encodings.dialects.shared.nans import bits_of
@@ -57,9 +59,15 @@ def float_to_integer(m: Machine, op: Op, a: Scalar) -> Scalar:
     return Scalar.wrapping(type, whole, a.poison | outside)
 
 
+@lru_cache(maxsize=8)
+def _contracts(module: Op, name: str) -> bool:
+    return any(op.name == name and may_contract(op) for op in module.walk())
+
+
 @encodes_elementwise("arith.extf", attributes=FASTMATH)
 def extf(m: Machine, op: Op, a: Scalar) -> Scalar:
-    return float_result(m, op, floats.fconvert(a.value, _result_format(op)), a, fuses=False)
+    fuses = may_contract(op) and _contracts(m.module, "arith.truncf")
+    return float_result(m, op, floats.fconvert(a.value, _result_format(op)), a, fuses=fuses)
 
 
 def _rounded(op: Op, value: Term, format: FloatType, mode: int) -> Term:
@@ -96,6 +104,9 @@ def truncf(m: Machine, op: Op, a: Scalar) -> Scalar:
     # Only an extension that follows can undo the rounding.
     readers = users(m.calls[-1], op.results[0]) if m.calls and may_contract(op) else ()
     fuses = any(each.name == "arith.extf" and may_contract(each) for each in readers)
+    if m.is_source and m.inputs.concrete:
+        # Inlining or forwarding a store may bring the two together, so no witness may rest on it.
+        fuses = may_contract(op) and _contracts(m.module, "arith.extf")
     return float_result(m, op, _rounded(op, a.value, _result_format(op), mode), a, fuses=fuses)
 
 

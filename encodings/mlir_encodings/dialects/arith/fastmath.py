@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, any_of, floats
 from mlir_encodings.values import Scalar
@@ -37,6 +38,12 @@ def may_contract(op: Op) -> bool:
 
 def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar, fuses: bool = True) -> Scalar:
     """The result of a float op whose IEEE value is `exact`. `contract` counts if it `fuses`."""
+    plain = exact.args[0] if exact.kind == "fneg" else exact
+    if op.has(Operator) and not plain.is_literal:
+        given = (x.value.args[0] if x.value.kind == "fneg" else x.value for x in operands)
+        m.has_merged_nans |= plain in given
+    if m.is_source and {"reassoc", "ninf"} <= _flags(op):
+        m.doubt_if(floats.is_nan(exact), "another grouping may overflow before it meets the NaN")
     permissions = _flags(op) & (_PERMISSIONS if fuses else _PERMISSIONS - {"contract"})
     value = (
         m.choices.relaxed(exact, permissions, [x.value for x in operands]) if permissions else exact

@@ -28,6 +28,7 @@ from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 
 _CLONE = "bufferization.clone"
+_TO_TENSOR = "bufferization.to_tensor"
 _MATERIALIZE = "bufferization.materialize_in_destination"
 
 
@@ -165,9 +166,15 @@ class Sharing:
         return any(self._writers(view, True) for view in _of_kind(list(views), TensorType))
 
     def has_rival(self, op: Op) -> bool:
-        """Whether another op of its kind may be given an alias of its operand."""
-        aliases = self._derived(self._origins(op.operands[0]), False)
-        return any(x.name == op.name and x is not op for x in self._readers(aliases))
+        """Whether it is `restrict`, and another op may tie a tensor to an alias of its memref."""
+        if op.name not in (_TO_TENSOR, _MATERIALIZE) or not op.attributes.get("restrict"):
+            return False
+        aliases = self._derived(self._origins(op.operands[-1]), False)
+        others = [x for x in self._readers(aliases) if x is not op]
+        restricted = [
+            x for x in others if x.attributes.get("restrict") and x.operands[-1] in aliases
+        ]
+        return bool(restricted) or any(x.name == op.name == _TO_TENSOR for x in others)
 
     def lenders(self, tensor: Value) -> list[Value]:
         """The arguments and constants whose buffer `tensor` may be in."""
@@ -247,6 +254,6 @@ class Sharing:
 _sharing = lru_cache(maxsize=16)(Sharing)
 
 
-def sharing_in(m: Machine) -> Sharing:
-    """That of the running function."""
-    return _sharing(m.calls[-1], m.semantics.may_alias, len(m.calls) > 1)
+def sharing_in(m: Machine, function: Op | None = None) -> Sharing:
+    """By default, that of the running function."""
+    return _sharing(function or m.calls[-1], m.semantics.may_alias, len(m.calls) > 1)

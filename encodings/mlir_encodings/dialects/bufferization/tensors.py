@@ -12,6 +12,7 @@ from mlir_encodings.dialects.shared.buffers import (
 )
 from mlir_encodings.dialects.shared.layouts import with_open_layout
 from mlir_encodings.ir import Op, Value
+from mlir_encodings.ir.symbols import is_definition, name_of, symbol_table
 from mlir_encodings.ir.traits import Allocates, Destinations, View, second_operand
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -23,8 +24,18 @@ def _may_show(m: Machine, op: Op) -> bool:
     return sharing_in(m).copy_differs_from_alias(op)
 
 
-def _is_restrict(op: Op) -> bool:
-    return op.name == "bufferization.to_tensor" and bool(op.attributes.get("restrict"))
+def _check_restrict(m: Machine, op: Op) -> None:
+    """A target may not have more `restrict` ops with a rival than its source function has."""
+    if m.is_source or not sharing_in(m).has_rival(op):
+        return
+
+    def count(function: Op) -> int:
+        return sum(map(sharing_in(m, function).has_rival, function.walk()))
+
+    functions = symbol_table(m.semantics.source_module or m.module).paths
+    alike = [x for x in functions if is_definition(x) and name_of(x) == name_of(m.calls[-1])]
+    if count(m.calls[-1]) > max(map(count, alike), default=0):
+        m.open_if(TRUE, "a 'restrict' tensor is not the only one of its buffer", is_usual=True)
 
 
 def _aliasing(op: Op) -> str:
@@ -38,10 +49,7 @@ def _aliasing(op: Op) -> str:
 )
 def to_tensor(m: Machine, op: Op, memref: MemRef) -> Tensor:
     contents = m.memory.as_tensor(memref)
-    source = m.semantics.source_module or m.module
-    is_new_promise = _is_restrict(op) and not any(map(_is_restrict, source.walk()))
-    if is_new_promise and sharing_in(m).has_rival(op):
-        m.open_if(TRUE, "a 'restrict' tensor is not the only one of its buffer", is_usual=True)
+    _check_restrict(m, op)
     if _may_show(m, op):
         m.perhaps_aliased(contents, memref, _aliasing(op))
     if m.is_source and op.attributes.get("writable"):
@@ -123,6 +131,7 @@ def materialize_in_destination(
     m: Machine, op: Op, source: Tensor, destination: Tensor | MemRef
 ) -> Tensor | None:
     if isinstance(destination, MemRef):
+        _check_restrict(m, op)
         copy_into(m, source, destination)
         return None
     require_same_shape(m, source, destination)

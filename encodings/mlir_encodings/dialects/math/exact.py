@@ -67,5 +67,7 @@ def classify(m: Machine, op: Op, a: Scalar) -> Scalar:
 def copysign(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
     size, unsigned = floats.fabs(a.value), floats.is_nan(b.value)
     bits = bits_of(m, b.value, matters=~floats.is_nan(a.value))
+    if m.is_source and op.flags("fastmath") & {"nsz", "fast"}:
+        m.doubt_if(floats.fequal(b.value, _like(b.value, 0)), "the sign of a zero is open")
     negative = ite(unsigned, bits < 0, floats.is_negative(b.value))
     return float_result(m, op, ite(negative, floats.fneg(size), size), a, b)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from mlir_encodings.dialects.shared.buffers import new_buffer, require_sizes
+from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import View
 from mlir_encodings.ir.uses import block_of, users
@@ -45,11 +46,11 @@ def view(m: Machine, op: Op, source: MemRef, shift: Scalar, *sizes: Scalar) -> M
         raise op.unsupported("of bytes that something else may read or write")
     shape, start = shape_of(op.results[0].type, m.indices(sizes, "a size")), m.index(shift)
     require_sizes(m, shape)
-    count = product(shape) * (1 << ((element.width - 1) // 8).bit_length())
+    count = product(shape) * bytes_of(element)
     inside = count.eq(0) | within((start, start + count - 1), source.shape * 2)
     m.require(inside, "a view of {} bytes at {} is outside {}", count, start, source.shape)
     if element != source.element_type:
-        is_misaligned = (start % max(element.width // 8, 1)).ne(0) & count.ne(0)
+        is_misaligned = (start % bytes_of(element)).ne(0) & count.ne(0)
         m.open_if(is_misaligned, "the elements of a view are not aligned")
         return _own_buffer(m, op, source, start, shape)
     window = reshaped((count,), shape).inside(sliced((start,), (count,), (ONE,)))

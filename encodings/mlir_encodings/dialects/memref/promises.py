@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from mlir_encodings.dialects.shared.buffers import note_apart, require_apart
+from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.ir.traits import View
 from mlir_encodings.machine import Machine
@@ -17,7 +18,7 @@ _ADDRESS = IntegerType(32)
 @encodes("memref.assume_alignment", attributes={"alignment"}, traits={View})
 def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
     """A base pointer is any multiple of its element's size, and of what was asked for."""
-    alignment, size = op.attribute("alignment", int), max(memref.element_type.width // 8, 1)
+    alignment, size = op.attribute("alignment", int), bytes_of(memref.element_type)
     for place in memref.places:
         buffer = place.buffer
         if is_own(m, buffer):

@@ -1,5 +1,6 @@
 """What the lowerings of loads and stores take for granted about addresses."""
 
+from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.values import MemRef, Tensor
@@ -7,7 +8,7 @@ from mlir_encodings.values import MemRef, Tensor
 
 def refuse_wide_alignment(op: Op, base: Tensor | MemRef) -> None:
     """Addresses are not modelled, so only the alignment that every element has is known to hold."""
-    if op.attribute("alignment", int, 1) > max(base.element_type.width // 8, 1):
+    if op.attribute("alignment", int, 1) > bytes_of(base.element_type):
         raise op.unsupported("with an alignment above the size of its element")
 
 

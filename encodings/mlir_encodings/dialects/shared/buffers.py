@@ -1,5 +1,6 @@
 """Making, copying and freeing buffers, for every dialect that does."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import product
 
@@ -11,6 +12,7 @@ from mlir_encodings.terms import FALSE, TRUE, Term, boolean
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Tensor
 from mlir_encodings.values.typing_rules import scalar_type, shape_of, with_lanes_as_axes
 from mlir_encodings.values.windows import Index, row_major_strides, same_index
+from mlir_ktdp.encodings.banks import ADDRESSES
 
 
 def require_sizes(m: Machine, shape: Sequence[Term]) -> None:
@@ -28,6 +30,8 @@ def new_buffer(
     m: Machine, contents: Tensor, writable: bool = True, freeable: bool = True
 ) -> MemRef:
     """The result of the running op: a buffer of its type and alignment that holds `contents`."""
+    least = math.prod(max(size.low, 0) for size in contents.shape)
+    m.approximate_unless(boolean(least < ADDRESSES), "no address space has room for the buffer")
     memref = m.memory.allocate(contents, writable, freeable)
     memref.places[0].buffer.alignment = m.op.attribute("alignment", int, 1)
     return laid_out(m, memref, with_lanes_as_axes(m.op.results[0].type))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING, SIZE_LIMIT, SMALL_SIZES
 from mlir_encodings.errors import Location, Malformed, Unsupported
-from mlir_encodings.ir import AffineMap, MemRefType, StridedLayout, Type
+from mlir_encodings.ir import AffineMap, MemRefType, ScalarType, StridedLayout, Type
 from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, boolean, integer, product, total
@@ -15,7 +15,7 @@ from mlir_encodings.terms.integers import factors_of, linear_parts
 from mlir_encodings.values import MemRef, Origin
 from mlir_encodings.values.windows import Index, row_major_strides, same_index
 
-_ADDRESSES = 2**62
+ADDRESSES = 2**62
 _MOST_LISTED = 4096
 
 Inverse = Callable[[Term], tuple[Term, Index]]
@@ -108,7 +108,7 @@ def with_open_layout(m: Machine, memref: MemRef, name: str, type: Type) -> MemRe
             m.assume(apart, NO_SELF_ALIASING)
         m.doubt_if(~apart, "a memref overlaps itself")
     if (span := distance(memref.shape, strides)).is_literal:
-        m.approximate_unless(span < _ADDRESSES, "no address space has room for a memref's strides")
+        m.approximate_unless(span < ADDRESSES, "no address space has room for a memref's strides")
     return replace(memref, offset=part(layout.offset, "offset", 0), strides=strides)
 
 
@@ -181,3 +181,13 @@ def guess_index(gap: Term, shape: Sequence[Term], strides: Sequence[Term]) -> In
                 times, count = divmod(count, coefficient)
                 index[axis] += product((factors - needed).elements()) * times
     return tuple(index)
+
+
+def bytes_of(type: ScalarType) -> int:
+    """How far apart neighbouring elements of a memref lie."""
+    return 1 << max((type.width - 1).bit_length() - 3, 0)
+
+
+def is_packed(type: ScalarType) -> bool:
+    """Whether the lanes of a vector lie closer together than that."""
+    return type.width != 8 * bytes_of(type)

@@ -7,6 +7,6 @@ from mlir_encodings.terms import TRUE, Term, floats
 def bits_of(m: Machine, value: Term, matters: Term = TRUE) -> Term:
     """The bit pattern of a float. While that is unknown, solvers let it be that of any NaN."""
     bits = floats.float_bits(value)
-    note = m.doubt_if if bits.kind == "to_bits" else m.open_if
+    note = m.doubt_if if bits.kind == "to_bits" and not m.has_merged_nans else m.open_if
     note(matters & floats.is_nan(value), "the bits of a NaN are not fixed")
     return bits

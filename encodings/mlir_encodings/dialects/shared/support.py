@@ -1,12 +1,15 @@
 """Refusing, before anything runs, what has no encoding. Nothing unknown is ever skipped."""
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from mlir_encodings.dialects.shared.libm import is_libm
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
     AffineMap,
     Attribute,
+    DialectAttribute,
     Dictionary,
     FunctionType,
     MemRefType,
@@ -17,8 +20,8 @@ from mlir_encodings.ir import (
     TensorType,
     Type,
 )
-from mlir_encodings.ir.symbols import is_declaration, name_of
-from mlir_encodings.ir.traits import Call, FunctionLike, Global
+from mlir_encodings.ir.symbols import is_declaration, members, name_of
+from mlir_encodings.ir.traits import Call, FunctionLike, Global, Module
 from mlir_encodings.registry import encoding_of, is_declared_type
 from mlir_encodings.values.typing_rules import with_lanes_as_axes
 
@@ -33,14 +36,19 @@ _ON_MEMREFS_OF_VECTORS = frozenset(
     )
 )
 
+_OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d""")
+"""A data layout that is big-endian, or whose `index` is not 64 bits wide."""
 WRITABLE = "bufferization.writable"
 _HARMLESS = ("grid", "llvm.emit_c_interface", "llvm.linkage")
 _LOWERED_AS_THEY_ARE = (
-    "CConv", "approx_func_fp_math", "denormal_fp_math", "denormal_fp_math_f32", "fp_contract",
-    "grid", "linkage", "memory_effects", "no_infs_fp_math", "no_nans_fp_math",
-    "no_signed_zeros_fp_math", "no_unwind", "passthrough", "target_cpu", "target_features",
-    "unsafe_fp_math", "will_return",
+    "CConv", "TailCallKind", "approx_func_fp_math", "comdat", "denormal_fp_math",
+    "denormal_fp_math_f32", "dso_local", "fastmathFlags", "fp_contract", "grid", "linkage",
+    "memory_effects", "no_infs_fp_math", "no_nans_fp_math", "no_signed_zeros_fp_math", "no_unwind",
+    "passthrough", "personality", "section", "target_cpu", "target_features", "unnamed_addr",
+    "unsafe_fp_math", "visibility_", "vscale_range", "will_return",
 )  # fmt: skip
+_OF_LLVM_INSTRUCTIONS = ("fastmathFlags", "isDisjoint", "isExact", "nonNeg", "overflowFlags")
+"""Lowering copies an op's other attributes, so these take effect though the op defines none."""
 
 
 def _unsupported_part(type: Type) -> str | None:
@@ -73,6 +81,18 @@ def check_supported(ops: Iterable[Op]) -> None:
             if (part := _unsupported_part(type)) is not None:
                 message = f"the type {value.type} of {value.name} is not supported"
                 raise Unsupported(message, op.location, part)
+
+
+@lru_cache(maxsize=4)
+def check_machine(module: Op) -> None:
+    """The encodings are for a little-endian machine with a 64-bit `index`."""
+    for name in ("dlti.dl_spec", "llvm.data_layout"):
+        value = module.attributes.get(name)
+        if _OTHER_MACHINE.search(value.body if isinstance(value, DialectAttribute) else str(value)):
+            raise module.unsupported(f"with a big-endian '{name}', or a narrower index,")
+    for inner in members(module):
+        if inner.has(Module):
+            check_machine(inner)
 
 
 def signature_attributes(function: Op, key: str) -> dict[tuple[int, str], Attribute]:
@@ -119,5 +139,6 @@ def _check_op(op: Op) -> None:
         return
     for name in op.attributes:
         # MLIR requires a dialect prefix on nothing, but an op's own attributes never have one.
-        if name not in encoding.attributes and name not in op.discardable and "." not in name:
+        is_own = name not in op.discardable and "." not in name
+        if name not in encoding.attributes and (is_own or name in _OF_LLVM_INSTRUCTIONS):
             raise op.unsupported(f"with the attribute '{name}'")

@@ -1,27 +1,52 @@
 """What the `llvm` attributes of an argument or a result do to the value that is passed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from mlir_encodings.dialects.shared.support import signature_attributes
 from mlir_encodings.ir import Attribute, DialectAttribute, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import TRUE
-from mlir_encodings.values import Data, MemRef, Scalar
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.values.windows import Index
 
-_RANGE = re.compile(r"i\d+,\s*(-?\d+),\s*(-?\d+)")
-_OF_A_POINTER = (
+_RANGE = re.compile(r"i(\d+),\s*(-?\d+),\s*(-?\d+)")
+_POISON = "a value that is marked llvm.noundef is poison"
+OF_A_NUMBER = ("llvm.noundef", "llvm.range")
+OF_A_POINTER = (
     "llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null", "llvm.nonnull",
 )  # fmt: skip
 
 
-def _in_range(op: Op, value: Scalar, range: Attribute) -> Scalar:
-    bounds = _RANGE.fullmatch(range.body.strip()) if isinstance(range, DialectAttribute) else None
+def range_of(attribute: Attribute | None) -> tuple[int, int, int] | None:
+    """Where an `llvm.range` starts, how many values it has, and how many the type has."""
+    bounds = _RANGE.fullmatch(
+        attribute.body.strip() if isinstance(attribute, DialectAttribute) else ""
+    )
     if bounds is None:
+        return None
+    size, low, high = 1 << int(bounds[1]), int(bounds[2]), int(bounds[3])
+    return low, size if low == high and low % size else (high - low) % size, size
+
+
+def _in_range(op: Op, value: Scalar, range: Attribute) -> Scalar:
+    if (bounds := range_of(range)) is None or bounds[2] != 1 << value.width:
         raise op.unsupported("with this form of 'llvm.range'")
-    low, high, size = int(bounds[1]), int(bounds[2]), 1 << value.width
-    count = size if low == high and low % size else (high - low) % size
+    low, count, size = bounds
     return Scalar(value.type, value.value, value.poison | ((value.value - low) % size >= count))
+
+
+def _marked(m: Machine, op: Op, marks: Mapping[str, Attribute], value: Scalar) -> Scalar:
+    if "llvm.range" in marks:
+        value = _in_range(op, value, marks["llvm.range"])
+    if "llvm.noundef" in marks:
+        m.require(~value.poison, _POISON)
+    return value
+
+
+def _lane(m: Machine, op: Op, marks: Mapping[str, Attribute], vector: Tensor, at: Index) -> Scalar:
+    return _marked(m, op, marks, vector.at(at))
 
 
 def passed(m: Machine, op: Op, key: str, values: Sequence[Data]) -> list[Data]:
@@ -31,10 +56,15 @@ def passed(m: Machine, op: Op, key: str, values: Sequence[Data]) -> list[Data]:
         return result
     marks = signature_attributes(op, key)
     for at, value in enumerate(values):
-        if isinstance(value, Scalar) and (at, "llvm.range") in marks:
-            value = result[at] = _in_range(op, value, marks[at, "llvm.range"])
-        if isinstance(value, Scalar | MemRef) and (at, "llvm.noundef") in marks:
-            m.require(~value.poison, "a value that is marked llvm.noundef is poison")
+        own = {name: mark for (position, name), mark in marks.items() if position == at}
+        if isinstance(value, Scalar):
+            result[at] = _marked(m, op, own, value)
+        elif isinstance(value, MemRef) and "llvm.noundef" in own:
+            m.require(~value.poison, _POISON)
+        elif isinstance(value, Tensor) and own.keys() & OF_A_NUMBER:
+            result[at] = m.tabulate(
+                value.shape, value.element_type, partial(_lane, m, op, own, value)
+            )
     return result
 
 
@@ -44,7 +74,7 @@ def vouch_for(m: Machine, op: Op, key: str, values: Sequence[Data]) -> None:
     if not memrefs:
         return
     for at, name in signature_attributes(op, key):
-        if at in memrefs and name in _OF_A_POINTER:
+        if at in memrefs and name in OF_A_POINTER:
             m.open_if(TRUE, f"a memref may not be as its {name} says", is_usual=True)
         if at in memrefs and name == "llvm.noalias":
             others = [place.buffer for x in memrefs if x != at for place in memrefs[x].places]

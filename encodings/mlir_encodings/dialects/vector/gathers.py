@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlir_encodings.dialects.shared.alignment import note_gaps, refuse_wide_alignment
 from mlir_encodings.dialects.shared.composing import scalar_op
+from mlir_encodings.dialects.shared.layouts import is_packed
 from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import INDEX, MemRefType, Op
@@ -29,8 +30,8 @@ def _spread(
     if not base.rank:
         raise op.unsupported("on a base of rank 0")
     note_gaps(m, base)
-    if isinstance(base, MemRef) and base.element_type.width % 8:
-        raise op.unsupported("of elements that are not whole bytes")
+    if isinstance(base, MemRef) and is_packed(base.element_type):
+        raise op.unsupported("of elements that are padded in memory")
     first, type = m.indices(start), op.operands[0].type
     runs_on = base.rank > 1 and not (isinstance(type, MemRefType) and type.layout is not None)
 

@@ -1,18 +1,20 @@
 """Moving a box of elements between a vector and a tensor or a memref."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
 from mlir_encodings.dialects.shared.alignment import note_gaps, refuse_wide_alignment
+from mlir_encodings.dialects.shared.layouts import is_packed
 from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.errors import Malformed
-from mlir_encodings.ir import INDEX, AffineExpr, AffineMap, Dim, Op
+from mlir_encodings.ir import INDEX, AffineExpr, AffineMap, Dim, MemRefType, Op, ShapedType
 from mlir_encodings.ir.traits import Accesses, View
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, fits
+from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, boolean, fits
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import shape_of, with_lanes_as_axes
 from mlir_encodings.values.windows import Index, permuted, single, sliced
@@ -76,7 +78,7 @@ class _Box:
     def _is_packed(self) -> bool:
         """Whether lowering takes several lanes from one byte, against the definition."""
         has_lanes = bool(self.window.shape) and self.window.shape[-1] is not ONE
-        return isinstance(self.base, MemRef) and self.base.element_type.width % 8 > 0 and has_lanes
+        return isinstance(self.base, MemRef) and is_packed(self.base.element_type) and has_lanes
 
     def _unpacked(self, box: Tensor, lane: Index) -> Scalar:
         """All lanes but the first may get the padding of a byte."""
@@ -173,4 +175,12 @@ def type_cast(m: Machine, op: Op, memref: MemRef) -> MemRef:
     source, result = (with_lanes_as_axes(value.type) for value in (*op.operands, *op.results))
     if source != result:
         raise op.unsupported("with a layout")
+    elements = [
+        x.type.element for x in (*op.operands, *op.results) if isinstance(x.type, MemRefType)
+    ]
+    if not all(isinstance(each, ShapedType) for each in elements):
+        *rows, lanes = [1, *(size.low for size in memref.shape)]
+        is_padded = lanes.bit_count() > 1 and math.prod(rows) > 1
+        reason = "vectors are packed or padded, so their lanes lie elsewhere than the elements"
+        m.open_if(boolean(is_padded or is_packed(memref.element_type)), reason)
     return memref

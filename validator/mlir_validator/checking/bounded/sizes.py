@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.ir import AffineBinary, AffineMap, IntegerType, Op
+from mlir_encodings.ir.traits import Constant
 from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Special
 from mlir_encodings.terms import TRUE, Term, all_of, in_order, integer
 from mlir_encodings.terms.core import name_of
@@ -37,9 +38,7 @@ def tile_sizes(ops: Iterable[Op]) -> list[int]:
 def constants_in(ops: Iterable[Op]) -> list[int]:
     """The magnitudes above 1 of the integers in `ops`, the steps of loops first."""
     ops = list(ops)
-    constants = {
-        op.results[0]: op.attributes.get("value") for op in ops if op.name.endswith(".constant")
-    }
+    constants = {op.results[0]: op.attributes.get("value") for op in ops if op.has(Constant)}
     steps = [constants.get(value) for op in ops if op.regions for value in op.operands]
     found = _numbers(
         (

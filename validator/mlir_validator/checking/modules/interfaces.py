@@ -1,14 +1,23 @@
 """Comparing all that other code can reach in two modules, apart from the bodies of functions."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
 from mlir_encodings.dialects.shared.global_buffers import state_globals
+from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.dialects.shared.libm import is_libm
 from mlir_encodings.dialects.shared.support import means_something
-from mlir_encodings.ir import Elements, FunctionType, Op, SymbolRef
+from mlir_encodings.ir import (
+    Elements,
+    FloatType,
+    FunctionType,
+    MemRefType,
+    Op,
+    SymbolRef,
+)
 from mlir_encodings.ir.symbols import (
     has_body,
     is_definition,
@@ -20,6 +29,8 @@ from mlir_encodings.ir.symbols import (
     symbol_table,
 )
 from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Module
+from mlir_encodings.terms import ieee
+from mlir_encodings.values.typing_rules import scalar_type
 from mlir_validator.checking.modules.pairing import counterparts, named_ops
 from mlir_validator.checking.modules.signatures import (
     Difference,
@@ -31,6 +42,9 @@ from mlir_validator.checking.obligations.sameness import same_op
 from mlir_validator.verdicts.report import Counterexample, FunctionReport, Verdict
 
 _OF_THE_MACHINE = ("dlti.", "llvm.")
+_RUNTIME = re.compile(
+    r"aligned_alloc|abort|free|malloc|mem(cpy|move|set|refCopy)|puts|print[A-Z]\w*"
+)
 
 
 def report_on(name: str, target: Op, differences: Iterable[Difference]) -> FunctionReport | None:
@@ -56,8 +70,17 @@ def _same_value(first: object, second: object) -> bool:
     if not (isinstance(first, Elements) and isinstance(second, Elements)) or first == second:
         return first == second
     count = math.prod(size or 0 for size in first.type.shape)
+    format = first.type.element
+
+    def plain(bits: int) -> int | None:
+        is_nan = isinstance(format, FloatType) and math.isnan(ieee.from_bits(format, bits))
+        return None if is_nan else bits
+
     ours, theirs = (
-        (dict(enumerate(x.values)) | dict(x.exceptions), x.values[:1] or (0,))
+        (
+            {at: plain(n) for at, n in (*enumerate(x.values), *x.exceptions)},
+            [plain((*x.values, 0)[0])],
+        )
         for x in (first, second)
     )
     listed = ours[0].keys() | theirs[0].keys()
@@ -90,7 +113,13 @@ def _of_global(source: Op, target: Op) -> Iterator[Difference]:
     for name in filter(means_something, ours | theirs):
         if ours.get(name) != theirs.get(name):
             yield Difference(f"the two differ in {name}", False, name)
-    first, second = (op.attribute("alignment", int, 1) for op in (source, target))
+    first, second = (
+        max(
+            op.attribute("alignment", int, 1),
+            bytes_of(scalar_type(op.attribute("type", MemRefType))),
+        )
+        for op in (source, target)
+    )
     if (second < first) if "initial_value" in ours else (second > first):
         yield Difference(f"its alignment is {first} in the source, and {second} in the target")
 
@@ -217,11 +246,15 @@ def _of_new_functions(source: Op, target: Op) -> Iterator[FunctionReport | None]
     ours = {op for op in table.paths if op.has(Global) and is_private(op)}
     hidden = {str(SymbolRef(table.paths[op])) for op in ours} & state_globals(target)
     for name, op in _new(source, target).items():
+        if not op.has(FunctionLike) and has_body(op):
+            yield report_on(
+                name, op, [Difference(f"a new '{op.name}', which a call may reach", False)]
+            )
         if not is_definition(op):
             continue
         function, problem = Function(target, op), None
-        if is_libm(name_of(op), function.type):
-            problem = "a new function with the name of one in libm"
+        if is_libm(name_of(op), function.type) or _RUNTIME.fullmatch(name_of(op)):
+            problem = "a new function with the name of one that lowered ops call"
         elif not is_private(op) and hidden & function.globals:
             problem = "a new public function that uses a private global"
         yield report_on(name, op, [Difference(problem, False)] if problem else [])

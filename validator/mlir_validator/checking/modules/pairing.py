@@ -71,7 +71,8 @@ def _checked_through_callers(module: Op, functions: list[Op], kept: set[Op]) -> 
     ]
     # An opaque op may run a function that it names, and no check of the caller looks inside.
     called = {op for _, op in uses} - {op for is_call, op in uses if not is_call}
-    inner = {op for op in called if is_private(op)}
+    # A wrapper for C is exported, whatever the visibility of what it wraps.
+    inner = {op for op in called if is_private(op) and "llvm.emit_c_interface" not in op.attributes}
     # Functions that only call one another have no caller to be checked through.
     reached = {
         op

@@ -6,14 +6,11 @@ The target may demand no more of the other side of a call, and promise it no les
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mlir_encodings.dialects.shared.buffer_uses import uses_of
 from mlir_encodings.dialects.shared.callees import memory_effects, will_return
-from mlir_encodings.dialects.shared.libm import is_libm
 from mlir_encodings.dialects.shared.support import WRITABLE, means_something, signature_attributes
+from mlir_encodings.dialects.shared.value_attributes import range_of
 from mlir_encodings.ir import Attribute, FunctionType, MemRefType, Op, TensorType
-from mlir_encodings.ir.symbols import has_body, is_definition, name_of
-from mlir_encodings.ir.traits import CallsOut, FunctionLike
-from mlir_validator.checking.obligations.problem import Function
+from mlir_encodings.ir.symbols import has_body
 
 _OF_A_VALUE = (
     "llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null", "llvm.noalias",
@@ -24,17 +21,14 @@ _OF_THE_CALLEE = (
     "llvm.nocapture", "llvm.nofree", "llvm.readnone", "llvm.readonly", "llvm.returned",
     "llvm.writeonly",
 )  # fmt: skip
-_RULES_OUT = {
-    "llvm.nocapture": ("keep",),
-    "llvm.nofree": ("keep",),
-    "llvm.readnone": ("read", "write"),
-    "llvm.readonly": ("write",),
-    "llvm.writeonly": ("read",),
-}
 _AT_LEAST = ("llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null")
+_IMPLIED = {
+    "llvm.dereferenceable": ("llvm.dereferenceable_or_null",),
+    "llvm.readnone": ("llvm.readonly", "llvm.writeonly"),
+}
 _KEPT_BY_LOWERING = ("llvm.signext", "llvm.zeroext")
 _C_WRAPPER = "llvm.emit_c_interface"
-_BEHAVIOUR = (
+BEHAVIOUR = (
     "llvm.memory", "llvm.memory_effects", "llvm.readnone", "llvm.will_return", "memory",
     "memory_effects", "will_return",
 )  # fmt: skip
@@ -53,7 +47,20 @@ class Difference:
 def _implies(name: str, strong: Attribute | None, weak: Attribute | None) -> bool:
     if name in _AT_LEAST and isinstance(strong, int) and isinstance(weak, int):
         return strong >= weak
+    if (inner := range_of(strong)) and (outer := range_of(weak)):
+        return outer[1] == outer[2] or (inner[0] - outer[0]) % outer[2] + inner[1] <= outer[1]
     return weak is None or strong == weak
+
+
+def _spelled_out(function: Op, key: str) -> dict[tuple[int, str], Attribute]:
+    """The attributes of its values, with all that they imply, and none that says nothing."""
+    marks = signature_attributes(function, key)
+    implied = {
+        (at, x): value for (at, name), value in marks.items() for x in _IMPLIED.get(name, ())
+    }
+    return {
+        at: value for at, value in (implied | marks).items() if (at[1], value) != ("llvm.align", 1)
+    }
 
 
 def _of_one(
@@ -68,7 +75,7 @@ def _of_one(
 
 
 def _of_values(source: Op, target: Op, key: str, may_alias: bool) -> Iterator[Difference]:
-    ours, theirs = (signature_attributes(function, key) for function in (source, target))
+    ours, theirs = (_spelled_out(function, key) for function in (source, target))
     is_argument, is_defined = key == "arg_attrs", has_body(source)
     types = [f.attribute("function_type", FunctionType).inputs for f in (source, target)]
     for at, name in ours | theirs:
@@ -137,7 +144,7 @@ def attribute_differences(source: Op, target: Op, may_alias: bool) -> Iterator[D
         )
     for name in source.attributes | target.attributes:
         differs = source.attributes.get(name) != target.attributes.get(name)
-        if means_something(name) and differs and name not in (*_BEHAVIOUR, _C_WRAPPER):
+        if means_something(name) and differs and name not in (*BEHAVIOUR, _C_WRAPPER):
             yield Difference(f"the two differ in {name}", False, name)
 
 
@@ -148,35 +155,3 @@ def unbufferized(source: Op, target: Op) -> Iterator[Difference]:
     for old, new in (*given, *zip(ours.results, theirs.results, strict=True)):
         if isinstance(old, MemRefType) and isinstance(new, TensorType):
             yield Difference(f"a change from {old} to {new}", False)
-
-
-def broken_promises(function: Function) -> Iterator[Difference]:
-    """Where the text of a target may do what the attributes of one of its functions rule out."""
-    for op in (each for each in function.ops if is_definition(each)):
-        marks, (other, through, own) = signature_attributes(op, "arg_attrs"), memory_effects(op)
-        for at, value in enumerate(op.regions[0][0].arguments):
-            names = {name for position, name in marks if position == at} & _RULES_OUT.keys()
-            if isinstance(value.type, MemRefType) and (names or through != "readwrite"):
-                uses = uses_of(function.module, [(op, value)])
-                does = {"read": uses.reads, "write": uses.writes, "keep": uses.escapes}
-                barred = {how for name in names for how in _RULES_OUT[name]}
-                barred |= {how for how in ("read", "write") if how not in through}
-                for how in sorted(how for how in barred if does[how]):
-                    yield Difference(
-                        f"@{name_of(op)} may {how} {value.name}, against its word", False
-                    )
-        if (other, own) != ("readwrite", "readwrite") and _reaches_out(
-            Function(function.module, op)
-        ):
-            yield Difference(f"@{name_of(op)} may touch other memory, against its word", False)
-
-
-def _reaches_out(function: Function) -> bool:
-    def is_inert(op: Op) -> bool:
-        if op.has(FunctionLike):
-            is_math = is_libm(name_of(op), op.attribute("function_type", FunctionType))
-            return has_body(op) or is_math or set(memory_effects(op)) == {"none"}
-        return bool(op.attributes.get("constant"))
-
-    is_opaque = any(op.has(CallsOut) for op in function.ops)
-    return is_opaque or not all(map(is_inert, function.symbols))

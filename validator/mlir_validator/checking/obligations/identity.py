@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mlir_encodings.dialects.shared.layouts import has_elements
+from mlir_encodings.dialects.shared.layouts import bytes_of, has_elements
 from mlir_encodings.machine.outside import Handed
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean, product
 from mlir_encodings.values import Buffer, MemRef, Origin, Place
@@ -104,10 +104,8 @@ def _of_places(
         yield all_of(counts), "is part of a constant whose other elements may differ", False
     elif ours.buffer.origin is Origin.HIDDEN_GLOBAL:
         yield _same_view(first, ours, second, theirs), "is another view of a constant", True
-    if (alignment := ours.buffer.alignment) > 1:
-        gap = (first.start_at(ours) - second.start_at(theirs)) * max(
-            first.element_type.width // 8, 1
-        )
+    if (alignment := ours.buffer.alignment) > (size := bytes_of(first.element_type)):
+        gap = (first.start_at(ours) - second.start_at(theirs)) * size
         aligned = boolean(theirs.buffer.alignment >= alignment) & (gap % alignment).eq(0)
         yield aligned, f"may not be aligned to {alignment} bytes, as it is in the source", True
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING
-from mlir_encodings.dialects.shared.layouts import distance, spacing
+from mlir_encodings.dialects.shared.layouts import bytes_of, distance, spacing
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
 from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import InputElement
@@ -14,8 +14,7 @@ from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, integer, total
 from mlir_encodings.values import Buffer, MemRef, Origin, Scalar, Tensor
 from mlir_encodings.values.windows import Index, Window, same_index
-
-_ADDRESSES = 2**62
+from mlir_ktdp.encodings.banks import ADDRESSES
 
 
 def pool_name(cell: ScalarType) -> str:
@@ -25,10 +24,6 @@ def pool_name(cell: ScalarType) -> str:
 def address_name(name: str) -> str:
     """Names the input that says where a buffer's first element is, counted in its elements."""
     return f"{name}.address"
-
-
-def bytes_of(type: ScalarType) -> int:
-    return 1 << ((type.width - 1) // 8).bit_length()
 
 
 @dataclass(frozen=True)
@@ -78,7 +73,7 @@ class Pool(Storage):
     def __init__(self, m: Machine, overlap: Overlap) -> None:
         super().__init__(m)
         name, self._overlap = pool_name(overlap.cell), overlap
-        self._pool = Buffer(name, m.inputs.tensor(name, overlap.cell, (integer(_ADDRESSES),)))
+        self._pool = Buffer(name, m.inputs.tensor(name, overlap.cell, (integer(ADDRESSES),)))
         self._homes: dict[Buffer, MemRef] = {}
         """Each buffer with its address for an offset."""
 

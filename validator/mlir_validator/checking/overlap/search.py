@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import Term
 from mlir_encodings.values import Buffer
 from mlir_validator.checking.bounded.sizes import SizeSpace, extents_at, tile_sizes
 from mlir_validator.checking.obligations.arguments import dynamic_sizes
 from mlir_validator.checking.obligations.problem import Problem
-from mlir_validator.checking.overlap.pool import Overlap, address_name, bytes_of
+from mlir_validator.checking.overlap.pool import Overlap, address_name
 from mlir_validator.checking.replay.drawing import try_drawn
 from mlir_validator.checking.solving.budget import Budget
 from mlir_validator.checking.solving.solver import Solver

@@ -86,22 +86,23 @@ class GuidedSearch:
             )
 
     def search(self, findings: Findings) -> None:
+        large = []
         for model in self._places():
             sizes = {name_of(size): model.variables.get(name_of(size), 1) for size in self._sizes}
             scalars = {name_of(scalar) for scalar in self._scalars}
             fixed = Inputs(sizes, {n: c for n, c in model.contents.items() if n in scalars})
-            follow_indices(self._problem, self._mismatch, sizes, self._solver)
             if _element_count(self._problem, fixed) > _FEW_ELEMENTS:
-                with suppress(OutOfReach):
-                    self._sparse(fixed, model)
-                self._is_decided_densely(fixed, model, findings)
+                self._sparse(fixed, model)
+                large.append((fixed, model))
             elif not self._is_decided_densely(fixed, model, findings):
                 # Small arguments may still have a huge result, or a long loop.
-                with suppress(OutOfReach):
-                    self._sparse(fixed, model)
+                self._sparse(fixed, model)
+        for fixed, model in large:
+            self._is_decided_densely(fixed, model, findings)
 
     def _is_decided_densely(self, fixed: Inputs, model: Model, findings: Findings) -> bool:
         """Whether unrolling got far enough that a sparse input would add nothing."""
+        follow_indices(self._problem, self._mismatch, fixed.sizes, self._solver)
         budget = Budget(self._solver.deadline, _DENSE_WORK)
         try:
             check = SizeCheck(self._problem, fixed, self._solver, budget, findings)
@@ -127,6 +128,10 @@ class GuidedSearch:
         return tuple(part.low for part in parts) if all(p.kind == "int" for p in parts) else None
 
     def _sparse(self, fixed: Inputs, model: Model) -> None:
+        with suppress(OutOfReach):
+            self._search_sparsely(fixed, model)
+
+    def _search_sparsely(self, fixed: Inputs, model: Model) -> None:
         """Look among inputs that are uniform, but for the elements that the failed check reads."""
         problem = self._problem
         source = run_source(problem, only_scalars(problem, completed(fixed)), self._solver)

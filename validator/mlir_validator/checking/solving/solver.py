@@ -34,6 +34,8 @@ _SETTINGS = {
 _MOST_GATES = 2_000_000
 """Z3 neither counts its effort nor can be interrupted while it builds a circuit."""
 _HIGHEST_DEGREE = 5
+_OUT_OF_SOMETHING = ("memory", "canceled", "resource", "timeout", "model is not available")
+"""In Z3's errors. The last is what an interruption just after a check leaves."""
 
 
 class Status(Enum):
@@ -167,7 +169,7 @@ class Solver:
         try:
             reply: str = z3.Z3_eval_smtlib2_string(self._context.ref(), commands)
         except z3.Z3Exception as error:
-            if any(word in str(error) for word in ("memory", "canceled", "resource", "timeout")):
+            if any(word in str(error) for word in _OUT_OF_SOMETHING):
                 raise _GaveUp from error
             raise
         return reply

@@ -1,0 +1,18 @@
+// verdict: unsupported
+func.func @f() -> (i32 {llvm.range = #llvm.constant_range<i32, 0, 10>}) { %c0 = arith.constant 0 : index
+%c1 = arith.constant 1 : index
+%c2 = arith.constant 2 : index
+%c4 = arith.constant 4 : index
+%z = arith.constant 0 : i32
+%one = arith.constant 1 : i32
+%zf = arith.constant 0.0 : f32
+ return %one : i32 }
+// -----
+func.func @f() -> (i32 {llvm.range = #llvm.constant_range<i32, 0, 5>}) { %c0 = arith.constant 0 : index
+%c1 = arith.constant 1 : index
+%c2 = arith.constant 2 : index
+%c4 = arith.constant 4 : index
+%z = arith.constant 0 : i32
+%one = arith.constant 1 : i32
+%zf = arith.constant 0.0 : f32
+ return %one : i32 }
