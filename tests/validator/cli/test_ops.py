@@ -65,7 +65,7 @@ def test_a_broken_plug_in_does_not_hide_the_other_ops(tmp_path, with_toy):
 
 def test_the_public_names_exist():
     page = (PROJECT / "docs/adding-a-dialect.md").read_text()
-    rows = re.findall(r"^\| `(mlir_encodings\.\w+)` \| (.*) \|$", page, re.MULTILINE)
+    rows = re.findall(r"^\| `(mlir_encodings[.\w]+)` \| (.*) \|$", page, re.MULTILINE)
     assert rows
     for module, names in rows:
         exec(f"from {module} import {names.replace('`', '')}", {})

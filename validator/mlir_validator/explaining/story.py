@@ -134,7 +134,7 @@ class Story:
             what = f"all that {_name(elements[0])} depends on" if elements else "the failing op"
             yield (
                 "The programs are too large to run whole, so there is no trace.\n"
-                f"With their loops summarised, the replay ran {what}."
+                f"The replay ran just {what}."
             )
         elif elements and all(map(_only_poison_differs, elements)):
             yield (
