@@ -16,6 +16,7 @@ from mlir_encodings.ir import (
     FunctionType,
     MemRefType,
     Op,
+    ScalarType,
     SymbolRef,
 )
 from mlir_encodings.ir.symbols import (
@@ -30,7 +31,6 @@ from mlir_encodings.ir.symbols import (
 )
 from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Module
 from mlir_encodings.terms import ieee
-from mlir_encodings.values.typing_rules import scalar_type
 from mlir_validator.checking.modules.pairing import counterparts, named_ops
 from mlir_validator.checking.modules.signatures import (
     Difference,
@@ -113,13 +113,9 @@ def _of_global(source: Op, target: Op) -> Iterator[Difference]:
     for name in filter(means_something, ours | theirs):
         if ours.get(name) != theirs.get(name):
             yield Difference(f"the two differ in {name}", False, name)
-    first, second = (
-        max(
-            op.attribute("alignment", int, 1),
-            bytes_of(scalar_type(op.attribute("type", MemRefType))),
-        )
-        for op in (source, target)
-    )
+    element = source.attribute("type", MemRefType).element
+    natural = bytes_of(element) if isinstance(element, ScalarType) else 1
+    first, second = (max(op.attribute("alignment", int, 1), natural) for op in (source, target))
     if (second < first) if "initial_value" in ours else (second > first):
         yield Difference(f"its alignment is {first} in the source, and {second} in the target")
 
