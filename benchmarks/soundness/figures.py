@@ -37,8 +37,8 @@ A seed fixes the mutants and the samples. A check that ends near its time limit 
   random numbers, and edge values. An input counts if our interpreter finds no UB or poison in the
   source, and the source and the real target both run to the end. A mutant is *told apart* if any
   bit differs, NaNs aside, or if it fails a check, crashes, or runs for half a second.
-  A program with `maximumf` or `minimumf` is lowered without `--arith-expand`, which orders their
-  zeros wrongly.
+  Programs are lowered without `--arith-expand`, whose `maximumf` and `minimumf` order zeros
+  wrongly.
 - **KTDP** is beyond mlir-runner. The simulator in `tests/support/ktdp/machine.py`, which shares
   the parser but no encoding with the validator, runs those mutants on up to {tensors} index
   tensors. Their counterexamples are not run again.

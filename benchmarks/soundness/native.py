@@ -3,7 +3,6 @@
 import io
 import re
 import resource
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Container, Sequence
@@ -14,6 +13,7 @@ import numpy as np
 from soundness.calling import Arrays, Packed, invoker
 
 from mlir_encodings.ir import FunctionType
+from mlir_validator.workflows.triage.reproducer.lowering import library_of
 
 RUNNER = "mlir-runner-22"
 Outputs = Arrays | None
@@ -64,15 +64,13 @@ def _serve(
     programs: Sequence[str], function: str, signature: FunctionType, requests: bytes, count: int
 ) -> list[bytes]:
     """The answers to the `count` jobs in `requests`."""
-    folder = Path(shutil.which(RUNNER)).resolve().parents[1] / "lib"
-    library = min(folder.glob("libmlir_c_runner_utils.so*"))
     with tempfile.NamedTemporaryFile("w") as module, tempfile.TemporaryFile() as stdin:
         module.write(_linked(programs, function, signature))
         module.flush()
         stdin.write(requests)
         stdin.seek(0)
         command = [RUNNER, module.name, "-e", "serve", "--entry-point-result=void", "--O0"]
-        command += [f"--shared-libs={library}", "--disable-symbolication", "--fast-isel"]
+        command += [f"--shared-libs={library_of(RUNNER)}", "--disable-symbolication", "--fast-isel"]
         done = subprocess.run(
             command, stdin=stdin, capture_output=True, timeout=300, preexec_fn=_limit
         )

@@ -7,52 +7,30 @@ run in one process, so what one stores in a global is there for the next.
 import itertools
 import math
 import re
-import shlex
 import subprocess
-from pathlib import Path
 
 import numpy as np
 
-from mlir_encodings.ir import INDEX, FloatType, MemRefType, ShapedType, TensorType, VectorType
+from mlir_encodings.ir import (
+    INDEX,
+    Elements,
+    MemRefType,
+    ShapedType,
+    TensorType,
+    VectorType,
+)
 from mlir_encodings.ir.symbols import definitions
-from mlir_encodings.terms import elements, ieee
+from mlir_encodings.terms import elements
 from mlir_validator.syntax import Text, read_program
+from mlir_validator.syntax.printer import attribute_text
+from mlir_validator.workflows.triage.reproducer.constants import bits_of, splat
+from mlir_validator.workflows.triage.reproducer.lowering import library_of, lowering
 from support.needs import need_tool
 from support.running import POISON, Outcome, execute
 
-_LOWERING = shlex.split("""
-    --convert-elementwise-to-linalg --empty-tensor-to-alloc-tensor
-    --one-shot-bufferize='bufferize-function-boundaries allow-return-allocs-from-loops \
-        function-boundary-type-conversion=identity-layout-map'
-    --convert-bufferization-to-memref --convert-linalg-to-loops --scf-forall-to-for
-    --lower-vector-mask --lower-vector-multi-reduction --convert-vector-to-scf --memref-expand
-    --expand-strided-metadata --affine-expand-index-ops --lower-affine --convert-math-to-funcs
-    --convert-vector-to-llvm --convert-scf-to-cf --convert-math-to-llvm --convert-math-to-libm
-    --convert-vector-to-llvm --convert-arith-to-llvm --convert-index-to-llvm
-    --finalize-memref-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --convert-ub-to-llvm
-    --reconcile-unrealized-casts
-""")
 
-
-def _bits(type, value):
-    value = 0 if isinstance(value, str) else value
-    if isinstance(type, FloatType):
-        return ieee.to_bits(type, ieee.round_to(type, float(value)))
-    return int(value) % (1 << type.width)
-
-
-def _literal(type, value):
-    bits = _bits(type, value)
-    return f"0x{bits:X}" if isinstance(type, FloatType) else str(elements.decode(type, bits))
-
-
-def _dense(type, cells):
-    def nested(part):
-        return (
-            f"[{', '.join(map(nested, part))}]" if isinstance(part, list) else _literal(type, part)
-        )
-
-    return f"dense<{nested(cells.tolist()) if cells.size else ''}>"
+def _number(value):
+    return 0 if isinstance(value, str) else value
 
 
 def _cells(type, argument):
@@ -87,10 +65,11 @@ class _Main:
 
     def argument(self, type, argument):
         if not isinstance(type, ShapedType):
-            return self.let(f"arith.constant {_literal(type, argument)} : {type}")
+            return self.let(f"arith.constant {attribute_text(splat(type, _number(argument)))}")
         cells = _cells(type, argument)
         static = type if isinstance(type, VectorType) else TensorType(cells.shape, type.element)
-        value = self.let(f"arith.constant {_dense(type.element, cells)} : {static}")
+        dense = Elements(static, tuple(bits_of(type, _number(cell)) for cell in cells.flat))
+        value = self.let(f"arith.constant {attribute_text(dense)}")
         if isinstance(type, MemRefType):
             return self.buffer(type, value, static)
         return value if static == type else self.let(f"tensor.cast {value} : {static} to {type}")
@@ -195,8 +174,8 @@ def run_natively(text, calls, first_passes=()):
     main = _Main()
     for name, *arguments in calls:
         main.call(name, functions[name,].attributes["function_type"], arguments)
-    lowered = _output([optimiser, *first_passes, *_LOWERING], main.added_to(text))
-    library = min(Path(runner).resolve().parents[1].glob("lib/libmlir_c_runner_utils.so*"))
+    lowered = _output([optimiser, *first_passes, *lowering()], main.added_to(text))
+    library = library_of(runner)
     options = ["-e", "run_all_calls", "--entry-point-result=void", f"--shared-libs={library}"]
     words = map(int, _output([runner, *options], lowered).split())
     outcomes = []

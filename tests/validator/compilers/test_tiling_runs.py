@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,11 +9,9 @@ import pytest
 from mlir_validator.compilers import Transform, find_compiler
 from mlir_validator.syntax import Text
 from mlir_validator.system.processes import run_process
+from mlir_validator.workflows.triage.reproducer.lowering import library_of, lowering
 from support.needs import need_tool
 from support.schedules import match, schedule, tile, tile_reduction
-
-LOWERING = """--one-shot-bufferize --convert-linalg-to-loops --expand-strided-metadata
-    --lower-affine --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts"""
 
 
 @dataclass
@@ -184,11 +181,10 @@ def differing(pairs):
         ]
     ending = [f"return %mask{len(pairs)} : i64", "}"]
     program = "\n".join([*functions, "func.func @main() -> i64 {", *main, *ending])
-    lowered = run_process([need_tool("mlir-opt-22"), *LOWERING.split()], program, 120)
+    lowered = run_process([need_tool("mlir-opt-22"), *lowering()], program, 120)
     assert lowered.returncode == 0, lowered.stderr
-    tool = Path(need_tool("mlir-runner-22")).resolve()
-    library = min(tool.parents[1].glob("lib/libmlir_c_runner_utils.so*"))
-    runner = [str(tool), "--entry-point-result=i64", f"--shared-libs={library}"]
+    tool = need_tool("mlir-runner-22")
+    runner = [tool, "--entry-point-result=i64", f"--shared-libs={library_of(tool)}"]
     ran = run_process(runner, lowered.stdout, 120)
     assert ran.returncode == 0, ran.stderr
     return {name for at, name in enumerate(pairs) if int(ran.stdout) >> at & 1}

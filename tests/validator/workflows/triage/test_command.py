@@ -1,6 +1,7 @@
 import json
 import shlex
 import subprocess
+from importlib.resources import files
 
 import pytest
 
@@ -127,3 +128,15 @@ def test_nothing_is_written_for_a_right_pair(tmp_path):
 def test_bad_usage_is_an_error(words, complaint, capsys):
     assert triage(*words) == 2
     assert complaint in capsys.readouterr().err
+
+
+def test_the_embedded_compiler_gets_a_readable_report_without_mlir(tmp_path, monkeypatch):
+    kernel = files("mlir_validator.cli").joinpath("kernels", "subi-nuw.mlir")
+    (tmp_path / "kernel.mlir").write_text(kernel.read_text())
+    monkeypatch.setenv("PATH", "")
+    assert triage("kernel.mlir", "--tool", "builtin") == 1
+    shrunk = (tmp_path / "triage" / "input.mlir").read_text()
+    assert "%next = arith.subi %acc, %x overflow<nuw> : i8" in shrunk
+    [repair] = json.loads((tmp_path / "triage" / "finding.json").read_text())["triage"]["repairs"]
+    kept = [line[1:] for line in repair["diff"].splitlines()[2:] if line[0] in " -"]
+    assert set(kept) <= set((tmp_path / "triage" / "target.mlir").read_text().splitlines())

@@ -86,7 +86,15 @@ def test_shrinking_keeps_only_what_the_bug_needs():
     assert found.source.text.content == function(
         "(%b: i8, %product: i8) -> i8",
         "%sum = arith.addi %product, %b : i8",
-        "func.return %sum : i8",
+        "return %sum : i8",
+    )
+
+
+def test_a_bug_that_needs_the_users_own_spelling_is_reported_unshrunk():
+    found = swapped(ARITHMETIC.replace("addi ", "addi  "), "addi  :subi ")
+    assert found.source.text.content == ARITHMETIC.replace("addi ", "addi  ")
+    assert found.notes == (
+        "The input is not shrunk, since it no longer fails once it is printed again.",
     )
 
 

@@ -1,8 +1,8 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from mlir_validator.syntax.printer import quoted
 from mlir_validator.workflows.triage.folder import write_folder
-from mlir_validator.workflows.triage.layout import quoted
 from support.browser import chromium, opened
 from support.findings import finding_of, function, tiled_copy
 from support.hostile import HOSTILE

@@ -1,4 +1,6 @@
+from mlir_validator.system.processes import run_process
 from support.findings import finding_of, function, tiled_copy
+from support.needs import need_tool
 
 
 def changed_lines(repair):
@@ -65,8 +67,28 @@ def test_the_carried_value_of_an_inner_loop():
             "return %r : i8",
         )
 
-    assert [r.target for r in finding_of(nest("%inner"), nest("%first")).repairs] == [
-        nest("%inner")
+    found = finding_of(nest("%inner"), nest("%first"))
+    [repair] = found.repairs
+    assert repair.target.split() == nest("%inner").split()
+    # The target's own layout is not the printer's, so it is printed again for the diff to apply.
+    assert repair.target == found.target.text.content.replace("addi %first", "addi %inner")
+    assert changed_lines(repair) == ["%t = arith.addi %inner, %x : i8"]
+
+
+def test_a_target_that_mlir_opt_printed_keeps_its_text():
+    source = function(
+        "(%x: tensor<2xi8>, %o: tensor<i8>) -> tensor<i8>",
+        "%r = linalg.reduce ins(%x : tensor<2xi8>) outs(%o : tensor<i8>) dimensions = [0]",
+        "(%a: i8, %b: i8) { %d = arith.addi %a, %a : i8",
+        "%s = arith.addi %d, %b : i8 linalg.yield %s : i8 }",
+        "return %r : tensor<i8>",
+    )
+    wrong = source.replace("%a, %a", "%a, %a overflow<nsw>")
+    printed = run_process([need_tool("mlir-opt-22")], wrong, 60).stdout
+    found = finding_of(source, printed)
+    assert found.target.text.content.split() == printed.split()
+    assert [r.target for r in found.repairs] == [
+        found.target.text.content.replace(" overflow<nsw>", "")
     ]
 
 

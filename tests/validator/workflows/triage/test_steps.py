@@ -62,8 +62,14 @@ def test_each_op_of_a_schedule_is_a_step_where_the_interpreter_runs():
 def test_an_embedded_schedule_leaves_the_payload():
     text = Text("in.mlir", f"module {{\n{PAYLOAD.content}{SCHEDULE}}}\n")
     payload, plan = take_apart(text, Transform())
-    assert payload == PAYLOAD
+    assert payload.content == f"module {{\n{PAYLOAD.content}}}\n"
     assert names(plan.for_last_step()) == ["match", "tile_using_for"]
+
+
+def test_an_embedded_schedule_takes_its_aliases_along():
+    schedule = SCHEDULE.replace("!transform.any_op", "!any")
+    plan = plan_of(text=Text("in.mlir", f"!any = !transform.any_op\n{PAYLOAD.content}{schedule}"))
+    assert plan.transform().schedule.content.count("!transform.any_op") == schedule.count("!any")
 
 
 def test_a_preloaded_library_is_the_schedule(tmp_path):

@@ -8,13 +8,15 @@ from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.symbols import members
+from mlir_encodings.ir.traits import Accesses, Destinations, StructuredOp
+from mlir_encodings.ir.uses import users
 from mlir_validator.compilers import Compiler, Transform
 from mlir_validator.syntax import Text
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.processes import run_process
 from mlir_validator.workflows.triage.evidence import Evidence
-from mlir_validator.workflows.triage.layout import Layout, blocks_of, function_named
-from mlir_validator.workflows.triage.trials import Failing
+from mlir_validator.workflows.triage.trials import Failing, function_named
 
 _WITH_LOCATIONS = ["--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope"]
 _LOCATION = re.compile(r" loc\((.*)\)$", re.MULTILINE)
@@ -40,10 +42,10 @@ def _blamed(failing: Failing, evidence: Evidence | None) -> Op | None:
     if found is None or ours is None or theirs is None:
         return None
     names = list(evidence.shapes) if evidence else []
-    arguments = dict(zip(names, blocks_of(theirs)[0].arguments, strict=False))
+    arguments = dict(zip(names, theirs.regions[0][0].arguments, strict=False))
     if evidence and failing.kind != "poison" and evidence.misread in arguments:
-        users = Layout(failing.target).users.get(arguments[evidence.misread], [])
-        readers = [op for op in users if op.results and not op.name.endswith(".dim")]
+        using = users(theirs, arguments[evidence.misread])
+        readers = [op for op in using if op.results and op.trait(Accesses) != Accesses()]
         if readers:
             return next((op for op in readers if not op.regions), readers[0])
     named = (op for op in target.walk() if (op.name, op.location.line) == (found.op, found.line))
@@ -57,15 +59,18 @@ def _last_writer(function: Op, evidence: Evidence | None) -> Op | None:
     if output.startswith("result ") and (returned := ops[-1].operands):
         value = returned[min(int(output.split()[1]), len(returned) - 1)]
         return next((op for op in ops if value in op.results), ops[-1])
-    writes = [op for op in ops if re.search("store|write|copy|^linalg.(?!yield|index)", op.name)]
-    return writes[-1] if writes else ops[-1]
+    writes = (op for op in reversed(ops) if op.has(Destinations) or _stores(op))
+    return next(writes, ops[-1])
+
+
+def _stores(op: Op) -> bool:
+    return (op.trait(Accesses) or Accesses()).writes
 
 
 def _innermost_first(op: Op) -> Iterator[Op]:
     """The order in which generic form prints locations."""
-    for block in blocks_of(op):
-        for inner in block.ops:
-            yield from _innermost_first(inner)
+    for inner in members(op):
+        yield from _innermost_first(inner)
     yield op
 
 
@@ -97,10 +102,10 @@ def _nearest(failing: Failing, op: Op) -> Op | None:
     """The source's only op of the name of `op` or of an op around it, or else the one that went."""
     function = function_named(failing.source.module, failing.report.name)
     ops = list(function.walk())[1:] if function else []
-    for each in (op, *Layout(failing.target).ancestors(op)):
+    for each in reversed([x for x in failing.target.module.walk() if op in x.walk()]):
         if len(alike := [other for other in ops if other.name == each.name]) == 1:
             return alike[0]
-    structured = [each for each in ops if each.name.startswith("linalg.") and each.regions]
+    structured = [each for each in ops if each.has(StructuredOp)]
     kept = {each.name for each in failing.target.module.walk()}
     return next(iter([each for each in ops if each.name not in kept] or structured), None)
 

@@ -3,121 +3,92 @@
 A cut need not be valid, nor mean the same: the compiler and the validator judge each one.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from mlir_encodings.ir import Op, ShapedType, Value
-from mlir_encodings.ir.symbols import definitions, name_of, symbol_table
-from mlir_validator.workflows.triage.brackets import Change, Span, changed
-from mlir_validator.workflows.triage.layout import Layout, blocks_of, symbol
+from mlir_encodings.ir.rewriting import Edit, left_unused, with_signature
+from mlir_encodings.ir.symbols import definitions, name_of, references, symbol_table
+from mlir_encodings.ir.traits import CountedLoop, StructuredOp
+from mlir_encodings.ir.uses import users
+from mlir_validator.workflows.triage.reproducer.constants import constant
 
-Cut = tuple[str, str]
-"""What identifies the cut from one version of the program to the next, and the new text."""
+Cut = tuple[str, Edit]
+"""What identifies the cut from one version of the program to the next, and the cut."""
 _LEAST_RUN = 4
 
 
-def unneeded_symbols(layout: Layout, function: Op) -> list[Op]:
-    needed = symbol_table(layout.module).reachable(function)
-    mentions = " ".join(layout.text(op) for op in needed if op in layout.spans)
-    return [
-        op
-        for _, op in definitions(layout.module)
-        if op in layout.spans
-        and op not in needed
-        and not re.search(rf"{re.escape(symbol(name_of(op)))}(?![\w$.])", mentions)
-    ]
+def unneeded_symbols(module: Op, function: Op) -> list[Op]:
+    needed = symbol_table(module).reachable(function)
+    named = {ref.path[-1] for each in needed for op in each.walk() for ref in references(op)}
+    return [op for _, op in definitions(module) if op not in needed and name_of(op) not in named]
 
 
-def other_symbols(layout: Layout, function: Op) -> Iterator[Cut]:
+def other_symbols(module: Op, function: Op) -> Iterator[Cut]:
     """Without all that `function` does not need, and failing that, without each."""
-    others = unneeded_symbols(layout, function)
+    others = unneeded_symbols(module, function)
     for group in [others, *([op] for op in others if len(others) > 1)]:
         if group:
-            yield f"drop {[name_of(op) for op in group]}", _without(layout, group)
+            yield f"drop {[name_of(op) for op in group]}", Edit(dict.fromkeys(group, ()))
 
 
-def _without(layout: Layout, ops: Sequence[Op]) -> str:
-    return changed(layout.content, [(layout.spans[op], "") for op in ops])
+def _key(action: str, op: Op) -> str:
+    return f"{action} {op.name} {[value.name for value in (*op.results, *op.operands)]}"
 
 
-def _dead(layout: Layout, function: Op, doomed: Sequence[Op], kept: Sequence[Value]) -> list[Op]:
-    """`doomed`, and the ops with results that only they used. None lies inside another."""
-    gone = {inner for op in doomed for inner in op.walk()}
-    for op in reversed(list(function.walk())):
-        users = [user for result in op.results for user in layout.users.get(result, ())]
-        needed = any(result in kept for result in op.results)
-        if users and op in layout.spans and not needed and gone.issuperset(users):
-            gone.update(op.walk())
-    outermost = (op for op in function.walk() if op in gone and layout.parents[op][0] not in gone)
-    return [op for op in outermost if op in layout.spans]
+def _is_combiner(op: Op, parent: Op) -> bool:
+    """A reduction without one depends on the visit order, and would fail for another reason."""
+    may_reduce = "reduction" in str(parent.attributes.get("iterator_types", "reduction"))
+    is_structured = may_reduce and parent.has(StructuredOp)
+    return is_structured and any(last in op.operands for last in parent.body().arguments[-1:])
 
 
 class FunctionCuts:
-    def __init__(self, layout: Layout, function: Op) -> None:
-        self._layout, self._function = layout, function
-        self._entry = blocks_of(function)[0]
-        self._ops = [
-            op
-            for op in function.walk()
-            if op is not function and op in layout.spans and op is not layout.parents[op][1].ops[-1]
-        ]
+    def __init__(self, function: Op) -> None:
+        self._function, self._entry = function, function.regions[0][0]
         self._returned = self._entry.ops[-1].operands
-        self._has_plain_body = len(blocks_of(function)) == 1 and all(
-            op in layout.spans for op in (function, *self._entry.ops)
-        )
+        # An op that its parent's custom form implies has that op's location.
+        self._parents = {
+            op: parent
+            for parent in function.walk()
+            for region in parent.regions
+            for block in region
+            for op in block.ops[:-1]
+            if op.location != parent.location
+        }
+        self._ops = [op for op in function.walk() if op in self._parents]
 
     def __iter__(self) -> Iterator[Cut]:
+        has_one_block = len(self._function.regions[0]) == 1
         yield from self._unused_ops()
-        if self._has_plain_body:
+        if has_one_block:
             yield from self._fewer_results()
             yield from self._ops_as_arguments()
             yield from self._earlier_results()
         yield from self._bypassed_ops()
         yield from self._unwrapped_loops()
-        if self._has_plain_body:
+        if has_one_block:
             yield from self._fewer_arguments()
 
-    def _key(self, action: str, op: Op) -> str:
-        return f"{action} {self._layout.text(op)[:80]}"
+    def _erasing(self, ops: Sequence[Op], kept: Sequence[Value] = ()) -> dict[Op, Sequence[Op]]:
+        return dict.fromkeys([*ops, *left_unused(self._function, ops, kept)], ())
 
-    def _removals(self, doomed: Sequence[Op], kept: Sequence[Value] = ()) -> list[Change]:
-        dead = _dead(self._layout, self._function, doomed, kept)
-        return [(self._layout.spans[op], "") for op in dead]
+    def _signed(
+        self, arguments: Sequence[Value], results: Sequence[Value]
+    ) -> Mapping[Op, Sequence[Op]]:
+        return {self._function: [with_signature(self._function, arguments, results)]}
 
     def _unused_ops(self) -> Iterator[Cut]:
-        unused = [op for op in self._ops if not any(r in self._layout.users for r in op.results)]
+        unused = [op for op in self._ops if not any(users(self._function, r) for r in op.results)]
         size = len(unused)
         while size:
             for start in range(0, len(unused), size):
                 run = unused[start : start + size]
-                key = self._key(f"drop {len(run)} from", run[0])
-                yield key, changed(self._layout.content, self._removals(run))
+                yield _key(f"drop {len(run)} from", run[0]), Edit(self._erasing(run))
             size = size // 2 if size > _LEAST_RUN else int(size > 1)
 
-    def _rebuilt(
-        self, arguments: Sequence[Value], results: Sequence[Value], changes: Sequence[Change]
-    ) -> str:
-        """The program with a new signature and return."""
-        spans, ops = self._layout.spans, self._entry.ops
-        (start, end), last = spans[self._function], spans[ops[-1]]
-        indent = self._layout.indent(self._function)
-        types = ", ".join(str(value.type) for value in results)
-        header = (
-            f"func.func {symbol(name_of(self._function))}"
-            f"({', '.join(f'{value.name}: {value.type}' for value in arguments)})"
-            + ("", f" -> {types}", f" -> ({types})")[min(len(results), 2)]
-        )
-        ending = f"func.return {', '.join(value.name for value in results)} : {types}"
-        frame: list[Change] = [
-            ((start, spans[ops[0]][0]), f"{header} {{\n{indent}  "),
-            ((last[0], end), f"{ending if results else 'func.return'}\n{indent}}}"),
-        ]
-        inside = [change for change in changes if change[0][0] < last[0]]
-        return changed(self._layout.content, [*frame, *inside])
-
-    def _returning(self, results: Sequence[Value]) -> str:
-        removals = self._removals([self._entry.ops[-1]], results)
-        return self._rebuilt(self._entry.arguments, results, removals)
+    def _returning(self, results: Sequence[Value]) -> Edit:
+        erased = self._erasing(self._entry.ops[-1:], results)
+        return Edit({**erased, **self._signed(self._entry.arguments, results)})
 
     def _fewer_results(self) -> Iterator[Cut]:
         for value in self._returned:
@@ -133,58 +104,42 @@ class FunctionCuts:
                     yield f"return {value.name}", self._returning([value])
 
     def _ops_as_arguments(self) -> Iterator[Cut]:
-        layout = self._layout
         for op in reversed(self._entry.ops[:-1]):
             if len(op.results) != 1 or (value := op.results[0]) in self._returned:
                 continue
             if op.operands or isinstance(value.type, ShapedType):
-                numbered = value.name[1].isdigit()
-                new = Value(layout.fresh_name("input") if numbered else value.name, value.type)
-                changes = self._replaced(op, [new])
-                arguments = [*self._entry.arguments, new]
-                yield self._key("pass in", op), self._rebuilt(arguments, self._returned, changes)
+                new = Value("%input" if value.name[1].isdigit() else value.name, value.type)
+                signed = self._signed([*self._entry.arguments, new], self._returned)
+                yield _key("pass in", op), Edit({**self._erasing([op]), **signed}, {value: new})
 
     def _fewer_arguments(self) -> Iterator[Cut]:
-        arguments = self._entry.arguments
-        unused = [value for value in arguments if value not in self._layout.users]
-        if unused:
-            used = [value for value in arguments if value not in unused]
-            yield f"drop {[v.name for v in unused]}", self._rebuilt(used, self._returned, [])
-
-    def _replaced(self, op: Op, values: Sequence[Value]) -> list[Change]:
-        return [*self._removals([op], values), *self._renames(op, [v.name for v in values])]
-
-    def _renames(self, op: Op, names: Sequence[str]) -> list[Change]:
-        pairs = zip(op.results, names, strict=True)
-        after = self._layout.after(op)
-        return [change for old, new in pairs for change in self._layout.renamed(old, new, after)]
+        used = [value for value in self._entry.arguments if users(self._function, value)]
+        if unused := [value.name for value in self._entry.arguments if value not in used]:
+            yield f"drop {unused}", Edit(self._signed(used, self._returned))
 
     def _bypassed_ops(self) -> Iterator[Cut]:
         for op in reversed(self._ops):
-            if len(op.results) == 1 and not self._is_combiner(op):
+            if len(op.results) == 1 and not _is_combiner(op, self._parents[op]):
                 for value in dict.fromkeys(op.operands):
                     if value.type == op.results[0].type:
-                        text = changed(self._layout.content, self._replaced(op, [value]))
-                        yield self._key(f"use {value.name} for", op), text
-
-    def _is_combiner(self, op: Op) -> bool:
-        """A reduction without one depends on the visit order, and would fail for another reason."""
-        parent, block = self._layout.parents[op]
-        reduces = parent.name == "linalg.reduce" or "reduction" in str(
-            parent.attributes.get("iterator_types")
-        )
-        return reduces and any(value in op.operands for value in block.arguments[-1:])
+                        edit = Edit(self._erasing([op], [value]), {op.results[0]: value})
+                        yield _key(f"use {value.name} for", op), edit
 
     def _unwrapped_loops(self) -> Iterator[Cut]:
-        """An `scf.for` as its first iteration."""
-        layout = self._layout
-        for op in self._ops:
-            body = op.body() if op.name == "scf.for" else None
-            if body and len(body.ops) > 1 and all(each in layout.spans for each in body.ops[:-1]):
-                inside: Span = layout.spans[body.ops[0]][0], layout.spans[body.ops[-2]][1]
-                first = dict(zip(body.arguments, (op.operands[0], *op.operands[3:]), strict=True))
-                changes = [c for a, b in first.items() for c in layout.renamed(a, b.name, inside)]
-                changes += self._renames(op, [first.get(v, v).name for v in body.ops[-1].operands])
-                start, end = layout.spans[op]
-                changes += [((start, inside[0]), ""), ((inside[1], end), "")]
-                yield self._key("unwrap", op), changed(layout.content, changes)
+        """A loop as one iteration: at its first operands, as lower bounds come first, or at 0."""
+        for op in (each for each in self._ops if each.has(CountedLoop)):
+            body, carried = op.body(), len(op.results)
+            *ops, end = body.ops
+            if not ops or len(end.operands) != carried or len(body.arguments) < carried:
+                continue
+            variables = body.arguments[: len(body.arguments) - carried]
+            bounds = op.operands[: len(op.operands) - carried]
+            uses = dict(
+                zip(body.arguments[len(variables) :], op.operands[len(bounds) :], strict=True)
+            )
+            uses |= zip(op.results, end.operands, strict=True)
+            if len(bounds) >= len(variables):
+                starts = dict(zip(variables, bounds, strict=False))
+                yield _key("unwrap", op), Edit({op: ops}, uses | starts)
+            zeros = [constant(variable, 0) for variable in variables]
+            yield _key("unwrap at 0", op), Edit({op: [*zeros, *ops]}, uses)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from mlir_encodings.ir import DYNAMIC, Op, Value
+from mlir_encodings.ir.traits import Destinations, Slices, Terminator
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Inputs, Position
 from mlir_encodings.terms import Term, integer
@@ -21,8 +22,6 @@ from mlir_validator.explaining.tracing import inputs_behind
 from mlir_validator.explaining.wording import either, scalar_text, term_text
 
 _MOST_VISITS, _MOST_SHOWN, _MOST_CELLS, _MOST_WORK = 6, 8, 4096, 300_000
-_TILE_WRITERS = {"tensor.insert_slice": 1, "tensor.parallel_insert_slice": 1, "memref.subview": 0}
-"""With the position of the operand that is the whole."""
 Box = tuple[range, ...]
 
 
@@ -88,8 +87,8 @@ class _Recorder(ReplayMachine):
         if op.results and len(visits) <= _MOST_VISITS:
             values = ", ".join(self._shown(self.values[result]) for result in op.results)
             visits.append(values if len(visits) < _MOST_VISITS else "…")
-        for inner in op.body().ops if op.name == "scf.forall.in_parallel" else [op]:
-            if inner.name in _TILE_WRITERS:
+        for inner in op.walk() if op.has(Terminator) else [op]:
+            if inner.has(Slices):
                 self._note_tile(inner)
 
     def _shown(self, value: Data) -> str:
@@ -104,13 +103,15 @@ class _Recorder(ReplayMachine):
         return f"[{', '.join(cells + ['…'] * (len(first) > _MOST_SHOWN))}]"
 
     def _note_tile(self, op: Op) -> None:
-        first = _TILE_WRITERS[op.name]
+        """A slice of a tensor counts if it is written. One of a memref may be."""
+        written = op.trait(Destinations)
+        first = op.operands.index(written.of(op)[0], 1) if written else 0
         whole, dynamic = self.values[op.operands[first]], iter(op.operands[first + 1 :])
         offsets, sizes = (
             [self._index(next(dynamic)) if n == DYNAMIC else n for n in op.integers(name)]
             for name in ("static_offsets", "static_sizes")
         )
-        if isinstance(whole, Tensor | MemRef):
+        if isinstance(whole, MemRef) or (written and isinstance(whole, Tensor)):
             box = tuple(range(at, at + size) for at, size in zip(offsets, sizes, strict=True))
             self.tiles.setdefault(tuple(size.low for size in whole.shape), {})[box] = None
 

@@ -1,15 +1,15 @@
 """Finding the step that first goes wrong, by validating each against the one before it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler
+from mlir_validator.pipelines.steps import read_all
 from mlir_validator.syntax import Program, Text
 from mlir_validator.verdicts.report import Report
 from mlir_validator.workflows.triage.steps import Plan, Step
-from mlir_validator.workflows.triage.trials import Clock, Failing, check, compile_all, read_all
+from mlir_validator.workflows.triage.trials import Clock, Failing, check, compile_all
 
 UNCHANGED, NOT_REACHED = "changed nothing", "not reached"
 
@@ -39,9 +39,10 @@ def find_guilty_step(
     plan: Plan,
     options: Options,
     clock: Clock,
-    known: Mapping[Text, Failing | Report],
+    target: Program | LocatedError,
+    known: Failing | Report | None,
 ) -> Guilt:
-    """`known` has what some outputs got against `source` already."""
+    """`target` is what all the steps make, and `known` what that got against `source`."""
     outcomes = [NOT_REACHED] * len(plan.steps)
     before, printed, before_schedule = source, source.text, None
     unread: list[Step] = []
@@ -51,20 +52,24 @@ def find_guilty_step(
             before_schedule = None
         elif before_schedule is None:
             before_schedule = before.text
-        prefix = plan.keeping(plan.steps[: position + 1]).transform()
-        [output] = compile_all(compiler, [source.text], prefix, options)
+        if step is plan.steps[-1] and isinstance(target, Program):
+            output: Text | LocatedError = target.text
+        else:
+            prefix = plan.keeping(plan.steps[: position + 1]).transform()
+            [output] = compile_all(compiler, [source.text], prefix, options)
         if isinstance(output, Text) and output.content == printed.content:
             outcomes[position] = UNCHANGED
             unread.clear()
             continue
-        [after] = read_all([output], compiler)
+        is_final = isinstance(target, Program) and output == target.text
+        [after] = [target] if is_final else read_all([output], compiler.reader)
         if isinstance(after, LocatedError):
             outcomes[position] = f"cannot be the last step: {after.message.splitlines()[0]}"
             unread.append(step)
             continue
         # One hard step must leave time for those after it.
         limited = clock.share(1 if step is plan.steps[-1] else 0.5).limit(options)
-        result = (before is source and known.get(after.text)) or check(before, after, limited)
+        result = (before is source and is_final and known) or check(before, after, limited)
         if isinstance(result, Failing):
             outcomes[position] = str(result.report.verdict)
             return Guilt(outcomes, position, result, before_schedule, tuple(unread))

@@ -5,22 +5,30 @@ from dataclasses import replace
 from functools import partial
 
 from mlir_encodings.errors import InvalidInput, LocatedError
+from mlir_encodings.ir import Op
+from mlir_encodings.ir.rewriting import Edit
+from mlir_encodings.ir.symbols import definitions
 from mlir_validator.checking.options import Options
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.compilers import Compiler, Transform
+from mlir_validator.pipelines.steps import read_all
 from mlir_validator.syntax import Program, Text
-from mlir_validator.syntax.dialects.transform import without_schedule
+from mlir_validator.syntax.printer import print_op
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, Report, Verdict
 from mlir_validator.workflows.triage import DEFAULT_BUDGET, cuts, sizes
 from mlir_validator.workflows.triage.blame import find_blame
-from mlir_validator.workflows.triage.brackets import changed
 from mlir_validator.workflows.triage.evidence import Evidence, gather
 from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.guilt import CheckedStep, Guilt, find_guilty_step
-from mlir_validator.workflows.triage.layout import Layout, function_named, tidy, without_blank_lines
 from mlir_validator.workflows.triage.repairs import Repairer
 from mlir_validator.workflows.triage.shrinking import Case, Shrinker, miniature
 from mlir_validator.workflows.triage.steps import Plan, as_one_step, take_apart
+from mlir_validator.workflows.triage.styles import (
+    Reader,
+    faithful_text,
+    payload_of,
+    without_blank_lines,
+)
 from mlir_validator.workflows.triage.trials import (
     INPUT_FILE,
     TARGET_FILE,
@@ -28,7 +36,7 @@ from mlir_validator.workflows.triage.trials import (
     Failing,
     check,
     compile_all,
-    read_all,
+    function_named,
 )
 
 Progress = Callable[[str], None]
@@ -45,6 +53,7 @@ _ONLY_IN_MINIATURE = (
     "The failure was found with smaller shapes."
 )
 _OUT_OF_TIME = "Shrinking ran out of time. A larger --budget may give a smaller input."
+_NOT_PRINTABLE = "The input is not shrunk, since it no longer fails once it is printed again."
 _NOT_SHRUNK = (
     "The input is what the guilty step received. It is not shrunk, since the step does not fail "
     "on it when it is started alone."
@@ -77,15 +86,13 @@ def investigate(
 ) -> Finding | Report:
     """Like `triage`, but gives the whole transform's report if nothing is refuted."""
     clock, options = Clock.after(budget_seconds), _one_way(options)
-    [output] = compile_all(compiler, [text], transform, options)
-    if isinstance(output, LocatedError):
-        raise output
-    payload, plan = _steps_of(text, compiler, transform, options, output)
-    original, source, target = read_all([text, Text(INPUT_FILE, payload.content), output], compiler)
+    payload, plan, output = _steps_of(text, compiler, transform, options)
+    texts = [text, Text(INPUT_FILE, payload.content), output]
+    original, source, target = read_all(texts, compiler.reader)
     if isinstance(original, LocatedError):
         raise original
     progress("validating the whole transform")
-    is_large = any(sizes.all_at_once(payload.content))
+    is_large = isinstance(source, Program) and any(sizes.all_at_once(source.module))
     whole = check(source, target, clock.share(0.2 if is_large else 0.7).limit(options))
     if isinstance(whole, Report) and whole.verdict in (Verdict.PROVED, *SHORT_OF_PROOF):
         return whole
@@ -96,13 +103,12 @@ def investigate(
         options = whole.focused(options)
     if small := miniature(source, plan, whole, compiler, options, clock.share(0.4)):
         notes += [_ONLY_IN_MINIATURE] * isinstance(whole, Report)
-        source, plan, whole = small.failing.source, small.plan, small.failing
+        plan, whole = small.plan, small.failing
+        source, target = whole.source, whole.target
         options = whole.focused(options)
     progress("validating each step")
-    known: dict[Text, Failing | Report] = {} if is_large else {output: whole}
-    if isinstance(whole, Failing):
-        known = {whole.target.text: whole}
-    guilt = find_guilty_step(source, compiler, plan, options, clock.share(0.7), known)
+    known = whole if isinstance(whole, Failing) or not is_large else None
+    guilt = find_guilty_step(source, compiler, plan, options, clock.share(0.7), target, known)
     failing = guilt.failing or whole
     if isinstance(failing, Report):
         return failing
@@ -114,15 +120,17 @@ def investigate(
     if guilt.unread:
         notes.append(_MAYBE_EARLIER.format(", ".join(each.name for each in guilt.unread)))
     if case is None:
-        finding = _explained(_renamed(failing, compiler, options), None, None, options, clock)
+        finding = _of_pair(failing, compiler.reader, options, clock)
         notes.append(_NOT_SHRUNK)
     else:
         progress("shrinking")
         shrinker = Shrinker(case, compiler, options, clock.share(0.75), step is not None)
-        case = shrinker.shrink()
-        notes += [_OUT_OF_TIME] * (not shrinker.finished)
+        start, case = case, shrinker.shrink()
+        notes += [_NOT_PRINTABLE] * (case is start) if shrinker.finished else [_OUT_OF_TIME]
         progress("blaming an op, and trying repairs")
-        finding = _explained(case.failing, compiler, case.plan.transform(), options, clock)
+        finding = _explained(
+            case.failing, compiler.reader, options, clock, compiler, case.plan.transform()
+        )
     return replace(
         finding,
         compiler=compiler.title,
@@ -138,13 +146,13 @@ def investigate_pair(
 ) -> Finding | Report:
     """Triage without a compiler, which can shrink no more than the other functions away."""
     clock, options = Clock.after(budget_seconds), _one_way(options)
-    ours, theirs = read_all([source, target], None)
+    ours, theirs = read_all([source, target])
     failing = check(ours, theirs, clock.share(0.5).limit(options))
     if isinstance(failing, Report):
         return failing
     options = failing.focused(options)
-    finding = _explained(_renamed(failing, None, options), None, None, options, clock)
-    return replace(finding, original_lines=len(tidy(source).content.splitlines()))
+    finding = _of_pair(failing, None, options, clock)
+    return replace(finding, original_lines=len(payload_of(source).splitlines()))
 
 
 def _one_way(options: Options) -> Options:
@@ -154,14 +162,31 @@ def _one_way(options: Options) -> Options:
 
 
 def _steps_of(
-    text: Text, compiler: Compiler, transform: Transform, options: Options, output: Text
-) -> tuple[Text, Plan]:
-    """The payload and its steps, if together they still do what the user's transform does."""
+    text: Text, compiler: Compiler, transform: Transform, options: Options
+) -> tuple[Text, Plan, Text]:
+    """The payload, its steps and their output, if they do what the user's transform does."""
     payload, plan = take_apart(text, transform)
-    [again] = compile_all(compiler, [payload], plan.transform(), options)
-    if isinstance(again, Text) and tidy(again).content.split() == tidy(output).content.split():
-        return payload, plan
-    return text, as_one_step(transform)
+    if plan.transform() == transform:
+        output, again = compile_all(compiler, [text, payload], transform, options)
+    else:
+        [output] = compile_all(compiler, [text], transform, options)
+        [again] = compile_all(compiler, [payload], plan.transform(), options)
+    if isinstance(output, LocatedError):
+        raise output
+    if isinstance(again, Text) and _define_the_same(again, output, compiler.reader):
+        return payload, plan, again
+    return text, as_one_step(transform), output
+
+
+def _define_the_same(first: Text, second: Text, reader: Reader) -> bool:
+    """Without its schedule, a program may be printed with other aliases and modules."""
+    if first.content.split() == second.content.split():
+        return True
+    ours, theirs = (
+        isinstance(program, Program) and [print_op(op) for _, op in definitions(program.module)]
+        for program in read_all([first, second], reader)
+    )
+    return bool(ours) and ours == theirs
 
 
 def _case_of(
@@ -178,9 +203,9 @@ def _case_of(
         (before, script) if before else (guilt.failing.source.text, steps[-1:]),
         (source.text, steps),
     ):
-        text = tidy(Text(INPUT_FILE, text.content))
+        text = Text(INPUT_FILE, without_blank_lines(text.content))
         outputs = compile_all(compiler, [text], plan.keeping(kept).transform(), options)
-        ours, theirs = read_all([text, *outputs], compiler)
+        ours, theirs = read_all([text, *outputs], compiler.reader)
         known = guilt.failing
         if [text, *outputs] == [known.source.text, known.target.text]:
             return Case(plan.keeping(kept), known)
@@ -190,32 +215,39 @@ def _case_of(
     return None
 
 
-def _renamed(failing: Failing, compiler: Compiler | None, options: Options) -> Failing:
-    """The pair under the names of the report's files, and without the functions that pass."""
+def _of_pair(failing: Failing, reader: Reader, options: Options, clock: Clock) -> Finding:
+    """The pair without the functions that pass. Where it can, each side keeps its own text."""
 
-    def alone(program: Program, name: str) -> Text:
-        layout = Layout(program)
+    def alone(program: Program, name: str, keeps_text: bool) -> Text:
         function = function_named(program.module, failing.report.name)
-        others = (
-            cuts.unneeded_symbols(layout, function)
-            if function and failing.kind != "interface"
-            else []
-        )
-        content = changed(layout.content, [(layout.spans[op], "") for op in others])
-        return Text(name, without_blank_lines(without_schedule(content, keep_lines=False)))
+        others: list[Op] = []
+        if function and failing.kind != "interface":
+            others = cuts.unneeded_symbols(program.module, function)
+        if keeps_text and not others:
+            return Text(name, payload_of(program.text))
+        module = Edit(dict.fromkeys(others, ())).applied_to(program.module)
+        return Text(name, faithful_text(program, module, reader))
 
-    texts = [alone(failing.source, INPUT_FILE), alone(failing.target, TARGET_FILE)]
-    ours, theirs = read_all(texts, compiler)
-    result = check(ours, theirs, options)
-    return result if isinstance(result, Failing) else failing
+    source, second_round = alone(failing.source, INPUT_FILE, True), clock.share(0.3)
+    for keeps_text in (True, False):
+        ours, theirs = read_all([source, alone(failing.target, TARGET_FILE, keeps_text)], reader)
+        result = check(ours, theirs, options)
+        finding = _explained(
+            result if isinstance(result, Failing) else failing, reader, options, clock
+        )
+        # A diff applies to a printed target, which is worth a second round if there is time.
+        if all(repair.applies for repair in finding.repairs) or second_round.remaining <= 0:
+            break
+    return finding
 
 
 def _explained(
     failing: Failing,
-    compiler: Compiler | None,
-    transform: Transform | None,
+    reader: Reader,
     options: Options,
     clock: Clock,
+    compiler: Compiler | None = None,
+    transform: Transform | None = None,
 ) -> Finding:
     command = (
         compiler and transform and compiler.command(INPUT_FILE, transform, failing.source.text)
@@ -237,5 +269,5 @@ def _explained(
         finding,
         evidence=evidence,
         blame=find_blame(failing, evidence, compiler, transform),
-        repairs=Repairer(failing, compiler, options, clock).repairs(),
+        repairs=Repairer(failing, reader, options, clock).repairs(),
     )

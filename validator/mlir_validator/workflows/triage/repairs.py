@@ -2,28 +2,33 @@
 
 import difflib
 import math
-import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from mlir_encodings.ir import INDEX, FloatType, IntegerType, ScalarType, Value
+from mlir_encodings.ir import (
+    INDEX,
+    DialectAttribute,
+    FloatType,
+    IntegerType,
+    Op,
+    ScalarType,
+    ShapedType,
+    Value,
+)
+from mlir_encodings.ir.rewriting import Edit, with_attributes
+from mlir_encodings.ir.traits import Constant, CountedLoop, Destinations, Selects
+from mlir_encodings.ir.uses import block_of, users
 from mlir_validator.checking.options import Options
-from mlir_validator.compilers import Compiler
-from mlir_validator.syntax import Program, Text
+from mlir_validator.syntax import Program
 from mlir_validator.verdicts.report import Report, Verdict
-from mlir_validator.workflows.triage.brackets import Change, Span, changed
-from mlir_validator.workflows.triage.layout import Layout
-from mlir_validator.workflows.triage.literals import splat
-from mlir_validator.workflows.triage.trials import TARGET_FILE, Clock, Failing, check, read_all
+from mlir_validator.workflows.triage.reproducer.constants import constant
+from mlir_validator.workflows.triage.styles import Reader, styles, without_blank_lines
+from mlir_validator.workflows.triage.trials import TARGET_FILE, Clock, Failing, check
 
 Kind = Literal["flags", "neutral element", "carried value"]
-_FLAG_LIST = re.compile(r"( ?#?(?:arith\.)?(?:overflow|fastmath)<)([^>]*)>")
-_EXACT = re.compile(r" exact\b")
-_IN_BOUNDS = re.compile(r"in_bounds = \[[^\]]*\]")
-_FILLERS = {"linalg.fill", "tensor.yield", "linalg.pack", "tensor.pack", "vector.transfer_read"}
-_FILLERS |= {"vector.broadcast", "tensor.splat", "arith.select", "scf.for"}
+Attempt = tuple[str, Edit]
 _MOST_SUBSETS = 24
 _TRIAL_SECONDS = 5.0
 
@@ -33,111 +38,130 @@ class Repair:
     kind: Kind
     summary: str
     diff: str
-    """A unified diff of the target's text."""
+    """A unified diff of the target."""
     target: str
+    applies: bool
+    """Whether the diff is of the target's own text, and not of the target printed again."""
 
 
-@dataclass(frozen=True)
-class _Flag:
-    start: int
+class _Flag(NamedTuple):
+    op: Op
+    attribute: str
     name: str
 
 
 class Repairer:
-    def __init__(
-        self, failing: Failing, compiler: Compiler | None, options: Options, clock: Clock
-    ) -> None:
-        self._failing, self._compiler = failing, compiler
+    def __init__(self, failing: Failing, reader: Reader, options: Options, clock: Clock) -> None:
+        self._failing, self._reader = failing, reader
         self._options, self._clock = options, clock
-        self._layout = Layout(failing.target)
+        self._module = failing.target.module
 
     def repairs(self) -> tuple[Repair, ...]:
-        found = (self._fewer_flags(), self._carried_value())
+        found = (self._fewer_flags(), self._first_proved("carried value", _carried(self._module)))
         if not any(found) and self._failing.kind in ("value", "memory"):
-            found = (self._first_proved("neutral element", self._neutral_elements()), None)
+            found = (self._first_proved("neutral element", _neutral_elements(self._module)), None)
         return tuple(filter(None, found))
 
-    def _proves(self, changes: Sequence[Change]) -> bool:
+    def _proves(self, edit: Edit) -> bool:
         if self._clock.remaining <= 0:
             return False
-        text = Text(TARGET_FILE, changed(self._layout.content, changes))
-        [target] = read_all([text], self._compiler)
+        target = Program(self._failing.target.text, edit.applied_to(self._module))
         options = self._clock.limit(self._options, _TRIAL_SECONDS)
-        result = isinstance(target, Program) and check(self._failing.source, target, options)
+        result = check(self._failing.source, target, options)
         return isinstance(result, Report) and result.verdict is Verdict.PROVED
 
-    def _repair(self, kind: Kind, summary: str, changes: Sequence[Change]) -> Repair:
-        old, new = self._layout.content, changed(self._layout.content, changes)
+    def _repair(self, kind: Kind, summary: str, edit: Edit) -> Repair:
+        """In the style that the target's text has, or else in the best one."""
+        target, modules = self._failing.target, [self._module, edit.applied_to(self._module)]
+        printed, applies = [], False
+        is_trimmed = target.text.content == without_blank_lines(target.text.content)
+        for style in styles(target, self._reader, bare=not self._module.location.line):
+            old, new = (x and without_blank_lines(x) if is_trimmed else x for x in style(modules))
+            if old and new and old != new:
+                printed.append((old, new))
+                if applies := old == target.text.content:
+                    break
+        old, new = printed[-1 if applies else 0]
+        name = TARGET_FILE if applies else f"{TARGET_FILE} (printed again)"
         before, after = (text.splitlines(keepends=True) for text in (old, new))
-        diff = difflib.unified_diff(before, after, TARGET_FILE, f"repaired/{TARGET_FILE}", n=2)
-        return Repair(kind, summary, "".join(diff), new)
+        diff = difflib.unified_diff(before, after, name, f"repaired/{TARGET_FILE}", n=2)
+        return Repair(kind, summary, "".join(diff), new, applies)
 
-    def _first_proved(
-        self, kind: Kind, attempts: Iterator[tuple[str, list[Change]]]
-    ) -> Repair | None:
+    def _first_proved(self, kind: Kind, attempts: Iterator[Attempt]) -> Repair | None:
         proved = (attempt for attempt in attempts if self._proves(attempt[1]))
         return next((self._repair(kind, *attempt) for attempt in proved), None)
 
-    def _line(self, offset: int) -> int:
-        return self._layout.content.count("\n", 0, offset) + 1
-
     def _fewer_flags(self) -> Repair | None:
-        content = self._layout.content
-        flags = _flags(content)
-        if not flags or not self._proves(_dropped(content, flags)):
+        flags = [flag for op in self._module.walk() for flag in _flags(op)]
+        if not flags or not self._proves(_dropping(flags)):
             return None
         # Dropping a flag never hurts, so a flag that cannot be spared is in every answer.
-        needed = [f for f in flags if not self._proves(_dropped(content, set(flags) - {f}))]
+        needed = [flag for flag in flags if not self._proves(_dropping(set(flags) - {flag}))]
         rest = [flag for flag in flags if flag not in needed]
         subsets = ([*needed, *more] for n in range(len(rest)) for more in combinations(rest, n))
         tried = (each for each in islice(subsets, _MOST_SUBSETS) if each)
-        least = next((each for each in tried if self._proves(_dropped(content, each))), None)
+        least = next((each for each in tried if self._proves(_dropping(each))), None)
         if least is None:
             least = flags
             for flag in rest:
                 fewer = [other for other in least if other != flag]
-                least = fewer if self._proves(_dropped(content, fewer)) else least
-        places = (
-            f"{flag.name} on line {self._line(flag.start)}"
-            for flag in sorted(least, key=flags.index)
-        )
-        return self._repair("flags", f"drop {', '.join(places)}", _dropped(content, least))
+                least = fewer if self._proves(_dropping(fewer)) else least
+        places = (f"{flag.name} on line {flag.op.location.line}" for flag in flags if flag in least)
+        return self._repair("flags", f"drop {', '.join(places)}", _dropping(least))
 
-    def _carried_value(self) -> Repair | None:
-        def attempts() -> Iterator[tuple[str, list[Change]]]:
-            for original, carried, spans in _carried(self._layout):
-                uses = [
-                    u for span in spans for u in self._layout.renamed(original, carried.name, span)
-                ]
-                for chosen in [*([use] for use in uses), *[uses] * (len(uses) > 1)]:
-                    lines = ", ".join(dict.fromkeys(str(self._line(at)) for (at, _), _ in chosen))
-                    summary = (
-                        f"use the carried {carried.name}, not {original.name}, on line {lines}"
-                    )
-                    yield summary, chosen
 
-        return self._first_proved("carried value", attempts())
+def _flags(op: Op) -> Iterator[_Flag]:
+    for attribute in ("overflowFlags", "fastmath"):
+        yield from (_Flag(op, attribute, name) for name in sorted(op.flags(attribute)))
+    if op.attributes.get("isExact"):
+        yield _Flag(op, "isExact", "exact")
+    if any(op.attribute("in_bounds", tuple, ())):
+        yield _Flag(op, "in_bounds", "in_bounds")
 
-    def _neutral_elements(self) -> Iterator[tuple[str, list[Change]]]:
-        layout, name = self._layout, self._layout.fresh_name("neutral")
-        for op, (start, end) in layout.spans.items():
-            value = op.results[0] if op.name in ("arith.constant", "ub.poison") else None
-            type = getattr(value.type, "element", value.type) if value else None
-            if not value or not isinstance(type, IntegerType | FloatType) or type == INDEX:
-                continue
-            users = [user for user in layout.users.get(value, ()) if user in layout.spans]
-            fillers = [user for user in users if user.name in _FILLERS]
-            for number in _neutral_candidates(type) if fillers or type != value.type else ():
-                constant = splat(value.type, number)
-                summary = f"use {number} for {value.name} on line"
-                yield (
-                    f"{summary} {op.location.line}",
-                    [((start, end), f"{value.name} = {constant}")],
-                )
-                for user in fillers if len(users) > 1 else ():
-                    added = layout.before(op, f"{name} = {constant}")
-                    renames = layout.renamed(value, name, layout.spans[user])
-                    yield f"{summary} {user.location.line}", [added, *renames]
+
+def _dropping(flags: Collection[_Flag]) -> Edit:
+    ops: dict[Op, list[Op]] = {}
+    for original, attribute, name in flags:
+        [op] = ops.get(original, [original])
+        old = new = op.attributes[attribute]
+        if isinstance(old, tuple):
+            new = (False,) * len(old)
+        elif isinstance(old, DialectAttribute):
+            new = replace(old, body=", ".join(sorted(op.flags(attribute) - {name})) or "none")
+        ops[original] = [with_attributes(op, {attribute: None if old is True else new})]
+    return Edit(ops)
+
+
+def _using(ops: Sequence[Op], old: Value, new: Value) -> dict[Op, list[Op]]:
+    return {
+        op: [replace(op, operands=tuple(new if each is old else each for each in op.operands))]
+        for op in ops
+    }
+
+
+def _fills(op: Op, parent: Op | None) -> bool:
+    """Whether a scalar operand may be what the op fills, pads or starts a reduction with."""
+    if parent and not parent.has(Destinations):
+        op = parent
+    makes_many = any(isinstance(result.type, ShapedType) for result in op.results)
+    return makes_many or any(map(op.has, (Destinations, Selects, CountedLoop)))
+
+
+def _neutral_elements(module: Op) -> Iterator[Attempt]:
+    ending = {b.ops[-1]: op for op in module.walk() for r in op.regions for b in r if b.ops}
+    for op in (each for each in module.walk() if each.has(Constant)):
+        value = op.results[0]
+        type = getattr(value.type, "element", value.type)
+        if not isinstance(type, IntegerType | FloatType) or type == INDEX:
+            continue
+        using = list(dict.fromkeys(users(module, value)))
+        fillers = [user for user in using if _fills(user, ending.get(user))]
+        for number in _neutral_candidates(type) if fillers or type != value.type else ():
+            summary, own = f"use {number} for {value.name} on line", Value("%neutral", value.type)
+            yield f"{summary} {op.location.line}", Edit({op: [constant(value, number)]})
+            for user in fillers if len(using) > 1 else ():
+                ops = {op: [constant(own, number), op], **_using([user], value, own)}
+                yield f"{summary} {user.location.line}", Edit(ops)
 
 
 def _neutral_candidates(type: ScalarType) -> Sequence[int | float]:
@@ -146,45 +170,23 @@ def _neutral_candidates(type: ScalarType) -> Sequence[int | float]:
     return (0, -1) if type.width == 1 else (0, 1, type.minimum, type.maximum, -1)
 
 
-def _carried(layout: Layout) -> Iterator[tuple[Value, Value, list[Span]]]:
-    """Each value that a loop starts from, a value that takes its place, and where it does."""
+def _carried(module: Op) -> Iterator[Attempt]:
+    """In place of what a loop starts from: inside it what it carries, and after it its result."""
+
+    def attempts(original: Value, carried: Value, scope: Sequence[Op]) -> Iterator[Attempt]:
+        uses = [op for each in scope for op in each.walk() if original in op.operands]
+        for chosen in [*([use] for use in uses), *[uses] * (len(uses) > 1)]:
+            lines = ", ".join(dict.fromkeys(str(op.location.line) for op in chosen))
+            summary = f"use the carried {carried.name}, not {original.name}, on line {lines}"
+            yield summary, Edit(_using(chosen, original, carried))
+
     earlier: dict[Value, list[Value]] = {}
-    for op in layout.module.walk():
-        if op.name in ("scf.for", "scf.forall", "affine.for") and op.results and op in layout.spans:
-            body, count = op.body(), len(op.results)
-            inside = [layout.spans[inner] for inner in body.ops if inner in layout.spans]
-            for first, carried, last in zip(
-                op.operands[-count:], body.arguments[-count:], op.results, strict=True
-            ):
+    for op in module.walk():
+        if op.has(CountedLoop) and (count := len(op.results)):
+            body, around = op.body(), block_of(module, op).ops
+            lasts = zip(op.operands[-count:], body.arguments[-count:], op.results, strict=False)
+            for first, carried, last in (x for x in lasts if x[0].type == x[1].type == x[2].type):
                 earlier[carried] = [first, *earlier.get(first, ())]
                 for original in earlier[carried]:
-                    yield original, carried, inside
-                    yield original, last, [layout.after(op)]
-
-
-def _flags(content: str) -> list[_Flag]:
-    found = [
-        _Flag(match.start(), name.strip())
-        for match in _FLAG_LIST.finditer(content)
-        for name in match[2].split(",")
-        if name.strip() != "none"
-    ]
-    found += [_Flag(match.start(), "exact") for match in _EXACT.finditer(content)]
-    found += [_Flag(m.start(), "in_bounds") for m in _IN_BOUNDS.finditer(content) if "true" in m[0]]
-    return sorted(found, key=lambda flag: flag.start)
-
-
-def _dropped(content: str, flags: Collection[_Flag]) -> list[Change]:
-    changes: list[Change] = []
-    for start in {flag.start for flag in flags}:
-        if match := _FLAG_LIST.match(content, start):
-            names = [n for n in map(str.strip, match[2].split(",")) if _Flag(start, n) not in flags]
-            is_attribute = "#" in match[1]
-            new = f"{match[1]}{', '.join(names) or 'none'}>" if names or is_attribute else ""
-        elif match := _IN_BOUNDS.match(content, start):
-            new = match[0].replace("true", "false")
-        else:
-            match, new = _EXACT.match(content, start), ""
-        assert match
-        changes.append((match.span(), new))
-    return changes
+                    yield from attempts(original, carried, body.ops)
+                    yield from attempts(original, last, around[around.index(op) + 1 :])

@@ -6,22 +6,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mlir_encodings.errors import LocatedError
+from mlir_encodings.ir.traits import ParallelLoop
 from mlir_validator.system.memory import why_out_of_memory
 from mlir_validator.system.processes import ToolTimeout, run_process
 from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.reproducer.code import SOURCE_FAULT, WRONG
 from mlir_validator.workflows.triage.reproducer.harness import TARGET_STARTS
-from mlir_validator.workflows.triage.reproducer.program import (
-    Reproducer,
-    Toolchain,
-    build_reproducer,
-    find_toolchain,
-)
+from mlir_validator.workflows.triage.reproducer.lowering import Toolchain, find_toolchain
+from mlir_validator.workflows.triage.reproducer.program import Reproducer, build_reproducer
 
 _LOWERING_SECONDS, _RUNNING_SECONDS = 60.0, 20.0
 _TRAPS = {-signal.SIGSEGV, -signal.SIGFPE, -signal.SIGILL, -signal.SIGABRT, -signal.SIGBUS}
 _FAILED_ASSERTION = 1
-_PARALLEL_LOOPS = ("scf.parallel", "scf.forall", "affine.parallel")
 _MOST_LINES = 24
 
 
@@ -96,7 +92,7 @@ def _attempt(finding: Finding, tools: Toolchain | None, shield_source: bool) -> 
         return result(
             "not reproduced", "the failure needs a visit order that the runner does not take"
         )
-    if finding.failure == "ub" and finding.blame and finding.blame.op.name in _PARALLEL_LOOPS:
+    if finding.failure == "ub" and finding.blame and finding.blame.op.has(ParallelLoop):
         return result("not reproduced", "iterations race, which a sequential run does not show")
     unseen = {
         "poison": "no check sees how the poison is made",

@@ -2,25 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 
 from mlir_encodings.errors import LocatedError
-from mlir_encodings.ir.symbols import has_body
+from mlir_encodings.ir import Op
+from mlir_encodings.ir.rewriting import Edit
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler
+from mlir_validator.pipelines.steps import read_all, read_steps
 from mlir_validator.syntax import Program, Text
+from mlir_validator.syntax.dialects.transform import only_schedule
+from mlir_validator.syntax.dialects.transform_ops import MATCH
+from mlir_validator.syntax.printer import print_op
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.triage import cuts, sizes
-from mlir_validator.workflows.triage.layout import Layout, function_named, without_blank_lines
+from mlir_validator.workflows.triage.step_sizes import Rewrite
 from mlir_validator.workflows.triage.steps import Plan
+from mlir_validator.workflows.triage.styles import Style, faithful_text, styles
 from mlir_validator.workflows.triage.trials import (
     INPUT_FILE,
     Clock,
     Failing,
     check,
     compile_all,
-    read_all,
+    function_named,
 )
 
 _LEAST_BATCH, _LARGEST_BATCH = 3, 12
@@ -38,13 +43,18 @@ class Case:
 @dataclass(frozen=True)
 class _Candidate:
     key: str
-    payload: str
+    module: Op
     plan: Plan
+    schedule: str
+    """What the payload embeds, if the plan could not take it out."""
 
 
-def _resized(plan: Plan, resizing: sizes.Resizing) -> _Candidate:
-    steps = [replace(step, words=tuple(map(resizing.steps, step.words))) for step in plan.steps]
-    return _Candidate(resizing.key, resizing.payload, plan.keeping(steps))
+def _candidate(
+    source: Program, plan: Plan, key: str, edit: Edit, rewrite: Rewrite = str
+) -> _Candidate:
+    steps = [replace(step, words=tuple(map(rewrite, step.words))) for step in plan.steps]
+    schedule = rewrite(only_schedule(source.text.content))
+    return _Candidate(key, edit.applied_to(source.module), plan.keeping(steps), schedule)
 
 
 def miniature(
@@ -61,12 +71,20 @@ def miniature(
         options = replace(
             options, function=undecided[0] if len(undecided) == 1 else options.function
         )
-    for resizing in sizes.all_at_once(source.text.content):
-        small = _resized(plan, resizing)
-        text = Text(INPUT_FILE, small.payload)
-        outputs = compile_all(compiler, [text], small.plan.transform(), options)
+    for resizing in sizes.all_at_once(source.module):
+        small = _candidate(source, plan, *resizing)
+        for readable in (True, False):  # Not every compiler reads every custom form.
+            content = (
+                faithful_text(source, small.module, compiler.reader)
+                if readable
+                else print_op(small.module)
+            )
+            text = Text(INPUT_FILE, content + small.schedule)
+            outputs = compile_all(compiler, [text], small.plan.transform(), options)
+            if isinstance(outputs[0], Text):
+                break
         if clock.remaining > 0 and isinstance(outputs[0], Text):
-            ours, theirs = read_all([text, *outputs], compiler)
+            ours, theirs = read_all([text, *outputs], compiler.reader)
             result = check(ours, theirs, clock.limit(options))
             if isinstance(result, Failing) and (
                 isinstance(whole, Report) or whole.kind == result.kind
@@ -88,76 +106,90 @@ class Shrinker:
         self.finished = False
 
     def shrink(self) -> Case:
+        """In the first style in which anything still fails, if only the case as it is."""
+        start, source = self.case, self.case.failing.source
+        same = _candidate(source, start.plan, "print again", Edit())
+        for style in styles(source, self._compiler.reader):
+            if self._clock.remaining > 0 and style([source.module])[0]:
+                self._sweep(style)
+                if self.case is not start or self._try([same], set(), style):
+                    break
+                self._seen.clear()
+        return self.case
+
+    def _sweep(self, style: Style) -> None:
         """Sweeps until one gains nothing. In a sweep, an edit that failed is not tried again."""
+        self.finished = False
         while not self.finished and self._clock.remaining > 0:
             before = self.case
             failed: set[str] = set()
-            size = _LEAST_BATCH
-            while self._clock.remaining > 0 and (batch := list(islice(self._new(failed), size))):
+            new, size = self._new(failed), _LEAST_BATCH
+            while self._clock.remaining > 0 and (batch := list(islice(new, size))):
                 # What follows a success in its batch was compiled and read in vain.
-                size = _LEAST_BATCH if self._try(batch, failed) else min(2 * size, _LARGEST_BATCH)
+                if self._try(batch, failed, style):
+                    new, size = self._new(failed), _LEAST_BATCH
+                else:
+                    size = min(2 * size, _LARGEST_BATCH)
             self.finished = self.case is before and self._clock.remaining > 0
-        return self.case
 
     def _new(self, failed: set[str]) -> Iterator[_Candidate]:
-        here = {(self.case.failing.source.text.content, self.case.plan)}
-        for candidate in self._candidates():
-            candidate = replace(candidate, payload=without_blank_lines(candidate.payload))
-            identity = candidate.payload, candidate.plan
-            if candidate.key not in failed and identity not in self._seen and identity not in here:
-                here.add(identity)
-                yield candidate
+        source = self.case.failing.source
+        here = {(print_op(source.module), self.case.plan)}
+        for plan, key, edit, rewrite in self._changes():
+            if key not in failed:
+                candidate = _candidate(source, plan, key, edit, rewrite)
+                identity = print_op(candidate.module), candidate.plan
+                if identity not in self._seen and identity not in here:
+                    here.add(identity)
+                    yield candidate
 
-    def _candidates(self) -> Iterator[_Candidate]:
-        plan, layout = self.case.plan, Layout(self.case.failing.source)
-        payload, steps = layout.content, "\n".join(step.text for step in plan.steps)
-        function = function_named(layout.module, self.case.failing.report.name)
-        if function is None or not has_body(function):
+    def _changes(self) -> Iterator[tuple[Plan, str, Edit, Rewrite]]:
+        plan, module = self.case.plan, self.case.failing.source.module
+        function = function_named(module, self.case.failing.report.name)
+        if function is None:
             return
-
-        resized = partial(_resized, plan)
-        yield from (_Candidate(*cut, plan) for cut in cuts.other_symbols(layout, function))
+        yield from ((plan, *cut, str) for cut in cuts.other_symbols(module, function))
         if self._last_is_guilty:
-            yield _Candidate("only the handles", payload, plan.for_last_step())
-        yield from map(resized, sizes.all_at_once(payload))
+            yield plan.for_last_step(), "only the handles", Edit(), str
+        yield from ((plan, *each) for each in sizes.all_at_once(module))
         for position in reversed(range(len(plan.steps) - self._last_is_guilty)):
             if not plan.is_used(position):
-                yield _Candidate(
-                    f"skip {plan.steps[position].text}", payload, plan.without(position)
-                )
-        yield from (_Candidate(*cut, plan) for cut in cuts.FunctionCuts(layout, function))
-        yield from map(resized, sizes.fewer_dimensions(layout, function))
-        yield from map(resized, sizes.one_by_one(payload, steps))
-        yield from map(resized, sizes.shorter_loops(layout, function))
+                yield plan.without(position), f"skip {plan.steps[position].text}", Edit(), str
+        yield from ((plan, *cut, str) for cut in cuts.FunctionCuts(function))
+        steps = "\n".join(step.text for step in plan.steps)
+        resizings = chain(
+            sizes.fewer_dimensions(module, function),
+            sizes.one_by_one(module, steps),
+            sizes.shorter_loops(module, function),
+        )
+        yield from ((plan, *each) for each in resizings)
 
-    def _try(self, batch: Sequence[_Candidate], failed: set[str]) -> bool:
+    def _try(self, batch: Sequence[_Candidate], failed: set[str], style: Style) -> bool:
         """Moves to the first of `batch` that still fails."""
+        printed = zip(batch, style([each.module for each in batch]), strict=True)
+        texts = {each: Text(INPUT_FILE, text + each.schedule) for each, text in printed if text}
         for plan, alike in groupby(batch, lambda candidate: candidate.plan):
             group = list(alike)
-            for candidate, pair in zip(group, self._compiled(group, plan), strict=True):
+            pairs = self._compiled([texts[each] for each in group if each in texts], plan)
+            for candidate in group:
                 if self._clock.remaining <= 0:
                     return False
-                self._seen.add((candidate.payload, plan))
-                failing = pair and self._fails_alike(*pair, plan)
-                if failing:
+                self._seen.add((print_op(candidate.module), plan))
+                pair = candidate in texts and pairs.get(texts[candidate])
+                if failing := pair and self._fails_alike(*pair, plan):
                     self.case = Case(plan, failing)
                     return True
                 failed.add(candidate.key)
         return False
 
-    def _compiled(
-        self, group: Sequence[_Candidate], plan: Plan
-    ) -> list[tuple[Program, Program] | None]:
-        texts = [Text(INPUT_FILE, candidate.payload) for candidate in group]
+    def _compiled(self, texts: Sequence[Text], plan: Plan) -> dict[Text, tuple[Program, Program]]:
         outputs = compile_all(self._compiler, texts, plan.transform(), self._limited())
-        sources = [t if isinstance(o, Text) else o for t, o in zip(texts, outputs, strict=True)]
-        programs = read_all([*sources, *outputs], self._compiler)
-        return [
-            (source, target)
-            if isinstance(source, Program) and isinstance(target, Program)
-            else None
-            for source, target in zip(programs, programs[len(group) :], strict=False)
-        ]
+        made = [pair for pair in zip(texts, outputs, strict=True) if isinstance(pair[1], Text)]
+        return {
+            step.source.text: (step.source, step.target)
+            for step in read_steps(made, self._compiler.reader)
+            if isinstance(step.source, Program) and isinstance(step.target, Program)
+        }
 
     def _limited(self) -> Options:
         seconds = max(_TRIAL_SECONDS, _SLOWDOWN * self.case.failing.report.seconds)
@@ -173,10 +205,10 @@ class Shrinker:
 
     def _last_step_is_guilty(self, source: Program, plan: Plan) -> bool:
         earlier = plan.keeping(plan.steps[:-1])
-        if not self._last_is_guilty or all(step.name.endswith(".match") for step in earlier.steps):
+        if not self._last_is_guilty or all(step.name == MATCH for step in earlier.steps):
             return True
         outputs = compile_all(self._compiler, [source.text], earlier.transform(), self._limited())
-        [before] = read_all(outputs, self._compiler)
+        [before] = read_all(outputs, self._compiler.reader)
         return isinstance(before, LocatedError) or not isinstance(
             check(source, before, self._limited()), Failing
         )

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
+from mlir_encodings.errors import LocatedError
 from mlir_validator.compilers import Transform
 from mlir_validator.compilers.arguments import (
     PIPELINE_OPTIONS,
@@ -20,11 +22,12 @@ from mlir_validator.syntax import Text, load_text
 from mlir_validator.syntax.dialects.transform import (
     ENTRY_POINT,
     only_schedule,
-    sequence_spans,
-    without_schedule,
 )
-from mlir_validator.workflows.triage.brackets import closer, depths, split_commas
-from mlir_validator.workflows.triage.layout import NAME, RESULTS, tidy, without_blank_lines
+from mlir_validator.syntax.dialects.transform_ops import divided, handles_in, handles_made
+from mlir_validator.syntax.grammar.attributes import AttributeSyntax
+from mlir_validator.syntax.grammar.brackets import split_commas
+from mlir_validator.syntax.source import Source
+from mlir_validator.workflows.triage.styles import payload_of, without_blank_lines
 
 SCHEDULE_FILE = "schedule.mlir"
 _LIBRARY = re.compile(r"transform-library-paths=([^\s,{}]+)\}?$")
@@ -33,9 +36,7 @@ _NOT_A_PASS = re.compile(
     r"(mlir|verify|load|debug|irdl|log|remarks?|time|dump)(-.*)?|print-(op-generic|between-passes)"
     r"|allow-unregistered-dialect|split-input-file|no-implicit-module|disable-verify"
 )
-_HANDLE = re.compile(rf"%{NAME}")
 _NESTED = re.compile(r"([\w.]+)\s*\((.*)\)", re.DOTALL)
-_STATEMENT = re.compile(rf'(?:{RESULTS.pattern})?(?<![\w!#.@%"])"?(transform\.[\w.]+)')
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,8 @@ class Plan:
 
     def is_used(self, position: int) -> bool:
         """Whether a later step names a handle that this one makes."""
-        made = RESULTS.match(self.steps[position].text)
-        later = _HANDLE.findall(" ".join(step.text for step in self.steps[position + 1 :]))
-        return bool(made and set(_HANDLE.findall(made[0])).intersection(later))
+        later = handles_in(" ".join(step.text for step in self.steps[position + 1 :]))
+        return bool(handles_made(self.steps[position].text) & later)
 
     def for_last_step(self) -> Plan:
         """The last step, and those that make its handles."""
@@ -146,33 +146,14 @@ def _passes(arguments: Sequence[str]) -> Plan:
     return Plan(tuple(steps), tuple(options), flag)
 
 
-def _script(content: str, entry: str) -> tuple[list[Step], tuple[str, str]] | None:
-    """The ops of the entry sequence but for its terminator, and the text around them."""
-    named = re.compile(rf"transform\.named_sequence\s+@{re.escape(entry)}\s*\(")
-    spans = [span for span in sequence_spans(content) if named.match(content, span[0])]
-    if not spans:
-        return None
-    start, end = spans[0]
-    body = max(
-        at for at, token, depth in depths(content[:end], start) if (token, depth) == ("{", 0)
-    )
-    outer = list(content[: end - 1])
-    for at, token, depth in depths(content[: end - 1], body + 1):
-        if token in "([{" and depth == 0:
-            stop = closer(content, at + 1)
-            outer[at + 1 : stop] = " " * (stop - at - 1)
-    found = list(_STATEMENT.finditer("".join(outer), body + 1))
-    if not found:
-        return None
-    ends = [match.start() for match in found[1:]] + [end - 1]
-    steps = [
-        Step("schedule op", match[1], (content[match.start() : stop].strip(),))
-        for match, stop in zip(found, ends, strict=True)
-    ]
-    tail = end - 1
-    if steps[-1].name == "transform.yield":
-        steps, tail = steps[:-1], found[-1].start()
-    return steps, (f"{content[: found[0].start()].rstrip()}\n", f"    {content[tail:]}")
+def _embedded_schedule(text: Text) -> str:
+    """With the aliases written out, which stay behind in the payload."""
+    source = Source(text)
+    syntax = AttributeSyntax(source.content, source.location)
+    with suppress(LocatedError):
+        while syntax.sees(("#", "!")):
+            syntax.define_alias()
+    return syntax.expanded(only_schedule(source.content))
 
 
 def take_apart(text: Text, transform: Transform) -> tuple[Text, Plan]:
@@ -183,22 +164,23 @@ def take_apart(text: Text, transform: Transform) -> tuple[Text, Plan]:
     if len(preloads) == 1 and not schedule and (path := _LIBRARY.search(preloads[0].text)):
         schedule = load_text(path[1])
         steps.remove(preloads[0])
-    content = tidy(text).content
-    script = tidy(schedule).content if schedule else only_schedule(content)
+    payload = Text(text.name, payload_of(text))
+    script = without_blank_lines(Source(schedule).content if schedule else _embedded_schedule(text))
     interpreters = [step for step in steps if step.name == INTERPRETER]
     if not script:
-        return Text(text.name, content), plan
+        return payload, plan
     runs = interpreters[0] if interpreters else None
     entry = _ENTRY.search(runs.text) if runs else None
-    parts = _script(script, entry[1] if entry else ENTRY_POINT)
+    parts = divided(script, entry[1] if entry else ENTRY_POINT)
     if parts is None or len(interpreters) > 1:
         return text, as_one_step(transform)
     position = steps.index(runs) if runs else 0
-    steps[position : position + len(interpreters)] = parts[0]
-    payload = without_blank_lines(without_schedule(content, keep_lines=False))
-    return tidy(Text(text.name, payload)), replace(
-        plan, steps=tuple(steps), interpreter=runs, frame=parts[1]
-    )
+    before, ops, after = parts
+    script_steps = (Step("schedule op", op.name, (op.text,)) for op in ops)
+    steps[position : position + len(interpreters)] = script_steps
+    terminator, _, rest = after.partition("}")
+    frame = f"{before.rstrip()}\n", f"    {terminator.strip()}\n  }}{rest}"
+    return payload, replace(plan, steps=tuple(steps), interpreter=runs, frame=frame)
 
 
 def as_one_step(transform: Transform) -> Plan:

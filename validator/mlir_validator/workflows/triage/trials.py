@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mlir_encodings.errors import LocatedError
+from mlir_encodings.ir import Op
+from mlir_encodings.ir.symbols import definitions, is_definition
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, Transform
 from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
-from mlir_validator.pipelines.validation import validate_programs
-from mlir_validator.syntax import Program, Text, read_programs
-from mlir_validator.system.failures import failed
+from mlir_validator.pipelines import steps
+from mlir_validator.syntax import Program, Text
 from mlir_validator.verdicts.report import FunctionReport, Report, Verdict
 
 INPUT_FILE, TARGET_FILE = "input.mlir", "target.mlir"
@@ -75,20 +76,21 @@ class Failing:
         return "poison" in values
 
 
-def refuted(source: Program, target: Program, report: Report) -> Failing | None:
-    wrong = (each for each in report.functions if each.verdict is Verdict.COUNTEREXAMPLE)
-    return next((Failing(source, target, function) for function in wrong), None)
+def function_named(module: Op, name: str) -> Op | None:
+    """The function that a report calls `name`."""
+    path, _, repeat = name.partition("#")
+    found = [op for at, op in definitions(module) if "::".join(at) == path and is_definition(op)]
+    position = int(repeat) - 1 if repeat.isdigit() else 0
+    return found[position] if position < len(found) else None
 
 
 def check(
     source: Program | LocatedError, target: Program | LocatedError, options: Options
 ) -> Failing | Report:
-    if isinstance(source, LocatedError):
-        return failed(source)
-    if isinstance(target, LocatedError):
-        return failed(target)
-    report = validate_programs(source, target, options)
-    return refuted(source, target, report) or report
+    step = steps.Step(source, target)
+    report = step.validate(options)
+    wrong = (each for each in report.functions if each.verdict is Verdict.COUNTEREXAMPLE)
+    return next((Failing(*step.programs(), function) for function in wrong), report)
 
 
 def compile_all(
@@ -96,12 +98,3 @@ def compile_all(
 ) -> list[Text | LocatedError]:
     outputs = compiler.compile_many(texts, transform, max(options.timeout, LEAST_COMPILER_SECONDS))
     return [Text(TARGET_FILE, out.content) if isinstance(out, Text) else out for out in outputs]
-
-
-def read_all(
-    texts: Sequence[Text | LocatedError], compiler: Compiler | None
-) -> list[Program | LocatedError]:
-    """The programs, in one batch. Errors stay in their places."""
-    readable = [text for text in texts if isinstance(text, Text)]
-    programs = iter(read_programs(readable, compiler.reader if compiler else None))
-    return [next(programs) if isinstance(text, Text) else text for text in texts]

@@ -16,8 +16,9 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
-from mlir_validator.workflows.triage.layout import quoted
-from mlir_validator.workflows.triage.literals import splat
+from mlir_encodings.values.typing_rules import scalar_type
+from mlir_validator.syntax.printer import attribute_text, quoted
+from mlir_validator.workflows.triage.reproducer.constants import splat
 
 WRONG, SOURCE_FAULT = "WRONG: ", "SOURCE FAULT: "
 """How lines of the output start that convict the target, and that excuse it."""
@@ -45,7 +46,7 @@ class Code:
         return value
 
     def constant(self, number: int | float, type: Type = INDEX) -> Value:
-        op = splat(type, number)
+        op = f"arith.constant {attribute_text(splat(type, number))}"
         known = next((scope[op] for scope in self._constants if op in scope), None)
         return known or self._constants[-1].setdefault(op, self.let(op, type))
 
@@ -69,6 +70,18 @@ class Code:
         for condition in conditions[1:]:
             found = self.arith("ori", found, condition)
         return found
+
+    def update(self, op: str, whole: Value) -> Value:
+        """What an op leaves that writes to a tensor or to a memref."""
+        if isinstance(whole.type, TensorType):
+            return self.let(op, whole.type)
+        self.add(op)
+        return whole
+
+    def fill(self, whole: Value, number: int | float) -> Value:
+        value, type = self.constant(number, scalar_type(whole.type)), whole.type
+        op = f"linalg.fill ins({value.name} : {value.type}) outs({whole.name} : {type})"
+        return self.update(op + f" -> {type}" * isinstance(type, TensorType), whole)
 
     def size(self, shaped: Value, axis: int) -> Value:
         static = getattr(shaped.type, "shape", ())[axis]
@@ -118,9 +131,13 @@ class Code:
                 part = self.cast("arith.index_cast", part, _I64) if part.type == INDEX else part
                 self.add(f"vector.print {part.name} : {part.type} punctuation <no_punctuation>")
 
-    def function(self, name: str, arguments: Sequence[Value] = ()) -> str:
+    def function(self, name: str, arguments: Sequence[Value], results: Sequence[Value]) -> str:
         signature = ", ".join(f"{value.name}: {value.type}" for value in arguments)
-        return "\n".join([f"func.func {name}({signature}) {{", *self.lines, "  return", "}"])
+        names, types = (
+            ", ".join(str(getattr(x, key)) for x in results) for key in ("name", "type")
+        )
+        header = f"func.func {name}({signature}){types and f' -> ({types})'} {{"
+        return "\n".join([header, *self.lines, f"  return{types and f' {names} : {types}'}", "}"])
 
 
 def like(value: Value, element: Type) -> Type:

@@ -1,14 +1,15 @@
 """The `main` that builds the witness, calls both programs, and compares what they give."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
+    Elements,
     FloatType,
     IntegerType,
     MemRefType,
-    ScalarType,
     ShapedType,
     StridedLayout,
     TensorType,
@@ -18,11 +19,13 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.ir.symbols import definitions
+from mlir_encodings.ir.traits import Global
 from mlir_encodings.machine.inputs import Cell, Contents, Position, Special
 from mlir_encodings.values.typing_rules import scalar_type
+from mlir_validator.syntax.printer import attribute_text
 from mlir_validator.workflows.triage.evidence import Evidence
-from mlir_validator.workflows.triage.literals import literal
 from mlir_validator.workflows.triage.reproducer.code import WRONG, Code
+from mlir_validator.workflows.triage.reproducer.constants import bits_of
 from mlir_validator.workflows.triage.reproducer.sides import Side
 
 TARGET_STARTS = "running the target"
@@ -33,13 +36,6 @@ def _number(cell: Cell) -> int | float:
     if isinstance(cell, Special):
         raise Unsupported("the witness has a poison argument, which no machine value stands for")
     return cell
-
-
-def _dense(type: ScalarType, shape: Position, contents: Contents, at: Position = ()) -> str:
-    if len(at) == len(shape):
-        return literal(type, _number(contents.at(at)))
-    rows = (_dense(type, shape, contents, (*at, n)) for n in range(shape[len(at)]))
-    return f"[{', '.join(rows)}]"
 
 
 class Harness:
@@ -58,7 +54,7 @@ class Harness:
         self._code.let(f"llvm.call @fflush({null.name}) : (!llvm.ptr) -> i32", IntegerType(32))
         theirs = self._call(target)
         if compared is None:
-            return self._code.function("@main")
+            return self._code.function("@main", (), ())
         for name in [] if compared else [name for name in ours if name in theirs]:
             for axis in range(len(getattr(ours[name].type, "shape", ()))):
                 sizes = (self._code.size(side[name], axis) for side in (ours, theirs))
@@ -68,13 +64,13 @@ class Harness:
                 raise Unsupported(f"the difference is in {name}, which main cannot see")
             pair = (self._element(side[name], index) for side in (ours, theirs))
             self._compare(f"{name} at {list(index)}" if index else name, *pair)
-        return self._code.function("@main")
+        return self._code.function("@main", (), ())
 
     def _call(self, side: Side) -> dict[str, Value]:
         """All that the caller sees afterwards, by the validator's names."""
         code, seen = self._code, {}
-        for path, op in definitions(side.program.module):
-            if op.name == "memref.global" and not op.attributes.get("constant"):
+        for path, op in definitions(side.module):
+            if op.has(Global) and not op.attributes.get("constant"):
                 name, type = f"@{'::'.join(path)}", op.attribute("type", MemRefType)
                 seen[name] = code.let(f"memref.get_global {side.symbol(op)} : {type}", type)
                 written = self._inputs.contents.get(f"{name} was written before", Contents())
@@ -100,8 +96,9 @@ class Harness:
         else:
             static = type if isinstance(type, VectorType) else TensorType(shape, type.element)
             if 0 < math.prod(shape) <= _MOST_LISTED or isinstance(type, VectorType):
-                dense = _dense(scalar_type(type), shape, contents)
-                value = code.let(f"arith.constant dense<{dense}> : {static}", static)
+                cells = map(contents.at, itertools.product(*map(range, shape)))
+                dense = Elements(static, tuple(bits_of(type, _number(cell)) for cell in cells))
+                value = code.let(f"arith.constant {attribute_text(dense)}", static)
             else:
                 value = self._write(code.let(f"tensor.empty() : {static}", static), shape, name)
         cast = "memref.cast" if isinstance(type, MemRefType) else "tensor.cast"
@@ -132,22 +129,13 @@ class Harness:
 
     def _write(self, whole: Value, shape: Position, name: str) -> Value:
         code, type, contents = self._code, whole.type, self._inputs.contents.get(name, Contents())
-        fill = code.constant(_number(contents.fill), scalar_type(type))
-        is_tensor = isinstance(type, TensorType)
-
-        def write(op: str) -> Value:
-            if is_tensor:
-                return code.let(op, type)
-            code.add(op)
-            return whole
-
-        operands = f"ins({fill.name} : {fill.type}) outs({whole.name} : {type})"
-        whole = write(f"linalg.fill {operands}" + f" -> {type}" * is_tensor)
+        whole = code.fill(whole, _number(contents.fill))
         for position, cell in sorted(contents.entries.items()):
             if all(at < size for at, size in zip(position, shape, strict=False)):
-                value, at = code.constant(_number(cell), fill.type).name, self._index(position)
+                value = code.constant(_number(cell), scalar_type(type)).name
+                is_tensor = isinstance(type, TensorType)
                 op = f"tensor.insert {value} into" if is_tensor else f"memref.store {value},"
-                whole = write(f"{op} {whole.name}[{at}] : {type}")
+                whole = code.update(f"{op} {whole.name}[{self._index(position)}] : {type}", whole)
         return whole
 
     def _element(self, whole: Value, index: Position) -> Value:

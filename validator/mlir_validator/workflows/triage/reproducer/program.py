@@ -1,86 +1,45 @@
 """The reproducer as one file, with the commands that run it."""
 
 import shlex
-import shutil
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from mlir_encodings.errors import Unsupported
-from mlir_encodings.ir.symbols import definitions, has_body
+from mlir_encodings.ir.symbols import definitions, is_declaration
+from mlir_encodings.ir.traits import builtin_dialects
 from mlir_encodings.terms.elements import UNSPECIFIED
-from mlir_validator.system.processes import find_mlir_opts
+from mlir_validator.syntax import Text
 from mlir_validator.workflows.triage.finding import Finding
-from mlir_validator.workflows.triage.layout import function_named
 from mlir_validator.workflows.triage.reproducer.checks import poison_check, ub_check
 from mlir_validator.workflows.triage.reproducer.code import WRONG
 from mlir_validator.workflows.triage.reproducer.harness import Harness
-from mlir_validator.workflows.triage.reproducer.sides import Side, Watch, is_poison
-
-REPRODUCER_FILE, LIBRARY = "reproducer.mlir", "libmlir_c_runner_utils"
-_RUNTIME_CHECKS = "--generate-runtime-verification"
-_BUFFERIZE = (
-    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
-    " function-boundary-type-conversion=identity-layout-map"
+from mlir_validator.workflows.triage.reproducer.lowering import (
+    LIBRARY,
+    RUNTIME_CHECKS,
+    SCHEDULE,
+    WITHOUT_A_PASS,
+    Toolchain,
+    lowering,
 )
-_LOWERING = (
-    "--convert-elementwise-to-linalg", "--lower-vector-mask", "--empty-tensor-to-alloc-tensor",
-    _BUFFERIZE,
-    "--convert-bufferization-to-memref", "--convert-linalg-to-loops", "--scf-forall-to-for",
-    "--lower-vector-multi-reduction", "--convert-vector-to-scf", "--expand-strided-metadata",
-    "--affine-expand-index-ops", "--lower-affine", "--arith-expand", "--convert-vector-to-llvm",
-    "--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-math-to-libm", "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
-)  # fmt: skip
+from mlir_validator.workflows.triage.reproducer.sides import Side, Watch, is_poison
+from mlir_validator.workflows.triage.styles import (
+    KEEP_NAMES,
+    NO_ALIASES,
+    in_custom_form,
+    payload_of,
+    unwrapped,
+)
+from mlir_validator.workflows.triage.trials import function_named
+
+REPRODUCER_FILE = "reproducer.mlir"
 _MOST_COMPARED = 8
-_WITHOUT_A_PASS = ("linalg.pack", "linalg.unpack", "linalg.softmax")
-_LOWERING_SCHEDULE = """// No pass lowers these ops.
-!any = !transform.any_op
-module @lowering attributes {transform.with_named_sequence, sym_visibility = "private"} {
-  transform.named_sequence @__transform_main(%root: !any {transform.readonly}) {
-    %packs = transform.structured.match ops{["linalg.pack"]} in %root
-      : (!any) -> !transform.op<"linalg.pack">
-    %packed:3 = transform.structured.lower_pack %packs {lowerPadLikeWithInsertSlice = false}
-      : (!transform.op<"linalg.pack">) -> (!transform.op<"tensor.pad">,
-        !transform.op<"tensor.expand_shape">, !transform.op<"linalg.transpose">)
-    %unpacks = transform.structured.match ops{["linalg.unpack"]} in %root
-      : (!any) -> !transform.op<"linalg.unpack">
-    %unpacked:4 = transform.structured.lower_unpack %unpacks
-      {lowerUnpadLikeWithExtractSlice = false}
-      : (!transform.op<"linalg.unpack">) -> (!transform.op<"tensor.empty">,
-        !transform.op<"linalg.transpose">, !transform.op<"tensor.collapse_shape">,
-        !transform.op<"tensor.extract_slice">)
-    %softmaxes = transform.structured.match ops{["linalg.softmax"]} in %root : (!any) -> !any
-    %decomposed = transform.structured.decompose_interface %softmaxes : (!any) -> !any
-    transform.yield
-  }
-}
-"""
 _LIBC = "llvm.func @exit(i32)\nllvm.func @fflush(!llvm.ptr) -> i32\n"
-_FLUSHING_ABORT = """// A failed assertion ends here, where its message is flushed.
-llvm.func @abort() {
+_FLUSHING_ABORT = """llvm.func @abort() {
   %status = llvm.mlir.constant(1 : i32) : i32
   llvm.call @exit(%status) : (i32) -> ()
   llvm.return
 }
 """
-
-
-@dataclass(frozen=True)
-class Toolchain:
-    optimiser: str = "mlir-opt"
-    runner: str = "mlir-runner"
-    library: Path | None = None
-
-
-def find_toolchain() -> Toolchain | None:
-    """The first mlir-opt on PATH that has an mlir-runner, and its library, of the same release."""
-    for optimiser in find_mlir_opts():
-        name = Path(optimiser).name
-        if runner := shutil.which(name.replace("-opt", "-runner")):
-            folder = Path(runner).resolve().parents[1] / "lib"
-            if library := min(folder.glob(f"{LIBRARY}.*"), default=None):
-                return Toolchain(name, Path(runner).name, library)
-    return None
+"""A failed check or assertion ends here, where its message is flushed."""
 
 
 @dataclass(frozen=True)
@@ -132,11 +91,12 @@ def build_reproducer(
         function = function_named(program.module, finding.function)
         if function is None:
             raise Unsupported(f"the {name} has no function @{finding.function}")
-        if any(
-            op.name == "func.func" and not has_body(op) for _, op in definitions(program.module)
-        ):
+        if any(is_declaration(op) for _, op in definitions(program.module)):
             raise Unsupported(f"the {name} declares a function that has no body")
-        sides.append(Side(name, program, function, tools.optimiser if tools else None))
+        for op in program.module.walk():
+            if op.name.partition(".")[0] not in builtin_dialects():
+                raise Unsupported(f"no reproducer can be lowered, as MLIR does not know {op.name}")
+        sides.append(Side(name, program.module, function))
     watch = {"poison": Watch(poison_check), "ub": Watch(ub_check, stops=True)}.get(kind, Watch())
     verifies = kind == "ub" and not (finding.blame and ub_check(finding.blame.op))
     if kind == "poison":
@@ -155,28 +115,31 @@ def build_reproducer(
     wrong = [(each.output, each.index) for each in evidence.differences[:_MOST_COMPARED]]
     # Values that differ are no sign of UB: the lowering may have made them differ.
     compared = None if kind == "ub" else wrong
-    lowering = (_RUNTIME_CHECKS,) * verifies + _LOWERING
-    scheduled = any(
-        op.name in _WITHOUT_A_PASS for side in sides for op in side.program.module.walk()
-    )
-    lowering = ("--transform-interpreter", "--symbol-dce") * scheduled + lowering
+    scheduled = any(op.name in WITHOUT_A_PASS for side in sides for op in side.module.walk())
+    flags = ("--transform-interpreter", "--symbol-dce") * scheduled + (RUNTIME_CHECKS,) * verifies
+    flags += lowering(*[f"no-analysis-func-filter={source.callee[1:]}"] * shield_source)
     if shield_source:
         notes.append(
             "The lowering shares the bug, so the source avoids it: its affine.apply ops are "
             "written out in arith, its vectors pass through calls that nothing folds across, and "
             "it is bufferized with a copy before each write."
         )
-        careful = f"{_BUFFERIZE} no-analysis-func-filter={source.callee[1:]}"
-        lowering = tuple(careful if flag == _BUFFERIZE else flag for flag in lowering)
+    parts = [
+        source.text(watch, evidence.inputs, shield_source),
+        target.text(replace(watch, zeroes_poison=zeroes_poison), evidence.inputs, False),
+        Harness(evidence).main(source, target, compared),
+        _LIBC + _FLUSHING_ABORT * (kind == "ub"),
+    ]
+    code = "\n".join(parts)
+    [custom] = (
+        in_custom_form([tools.optimiser, KEEP_NAMES, NO_ALIASES], [code]) if tools else [None]
+    )
     parts = [
         f"// Calls the source and the target on one input. Lines that start with {WRONG.strip()!r}",
         "// show the bug. run.sh has the commands.",
         *(f"// {note}" for note in notes),
         "",
-        source.text(watch, evidence.inputs, shield_source),
-        target.text(replace(watch, zeroes_poison=zeroes_poison), evidence.inputs, False),
-        Harness(evidence).main(source, target, compared),
-        "",
-        _LIBC + _FLUSHING_ABORT * (kind == "ub") + _LOWERING_SCHEDULE * scheduled,
+        unwrapped(custom) if custom else payload_of(Text(REPRODUCER_FILE, code)),
+        *[SCHEDULE.read_text("utf-8")] * scheduled,
     ]
-    return Reproducer("\n".join(parts), lowering, tuple(notes))
+    return Reproducer("\n".join(parts), flags, tuple(notes))
