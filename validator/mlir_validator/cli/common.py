@@ -30,6 +30,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def add_jobs_option(parser: _ActionsContainer) -> None:
+    meaning = "workers (default: one for each core)"
+    parser.add_argument("--jobs", "-j", type=positive, metavar="N", help=meaning)
+
+
 def add_limit_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from textwrap import indent
 
-from mlir_validator.cli.common import positive, print_json, use_colour
+from mlir_validator.cli.common import add_jobs_option, print_json, use_colour
 from mlir_validator.outputs import ci as publishing
 from mlir_validator.outputs.ci import findings
 from mlir_validator.outputs.printable import printable
@@ -23,7 +23,8 @@ _RED, _GREEN = "1;31", "1;32"
 
 
 def add_running_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("how it runs").add_argument
+    group = parser.add_argument_group("how it runs")
+    add = group.add_argument
     add(
         "--only",
         action="append",
@@ -31,7 +32,7 @@ def add_running_options(parser: ArgumentParser) -> None:
         metavar="PATTERN",
         help="just the entries whose id matches, such as 'matmul*@tile*'; repeatable",
     )
-    add("--jobs", "-j", type=positive, metavar="N", help="workers (default: one for each core)")
+    add_jobs_option(group)
     add(
         "--cache",
         type=Path,

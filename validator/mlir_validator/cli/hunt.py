@@ -8,7 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.cli.common import add_validation_options, options_of, positive, print_json
+from mlir_validator.cli.common import (
+    add_jobs_option,
+    add_validation_options,
+    options_of,
+    positive,
+    print_json,
+)
 from mlir_validator.compilers import find_compiler
 from mlir_validator.outputs.printable import printable
 from mlir_validator.verdicts.gate import DECIDED, counted
@@ -47,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
     add("--minutes", type=_minutes, default=10, metavar="M", help="default: %(default)s")
     add("--trials", type=positive, metavar="N", help="stop once the hunt has tried this many")
-    add("--jobs", "-j", type=positive, metavar="N", help="workers (default: one for each core)")
+    add_jobs_option(parser)
     add(
         "--out",
         type=Path,

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
-from mlir_validator.cli.common import positive
 from mlir_validator.verdicts.report import exit_code
 
 if TYPE_CHECKING:
@@ -22,7 +21,8 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a test, or a folder of them")
     common.add_validation_options(parser)
-    add = parser.add_argument_group("the suite").add_argument
+    group = parser.add_argument_group("the suite")
+    add = group.add_argument
     add("--tool", metavar="CMD", help="the opt tool to run (default: an mlir-opt, else builtin)")
     for flag, metavar, kind, meaning in (
         ("--tool-name", "NAME", str, "what RUN lines call the tool (default: its own name)"),
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     ):
         meaning += "; repeatable"
         add(flag, metavar=metavar, type=kind, action="append", default=[], help=meaning)
-    add("--jobs", "-j", type=positive, metavar="N", help="workers (default: one for each core)")
+    common.add_jobs_option(group)
 
 
 def _substitution(text: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ import pytest
 from mlir_validator.system.cluster import connected
 from mlir_validator.workflows.gate import resources
 from support import chores
-from support.gating import DOUBLE, compiler, small_corpus, write
+from support.gating import compiler, small_corpus
 from support.needs import missing
 
 
@@ -21,8 +21,7 @@ def address():
         yield local.scheduler_address
 
 
-def test_a_cluster_gives_the_gates_verdicts(real_cli, address, tmp_path):
-    corpus = write(small_corpus(tmp_path / "corpus"), {"kernels/b.mlir": f"// MARKED\n{DOUBLE}"})
+def test_a_cluster_gives_the_gates_verdicts(real_cli, address, corpus, tmp_path):
     tool = compiler(tmp_path / "tool", "right", "wrong")
     code, report = real_cli.json("gate", corpus, "--tool", tool, "--scheduler", address)
     assert (code, report["outcomes"]) == (1, {"proved": 1, "counterexample": 1})

@@ -4,13 +4,8 @@ import tomllib
 import pytest
 
 from mlir_validator.verdicts.gate import GateReport
-from support.gating import DOUBLE, RIGHT, WRONG, compiler, small_corpus, write
+from support.gating import DOUBLE, RIGHT, WRONG, compiler, write
 from support.needs import CASES, need_tool
-
-
-@pytest.fixture
-def corpus(tmp_path):
-    return write(small_corpus(tmp_path / "corpus"), {"kernels/b.mlir": f"// MARKED\n{DOUBLE}"})
 
 
 @pytest.fixture

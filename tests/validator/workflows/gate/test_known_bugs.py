@@ -6,16 +6,11 @@ import pytest
 
 from mlir_validator.checking.modules.outlines import fault_of
 from mlir_validator.syntax import Text, read_program
-from support.gating import BEHAVIOURS, DOUBLE, RIGHT, WRONG, compiler, small_corpus, write
+from support.gating import BEHAVIOURS, DOUBLE, RIGHT, WRONG, compiler, write
 
 REASON = "See bug #7."
 RELEASED = f'format = 1\n[known_bugs]\n"b@t" = "{REASON}"\n[entries]\n"a@t" = "proved"\n'
 TWO = "// MARKED\n" + DOUBLE.replace("@double", "@f") + DOUBLE.replace("@double", "@h")
-
-
-@pytest.fixture
-def corpus(tmp_path):
-    return write(small_corpus(tmp_path / "corpus"), {"kernels/b.mlir": f"// MARKED\n{DOUBLE}"})
 
 
 @pytest.fixture
