@@ -103,7 +103,7 @@ class WitnessFile:
             "source": _Program(name=self.source.name, text=self.source.content),
             "target": _Program(name=self.target.name, text=self.target.content),
         }
-        return dict(encoded(data))
+        return encoded(data)
 
     def save(self, path: str | Path) -> None:
         write_atomically(Path(path), json.dumps(self.to_json(), indent=1, allow_nan=False) + "\n")

@@ -12,18 +12,15 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-def encoded(value: object) -> Any:
-    """`value` in dicts and lists. A dataclass inside it is its `to_json()`, or its `members`."""
-
-    def plain(part: Any) -> Any:
-        return part.to_json() if hasattr(part, "to_json") else members(part)
-
-    return json.loads(json.dumps(value, default=plain))
+def encoded(value: object) -> dict[str, Any]:
+    """A dataclass or a dict, with nothing but dicts and lists in it."""
+    return dict(json.loads(json.dumps(value, default=_members, check_circular=False)))
 
 
-def members(instance: object) -> dict[str, Any]:
-    """The fields of a dataclass that apply: those that are not None."""
-    return {name: value for name, value in vars(instance).items() if value is not None}
+def _members(instance: object) -> dict[str, Any]:
+    """What its class calls `DERIVED`, and its fields but for those that are None."""
+    members = {name: getattr(instance, name) for name in getattr(instance, "DERIVED", ())}
+    return members | {name: value for name, value in vars(instance).items() if value is not None}
 
 
 def decoded(data: object, kind: type[T]) -> T:

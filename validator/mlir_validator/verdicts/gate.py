@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
-from mlir_validator.verdicts.codec import decoded, encoded, members, require_every_field
+from mlir_validator.verdicts.codec import decoded, encoded, require_every_field
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict
 
 FORMAT = 1
@@ -56,6 +56,8 @@ OUTCOMES = (*map(str, reversed(Verdict)), *(str(s) for s in Status if s != Statu
 
 @dataclass(frozen=True, kw_only=True)
 class EntryResult:
+    DERIVED: ClassVar = ("outcome",)
+
     id: str
     kernel: str
     transform: str
@@ -105,7 +107,7 @@ class EntryResult:
         return "\n\n".join(stories) or self.report.reason or ""
 
     def to_json(self) -> dict[str, Any]:
-        return dict(encoded({**members(self), "outcome": self.outcome}))
+        return encoded(self)
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,7 @@ class GateReport:
             "outcomes": self.outcomes,
             "standings": self.standings,
         }
-        return dict(encoded(summary | vars(self)))
+        return encoded(summary | vars(self))
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> GateReport:

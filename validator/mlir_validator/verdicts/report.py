@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
-from mlir_validator.verdicts.codec import decoded, encoded, members
+from mlir_validator.verdicts.codec import decoded, encoded
 
 FORMAT = 1
 
@@ -100,6 +100,9 @@ class FunctionReport:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
+    DERIVED: ClassVar = ("format",)
+    format: ClassVar = FORMAT
+
     verdict: Verdict
     functions: tuple[FunctionReport, ...] = ()
     reason: str | None = None
@@ -111,7 +114,7 @@ class Report:
         return exit_code(self.verdict, require_proof)
 
     def to_json(self) -> dict[str, Any]:
-        return dict(encoded({"format": FORMAT, **members(self)}))
+        return encoded(self)
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> Report:

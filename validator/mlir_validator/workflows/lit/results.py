@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mlir_validator.verdicts.codec import encoded, members
+from mlir_validator.verdicts.codec import encoded
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict, worst
 from mlir_validator.workflows.lit.skips import Skip, Why
 
@@ -44,9 +44,8 @@ class ChunkResult:
 
     def to_json(self) -> dict[str, Any]:
         said = self.report.reason if self.report else self.reason
-        shown = replace(self, unsupported=None, reason=said)
-        data = {name: value for name, value in members(shown).items() if value != ()}
-        return dict(encoded({**data, "outcome": self.outcome}))
+        data = encoded(replace(self, unsupported=None, reason=said)) | {"outcome": self.outcome}
+        return {name: value for name, value in data.items() if value != []}
 
 
 @dataclass(frozen=True, kw_only=True)
