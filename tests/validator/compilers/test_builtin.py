@@ -123,7 +123,7 @@ def test_a_reversed_input_is_refused():
         ([match("linalg.fill").replace('"]', "]")], "string is not closed"),
         ([tile([2], extra="interchange = [0, 0]")], "not a permutation"),
         ([tile([2], extra="{fast}")], "'fast' on"),
-        ([tile([2], "%nothing")], "%nothing is not defined"),
+        ([tile([2], "%nothing")], "undefined value '%nothing'"),
         ([tile([2]), tile([2], result="%again")], "an earlier step replaced"),
         ([step("%t", "structured.tile_using_for %op tile_sizes [2]", 1)], "2 handles, not 1"),
         ([step("%t:2", "structured.tile_using_for %op tile_sizes [%op]", 2)], "need an mlir-opt"),

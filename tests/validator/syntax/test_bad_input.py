@@ -22,6 +22,10 @@ GOOD = "func.func @f(%a: i8) -> i8 {\n  return %a : i8\n}\n"
         "%b = arith.constant 256 : i8",
         "%b = arith.constant dense<[1, 2]> : tensor<3xi8>",
         "%a = arith.constant 1 : i8",
+        "%b:2 = arith.constant 1 : i8",
+        "%b = arith.addi %a, %a#1 : i8",
+        "scf.execute_region { cf.br ^nowhere }",
+        "scf.execute_region { cf.br ^b ^b: scf.yield ^b: scf.yield }",
         "%b = func.call @absent() : () -> i8",
         '%b = "test.unclosed() : () -> i8 and a good deal more text on the line',
     ],
@@ -94,8 +98,8 @@ def test_limits(read, text, kind, message):
 
 
 def test_what_is_within_the_limits_is_read(read):
-    text = "module {" * 50 + "func.func private @i9999(i4096)" + "}" * 50
-    assert len(list(read(text).walk())) == 51
+    text = "module {" * 126 + "func.func private @i9999(i4096)" + "}" * 126
+    assert len(list(read(text).walk())) == 127
 
 
 @pytest.mark.parametrize(

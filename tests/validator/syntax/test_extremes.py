@@ -8,7 +8,7 @@ from support.extremes import ENDLESS, NESTED_DOCUMENTS, PAST_A_LIMIT
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_a_text_past_a_limit_is_refused(name, tmp_path, monkeypatch):
-    monkeypatch.setattr("mlir_validator.syntax.batches.normalise", None)  # No tool is asked.
+    monkeypatch.setattr("mlir_validator.syntax.readers.normalise", None)  # No tool is asked.
     make, verdict = PAST_A_LIMIT[name]
     path = tmp_path / "large.mlir"
     path.write_text(make())

@@ -17,9 +17,9 @@ FORMS = sorted(Path(__file__).with_name("forms").glob("*.mlir"))
 
 def assert_paths_agree(texts, tool="mlir-opt-22"):
     # Were the tool to fail, the fallback would compare the built-in reader with itself.
-    only_tool = mock.patch("mlir_validator.syntax.batches.normalisers", lambda one: iter([one]))
+    only_tool = mock.patch("mlir_validator.syntax.readers.normalisers", lambda one: iter([one]))
     no_fallback = mock.patch(
-        "mlir_validator.syntax.xdsl_host.custom.read_directly",
+        "mlir_validator.syntax.custom.read_directly",
         side_effect=AssertionError(f"{tool} did not read the text"),
     )
     with only_tool, no_fallback:
@@ -74,7 +74,7 @@ def named_op(name, inputs, output):
 
 def test_hidden_bodies_are_the_ones_that_mlir_builds(monkeypatch):
     """Ranks don't bear on a body, so both sides skip the checks of shapes."""
-    monkeypatch.setattr("mlir_validator.syntax.xdsl_host.custom.check", lambda module: None)
+    monkeypatch.setattr("mlir_validator.syntax.custom.check", lambda module: None)
     texts = []
     for name in sorted(BODIES):
         if re.search("transpose|contract|elementwise|select", name):

@@ -4,7 +4,7 @@ import pytest
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator import validate
-from mlir_validator.syntax import Text, parse_xdsl
+from mlir_validator.syntax import Text, parse_xdsl, text_of_xdsl_module
 from support.command_line import PLAIN, function
 
 
@@ -58,3 +58,16 @@ def test_a_block_may_be_named_by_a_number(read):
     text = function("%x: i8", "i8", "cf.br ^2", "^1: return %x : i8", "^2: cf.br ^1")
     entry, last, middle = read(text).body().ops[0].regions[0]
     assert (entry.ops[0].successors, middle.ops[0].successors) == ((middle,), (last,))
+
+
+def test_a_named_op_keeps_the_users_attributes_and_gets_its_hidden_body():
+    text = "!t = tensor<2xi8>\n#n = 7 : i16\n" + function(
+        "%t: !t",
+        "!t",
+        "%r = linalg.add {a = array<i32: 1>, b = true, c, d = [#n]} ins(%t, %t : !t, !t)",
+        "outs(%t : !t) -> !t",
+        "return %r : !t",
+    )
+    printed = text_of_xdsl_module(through_xdsl(text)).content
+    assert "{a = array<i32: 1>, b = true, c, d = [7 : i16]}" in printed
+    assert validate(text, printed).verdict == "proved"

@@ -10,8 +10,10 @@ from pathlib import Path
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.arguments import option_name
 from mlir_validator.compilers.diagnostics import failure_of, hang, with_advice
+from mlir_validator.compilers.embedded.advice import advice_for
 from mlir_validator.compilers.interface import CHUNK_MARKER, Compiler, CompilerFailure, Transform
 from mlir_validator.syntax import Text
+from mlir_validator.syntax.dialects.builtin import MODULE
 from mlir_validator.syntax.dialects.transform import has_schedule
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.processes import Finished, run_process
@@ -20,7 +22,7 @@ _STOCK_TOOL = re.compile(r"mlir-opt(-\d+)?|iree-opt")
 _VERSION = re.compile(r"\b(LLVM|IREE compiler|xdsl) version (\S+)")
 _PRODUCTS = {"IREE compiler": "IREE", "xdsl": "xDSL"}
 # Anything else in a chunk's output was printed by a pass.
-_ONLY_A_MODULE = re.compile(r'([#!].*\n)*(module|"builtin.module")\W.*\n( .*\n)*\}.*\n\s*')
+_ONLY_A_MODULE = re.compile(rf'([#!].*\n)*(module|"{MODULE}")\W.*\n( .*\n)*\}}.*\n\s*')
 _NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _QUESTION_TIMEOUT = 10.0
 INTERPRETER = "transform-interpreter"
@@ -69,11 +71,8 @@ class ExternalTool(Compiler):
         if finished.returncode == 0 and finished.stdout.strip():
             return finished.stdout
         failure = failure_of(self.name, finished, names)
-        schedule = (transform.schedule or text).content
-        subtracts = re.search(r"arith\.sub[if]\b", text.content)
-        if failure.kind == "refused" and "tile_reduction_using_for " in schedule and subtracts:
-            raise with_advice(failure, "To tile a reduction that subtracts, use --tool builtin.")
-        raise failure
+        advice = advice_for(text.content, (transform.schedule or text).content)
+        raise with_advice(failure, advice) if advice and failure.kind == "refused" else failure
 
     def _compile_together(
         self, texts: Sequence[Text], transform: Transform, timeout: float

@@ -19,12 +19,12 @@ __all__ = [
 
 def parse_xdsl(text: Text) -> tuple[Context, ModuleOp]:
     """The context for xDSL's passes, and `text` in its dialects. Schedules are left out."""
-    from mlir_validator.syntax.xdsl_host.modules import parse_module
+    from mlir_validator.syntax.xdsl_bridge.modules import parse_module
 
     return parse_module(text)
 
 
 def text_of_xdsl_module(module: ModuleOp, name: str = "<xdsl>") -> Text:
-    from mlir_validator.syntax.xdsl_host.printing import print_module
+    from mlir_validator.syntax.xdsl_bridge.printing import print_module
 
     return Text(name, print_module(module))

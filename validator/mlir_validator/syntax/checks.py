@@ -1,18 +1,26 @@
 """The rules of MLIR's verifier that matter most, for texts that no mlir-opt has verified."""
 
-from collections.abc import Sequence
-
 from mlir_encodings.errors import InvalidInput
-from mlir_encodings.ir import Block, Op, Region, Value
-from mlir_validator.syntax.type_checks import check_types
+from mlir_encodings.ir import Block, FunctionType, Op, Region, SymbolRef, Value
+from mlir_encodings.ir.block_graphs import successors
+from mlir_encodings.ir.traits import (
+    Call,
+    CountedLoop,
+    FunctionLike,
+    Loop,
+    Module,
+    ParallelLoop,
+    Pure,
+    Returns,
+    RunsOnce,
+    StructuredOp,
+    Terminator,
+    traits_of,
+)
+from mlir_validator.syntax.dialects.registry import form, has_no_terminator, verifier
+from mlir_validator.syntax.dialects.rules import check_same, check_yields, gives_results, types_of
 
-_ISOLATED = ("builtin.module", "func.func")
-_TERMINATORS = {
-    "func.return", "cf.br", "cf.cond_br", "cf.switch", "scf.yield", "scf.condition", "scf.reduce",
-    "scf.reduce.return", "scf.forall.in_parallel", "affine.yield", "linalg.yield", "tensor.yield",
-    "vector.yield", "ub.unreachable",
-}  # fmt: skip
-_TERMINATED = ("func.", "scf.", "affine.", "linalg.", "tensor.")
+_CONTROL = (Call, Loop, RunsOnce, StructuredOp)
 
 
 def check(module: Op) -> None:
@@ -23,10 +31,17 @@ def _check_op(op: Op, visible: set[Value], symbols: dict[str, Op]) -> None:
     for operand in op.operands:
         if operand not in visible:
             raise op.invalid(f"uses '{operand.name}' where its definition does not reach")
-    check_types(op, symbols)
-    if op.name in _ISOLATED:
+    if verify := verifier.of(op.name):
+        verify(op)
+    elif call := op.trait(Call):
+        _check_call(op, op.attribute(call.callee, SymbolRef), symbols)
+    elif op.has(FunctionLike):
+        _check_function(op)
         visible = set()
-    if op.name == "builtin.module":
+    elif op.has(CountedLoop) and not op.has(ParallelLoop):
+        gives_results(op)
+    elif op.has(Module):
+        visible = set()
         symbols = _symbols(op)
         # A module's body is a graph, in which order does not matter.
         visible.update(result for inner in op.body().ops for result in inner.results)
@@ -41,25 +56,50 @@ def _check_op(op: Op, visible: set[Value], symbols: dict[str, Op]) -> None:
                 pending += [_check_block(op, block, visible, symbols), *children.get(block, ())]
 
 
+def _check_function(op: Op) -> None:
+    op.attribute("sym_name", str)
+    signature = op.attribute("function_type", FunctionType)
+    if op.regions and op.regions[0]:
+        check_same(op, "takes", types_of(op.regions[0][0].arguments), signature.inputs)
+    check_yields(op, signature.results, Returns)
+
+
+def _check_call(op: Op, callee: SymbolRef, symbols: dict[str, Op]) -> None:
+    for name in callee.path:
+        if name not in symbols:
+            raise op.invalid(f"calls '{callee}', which is not defined")
+        found = symbols[name]
+        symbols = _symbols(found) if found.has(Module) else {}
+    signature = found.attribute("function_type", FunctionType)
+    check_same(op, "passes", types_of(op.operands), signature.inputs)
+    check_same(op, "gives", types_of(op.results), signature.results)
+
+
 def _check_block(op: Op, block: Block, visible: set[Value], symbols: dict[str, Op]) -> list[Value]:
     """Adds the values that `block` defines to `visible`, and returns them."""
     defined = list(block.arguments)
     visible.update(defined)
+    is_terminated = not has_no_terminator.of(op.name)
     for inner in block.ops:
-        if inner.name in _TERMINATORS and inner is not block.ops[-1]:
+        if is_terminated and inner is not block.ops[-1] and inner.has(Terminator):
             raise inner.invalid("must be the last op of its block")
         _check_op(inner, visible, symbols)
         visible.update(inner.results)
         defined += inner.results
-    needs_terminator = op.name.startswith(_TERMINATED) and op.name != "scf.forall.in_parallel"
+    needs_terminator = is_terminated and _is_known(op) and not op.has(Module)
     if needs_terminator and not (block.ops and _may_terminate(block.ops[-1])):
         raise op.invalid("has a block with no terminator")
     return defined
 
 
+def _is_known(op: Op) -> bool:
+    """Any other op may be a terminator, or have regions that need none."""
+    traits = traits_of(op.name)
+    return bool(form.of(op.name)) or any(isinstance(each, _CONTROL) for each in traits)
+
+
 def _may_terminate(op: Op) -> bool:
-    dialect = op.name.partition(".")[0] + "."
-    return op.name in _TERMINATORS or dialect not in (*_TERMINATED, "arith.", "math.", "memref.")
+    return op.has(Terminator) or not (_is_known(op) or op.has(Pure))
 
 
 def _symbols(module: Op) -> dict[str, Op]:
@@ -69,10 +109,6 @@ def _symbols(module: Op) -> dict[str, Op]:
         if isinstance(name, str) and symbols.setdefault(name, op) is not op:
             raise InvalidInput(f"the symbol '{name}' is defined twice", op.location)
     return symbols
-
-
-def _successors(block: Block) -> Sequence[Block]:
-    return block.ops[-1].successors if block.ops else ()
 
 
 def _dominator_tree(region: Region) -> dict[Block | None, list[Block]]:
@@ -95,7 +131,7 @@ def _dominator_tree(region: Region) -> dict[Block | None, list[Block]]:
     while changed:
         changed = False
         for block in reversed(order):
-            for successor in _successors(block):
+            for successor in successors(block):
                 known = dominator.get(successor)
                 dominator[successor] = block if known is None else common(known, block)
                 changed |= dominator[successor] is not known
@@ -106,12 +142,12 @@ def _dominator_tree(region: Region) -> dict[Block | None, list[Block]]:
 
 
 def _postorder(entry: Block) -> list[Block]:
-    order, seen, path = [], {entry}, [(entry, iter(_successors(entry)))]
+    order, seen, path = [], {entry}, [(entry, iter(successors(entry)))]
     while path:
         block = next((each for each in path[-1][1] if each not in seen), None)
         if block is None:
             order.append(path.pop()[0])
         else:
             seen.add(block)
-            path.append((block, iter(_successors(block))))
+            path.append((block, iter(successors(block))))
     return order

@@ -26,7 +26,7 @@ _ERROR = re.compile(
 )
 # Complaints of the verifier about what another release, or xDSL, rightly prints.
 _OTHER_VERSION = re.compile(
-    r"'linalg\.map' op expects number of operands to match the arity of mapper"
+    r"op expects number of operands to match the arity of mapper"
     r"|unregistered operation|requires attribute"
 )
 

@@ -4,105 +4,46 @@ The text is verified and in generic form, so it needs none of xDSL, which is slo
 """
 
 import re
-from collections.abc import Sequence
-from typing import cast
 
 from mlir_encodings.errors import Location
-from mlir_encodings.ir import Block, Op, Region, Value
-from mlir_validator.syntax.grammar.operations import RESULT, Argument, OpSyntax, module_of
-from mlir_validator.syntax.grammar.scanner import SUFFIX, VALUE
+from mlir_encodings.ir import Op, Value
+from mlir_validator.syntax.dialects.builtin import module_of
+from mlir_validator.syntax.grammar.operations import RESULT, Argument
+from mlir_validator.syntax.grammar.parser import OpParser, names_of
+from mlir_validator.syntax.grammar.scanner import VALUE
 from mlir_validator.syntax.source import Source
 
 _PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):(\d+)\)')
-_LABEL = re.compile(rf"\^{SUFFIX}")
+_NOWHERE = Location()
 _RESULT_CHARACTERS = re.compile(r"=[\w$.%:,\s-]*+")
 
 
 def read_printed(printed: str, source: Source, first_line: int) -> Op:
     """The module that a normaliser printed for `source`, which began at its `first_line`."""
-    return _PrintedSyntax(printed, source, first_line).module()
+    return _PrintedParser(printed, source, first_line).module()
 
 
-class _PrintedSyntax(OpSyntax):
+class _PrintedParser(OpParser):
     def __init__(self, printed: str, source: Source, first_line: int) -> None:
         super().__init__(printed, self._next_place, source.resources())
         self._source, self._first_line = source, first_line
         self._backwards = source.content[::-1]
-        self._visible: dict[str, Value] = {}
-        self._undefined: dict[str, Value] = {}
-        """Values that are used before the text defines them."""
-        self._blocks: dict[str, Block] = {}
         self._offsets: dict[Op, int | None] = {}
 
     def module(self) -> Op:
-        ops = list(self.top_level(self._op))
-        for name in self._undefined:
-            raise self.invalid(f"use of the undefined value '{name}'")
+        ops = self.top_level()
         for op in ops:
             self._trace(op, None, Location(self._source.name))
         return module_of(ops, self._source.name)
 
-    def region(self, arguments: Sequence[Argument] | None = None) -> Region:
-        visible, labels, self._blocks = len(self._visible), self._blocks, {}
-        blocks = []
-        self.expect("{")
-        while not self.accept("}"):
-            block = self._header() if self.sees("^") else Block()
-            while not self.sees(("}", "^")):
-                block.ops.append(self._op())
-            blocks.append(block)
-        if not set(self._blocks.values()) <= set(blocks):
-            raise self.invalid("reference to an undefined block")
-        while len(self._visible) > visible:
-            self._visible.popitem()
-        self._blocks = labels
-        return tuple(blocks)
-
-    def empty_region(self) -> Region:
-        return ()
-
-    def successor(self) -> Block:
-        return self._blocks.setdefault(self.require(_LABEL, "a block"), Block())
-
-    def _header(self) -> Block:
-        block = self.successor()
-        if self.sees("("):
-            block.arguments = tuple(self.listed("()", self._block_argument))
-        self.expect(":")
-        return block
-
-    def _block_argument(self) -> Value:
-        (name, _), type = self.argument()
-        value, offset = self._define(Value(name, type)), self._place()
+    def block_argument(self, argument: Argument) -> Value:
+        value, offset = super().block_argument(argument), self._place()
         if offset is not None and (written := VALUE.match(self._source.content, offset)):
             value.name = written[0]
         return value
 
-    def _define(self, value: Value) -> Value:
-        if value.name in self._visible:
-            raise self.invalid(f"the value '{value.name}' is defined twice")
-        self._visible[value.name] = self._undefined.pop(value.name, value)
-        return self._visible[value.name]
-
-    def _operand(self, operand: Argument) -> Value:
-        (name, _), type = operand
-        return self._visible.get(name) or self._undefined.setdefault(name, Value(name, type))
-
-    def _op(self) -> Op:
-        names = [name for result in self.result_names() for name in _names_of(result)]
-        draft = self.generic_op()
-        if len(names) != len(draft.results):
-            raise self.invalid(f"the op has {len(draft.results)} results, but not as many names")
-        op = Op(
-            draft.name,
-            tuple(map(self._operand, draft.groups[0])),
-            tuple(map(self._define, map(Value, names, draft.results))),
-            draft.attributes,
-            tuple(cast(list[Region], draft.regions)),
-            tuple(cast(list[Block], draft.successors)),
-            Location(),
-            frozenset(draft.discardable),
-        )
+    def unnamed_op(self) -> Op:
+        op = self.built(self.generic_op(), _NOWHERE)
         self._offsets[op] = self._place()
         return op
 
@@ -149,12 +90,7 @@ class _PrintedSyntax(OpSyntax):
             start = max(part.rfind("%"), 0)
             if not (result := RESULT.fullmatch(part.rstrip(), start)):
                 break
-            names[:0] = _names_of(result)
+            names[:0] = names_of(result)
             if part[:start].strip():
                 break
         return names
-
-
-def _names_of(result: re.Match[str]) -> list[str]:
-    count = int(result[2] or 1)
-    return [f"{result[1]}#{at}" for at in range(count)] if count > 1 else [result[1]]

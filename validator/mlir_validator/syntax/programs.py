@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 class Program:
     text: Text
     module: Op
-    """Always a `builtin.module`."""
+    """Always a module, even where the text spells none."""
 
 
 def read_programs(
     texts: Sequence[Text], reader: Sequence[str] | None = None
 ) -> list[Program | LocatedError]:
     """Reads all `texts` in as few processes as may be. `reader` is the tool to try first."""
-    from mlir_validator.syntax.batches import read_modules
+    from mlir_validator.syntax.readers import read_modules
 
     return [
         outcome if isinstance(outcome, LocatedError) else Program(text, outcome)

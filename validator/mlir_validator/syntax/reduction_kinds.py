@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from mlir_encodings.ir import Op
+from mlir_validator.syntax.dialects.registry import kinds_attribute
 from mlir_validator.syntax.normaliser import Printed, normalise
-
-KINDS = ("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf",
-         "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori")  # fmt: skip
-"""In the order of their numbers in MLIR 22."""
 
 _NUMBER = re.compile(r"kind = ([0-9]+)")
 
@@ -24,22 +21,21 @@ def renumber(module: Op, tool: Sequence[str]) -> None:
         return numbers[number]
 
     for op in module.walk():
-        if op.name == "affine.parallel":
-            reductions = op.integers("reductions")
-            op.attributes["reductions"] = tuple(renumbered(op, kind) for kind in reductions)
-        elif op.name == "memref.atomic_rmw":
-            op.attributes["kind"] = renumbered(op, op.attribute("kind", int))
+        if name := kinds_attribute.of(op.name):
+            if isinstance(number := op.attributes.get(name), int):
+                op.attributes[name] = renumbered(op, number)
+            else:
+                op.attributes[name] = tuple(renumbered(op, each) for each in op.integers(name))
 
 
 @cache
 def _numbers(tool: tuple[str, ...]) -> dict[int, int]:
-    def sample(kind: str) -> str:
-        type = "f32" if kind.endswith("f") else "i32"
-        update = f"memref.atomic_rmw {kind} %x, %m[] : ({type}, memref<{type}>) -> {type}"
-        return f"func.func @f(%x: {type}, %m: memref<{type}>) {{\n{update}\nreturn\n}}"
+    from mlir_validator.syntax.dialects.arith import REDUCTION_KINDS
+    from mlir_validator.syntax.dialects.memref import program_with_kind
 
+    answers = normalise(tool, [program_with_kind(kind) for kind in REDUCTION_KINDS])
     return {
         int(number[1]): ours
-        for ours, answer in enumerate(normalise(tool, [sample(kind) for kind in KINDS]))
+        for ours, answer in enumerate(answers)
         if isinstance(answer, Printed) and (number := _NUMBER.search(answer.text))
     }

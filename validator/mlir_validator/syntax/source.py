@@ -8,7 +8,6 @@ from itertools import accumulate
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.syntax import limits
-from mlir_validator.syntax.dialects.transform import without_schedule
 from mlir_validator.syntax.grammar.brackets import LOOSE_STRING, STRING, closing
 from mlir_validator.syntax.screening import screen
 from mlir_validator.syntax.texts import Span, Text, as_plain_lines, blanked
@@ -60,6 +59,10 @@ class Source:
 
     def without_schedules(self) -> str:
         """`content` without transform-dialect schedules, which are never part of a program."""
+        if "transform." not in self.content:
+            return self.content
+        from mlir_validator.syntax.dialects.transform import without_schedule
+
         return without_schedule(self.content, keep_lines=True)
 
     def _check_characters(self) -> None:

@@ -24,10 +24,9 @@ from mlir_encodings.ir import (
     Op,
 )
 from mlir_validator.syntax import limits
-from mlir_validator.syntax.grammar.affine import InlineMap
+from mlir_validator.syntax.dialects.registry import has_ordered_maps, inline_maps
 from mlir_validator.syntax.grammar.attributes import ALIAS_USE, AttributeSyntax
 from mlir_validator.syntax.grammar.brackets import STRING
-from mlir_validator.syntax.grammar.scanner import VALUE
 from mlir_validator.syntax.source import Source
 
 Affine = AffineMap | AffineSet
@@ -36,9 +35,6 @@ _MENTION = re.compile(
     rf"{STRING}?|(?<![\w$.%@])(affine_(?:map|set))\s*+(?=<)|(?<!\w)([#!][\w$-]++)(?![.<])"
     r"(\s*+=(?!=))?"
 )
-_SUBSCRIPTED = {"affine.load", "affine.store", "affine.vector_load", "affine.vector_store",
-                "affine.prefetch"}  # fmt: skip
-_INLINE = {*_SUBSCRIPTED, "affine.parallel"}
 _LONG_AFFINE_OP = re.compile(rf"affine\.(?=[^:{{}}]{{{limits.AFFINE_DEPTH}}})")
 _LITERAL = re.compile(r"<[^<>]{0,1000}+>[^<>]{0,1000}+>")
 _BEFORE_LAYOUT = re.compile(r"memref<[^<>,]*+(?:<[^<>]*+>)?\s*+,\s*+")
@@ -123,8 +119,9 @@ class WrittenMaps:
             if changed:
                 end = starts[bisect_right(starts, offset)] if offset is not None else 0
                 self._restore_attributes(op, offset or 0, end)
-            if op.name in _INLINE and offset is not None:
-                self._restore_inline(op, offset)
+            if offset is not None and inline_maps.of(op.name):
+                for name, written in self._inline_maps(offset).items():
+                    _replace_map(op, name, written)
 
     def _check_layouts(self) -> None:
         """A layout that simplifies to the identity vanishes from its type without a trace."""
@@ -165,7 +162,7 @@ class WrittenMaps:
         found = [normal for maps in held for normal in maps]
         written = list(self._written_between(start, end)) if found else []
         # An op's maps are printed in the order of their names, which for these is the text's.
-        ordered = sum(map(bool, held)) == 1 or (op.name == "affine.for" and is_custom)
+        ordered = sum(map(bool, held)) == 1 or (is_custom and has_ordered_maps.of(op.name))
         queues = {
             normal: [each for each in written if self._normal[each] == normal] for normal in found
         }
@@ -175,8 +172,8 @@ class WrittenMaps:
             if len(queue) == found.count(normal) and (ordered or len(set(queue)) == 1):
                 found.remove(normal)
                 return queue.pop(0)
-            # A custom form makes up maps of its own, such as the `0` of `affine.for %i = 0`.
-            if is_custom and not queue and (_is_plain(normal) or op.name in _INLINE):
+            # A custom form makes up maps of its own, such as the `0` of a loop's `%i = 0`.
+            if is_custom and not queue and (_is_plain(normal) or inline_maps.of(op.name)):
                 return normal
             return self._only_meaning(op, normal, queue or self._origins.get(normal, []))
 
@@ -198,27 +195,11 @@ class WrittenMaps:
             return candidates[0]
         raise op.unsupported("with an affine map that mlir-opt rewrites beyond recovery")
 
-    def _restore_inline(self, op: Op, offset: int) -> None:
-        for name, written in self._inline_maps(offset):
-            _replace_map(op, name, written)
-
-    def _inline_maps(self, offset: int) -> list[tuple[str, AffineMap]]:
+    def _inline_maps(self, offset: int) -> dict[str, AffineMap]:
         """The maps that the op at `offset` spells over its operands, by their attributes' names."""
-        syntax, maps = self._syntax, []
-        syntax.position = offset
-        if syntax.keyword(*_SUBSCRIPTED):
-            syntax.separated(lambda: syntax.require(VALUE, "a value"))
-            inline = InlineMap(syntax)
-            inline.subscripts()
-            maps.append(("map", inline.map))
-        elif syntax.keyword("affine.parallel"):
-            syntax.bracketed_text()
-            for token, name, combiner in ("=", "lower", "max"), ("to", "upper", "min"):
-                syntax.expect(token)
-                inline = InlineMap(syntax)
-                inline.bounds(combiner)
-                maps.append((f"{name}BoundsMap", inline.map))
-        return maps
+        self._syntax.position = offset
+        read = inline_maps.of(self._syntax.next_word())
+        return read(self._syntax) if read and self._syntax.word() else {}
 
 
 def _replace_map(op: Op, name: str, written: AffineMap) -> None:

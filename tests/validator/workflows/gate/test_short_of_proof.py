@@ -95,7 +95,7 @@ def test_an_interface_failure_is_gated_and_triaged(name, engine, cli, tmp_path):
 
 def test_a_bug_in_the_reader_is_ours_and_not_the_inputs(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr("mlir_validator.syntax.xdsl_host.mended.MLIRTokenKind", None)
-    report = validate(DOUBLE, RIGHT)
+    monkeypatch.setattr("mlir_validator.syntax.xdsl_bridge.mended.MLIRTokenKind", None)
+    report = validate(DOUBLE + "llvm.func @read_by_xdsl()", RIGHT)
     assert report.verdict == "unknown"
     assert report.reason.startswith("internal error, please report it: AttributeError")

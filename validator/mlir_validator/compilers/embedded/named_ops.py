@@ -12,7 +12,7 @@ from mlir_encodings.dialects.linalg.named_maps import (
     contraction_maps,
     sliding_maps,
 )
-from mlir_validator.syntax.xdsl_host.mended import xdsl_map
+from mlir_validator.syntax.xdsl_bridge.mended import xdsl_map
 
 
 def named_maps(name: str, op: Operation) -> tuple[AffineMap, ...] | None:

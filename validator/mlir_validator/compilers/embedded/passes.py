@@ -12,6 +12,7 @@ from xdsl.utils.exceptions import ArgSpecParseError
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.compilers.arguments import PIPELINE_OPTIONS, option_name, option_value
 from mlir_validator.compilers.embedded.tile_reduction import TileReductionPass
+from mlir_validator.syntax.dialects.builtin import MODULE
 from mlir_validator.syntax.plugins import load_plugin, plugin_names
 
 # The schedule runs anyway, and unregistered ops are always kept.
@@ -39,7 +40,7 @@ def _pipelines(arguments: Sequence[str]) -> Iterator[str]:
         if name in PIPELINE_OPTIONS:
             yield option_value(argument, rest)
         elif name == "pass-pipeline":
-            yield re.sub(r"^\s*builtin\.module\((.*)\)\s*$", r"\1", option_value(argument, rest))
+            yield re.sub(rf"^\s*{MODULE}\((.*)\)\s*$", r"\1", option_value(argument, rest))
         elif not name:
             raise InvalidInput(f"'{argument}' is not an option: name passes as '-p a,b' or '--a'")
         else:

@@ -1,14 +1,35 @@
 """The affine dialect."""
 
+from collections.abc import Iterator
 from typing import TypeVar
 
-from mlir_encodings.ir import INDEX, AffineMap, AffineSet, Elements, IntegerType, Symbol, TensorType
-from mlir_validator.syntax.dialects.control import branches, carried, induction_variables, loop_body
-from mlir_validator.syntax.dialects.registry import form, shaped
-from mlir_validator.syntax.dialects.templates import declare
+from mlir_encodings.ir import (
+    DYNAMIC,
+    INDEX,
+    AffineMap,
+    AffineSet,
+    Elements,
+    IntegerType,
+    Op,
+    ShapedType,
+    Symbol,
+    TensorType,
+)
+from mlir_validator.syntax.dialects.arith import REDUCTION_KINDS
+from mlir_validator.syntax.dialects.regions import branches, carried, induction_variables, loop_body
+from mlir_validator.syntax.dialects.registry import (
+    form,
+    has_ordered_maps,
+    inline_maps,
+    kinds_attribute,
+    upgrader,
+    verifier,
+)
+from mlir_validator.syntax.dialects.rules import check_branches, gives_results, types_of
+from mlir_validator.syntax.dialects.templates import YIELD, declare, shaped
 from mlir_validator.syntax.grammar.affine import InlineMap
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
-from mlir_validator.syntax.reduction_kinds import KINDS
+from mlir_validator.syntax.grammar.scanner import VALUE, Scanner
 
 A = TypeVar("A", AffineMap, AffineSet)
 
@@ -19,6 +40,16 @@ declare(
     "a:index b:index -> T",
     segments=True,
 )
+declare("affine.yield", *YIELD)
+verifier("affine.parallel")(gives_results)
+verifier("affine.if")(check_branches)
+kinds_attribute["affine.parallel"] = "reductions"
+has_ordered_maps["affine.for"] = True
+
+
+@upgrader("affine.delinearize_index")
+def _dynamic_basis(op: Op) -> None:
+    op.attributes.setdefault("static_basis", (DYNAMIC,) * (len(op.operands) - 1))
 
 
 def _applied(syntax: OpSyntax, op: Draft, kind: type[A]) -> A:
@@ -97,19 +128,46 @@ def _access(syntax: OpSyntax, op: Draft) -> None:
     op.results = [] if is_store else [value]
 
 
+@verifier("affine.load store vector_load vector_store")
+def _subscripted(op: Op) -> None:
+    base, *_ = types_of(op.operands[op.name.endswith("store") :]) or [INDEX]
+    if isinstance(base, ShapedType) and len(op.attribute("map", AffineMap).results) != len(
+        base.shape
+    ):
+        raise op.invalid(f"needs a subscript for each dimension of {base}")
+
+
+@inline_maps("affine.load store vector_load vector_store prefetch")
+def _subscripts(scanner: Scanner) -> dict[str, AffineMap]:
+    scanner.separated(lambda: scanner.require(VALUE, "a value"))
+    inline = InlineMap(scanner)
+    inline.subscripts()
+    return {"map": inline.map}
+
+
+def _parallel_bounds(scanner: Scanner) -> Iterator[tuple[str, InlineMap, list[int]]]:
+    for token, name, combiner in ("=", "lower", "max"), ("to", "upper", "min"):
+        scanner.expect(token)
+        inline = InlineMap(scanner)
+        yield name, inline, inline.bounds(combiner)
+
+
+@inline_maps("affine.parallel")
+def _parallel_maps(scanner: Scanner) -> dict[str, AffineMap]:
+    scanner.bracketed_text()
+    return {f"{name}BoundsMap": inline.map for name, inline, _ in _parallel_bounds(scanner)}
+
+
 @form("affine.parallel")
 def _parallel(syntax: OpSyntax, op: Draft) -> None:
     def reduction() -> int:
         kind = syntax.string()
-        if kind not in KINDS:
+        if kind not in REDUCTION_KINDS:
             raise syntax.invalid(f"'{kind}' is not a kind of reduction")
-        return KINDS.index(kind)
+        return REDUCTION_KINDS.index(kind)
 
     variables = induction_variables(syntax)
-    for token, name, combiner in ("=", "lower", "max"), ("to", "upper", "min"):
-        syntax.expect(token)
-        bounds = InlineMap(syntax)
-        groups = bounds.bounds(combiner)
+    for name, bounds, groups in _parallel_bounds(syntax):
         type = TensorType((len(groups),), IntegerType(32))
         sizes = groups[:1] if len(set(groups)) == 1 else groups
         op.attributes[f"{name}BoundsGroups"] = Elements(type, tuple(sizes))

@@ -1,23 +1,22 @@
 """The linalg dialect."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from mlir_encodings.ir import (
-    AffineMap,
-    Attribute,
-    DialectAttribute,
-    Dictionary,
-    TensorType,
-)
+from mlir_encodings.ir import DYNAMIC, AffineMap, Dim, Op, ShapedType, TensorType, Type, Value
 from mlir_validator.syntax.dialects import linalg_bodies as bodies
-from mlir_validator.syntax.dialects.registry import FORMS, form, shaped
-from mlir_validator.syntax.dialects.templates import declare, enum
-from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
-
-_TILES = (
-    "?( outer_dims_perm = outer_dims_perm=integers )? inner_dims_pos = inner_dims_pos=integers "
-    "inner_tiles = [%t/static_inner_tiles] into %d {} : T -> U"
+from mlir_validator.syntax.dialects.regions import iterator_dictionary
+from mlir_validator.syntax.dialects.registry import (
+    defaults,
+    form,
+    is_misread_by_xdsl,
+    upgrader,
+    verifier,
 )
+from mlir_validator.syntax.dialects.rules import check_same, check_yields, element_of, types_of
+from mlir_validator.syntax.dialects.shaped import declare_packing
+from mlir_validator.syntax.dialects.templates import declare, enum, shaped
+from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 
 declare("linalg.yield", "%a* {} ?( : T* )?", "a:T*")
 declare("linalg.index", "dim=integer {} : T", "-> T")
@@ -26,30 +25,15 @@ declare(
     "{} dimension ( dimension=integer ) ins ( %a : T ) outs ( %b : U ) ?( -> R )?",
     "a:T b:U -> R",
 )
-for dialect in "linalg", "tensor":
-    text = f"%a ?( padding_value ( %p : P ) )? {_TILES}"
-    declare(f"{dialect}.pack", text, "a:T d:U p:P t:index -> U", segments=True)
-    declare(f"{dialect}.unpack", f"%a {_TILES}", "a:T d:U t:index -> U")
-
-
-def traits(syntax: OpSyntax, op: Draft, iterator_type: str) -> None:
-    """A dictionary, perhaps an alias, whose iterator types may be plain strings."""
-    found = syntax.attribute()
-    if not isinstance(found, Dictionary):
-        raise syntax.invalid("expected a dictionary with indexing_maps and iterator_types")
-    op.attributes.update(found.entries)
-    iterators = op.attributes.get("iterator_types")
-    if not isinstance(iterators, tuple):
-        raise syntax.invalid("expected an array of iterator_types")
-
-    def converted(iterator: Attribute) -> Attribute:
-        if iterator in ("parallel", "reduction"):
-            return DialectAttribute(iterator_type, str(iterator))
-        if not isinstance(iterator, DialectAttribute):
-            raise syntax.invalid(f"'{iterator}' is not an iterator type")
-        return iterator
-
-    op.attributes["iterator_types"] = tuple(map(converted, iterators))
+declare_packing("linalg")
+is_misread_by_xdsl("linalg.generic reduce", *bodies.BODIES)(True)
+for name, loops, operands in (
+    ("matmul", 3, [(0, 2), (2, 1), (0, 1)]),
+    ("batch_matmul", 4, [(0, 1, 3), (0, 3, 2), (0, 1, 2)]),
+    ("batch_reduce_matmul", 4, [(0, 1, 3), (0, 3, 2), (1, 2)]),
+):
+    maps = tuple(AffineMap.projection(loops, dims) for dims in operands)
+    defaults(f"linalg.{name}", indexing_maps=maps)
 
 
 def _operands(syntax: OpSyntax, op: Draft) -> None:
@@ -67,7 +51,7 @@ def _operands(syntax: OpSyntax, op: Draft) -> None:
 
 @form("linalg.generic")
 def _generic(syntax: OpSyntax, op: Draft) -> None:
-    traits(syntax, op, "linalg.iterator_type")
+    iterator_dictionary(syntax, op, "linalg.iterator_type")
     _operands(syntax, op)
     op.record_segments()
     if syntax.keyword("attrs"):
@@ -77,6 +61,7 @@ def _generic(syntax: OpSyntax, op: Draft) -> None:
     op.results = syntax.arrow_types()
 
 
+@form(*bodies.BODIES)
 def _named(syntax: OpSyntax, op: Draft) -> None:
     if op.name == "linalg.elementwise":
         syntax.expect("kind", "=")
@@ -93,9 +78,6 @@ def _named(syntax: OpSyntax, op: Draft) -> None:
         identities = (AffineMap.projection(rank, range(rank)),) * sum(map(len, op.groups))
         op.attributes.setdefault("indexing_maps", identities)
     op.finish = bodies.add_named_body
-
-
-FORMS.update(dict.fromkeys(bodies.BODIES, _named))
 
 
 def _destination_style(syntax: OpSyntax, op: Draft, list_name: str | None) -> None:
@@ -125,3 +107,53 @@ def _with_payload(syntax: OpSyntax, op: Draft) -> None:
         op.finish = partial(bodies.add_payload_body, payload.name, payload.attributes)
     else:
         op.regions.append(syntax.region(syntax.listed("()", syntax.argument)))
+
+
+@upgrader("linalg.map")
+def _add_output_argument(op: Op) -> None:
+    body = op.body()
+    if len(body.arguments) == len(op.operands) - 1 and isinstance(
+        output := op.operands[-1].type, ShapedType
+    ):
+        body.arguments += (Value("%out", output.element),)
+
+
+@upgrader("linalg.unpack")
+def _drop_empty_group(op: Op) -> None:
+    """Later releases add a group of operands, which is empty in all that MLIR 22 can say."""
+    if len(op.operands) == 2 + op.integers("static_inner_tiles", ()).count(DYNAMIC):
+        op.attributes.pop("operandSegmentSizes", None)
+
+
+@verifier("linalg.*")
+def _structured(op: Op) -> None:
+    if not op.regions:
+        return
+    types = types_of(op.operands)
+    check_same(
+        op, "has the block arguments", types_of(op.body().arguments), list(map(element_of, types))
+    )
+    if "operandSegmentSizes" in op.attributes:
+        outputs = op.segments(types, 2)[1]
+    else:
+        outputs = types[len(types) // 2 :] if op.name == "linalg.reduce" else types[-1:]
+    check_yields(op, list(map(element_of, outputs)))
+    check_same(op, "gives", types_of(op.results), [t for t in outputs if isinstance(t, TensorType)])
+    if "indexing_maps" in op.attributes:
+        _fit_shapes(op, op.array("indexing_maps", AffineMap), types)
+
+
+def _fit_shapes(op: Op, maps: Sequence[AffineMap], types: Sequence[Type]) -> None:
+    if len(maps) != len(types):
+        raise op.invalid("needs an indexing map for each operand")
+    iterators = op.attributes.get("iterator_types")
+    if isinstance(iterators, tuple) and any(map.dims != len(iterators) for map in maps):
+        raise op.invalid("needs indexing maps with a dimension for each iterator")
+    extents: dict[Dim, int] = {}
+    for map, type in zip(maps, types, strict=True):
+        shape = type.shape if isinstance(type, ShapedType) else ()
+        if len(shape) != len(map.results):
+            raise op.invalid(f"has an indexing map that does not fit the rank of {type}")
+        for result, size in zip(map.results, shape, strict=True):
+            if isinstance(result, Dim) and size and extents.setdefault(result, size) != size:
+                raise op.invalid(f"has operands whose sizes differ along {result}")

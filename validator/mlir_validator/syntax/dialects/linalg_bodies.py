@@ -16,8 +16,8 @@ from mlir_encodings.ir import (
     Type,
     Value,
 )
+from mlir_validator.syntax.dialects.registry import names_in
 from mlir_validator.syntax.grammar.constants import float_bits
-from mlir_validator.syntax.op_names import names_in
 
 # The op for floats, for integers and for i1.
 _BINARY = {

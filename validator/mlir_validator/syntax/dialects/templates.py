@@ -19,24 +19,19 @@ A signature such as `x:T i:index -> T.element` gives the operands in their gener
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from mlir_encodings.ir import (
-    I1,
-    INDEX,
-    Attribute,
-    DialectAttribute,
-    FunctionType,
-    ShapedType,
-    Type,
-)
-from mlir_validator.syntax.dialects.registry import form, shaped
+from mlir_encodings.ir import I1, INDEX, Attribute, DialectAttribute, FunctionType, ShapedType, Type
+from mlir_validator.syntax.dialects.registry import Form, form
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax, Use
 
+CAST = "%a {} : T to U", "a:T -> U"
+YIELD = "{} ?( %a* : T* )?", "a:T*"
 _ATTRIBUTES: dict[str, Callable[[OpSyntax], Attribute]] = {
     "any": OpSyntax.attribute,
     "integer": OpSyntax.integer,
     "integers": OpSyntax.integers,
     "string": OpSyntax.string,
     "symbol": OpSyntax.symbol_reference,
+    "word": OpSyntax.word,
     "unit": lambda syntax: True,
 }
 
@@ -111,6 +106,12 @@ class _Reading:
         op.results = [type for result in results for type in self.types_of(result)]
 
 
+def shaped(syntax: OpSyntax, type: Type) -> ShapedType:
+    if not isinstance(type, ShapedType):
+        raise syntax.invalid(f"expected a ranked tensor, memref or vector type, not {type}")
+    return type
+
+
 def mask_of(type: Type) -> Type:
     return replace(type, element=I1) if isinstance(type, ShapedType) else I1
 
@@ -121,9 +122,7 @@ def enum(syntax: OpSyntax, name: str) -> Attribute:
     return DialectAttribute(name, ", ".join(syntax.listed("<>", syntax.word)))
 
 
-def template(
-    text: str, signature: str, segments: bool = False
-) -> Callable[[OpSyntax, Draft], None]:
+def template(text: str, signature: str, segments: bool = False) -> Form:
     tokens = text.split()
     inputs, _, outputs = signature.partition("->")
     operands, results = [operand.split(":") for operand in inputs.split()], outputs.split()

@@ -5,6 +5,7 @@ import math
 from mlir_encodings.ir import (
     I1,
     AffineMap,
+    DialectAttribute,
     Dim,
     Op,
     ShapedType,
@@ -12,9 +13,10 @@ from mlir_encodings.ir import (
     Type,
     VectorType,
 )
-from mlir_validator.syntax.dialects.linalg import traits
-from mlir_validator.syntax.dialects.registry import form, shaped, with_entry_block
-from mlir_validator.syntax.dialects.templates import declare
+from mlir_validator.syntax.dialects.arith import NO_FAST_MATH
+from mlir_validator.syntax.dialects.regions import iterator_dictionary, with_entry_block
+from mlir_validator.syntax.dialects.registry import defaults, form, upgrader
+from mlir_validator.syntax.dialects.templates import YIELD, declare, shaped
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 
 _KIND = "kind=<vector.kind>"
@@ -60,6 +62,15 @@ for name, result in ("gather", "into U"), ("scatter", "?( -> U )?"):
         f"%m [ %i* ] [ %j ] , %k , %a {{}} : T , J , K , A {result}",
         "m:T i:index j:J k:K a:A -> U",
     )
+declare("vector.yield", *YIELD)
+defaults("vector.reduction", fastmath=NO_FAST_MATH)
+defaults("vector.contract outerproduct", kind=DialectAttribute("vector.kind", "add"))
+
+
+@upgrader("vector.transfer_read transfer_write")
+def _out_of_bounds(op: Op) -> None:
+    rank = len(op.attribute("permutation_map", AffineMap).results)
+    op.attributes.setdefault("in_bounds", (False,) * rank)
 
 
 def _vector(syntax: OpSyntax, type: Type) -> VectorType:
@@ -92,7 +103,7 @@ def _shuffle(syntax: OpSyntax, op: Draft) -> None:
 
 @form("vector.contract")
 def _contract(syntax: OpSyntax, op: Draft) -> None:
-    traits(syntax, op, "vector.iterator_type")
+    iterator_dictionary(syntax, op, "vector.iterator_type")
     uses = syntax.uses()
     syntax.attributes(op)
     types = syntax.colon_types()

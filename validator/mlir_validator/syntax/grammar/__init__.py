@@ -1,1 +1,1 @@
-"""MLIR's builtin types and attributes, read exactly as the text has them."""
+"""MLIR's tokens, types, attributes and ops, read exactly as the text has them."""

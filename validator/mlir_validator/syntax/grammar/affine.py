@@ -125,7 +125,7 @@ def map_or_set(scanner: Scanner) -> AffineMap | AffineSet:
 
 
 class InlineMap:
-    """Expressions over SSA values, as in `affine.load %m[%i + symbol(%n)]`.
+    """Expressions over SSA values, as in the subscript `[%i + symbol(%n)]`.
 
     Values are numbered in order of first appearance, as MLIR numbers them.
     """

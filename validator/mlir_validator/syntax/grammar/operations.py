@@ -2,17 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
-from mlir_encodings.errors import Location
-from mlir_encodings.ir import DYNAMIC, INDEX, Attribute, Block, Op, Type
+from mlir_encodings.ir import DYNAMIC, INDEX, Attribute, Block, Op, Region, Type
 from mlir_validator.syntax.grammar.attributes import AttributeSyntax
 from mlir_validator.syntax.grammar.scanner import SUFFIX, VALUE
-from mlir_validator.system.memory import check_memory
-
-T = TypeVar("T")
 
 Use = tuple[str, int]
 """A value's name, and its position in the text."""
@@ -20,22 +15,21 @@ Argument = tuple[Use, Type]
 
 RESULT = re.compile(rf"(%{SUFFIX})(?:\s*:\s*([0-9]{{1,9}}))?")
 """A name, and how many results it stands for."""
-_CHARACTERS_PER_LOOK = 1 << 18
 _SIGNATURE = re.compile(r"\([^\n]{0,1000}?(?= loc\(|\n)")
 _PROPERTIES = re.compile(r"<\{[^\n]{0,4000}?\}>")
 
 
 @dataclass(slots=True)
 class Draft:
-    """An op as it is being read. Its regions and successors are the host parser's own objects."""
+    """An op as it is being read."""
 
     name: str
     groups: list[list[Argument]] = field(default_factory=list)
     results: Sequence[Type] = ()
     attributes: dict[str, Attribute] = field(default_factory=dict)
     discardable: set[str] = field(default_factory=set)
-    regions: list[object] = field(default_factory=list)
-    successors: list[object] = field(default_factory=list)
+    regions: list[Region] = field(default_factory=list)
+    successors: list[Block] = field(default_factory=list)
     finish: Callable[[Op], None] | None = None
     """Adds what the custom form leaves out, once the op is in our IR."""
 
@@ -47,52 +41,14 @@ class Draft:
         self.attributes["operandSegmentSizes"] = tuple(map(len, self.groups))
 
 
-def module_of(ops: list[Op], file: str) -> Op:
-    """The module that a file's top-level ops stand for."""
-    if len(ops) == 1 and ops[0].name == "builtin.module":
-        return ops[0]
-    return Op("builtin.module", regions=((Block((), ops),),), location=Location(file))
-
-
 class OpSyntax(AttributeSyntax, ABC):
-    """Leaves scopes, blocks and the ops inside a region to a host parser."""
-
-    _next_look = _CHARACTERS_PER_LOOK
+    """All that a custom form may use. The scopes of values and blocks are left to a parser."""
 
     @abstractmethod
-    def region(self, arguments: Sequence[Argument] | None = None) -> object: ...
+    def region(self, arguments: Sequence[Argument] | None = None) -> Region: ...
 
     @abstractmethod
-    def empty_region(self) -> object: ...
-
-    @abstractmethod
-    def successor(self) -> object: ...
-
-    def top_level(self, op: Callable[[], T]) -> Iterator[T]:
-        """The ops of the whole text, each read by `op`."""
-        while self.position < len(self.text):
-            if self.sees(("#", "!")):
-                self.define_alias()
-            elif self.sees("{-#"):
-                self.bracketed_text()
-            else:
-                yield op()
-
-    def result_names(self) -> list[re.Match[str]]:
-        """The `%a, %b:2 =` that may begin an op, as matches of `RESULT`."""
-        if self.position > self._next_look:
-            self._next_look = self.position + _CHARACTERS_PER_LOOK
-            check_memory()
-        if not self.sees("%"):
-            return []
-        results = self.separated(self._result_name)
-        self.expect("=")
-        return results
-
-    def _result_name(self) -> re.Match[str]:
-        if not (found := self.match(RESULT)):
-            raise self.invalid("expected a name for the result")
-        return found
+    def successor(self) -> Block: ...
 
     def use(self) -> Use:
         position = self.position
@@ -171,8 +127,11 @@ class OpSyntax(AttributeSyntax, ABC):
             op.successors = self.listed("[]", self.successor)
         if self.sees("<"):
             op.attributes.update(self.cached(_PROPERTIES, self._properties))
-        if self.sees("("):
-            op.regions = self.listed("()", self.region)
+        if self.accept("(") and not self.accept(")"):
+            # `listed` would take two more frames of the stack for each level of nesting.
+            while not op.regions or self.accept(","):
+                op.regions.append(self.region())
+            self.expect(")")
         self.attributes(op)
         self.expect(":")
         signature = self.cached(_SIGNATURE, self.function_type)

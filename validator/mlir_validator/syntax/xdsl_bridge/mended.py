@@ -1,9 +1,13 @@
-"""xDSL's parser, with its affine expressions, constants, labels, scopes and errors mended."""
+"""xDSL's parser, with its affine expressions, constants, labels, scopes and errors mended.
+
+No other module uses xDSL's private members, which any release may change.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any, cast
 
 from xdsl.context import Context
@@ -15,7 +19,7 @@ from xdsl.dialects.builtin import (
     IndexType,
     RankedStructure,
 )
-from xdsl.ir import Attribute, Dialect, Region, SSAValue, affine
+from xdsl.ir import Attribute, Dialect, Operation, Region, SSAValue, affine
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Span
@@ -27,7 +31,7 @@ from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar.affine import InlineMap, map_or_set
 from mlir_validator.syntax.grammar.attributes import AttributeSyntax
 from mlir_validator.syntax.grammar.operations import Use
-from mlir_validator.syntax.xdsl_host.printing import printed
+from mlir_validator.syntax.xdsl_bridge.printing import syntax_of
 from mlir_validator.system.failures import is_our_fault
 
 _KINDS = {
@@ -40,7 +44,7 @@ _KINDS = {
 
 
 def _whole_arith() -> Dialect:
-    from mlir_validator.syntax.xdsl_host.missing_ops import ARITH
+    from mlir_validator.syntax.dialects.arith_for_xdsl import ARITH
 
     return ARITH
 
@@ -98,11 +102,88 @@ class _Label(Span[str]):
 
 
 class MendedParser(Parser):
-    def __init__(self, context: Context, text: str, locate: Callable[[int], Location]) -> None:
-        super().__init__(context, text)
+    """Reads the text of `scanner`, which reads the parts that xDSL gets wrong."""
+
+    def __init__(self, context: Context, scanner: AttributeSyntax) -> None:
+        super().__init__(context, scanner.text)
         self.ssa_values = _Scope()
-        self._scanner = AttributeSyntax(text, locate)
+        self._scanner = scanner
         self._resource_keys: dict[tuple[str, str], str] = {}
+        self._xdsl_types: dict[ir.Type, Attribute] = {}
+        self._our_types: dict[int, tuple[Attribute, ir.Type]] = {}
+
+    def resume(self, position: int) -> None:
+        self._resume_from(position)
+
+    def op_class(self, name: str) -> type[Operation]:
+        return super()._get_op_by_name(name)
+
+    def parse_after_name(self, kind: type[Operation], is_generic: bool) -> Operation:
+        self._parser_state.dialect_stack.append(kind.dialect_name())
+        op = self._parse_generic_operation(kind) if is_generic else kind.parse(self)
+        self._parser_state.dialect_stack.pop()
+        return op
+
+    def own_form(self, name: str) -> Callable[[Parser], Operation] | None:
+        """What is to read the custom form of an op in place of its class."""
+        return None
+
+    def _get_op_by_name(self, name: str) -> type[Operation]:
+        kind = self.op_class(name)
+        if self._current_token.text == "(" or not (parse := self.own_form(name)):
+            return kind
+        return cast(type[Operation], SimpleNamespace(parse=parse, dialect_name=kind.dialect_name))
+
+    def defined_value(self, operand: UnresolvedOperand) -> SSAValue:
+        """For an op that reads an operand without its type."""
+        values: Sequence[SSAValue] = self.ssa_values.get(operand.operand_name, ())
+        if operand.index >= len(values):
+            self.raise_error("this value is used before it is defined", operand.span)
+        return values[operand.index]
+
+    def _parse_optional_operand_without_type(self) -> SSAValue | None:
+        operand = self.parse_optional_unresolved_operand()
+        return self.defined_value(operand) if operand else None
+
+    def _parse_extended_type_or_attribute(self, name: str, is_type: bool) -> Attribute:  # type: ignore[override]
+        """xDSL gets to read an alias that the scanner knows only if one of its ops uses it."""
+        key = ("!" if is_type else "#") + name
+        alias = self._scanner.aliases.get(key)
+        if alias and key not in self.attribute_aliases:
+            position = self.pos
+            self.resume(alias.start)
+            self.attribute_aliases[key] = self.parse_attribute()
+            self.resume(position)
+        return super()._parse_extended_type_or_attribute(name, is_type)  # type: ignore[call-overload,no-any-return]
+
+    def _parse_alias_def(self) -> None:
+        start = self.pos
+        super()._parse_alias_def()  # type: ignore[no-untyped-call]
+        self._scanner.position = start
+        # If only xDSL can read it, that matters only where one of our forms uses it.
+        with suppress(LocatedError):
+            self._scanner.define_alias()
+
+    def attribute_of(self, text: str, where: Location | None = None) -> Attribute:
+        """The type or attribute that `text` spells."""
+
+        def locate(_: int) -> Location:
+            return where or self._scanner.locate(self.pos)
+
+        with located_errors(locate, lambda: 0):
+            return MendedParser(self.ctx, AttributeSyntax(text, locate)).parse_attribute()
+
+    def xdsl_type(self, type: ir.Type, where: Location | None = None) -> Attribute:
+        found = self._xdsl_types.get(type)
+        if found is None:
+            found = self._xdsl_types[type] = self.attribute_of(str(type), where)
+            self._our_types[id(found)] = found, type
+        return found
+
+    def our_type(self, type: Attribute) -> ir.Type:
+        if id(type) not in self._our_types:
+            self._our_types[id(type)] = type, self.syntax_of(type).type()
+        return self._our_types[id(type)][1]
 
     def parse_optional_region(
         self, arguments: Sequence[Parser.Argument] | None = None
@@ -127,7 +208,7 @@ class MendedParser(Parser):
         if not self._scanner.sees("<"):
             self.raise_error("expected '<'")
         has_hex = "0x" in self._scanner.bracketed_text()
-        self._resume_from(self._scanner.position)
+        self.resume(self._scanner.position)
         whole = type or (self.parse_punctuation(":") and self._parse_dense_literal_type())
         count, size = math.prod(whole.get_shape()), whole.element_type.compile_time_size
         if count * size > limits.EXPANDED_BYTES:
@@ -141,7 +222,7 @@ class MendedParser(Parser):
                 return DenseIntOrFPElementsAttr(whole, BytesAttr(data))
             if found.type.element == ir.IntegerType(1):
                 return DenseIntOrFPElementsAttr.from_list(cast(Any, whole), found.values)
-        self._resume_from(start)
+        self.resume(start)
         return super().parse_dense_int_or_fp_elements_attr(type)
 
     def _parse_dialect_resource_handle(
@@ -157,11 +238,10 @@ class MendedParser(Parser):
         """They hold such things as a crash reproducer's pipeline, and no part of the program."""
         self._scanner.position = self.pos
         self._scanner.bracketed_text()
-        self._resume_from(self._scanner.position)
+        self.resume(self._scanner.position)
 
     def syntax_of(self, attribute: Attribute) -> AttributeSyntax:
-        """Our syntax, about to read what xDSL prints for `attribute`."""
-        return AttributeSyntax(printed(attribute), lambda _: self._scanner.locate(self.pos))
+        return syntax_of(attribute, lambda _: self._scanner.locate(self.pos))
 
     def unresolved(self, use: Use) -> UnresolvedOperand:
         name, _, index = use[0].partition("#")
@@ -171,7 +251,7 @@ class MendedParser(Parser):
     def _map_or_set(self) -> ir.AffineMap | ir.AffineSet:
         self._scanner.position = self.pos
         found = map_or_set(self._scanner)
-        self._resume_from(self._scanner.position)
+        self.resume(self._scanner.position)
         return found
 
     def parse_affine_map(self) -> affine.AffineMap:
@@ -192,7 +272,7 @@ class MendedParser(Parser):
         self._scanner.position = self.pos
         inline = InlineMap(self._scanner)
         inline.subscripts()
-        self._resume_from(self._scanner.position)
+        self.resume(self._scanner.position)
         operands = [self.resolve_operand(self.unresolved(u), IndexType()) for u in inline.operands]
         return xdsl_map(inline.map), operands
 

@@ -9,7 +9,8 @@ from mlir_validator.syntax.plugins import plugin_dialects
 from mlir_validator.syntax.source import Source
 from mlir_validator.syntax.texts import Text
 from mlir_validator.syntax.tools import normalisers
-from mlir_validator.syntax.xdsl_host.mended import context_with, located_errors
+from mlir_validator.syntax.xdsl_bridge.forms import ModuleParser
+from mlir_validator.syntax.xdsl_bridge.mended import context_with, located_errors
 from mlir_validator.system.processes import run_process
 
 
@@ -30,10 +31,8 @@ def parse_module(text: Text) -> tuple[Context, ModuleOp]:
 
 
 def _parsed(source: Source) -> tuple[Context, ModuleOp]:
-    from mlir_validator.syntax.xdsl_host.linalg import LinalgParser
-
     context = context_with(plugin_dialects(source.prefixes()))
     with located_errors(source.location, lambda: 0):
-        parser = LinalgParser(context, source)
+        parser = ModuleParser(context, source)
     with located_errors(source.location, lambda: parser.pos):
         return context, parser.parse_module()

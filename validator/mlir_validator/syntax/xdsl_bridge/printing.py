@@ -1,10 +1,14 @@
 """xDSL's printer, with what it loses put back."""
 
+from collections.abc import Callable
 from io import StringIO
 
 from xdsl.dialects.builtin import AnyFloat, Builtin, DenseIntOrFPElementsAttr, ModuleOp
 from xdsl.ir import Attribute
 from xdsl.printer import Printer
+
+from mlir_encodings.errors import Location
+from mlir_validator.syntax.grammar.attributes import AttributeSyntax
 
 
 class _MendedPrinter(Printer):
@@ -24,10 +28,11 @@ def _mixes_zeros(constant: DenseIntOrFPElementsAttr) -> bool:
     return data != data[:size] * (len(data) // size) and constant.is_splat()
 
 
-def printed(attribute: Attribute) -> str:
+def syntax_of(attribute: Attribute, locate: Callable[[int], Location]) -> AttributeSyntax:
+    """Our syntax, about to read what xDSL prints for `attribute`."""
     stream = StringIO()
     _MendedPrinter(stream).print_attribute(attribute)
-    return stream.getvalue()
+    return AttributeSyntax(stream.getvalue(), locate)
 
 
 def print_module(module: ModuleOp) -> str:

@@ -1,4 +1,4 @@
-"""Chooses how each text is read, and keeps one bad text from spoiling the others."""
+"""Chooses how each text is read: by the first normaliser that knows its syntax, else by us."""
 
 import gc
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import traits_of
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.normaliser import Printed, Refusal, normalise
-from mlir_validator.syntax.plugins import plugin_dialects
+from mlir_validator.syntax.plugins import UPSTREAM, plugin_dialects
 from mlir_validator.syntax.printed import read_printed
 from mlir_validator.syntax.reduction_kinds import renumber
 from mlir_validator.syntax.source import Source
@@ -30,7 +31,8 @@ class _Reading:
             if not self._source.content.strip():
                 raise InvalidInput("the text holds no operations", Location(text.name))
             self._maps = WrittenMaps(self._source)
-            self.dialects = plugin_dialects(self._source.prefixes())
+            self._prefixes = self._source.prefixes()
+            self.dialects = plugin_dialects(self._prefixes)
 
     @contextmanager
     def _recording_errors(self) -> Iterator[None]:
@@ -55,6 +57,10 @@ class _Reading:
                 upgrade(module, self._source.content)
                 renumber(module, tool)
                 self._maps.restore(module, printed[1].text if printed[1:] else None)
+                if self._has_plugin_ops(module):
+                    from mlir_validator.syntax.checks import check
+
+                    check(module)
                 self.outcome = module
         elif isinstance(refusal := answers[0], Refusal):
             error = InvalidInput(
@@ -66,9 +72,14 @@ class _Reading:
                 # The tool that got furthest is the one that knows this text's syntax.
                 self._refusal = error
 
+    def _has_plugin_ops(self, module: Op) -> bool:
+        """A normaliser knows nothing of their traits, and so has not checked them."""
+        names = () if self._prefixes <= UPSTREAM else {op.name for op in module.walk()}
+        return any(traits_of(name) for name in names if name.partition(".")[0] not in UPSTREAM)
+
     def result(self) -> Op | LocatedError:
         if self.outcome is None:
-            from mlir_validator.syntax.xdsl_host.custom import read_directly
+            from mlir_validator.syntax.custom import read_directly
 
             with self._recording_errors():
                 self.outcome = read_directly(self._source, self.dialects)

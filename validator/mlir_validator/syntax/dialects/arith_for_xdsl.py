@@ -1,6 +1,6 @@
-"""Ops of upstream dialects that xDSL lacks."""
+"""xDSL's arith dialect, with the op that it lacks."""
 
-from xdsl.dialects.arith import Arith
+from xdsl.dialects.arith import Arith, ArithConstantMaterializationInterface
 from xdsl.ir import Dialect
 from xdsl.irdl import IRDLOperation, irdl_op_definition, operand_def, result_def, traits_def
 from xdsl.traits import Pure
@@ -18,5 +18,8 @@ class IndexCastUIOp(IRDLOperation):
 
 
 ARITH = Dialect(
-    Arith.name, [*Arith.operations, IndexCastUIOp], [*Arith.attributes], [*Arith._interfaces]
+    Arith.name,
+    [*Arith.operations, IndexCastUIOp],
+    [*Arith.attributes],
+    [ArithConstantMaterializationInterface()],
 )
