@@ -1,4 +1,4 @@
-// verdict: unknown
+// verdict: unsupported
 func.func private @abort() attributes {passthrough = ["noreturn"]}
 func.func @f() -> i32 {
   %i1 = arith.constant 1 : i32

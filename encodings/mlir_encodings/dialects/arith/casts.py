@@ -1,11 +1,15 @@
 """Conversions between widths, and between integers and floats."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result, may_contract
 from mlir_encodings.dialects.arith.integers import overflow_flags, reading
 from mlir_encodings.dialects.shared.nans import bits_of
 from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.ir.run_order import RunOrder
+from mlir_encodings.ir.symbols import symbol_table
+from mlir_encodings.ir.traits import Call
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
@@ -60,13 +64,23 @@ def float_to_integer(m: Machine, op: Op, a: Scalar) -> Scalar:
 
 
 @lru_cache(maxsize=8)
-def _contracts(module: Op, name: str) -> bool:
-    return any(op.name == name and may_contract(op) for op in module.walk())
+def _has_an_extension(module: Op) -> bool:
+    return any(op.name == "arith.extf" and may_contract(op) for op in module.walk())
+
+
+@lru_cache(maxsize=8)
+def _after_a_truncation(module: Op, entry: Op) -> Collection[Op]:
+    """The ops that may be given what a contracting `truncf` made, in one call of `entry`."""
+    ops = [op for function in symbol_table(module).reachable(entry) for op in function.walk()]
+    truncations = [op for op in ops if op.name == "arith.truncf" and may_contract(op)]
+    if truncations and any(op.has(Call) for op in ops):
+        return set(ops)
+    return RunOrder(entry).after(truncations)
 
 
 @encodes_elementwise("arith.extf", attributes=FASTMATH)
 def extf(m: Machine, op: Op, a: Scalar) -> Scalar:
-    fuses = may_contract(op) and _contracts(m.module, "arith.truncf")
+    fuses = may_contract(op) and any(op in _after_a_truncation(m.module, x) for x in m.calls[:1])
     return float_result(m, op, floats.fconvert(a.value, _result_format(op)), a, fuses=fuses)
 
 
@@ -106,7 +120,7 @@ def truncf(m: Machine, op: Op, a: Scalar) -> Scalar:
     fuses = any(each.name == "arith.extf" and may_contract(each) for each in readers)
     if m.is_source and m.inputs.concrete:
         # Inlining or forwarding a store may bring the two together, so no witness may rest on it.
-        fuses = may_contract(op) and _contracts(m.module, "arith.extf")
+        fuses = may_contract(op) and _has_an_extension(m.module)
     return float_result(m, op, _rounded(op, a.value, _result_format(op), mode), a, fuses=fuses)
 
 
