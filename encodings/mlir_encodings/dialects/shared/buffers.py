@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import product
 
-from mlir_encodings.dialects.shared.layouts import laid_out
+from mlir_encodings.dialects.shared.layouts import ADDRESSES, laid_out
 from mlir_encodings.dialects.shared.pointers import same_allocation
 from mlir_encodings.ir import Type
 from mlir_encodings.machine import Machine
@@ -12,7 +12,6 @@ from mlir_encodings.terms import FALSE, TRUE, Term, boolean
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Tensor
 from mlir_encodings.values.typing_rules import scalar_type, shape_of, with_lanes_as_axes
 from mlir_encodings.values.windows import Index, row_major_strides, same_index
-from mlir_ktdp.encodings.banks import ADDRESSES
 
 
 def require_sizes(m: Machine, shape: Sequence[Term]) -> None:

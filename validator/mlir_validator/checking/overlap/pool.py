@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING
-from mlir_encodings.dialects.shared.layouts import bytes_of, distance, spacing
+from mlir_encodings.dialects.shared.layouts import ADDRESSES, bytes_of, distance, spacing
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
 from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import InputElement
@@ -14,7 +14,6 @@ from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, integer, total
 from mlir_encodings.values import Buffer, MemRef, Origin, Scalar, Tensor
 from mlir_encodings.values.windows import Index, Window, same_index
-from mlir_ktdp.encodings.banks import ADDRESSES
 
 
 def pool_name(cell: ScalarType) -> str:
