@@ -86,11 +86,20 @@ def declare(*names: str, traits: Traits, attributes: Collection[str] | None = ()
     if attributes is not None and FunctionLike in traits:
         attributes = {*attributes, *_OF_A_FUNCTION}
 
-    @encodes(*names, attributes=attributes, traits=traits)
-    def out_of_place(machine: object, op: Op, *operands: Data) -> None:
-        if op.has(Terminator):
-            raise op.invalid("must end its block")
-        raise op.unsupported("inside a function")
+    encodes(*names, attributes=attributes, traits=traits)(_cannot_run)
+
+
+def _cannot_run(machine: object, op: Op, *operands: Data) -> None:
+    if op.has(Terminator):
+        raise op.invalid("must end its block")
+    raise op.unsupported("inside a function")
+
+
+def has_meaning(op: Op) -> bool:
+    """Whether its encoding or its traits say all that it does."""
+    if (encoding := encoding_of(op.name)) is None:
+        return False
+    return encoding.function is not _cannot_run or op.has(Terminator) or op.has(FunctionLike)
 
 
 def opaque_types(*prefixes: str) -> None:

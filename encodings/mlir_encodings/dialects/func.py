@@ -44,7 +44,7 @@ def _declaration(m: Machine, own: Op) -> Op:
 def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
     callee = symbol_table(m.module).callee(op, m.calls[-1])
     if callee is None:
-        raise op.invalid(f"calls {next(references(op))}, which is not a function")
+        raise op.invalid(f"calls {references(op)[0]}, which is not a function")
     vouch_for(m, op, "arg_attrs", arguments)
     results = _results(m, op, callee, passed(m, op, "arg_attrs", arguments))
     return passed(m, op, "res_attrs", results)

@@ -13,6 +13,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mlir_encodings.ir.affine import AffineMap, AffineSet
@@ -93,3 +94,14 @@ Attribute = (
     | StridedLayout
     | Type
 )
+
+
+def nested(attributes: Iterable[object]) -> Iterator[object]:
+    """Those of `attributes` that are no array or dictionary, and all such inside the others."""
+    for attribute in attributes:
+        if isinstance(attribute, tuple):
+            yield from nested(attribute)
+        elif isinstance(attribute, Dictionary):
+            yield from nested(attribute.entries)
+        else:
+            yield attribute

@@ -64,8 +64,9 @@ class Op:
         while pending:
             op = pending.pop()
             yield op
-            nested = [inner for region in op.regions for block in region for inner in block.ops]
-            pending.extend(reversed(nested))
+            if op.regions:
+                inner = [each for region in op.regions for block in region for each in block.ops]
+                pending.extend(reversed(inner))
 
     def invalid(self, problem: str) -> InvalidInput:
         return InvalidInput(f"'{self.name}' {problem}", self.location)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlir_encodings.ir import Dictionary, Op, SymbolRef
+from mlir_encodings.ir import Op, SymbolRef
+from mlir_encodings.ir.attributes import nested
 from mlir_encodings.ir.traits import Call, FunctionLike, Module
 
 _VISIBILITIES = {"private": 0, "nested": 1, "public": 2}
@@ -41,15 +42,9 @@ def is_less_visible(op: Op, other: Op) -> bool:
     return ranks[0] < ranks[1]
 
 
-def references(op: Op) -> Iterator[SymbolRef]:
+def references(op: Op) -> list[SymbolRef]:
     """The symbols that its attributes name."""
-    pending: list[object] = list(op.attributes.values())
-    while pending:
-        attribute = pending.pop()
-        if isinstance(attribute, SymbolRef):
-            yield attribute
-        elif isinstance(attribute, tuple | Dictionary):
-            pending += attribute.entries if isinstance(attribute, Dictionary) else attribute
+    return [each for each in nested(op.attributes.values()) if isinstance(each, SymbolRef)]
 
 
 def definitions(module: Op, prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Op]]:
@@ -67,6 +62,7 @@ class SymbolTable:
         self._parents: dict[Op, Op] = {}
         self._members: dict[tuple[Op, str], Op] = {}
         self._bodies: dict[str, list[Op]] = {}
+        self._references: dict[Op, list[tuple[Op, SymbolRef]]] = {}
         self.paths = {op: path for path, op in definitions(module)}
         self.declarations: dict[tuple[str, ...], Op] = {}
         """The functions without a body, by path, and by the name that a linker sees."""
@@ -116,12 +112,18 @@ class SymbolTable:
         found = trait and self.resolve(call.attribute(trait.callee, SymbolRef), user)
         return found if found and found.has(FunctionLike) else None
 
+    def references_in(self, user: Op) -> list[tuple[Op, SymbolRef]]:
+        """Each op in `user` that names a symbol, with that name."""
+        if user not in self._references:
+            ops = (op for op in user.walk() if op.attributes)
+            self._references[user] = [(op, each) for op in ops for each in references(op)]
+        return self._references[user]
+
     def uses(self, user: Op) -> Iterator[tuple[Op, Op]]:
-        """Each op in `user` that names a symbol, with what that resolves to."""
-        for op in user.walk():
-            for reference in references(op):
-                if named := self.resolve(reference, user):
-                    yield op, named
+        """As `references_in`, with what each name resolves to."""
+        for op, reference in self.references_in(user):
+            if named := self.resolve(reference, user):
+                yield op, named
 
     def reachable(self, function: Op) -> list[Op]:
         """`function` and every function that it may call, directly or not."""

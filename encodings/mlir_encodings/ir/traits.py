@@ -66,6 +66,10 @@ class CallsOut(Trait):
     """It hands its operands to code that is not in the module."""
 
 
+class Uninterpreted(CallsOut):
+    """It stands for code that both programs have."""
+
+
 class Asserts(Trait):
     """It stops the program with its `msg`, unless its operand holds."""
 
@@ -182,12 +186,13 @@ def load_dialect(dialect: str) -> None:
 
 def set_traits(name: str, traits: Traits) -> None:
     _TRAITS[name] = tuple(each() if isinstance(each, type) else each for each in traits)
+    traits_of.cache_clear()
 
 
+@cache
 def traits_of(name: str) -> tuple[Trait, ...]:
     """An op that no dialect has registered has none."""
-    found = _TRAITS.get(name)
-    if found is None:
-        load_dialect(dialect := name.partition(".")[0])
-        return _TRAITS.get(name, _TRAITS.get(f"{dialect}.*", ()))
-    return found
+    dialect = name.partition(".")[0]
+    if name not in _TRAITS:
+        load_dialect(dialect)
+    return _TRAITS.get(name, _TRAITS.get(f"{dialect}.*", ()))

@@ -31,6 +31,16 @@ class IntegerType:
 
 
 @dataclass(frozen=True, slots=True)
+class TokenType(IntegerType):
+    """Stands for a type without a model, whose values are only passed on."""
+
+    text: str = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
 class FloatType:
     """An IEEE 754 binary format. `precision` counts the hidden bit."""
 

@@ -28,18 +28,19 @@ def test_a_check_that_passes_the_cap_is_unknown(tmp_path):
 
 
 def test_the_next_function_is_still_checked(monkeypatch):
-    from mlir_validator.pipelines import validation
 
-    real = validation.problem_of
+    from mlir_validator.pipelines import functions
 
-    def greedy(source, *others):
+    real = functions.problem_of
+
+    def greedy(pair, *others):
         hoard = []
-        while source.op.attributes["sym_name"] == "f":
+        while pair.source.op.attributes["sym_name"] == "f":
             hoard.append(b"x" * (40 << 20))
             time.sleep(0.02)
-        return real(source, *others)
+        return real(pair, *others)
 
-    monkeypatch.setattr(validation, "problem_of", greedy)
+    monkeypatch.setattr(functions, "problem_of", greedy)
     source, target = (PLAIN + text.replace("@f", "@g") for text in (PLAIN, FLAGGED))
     before = resource.getrlimit(resource.RLIMIT_DATA), sys.getrecursionlimit()
     first, second = validate(source, target, memory_limit=200).functions
@@ -71,7 +72,7 @@ def test_one_huge_allocation_is_refused():
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.system.memory import memory_cap
-from mlir_validator.pipelines.validation import guarded
+from mlir_validator.pipelines.functions import guarded
 with memory_cap(100):
     print(guarded("f", lambda: bytes(2 << 30), Solver(Deadline.after(60))).reason)
 """

@@ -27,7 +27,7 @@ class _Abandoned(BaseException):
 def run_isolated(check: Callable[[], T], solver: Solver) -> T:
     """`check()`, in a thread of its own, while this one minds Ctrl-C, the clock and the memory."""
     outcome: list[T | BaseException] = []
-    done = threading.Event()
+    done, deadline = threading.Event(), solver.deadline
 
     def work() -> None:
         try:
@@ -47,7 +47,7 @@ def run_isolated(check: Callable[[], T], solver: Solver) -> T:
     with refusing_huge_allocations(stack):
         try:
             _start(thread, stack)
-            while not done.wait(_POLL_SECONDS) and solver.deadline.remaining > 0:
+            while not done.wait(_POLL_SECONDS) and deadline.remaining > 0:
                 check_memory()
         finally:
             if thread.is_alive() and not done.is_set():

@@ -21,8 +21,8 @@ from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.explaining import counterexample_of
 from mlir_validator.explaining.witness_data import damaged, part_of_witness, witness_from_json
+from mlir_validator.pipelines.functions import guarded, problem_of, sealed_pair
 from mlir_validator.pipelines.steps import read_steps
-from mlir_validator.pipelines.validation import guarded, problem_of
 from mlir_validator.syntax import Text, limits
 from mlir_validator.system.failures import failed
 from mlir_validator.system.files import write_atomically
@@ -186,7 +186,8 @@ class WitnessFile:
         solver, used = Solver(Deadline.after(timeout)), list[T]()
 
         def check() -> FunctionReport:
-            problem = problem_of(*(sides[::-1] if self.reverse else sides), self.options, solver)
+            pair = sealed_pair(*(sides[::-1] if self.reverse else sides))
+            problem = problem_of(pair, self.options, solver)
             problem, witness = witness_from_json(self.witness, self.name, problem)
             try:
                 replayed, reason = confirm(problem, witness, solver), _NO_FAILURE

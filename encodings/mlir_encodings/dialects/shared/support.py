@@ -22,7 +22,7 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.ir.symbols import is_declaration, members, name_of
 from mlir_encodings.ir.traits import Call, FunctionLike, Global, Module
-from mlir_encodings.registry import encoding_of, is_declared_type
+from mlir_encodings.registry import encoding_of, has_meaning, is_declared_type
 from mlir_encodings.values.typing_rules import with_lanes_as_axes
 
 _ON_MEMREFS_OF_VECTORS = frozenset(
@@ -51,7 +51,7 @@ _OF_LLVM_INSTRUCTIONS = ("fastmathFlags", "isDisjoint", "isExact", "nonNeg", "ov
 """Lowering copies an op's other attributes, so these take effect though the op defines none."""
 
 
-def _unsupported_part(type: Type) -> str | None:
+def unsupported_part(type: Type) -> str | None:
     if isinstance(type, OpaqueType):
         return None if is_declared_type(type.text) else type.text
     if isinstance(type, FunctionType):
@@ -70,17 +70,18 @@ def _unsupported_part(type: Type) -> str | None:
 def check_supported(ops: Iterable[Op]) -> None:
     """Raise `Unsupported` for the first op, attribute or type of `ops` that is not modelled."""
     for op in ops:
-        _check_op(op)
-        arguments = [
-            value for region in op.regions for block in region for value in block.arguments
-        ]
-        for value in (*op.results, *arguments, *op.operands):
-            type = (
-                with_lanes_as_axes(value.type) if op.name in _ON_MEMREFS_OF_VECTORS else value.type
-            )
-            if (part := _unsupported_part(type)) is not None:
-                message = f"the type {value.type} of {value.name} is not supported"
-                raise Unsupported(message, op.location, part)
+        if fault := unsupported_op(op) or unsupported_type(op):
+            raise fault
+
+
+def unsupported_type(op: Op) -> Unsupported | None:
+    arguments = [value for region in op.regions for block in region for value in block.arguments]
+    for value in (*op.results, *arguments, *op.operands):
+        type = with_lanes_as_axes(value.type) if op.name in _ON_MEMREFS_OF_VECTORS else value.type
+        if (part := unsupported_part(type)) is not None:
+            message = f"the type {value.type} of {value.name} is not supported"
+            return Unsupported(message, op.location, part)
+    return None
 
 
 @lru_cache(maxsize=4)
@@ -131,14 +132,13 @@ def check_promises(source: Iterable[Op], target: Iterable[Op]) -> None:
             raise op.unsupported(f"with the attribute '{name}', which the source lacks,")
 
 
-def _check_op(op: Op) -> None:
+def unsupported_op(op: Op) -> Unsupported | None:
     encoding = encoding_of(op.name)
-    if encoding is None:
-        raise Unsupported(f"the op '{op.name}' is not supported", op.location, op.name)
-    if encoding.attributes is None:
-        return
-    for name in op.attributes:
+    if encoding is None or not has_meaning(op):
+        return Unsupported(f"the op '{op.name}' is not supported", op.location, op.name)
+    for name in op.attributes if encoding.attributes is not None else ():
         # MLIR requires a dialect prefix on nothing, but an op's own attributes never have one.
         is_own = name not in op.discardable and "." not in name
-        if name not in encoding.attributes and (is_own or name in _OF_LLVM_INSTRUCTIONS):
-            raise op.unsupported(f"with the attribute '{name}'")
+        if name not in (encoding.attributes or ()) and (is_own or name in _OF_LLVM_INSTRUCTIONS):
+            return op.unsupported(f"with the attribute '{name}'")
+    return None

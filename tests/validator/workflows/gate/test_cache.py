@@ -112,6 +112,6 @@ def test_a_verdict_that_the_machine_had_a_say_in_is_not_kept(error, gate, monkey
         raise error
 
     with monkeypatch.context() as patched:
-        patched.setattr("mlir_validator.pipelines.validation.problem_of", fail)
+        patched.setattr("mlir_validator.pipelines.functions.problem_of", fail)
         assert gate() == [("unknown", False)] * 2
     assert gate() == [FRESH, FRESH]

@@ -26,7 +26,6 @@ from mlir_encodings.ir.symbols import (
     is_private,
     members,
     name_of,
-    references,
     symbol_table,
 )
 from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Module
@@ -141,8 +140,7 @@ def _used(module: Op) -> set[Op | None]:
     return {
         table.named(reference, user)
         for user in table.symbol_users()
-        for op in user.walk()
-        for reference in references(op)
+        for _, reference in table.references_in(user)
     }
 
 

@@ -5,10 +5,9 @@ Baselines hold `fault_of`'s digests, so a change to them makes every known bug a
 
 import hashlib
 import re
-from collections.abc import Iterator
 
-from mlir_encodings.ir import Block, Dictionary, Op, SymbolRef, Value
-from mlir_encodings.ir.symbols import definitions, is_private, name_of
+from mlir_encodings.ir import Block, Op, SymbolRef, Value
+from mlir_encodings.ir.symbols import definitions, is_private, name_of, references
 
 _FLOATS_FREELY = re.compile(r"arith\.(?!.*(div|rem))\w+")
 """These have no effect and no UB, so it does not matter where they stand, or how often."""
@@ -35,21 +34,13 @@ def _symbol(name: str, module: Op) -> list[str]:
     parts = parts or [module]
     private: dict[str, int] = {}
     for part in parts:  # It grows.
-        for used in (each for op in part.walk() for each in _names(tuple(op.attributes.values()))):
+        for used in (each.path[-1] for op in part.walk() for each in references(op)):
             for op in (op for path, op in symbols if path[-1] == used and op not in parts):
                 parts.append(op)
                 is_declaration = bool(op.regions) and not any(op.regions)
                 if is_private(op) and not is_declaration:
                     private.setdefault(name_of(op), len(private))
     return [_Outline(loose=True, private=private).of(part) for part in parts]
-
-
-def _names(attribute: object) -> Iterator[str]:
-    if isinstance(attribute, SymbolRef):
-        yield attribute.path[-1]
-    elif isinstance(attribute, tuple | Dictionary):
-        for part in attribute.entries if isinstance(attribute, Dictionary) else attribute:
-            yield from _names(part)
 
 
 class _Outline:

@@ -9,7 +9,7 @@ from functools import cached_property
 from mlir_encodings.dialects.shared.global_buffers import global_names, state_globals
 from mlir_encodings.errors import InvalidInput
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
-from mlir_encodings.ir.symbols import has_body, name_of, references, symbol_table
+from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
 from mlir_encodings.machine import Machine, Semantics
 from mlir_encodings.machine.storage import Storage
 
@@ -44,8 +44,7 @@ class Function:
         named = [
             table.named(reference, user)
             for user in table.reachable(self.op)
-            for op in user.walk()
-            for reference in references(op)
+            for _, reference in table.references_in(user)
         ]
         return [
             op
@@ -83,6 +82,15 @@ def fits_signature(source: FunctionType, target: FunctionType) -> bool:
     return all(len(a) == len(b) and all(map(_compatible, a, b)) for a, b in sides)
 
 
+def require_fitting_signatures(source: Function, target: Function) -> None:
+    if not fits_signature(source.type, target.type):
+        raise InvalidInput(
+            f"the signatures of @{name_of(source.op)} differ: the source's "
+            f"({source.op.location}) is {source.type}, and the target's is {target.type}",
+            target.op.location,
+        )
+
+
 @dataclass(frozen=True)
 class Problem:
     """Two functions with fitting signatures, and what their callers may do."""
@@ -98,15 +106,6 @@ class Problem:
     """Memref arguments that are the very same as an earlier one."""
     storage: Callable[[Machine], Storage] = Storage
     """By default, no two buffers overlap."""
-
-    def __post_init__(self) -> None:
-        source, target = self.source.type, self.target.type
-        if not fits_signature(source, target):
-            raise InvalidInput(
-                f"the signatures of @{name_of(self.source.op)} differ: the source's "
-                f"({self.source.op.location}) is {source}, and the target's is {target}",
-                self.target.op.location,
-            )
 
     @cached_property
     def parameters(self) -> list[Parameter]:

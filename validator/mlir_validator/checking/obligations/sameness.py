@@ -1,11 +1,12 @@
 """Whether two functions are the same program, whatever their names and lines."""
 
 from collections.abc import Hashable, Iterator
+from itertools import zip_longest
 
 from mlir_encodings.dialects.shared.buffer_uses import Uses
 from mlir_encodings.dialects.shared.global_buffers import global_uses
-from mlir_encodings.ir import Block, Dictionary, Op, Value
-from mlir_encodings.ir.attributes import TypedInteger
+from mlir_encodings.ir import Block, Op, Value
+from mlir_encodings.ir.attributes import TypedInteger, nested
 from mlir_encodings.ir.traits import FunctionLike, Global
 from mlir_encodings.registry import encoding_of
 from mlir_validator.checking.obligations.problem import Function
@@ -13,22 +14,18 @@ from mlir_validator.checking.obligations.problem import Function
 
 def integer_types(op: Op) -> list[object]:
     """The types of the integers among its attributes."""
-
-    def types(attribute: object) -> Iterator[object]:
-        if isinstance(attribute, tuple | Dictionary):
-            for part in attribute.entries if isinstance(attribute, Dictionary) else attribute:
-                yield from types(part)
-        elif isinstance(attribute, int):
-            yield attribute.type if isinstance(attribute, TypedInteger) else type(attribute)
-
-    return list(types(tuple(op.attributes[name] for name in sorted(op.attributes))))
+    found: list[object] = []
+    for attribute in nested(op.attributes[name] for name in sorted(op.attributes)):
+        if isinstance(attribute, int):
+            found.append(attribute.type if isinstance(attribute, TypedInteger) else type(attribute))
+    return found
 
 
 def _is_opaque(op: Op) -> bool:
     return (encoding := encoding_of(op.name)) is None or encoding.attributes is None
 
 
-def _outline(root: Op) -> Iterator[Hashable]:
+def outline(root: Op) -> Iterator[Hashable]:
     numbers: dict[Value | Block, int] = {}
 
     def number(item: Value | Block) -> int:
@@ -53,7 +50,7 @@ def _outline(root: Op) -> Iterator[Hashable]:
 
 
 def same_op(first: Op, second: Op) -> bool:
-    return list(_outline(first)) == list(_outline(second))
+    return all(a == b for a, b in zip_longest(outline(first), outline(second)))
 
 
 def _parts(function: Function) -> list[Op]:

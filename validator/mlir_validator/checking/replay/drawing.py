@@ -20,7 +20,7 @@ from mlir_validator.checking.solving.shrinking import shrink
 
 _LEFT_AT_ZERO = (CHOICE, ALLOCATION, UNSPECIFIED)
 _SHRINKING_WORK = 60_000
-_MOST_TRIES = 200
+_FEWEST_TRIES, _MOST_TRIES = 8, 200
 
 
 class _Drawn(Inputs):
@@ -70,5 +70,7 @@ def _simplified(found: Replayed, deadline: Deadline, cost: int) -> Replayed:
             best = again
         return best is again
 
-    shrink(found.witness.inputs, fails, min(_MOST_TRIES, _SHRINKING_WORK // max(cost, 1)))
+    tries = _SHRINKING_WORK // max(cost, 1)
+    if tries >= _FEWEST_TRIES:
+        shrink(found.witness.inputs, fails, min(_MOST_TRIES, tries))
     return best

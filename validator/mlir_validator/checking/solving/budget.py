@@ -23,6 +23,7 @@ class Deadline:
 
     ends: float
     """On the monotonic clock."""
+    whole: "Deadline | None" = None
 
     @staticmethod
     def after(seconds: float) -> "Deadline":
@@ -36,8 +37,14 @@ class Deadline:
         if time.monotonic() >= self.ends:
             raise TimedOut
 
+    def share(self, fraction: float) -> "Deadline":
+        """An earlier one, whose cancelling ends this one too."""
+        return Deadline(time.monotonic() + fraction * self.remaining, self)
+
     def cancel(self) -> None:
         self.ends = 0
+        if self.whole:
+            self.whole.cancel()
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Checking only what a transform changed, by leaving the rest uninterpreted."""

@@ -1,0 +1,55 @@
+"""Which failures among stand-ins are the target's fault, whatever the ops behind them mean."""
+
+from dataclasses import replace
+
+from mlir_encodings.dialects.shared.effects import NEVER_RETURNS
+from mlir_encodings.machine import OutOfReach
+from mlir_encodings.machine.inputs import Contents
+from mlir_encodings.values import Origin
+from mlir_validator.checking.obligations.traces import Trace
+from mlir_validator.checking.replay.machine import ReplayMachine
+from mlir_validator.checking.replay.whole import Replayed, Witness, replay
+from mlir_validator.checking.solving.budget import Budget
+
+_ANSWERS = (1, 2, 3)
+
+
+def _shows_in_a_value(found: Replayed, source: Trace[ReplayMachine]) -> bool:
+    """Memory counts only as the caller finds it. What it holds at an op may not matter to that."""
+    buffers = tuple(f"operand {at} of {x.name}" for x in source.effects for at in x.handed)
+    callers = {
+        buffer.name
+        for buffer in (each.buffer for each in source.memory)
+        if buffer.origin in (Origin.ARGUMENT, Origin.GLOBAL) and not buffer.is_private
+    }
+    return found.failure.kind in ("ub", "shape") or any(
+        output.name in callers if output.is_memory else not output.name.startswith(buffers)
+        for output in (each.output for each in found.failure.elements)
+    )
+
+
+def with_mild_answers(found: Replayed, budget: Budget) -> Replayed | None:
+    """The witness, if it also fails where stand-ins return, write nothing, and give small numbers.
+
+    An op's own results keep to some range or rule that a compiler may know. So no one answer of
+    theirs may be what the failure needs.
+    """
+    if found.source is None or found.witness.calls:
+        return None
+    inputs = found.witness.inputs
+    sizes = {name: size for name, size in inputs.sizes.items() if name != NEVER_RETURNS}
+    kept = {name: x for name, x in inputs.contents.items() if " after " not in name}
+    names = [name for name in kept if name.startswith("value ")]
+    for effect in found.source.effects:
+        names += [f"result {at} of {effect.name}" for at in range(len(effect.op.results))]
+    replays = []
+    for answer in _ANSWERS:
+        mild = replace(inputs, sizes=sizes, contents=kept | dict.fromkeys(names, Contents(answer)))
+        try:
+            again = replay(found.problem, Witness(mild, found.witness.orders), budget)
+        except OutOfReach:
+            return None
+        if again is None or again.witness.calls or not _shows_in_a_value(again, found.source):
+            return None
+        replays.append(again)
+    return replays[0]
