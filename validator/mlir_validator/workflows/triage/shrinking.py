@@ -28,7 +28,7 @@ from mlir_validator.workflows.triage.trials import (
     function_named,
 )
 
-_LEAST_BATCH, _LARGEST_BATCH = 3, 12
+_LEAST_BATCH, _LARGEST_BATCH = 6, 24
 _TRIAL_SECONDS = 2.0
 _SLOWDOWN = 3
 """How much longer than the present case a smaller one may take to refute."""

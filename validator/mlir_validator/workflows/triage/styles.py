@@ -27,6 +27,12 @@ Style = Callable[[Sequence[Op]], list[str | None]]
 """Prints modules, with None for each that it refuses."""
 Reader = Sequence[str] | None
 KEEP_NAMES, NO_ALIASES = "--mlir-use-nameloc-as-prefix", "--mlir-print-local-scope"
+_FLAGS = (
+    "--allow-unregistered-dialect",
+    "--split-input-file",
+    "--disable-symbolication",
+    "--mlir-disable-threading",
+)
 _SECONDS = 60.0
 
 
@@ -47,9 +53,8 @@ def unwrapped(printed: str) -> str:
 
 def in_custom_form(tool: Sequence[str], texts: Sequence[str]) -> list[str | None]:
     def together(batch: Sequence[str]) -> list[str] | CompilerFailure:
-        flags = "--allow-unregistered-dialect", "--split-input-file", "--disable-symbolication"
         try:
-            done = run_process([*tool, *flags], f"{CHUNK_MARKER}\n".join(batch), _SECONDS)
+            done = run_process([*tool, *_FLAGS], f"{CHUNK_MARKER}\n".join(batch), _SECONDS)
         except LocatedError as error:
             return CompilerFailure(error.message)
         outputs = re.split(rf"^{CHUNK_MARKER}$", done.stdout, flags=re.MULTILINE)
