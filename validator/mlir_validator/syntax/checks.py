@@ -1,26 +1,12 @@
 """The rules of MLIR's verifier that matter most, for texts that no mlir-opt has verified."""
 
 from mlir_encodings.errors import InvalidInput
-from mlir_encodings.ir import Block, FunctionType, Op, Region, SymbolRef, Value
+from mlir_encodings.ir import Block, FunctionType, Op, Region, SymbolRef, Value, traits
 from mlir_encodings.ir.block_graphs import successors
-from mlir_encodings.ir.traits import (
-    Call,
-    CountedLoop,
-    FunctionLike,
-    Loop,
-    Module,
-    ParallelLoop,
-    Pure,
-    Returns,
-    RunsOnce,
-    StructuredOp,
-    Terminator,
-    traits_of,
-)
 from mlir_validator.syntax.dialects.registry import form, has_no_terminator, verifier
 from mlir_validator.syntax.dialects.rules import check_same, check_yields, gives_results, types_of
 
-_CONTROL = (Call, Loop, RunsOnce, StructuredOp)
+_CONTROL = (traits.Call, traits.Loop, traits.RunsOnce, traits.StructuredOp)
 
 
 def check(module: Op) -> None:
@@ -33,14 +19,14 @@ def _check_op(op: Op, visible: set[Value], symbols: dict[str, Op]) -> None:
             raise op.invalid(f"uses '{operand.name}' where its definition does not reach")
     if verify := verifier.of(op.name):
         verify(op)
-    elif call := op.trait(Call):
+    elif call := op.trait(traits.Call):
         _check_call(op, op.attribute(call.callee, SymbolRef), symbols)
-    elif op.has(FunctionLike):
+    elif op.has(traits.FunctionLike):
         _check_function(op)
         visible = set()
-    elif op.has(CountedLoop) and not op.has(ParallelLoop):
+    elif op.has(traits.CountedLoop) and not op.has(traits.ParallelLoop):
         gives_results(op)
-    elif op.has(Module):
+    elif op.has(traits.Module):
         visible = set()
         symbols = _symbols(op)
         # A module's body is a graph, in which order does not matter.
@@ -61,7 +47,7 @@ def _check_function(op: Op) -> None:
     signature = op.attribute("function_type", FunctionType)
     if op.regions and op.regions[0]:
         check_same(op, "takes", types_of(op.regions[0][0].arguments), signature.inputs)
-    check_yields(op, signature.results, Returns)
+    check_yields(op, signature.results, traits.Returns)
 
 
 def _check_call(op: Op, callee: SymbolRef, symbols: dict[str, Op]) -> None:
@@ -69,7 +55,7 @@ def _check_call(op: Op, callee: SymbolRef, symbols: dict[str, Op]) -> None:
         if name not in symbols:
             raise op.invalid(f"calls '{callee}', which is not defined")
         found = symbols[name]
-        symbols = _symbols(found) if found.has(Module) else {}
+        symbols = _symbols(found) if found.has(traits.Module) else {}
     signature = found.attribute("function_type", FunctionType)
     check_same(op, "passes", types_of(op.operands), signature.inputs)
     check_same(op, "gives", types_of(op.results), signature.results)
@@ -81,12 +67,12 @@ def _check_block(op: Op, block: Block, visible: set[Value], symbols: dict[str, O
     visible.update(defined)
     is_terminated = not has_no_terminator.of(op.name)
     for inner in block.ops:
-        if is_terminated and inner is not block.ops[-1] and inner.has(Terminator):
+        if is_terminated and inner is not block.ops[-1] and inner.has(traits.Terminator):
             raise inner.invalid("must be the last op of its block")
         _check_op(inner, visible, symbols)
         visible.update(inner.results)
         defined += inner.results
-    needs_terminator = is_terminated and _is_known(op) and not op.has(Module)
+    needs_terminator = is_terminated and _is_known(op) and not op.has(traits.Module)
     if needs_terminator and not (block.ops and _may_terminate(block.ops[-1])):
         raise op.invalid("has a block with no terminator")
     return defined
@@ -94,12 +80,11 @@ def _check_block(op: Op, block: Block, visible: set[Value], symbols: dict[str, O
 
 def _is_known(op: Op) -> bool:
     """Any other op may be a terminator, or have regions that need none."""
-    traits = traits_of(op.name)
-    return bool(form.of(op.name)) or any(isinstance(each, _CONTROL) for each in traits)
+    return bool(form.of(op.name)) or any(map(op.has, _CONTROL))
 
 
 def _may_terminate(op: Op) -> bool:
-    return op.has(Terminator) or not (_is_known(op) or op.has(Pure))
+    return op.has(traits.Terminator) or not (_is_known(op) or op.has(traits.Pure))
 
 
 def _symbols(module: Op) -> dict[str, Op]:

@@ -11,11 +11,10 @@ from mlir_validator.syntax import limits
 from mlir_validator.syntax.normaliser import Printed, Refusal, normalise
 from mlir_validator.syntax.plugins import UPSTREAM, plugin_dialects
 from mlir_validator.syntax.printed import read_printed
-from mlir_validator.syntax.reduction_kinds import renumber
 from mlir_validator.syntax.source import Source
 from mlir_validator.syntax.texts import Text
 from mlir_validator.syntax.tools import HOW_TO_GET_A_READER, normalisers
-from mlir_validator.syntax.upgrades import upgrade
+from mlir_validator.syntax.upgrades import renumber, upgrade
 from mlir_validator.syntax.written_maps import WrittenMaps
 
 

@@ -5,16 +5,16 @@ from functools import partial
 from mlir_encodings.ir import I1, INDEX, DialectAttribute, FloatType, IntegerType, Op, OpaqueType
 from mlir_validator.syntax.dialects.registry import defaults, form, verifier
 from mlir_validator.syntax.dialects.rules import check_uniform, element_of, types_of
-from mlir_validator.syntax.dialects.templates import CAST, declare, template
+from mlir_validator.syntax.dialects.templates import CAST, declare
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
 
 FAST = "?( fastmath fastmath=<arith.fastmath> )?"
 _OVERFLOW = "?( overflow overflowFlags=<arith.overflow> )?"
 BINARY = "a:T b:T -> T"
-INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
-_FLOAT_PREDICATES = ("false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
-                     "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true")  # fmt: skip
-_ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
+INTEGER_PREDICATES = "eq|ne|slt|sle|sgt|sge|ult|ule|ugt|uge"
+_FLOAT_PREDICATES = "false|oeq|ogt|oge|olt|ole|one|ord|ueq|ugt|uge|ult|ule|une|uno|true"
+_ROUNDING = "?( roundingmode=to_nearest_even|downward|upward|toward_zero|to_nearest_away )?"
+_COMPARISON = "a:T b:T -> T.mask"
 REDUCTION_KINDS = ("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu",
                    "minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori",
                    "xori")  # fmt: skip
@@ -35,24 +35,15 @@ declare("arith.trunci", f"%a {_OVERFLOW} {{}} : T to U", "a:T -> U")
 declare("arith.extf", f"%a {FAST} {{}} : T to U", "a:T -> U")
 declare("arith.extsi extui sitofp uitofp fptosi fptoui", *CAST)
 declare("arith.index_cast index_castui bitcast", *CAST)
+declare("arith.truncf", f"%a {_ROUNDING} {FAST} {{}} : T to U", "a:T -> U")
+declare("arith.cmpi", f"predicate={INTEGER_PREDICATES} , %a , %b {{}} : T", _COMPARISON)
+declare("arith.cmpf", f"predicate={_FLOAT_PREDICATES} , %a , %b {FAST} {{}} : T", _COMPARISON)
 declare("arith.negf", f"%a {FAST} {{}} : T", "a:T -> T")
 declare(_FLOAT, f"%a , %b {FAST} {{}} : T", BINARY)
 defaults(_WRAPPING, "arith.trunci", overflowFlags=DialectAttribute("arith.overflow", "none"))
 defaults(_FLOAT, "arith.negf cmpf", fastmath=NO_FAST_MATH)
 verifier(_WRAPPING, _EXACT, _PLAIN)(partial(check_uniform, IntegerType))
 verifier(_FLOAT, "arith.negf")(partial(check_uniform, FloatType))
-
-_compare_integers = template(", %a , %b {} : T", "a:T b:T -> T.mask")
-_compare_floats = template(f", %a , %b {FAST} {{}} : T", "a:T b:T -> T.mask")
-_fastmath = template(f"{FAST} {{}}", "")
-
-
-def choice(syntax: OpSyntax, choices: tuple[str, ...]) -> int:
-    start = syntax.position
-    word = syntax.name()
-    if word not in choices:
-        raise syntax.invalid(f"expected one of {', '.join(choices)}", start)
-    return choices.index(word)
 
 
 @form("arith.constant")
@@ -63,29 +54,6 @@ def _constant(syntax: OpSyntax, op: Draft) -> None:
         raise syntax.invalid("expected a constant with a type")
     syntax.set(op, "value", value)
     op.results = [type]
-
-
-@form("arith.cmpi")
-def _cmpi(syntax: OpSyntax, op: Draft) -> None:
-    op.attributes["predicate"] = choice(syntax, INTEGER_PREDICATES)
-    _compare_integers(syntax, op)
-
-
-@form("arith.cmpf")
-def _cmpf(syntax: OpSyntax, op: Draft) -> None:
-    op.attributes["predicate"] = choice(syntax, _FLOAT_PREDICATES)
-    _compare_floats(syntax, op)
-
-
-@form("arith.truncf")
-def _truncf(syntax: OpSyntax, op: Draft) -> None:
-    use = syntax.use()
-    if mode := syntax.keyword(*_ROUNDING_MODES):
-        op.attributes["roundingmode"] = _ROUNDING_MODES.index(mode)
-    _fastmath(syntax, op)
-    op.add([use], syntax.colon_type())
-    syntax.expect("to")
-    op.results = [syntax.type()]
 
 
 @form("arith.select")

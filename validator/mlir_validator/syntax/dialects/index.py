@@ -1,10 +1,10 @@
 """The index dialect."""
 
-from mlir_encodings.ir import I1, DialectAttribute
-from mlir_validator.syntax.dialects.arith import INTEGER_PREDICATES, choice
-from mlir_validator.syntax.dialects.registry import form
-from mlir_validator.syntax.dialects.templates import CAST, declare, template
-from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
+from mlir_encodings.ir import DialectAttribute, Op
+from mlir_validator.syntax.dialects.arith import INTEGER_PREDICATES
+from mlir_validator.syntax.dialects.templates import CAST, declare
+
+_COMPARISON = f"pred={INTEGER_PREDICATES} ( %a , %b ) {{}}"
 
 declare(
     "index.add sub mul divs divu ceildivs ceildivu floordivs rems remu maxs maxu mins minu "
@@ -16,18 +16,15 @@ declare("index.casts castu", *CAST)
 declare("index.sizeof", "{}", "-> index")
 declare("index.constant", "{} value=integer", "-> index")
 
-_compare_indices = template("( %a , %b ) {}", "a:index b:index -> i1")
+
+def _as_boolean(op: Op) -> None:
+    op.attributes["value"] = bool(op.attributes["value"])
 
 
-@form("index.bool.constant")
-def _boolean(syntax: OpSyntax, op: Draft) -> None:
-    syntax.attributes(op)
-    syntax.set(op, "value", bool(choice(syntax, ("false", "true"))))
-    op.results = [I1]
-
-
-@form("index.cmp")
-def _cmp(syntax: OpSyntax, op: Draft) -> None:
-    predicate = INTEGER_PREDICATES[choice(syntax, INTEGER_PREDICATES)]
+def _as_enum(op: Op) -> None:
+    predicate = INTEGER_PREDICATES.split("|")[op.attribute("pred", int)]
     op.attributes["pred"] = DialectAttribute("index.cmp_predicate", predicate)
-    _compare_indices(syntax, op)
+
+
+declare("index.bool.constant", "{} value=false|true", "-> i1", finish=_as_boolean)
+declare("index.cmp", _COMPARISON, "a:index b:index -> i1", finish=_as_enum)

@@ -13,14 +13,17 @@ from mlir_validator.syntax.dialects.shaped import (
     declare_shared,
 )
 from mlir_validator.syntax.dialects.templates import CAST, YIELD, declare
-from mlir_validator.syntax.grammar.affine import map_or_set
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
+
+_SCOPE_END = "memref.alloca_scope.return"
 
 declare_shared("memref")
 declare("memref.load", "%a [ %i* ] {} : T", "a:T i:index -> T.element")
 declare("memref.subview", f"%a {SLICE} {{}} : T to U", f"a:T {SLICED} -> U", segments=True)
 declare("memref.alloc alloca", "( %n* ) ?( [ %s* ] )? {} : T", "n:index s:index -> T", True)
-declare("memref.alloca_scope.return", *YIELD)
+declare("memref.alloca_scope", "ARROW REGION {}", "-> A", finish=implicit(_SCOPE_END))
+declare(_SCOPE_END, *YIELD)
+declare("memref.transpose", "%a permutation=map {} : T to U", "a:T -> U")
 declare("memref.assume_alignment", "%a , alignment=integer {} : T", "a:T -> T")
 declare("memref.copy", "%a , %b {} : T to U", "a:T b:U")
 declare("memref.dealloc", "%a {} : T", "a:T")
@@ -49,24 +52,6 @@ def program_with_kind(kind: str) -> str:
     type = "f32" if kind.endswith("f") else "i32"
     update = f"memref.atomic_rmw {kind} %x, %m[] : ({type}, memref<{type}>) -> {type}"
     return f"func.func @f(%x: {type}, %m: memref<{type}>) {{\n{update}\nreturn\n}}"
-
-
-@form("memref.transpose")
-def _transpose(syntax: OpSyntax, op: Draft) -> None:
-    use = syntax.use()
-    op.attributes["permutation"] = map_or_set(syntax)
-    syntax.attributes(op)
-    op.add([use], syntax.colon_type())
-    syntax.expect("to")
-    op.results = [syntax.type()]
-
-
-@form("memref.alloca_scope")
-def _alloca_scope(syntax: OpSyntax, op: Draft) -> None:
-    op.results = syntax.arrow_types()
-    op.regions.append(syntax.region())
-    syntax.attributes(op)
-    op.finish = implicit("memref.alloca_scope.return")
 
 
 @form("memref.global")

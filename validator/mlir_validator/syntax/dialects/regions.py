@@ -1,9 +1,7 @@
 """What the custom forms of ops with regions share."""
 
-from collections.abc import Callable
-
 from mlir_encodings.ir import INDEX, Attribute, Block, DialectAttribute, Dictionary, Op
-from mlir_validator.syntax.grammar.operations import Argument, Draft, OpSyntax
+from mlir_validator.syntax.grammar.operations import Argument, Draft, Finish, OpSyntax
 
 
 def with_entry_block(op: Op) -> None:
@@ -11,7 +9,7 @@ def with_entry_block(op: Op) -> None:
         op.regions = ((Block(),), *op.regions[1:])
 
 
-def implicit(terminator: str, regions: int = 0) -> Callable[[Op], None]:
+def implicit(terminator: str, regions: int = 0) -> Finish:
     """Ends each region of an op with `terminator`, which has empty `regions`, if it is left out."""
 
     def finish(op: Op) -> None:

@@ -16,6 +16,9 @@ from mlir_validator.syntax.grammar.operations import Draft, OpSyntax, Use
 
 declare("scf.yield", *YIELD)
 declare("scf.condition", "( %c ) {} ?( %a* : T* )?", "c:i1 a:T*")
+declare("scf.execute_region", "ARROW ?( no_inline no_inline=unit )? REGION {}", "-> A")
+declare("scf.forall.in_parallel", "REGION {}", "", finish=with_entry_block)
+declare("scf.reduce", "?( ( %a* : T* ) REGION* )? {}", "a:T*")
 declare("scf.reduce.return", "%a {} : T", "a:T")
 verifier("scf.index_switch execute_region")(gives_results)
 verifier("scf.if")(check_branches)
@@ -66,13 +69,6 @@ def _forall(syntax: OpSyntax, op: Draft) -> None:
     loop_body(syntax, op, variables + arguments, "scf.forall.in_parallel", regions=1)
 
 
-@form("scf.forall.in_parallel")
-def _in_parallel(syntax: OpSyntax, op: Draft) -> None:
-    op.regions.append(syntax.region())
-    syntax.attributes(op)
-    op.finish = with_entry_block
-
-
 @form("scf.parallel")
 def _parallel(syntax: OpSyntax, op: Draft) -> None:
     variables = induction_variables(syntax)
@@ -84,15 +80,6 @@ def _parallel(syntax: OpSyntax, op: Draft) -> None:
     op.groups.append(syntax.pair(inits, op.results))
     op.record_segments()
     loop_body(syntax, op, variables, "scf.reduce")
-
-
-@form("scf.reduce")
-def _reduce(syntax: OpSyntax, op: Draft) -> None:
-    if syntax.accept("("):
-        op.groups.append(syntax.typed_uses())
-        syntax.expect(")")
-        op.regions = syntax.separated(syntax.region)
-    syntax.attributes(op)
 
 
 @form("scf.while")
@@ -121,12 +108,3 @@ def _index_switch(syntax: OpSyntax, op: Draft) -> None:
     op.regions.insert(0, syntax.region())
     syntax.set(op, "cases", tuple(cases))
     op.finish = implicit("scf.yield")
-
-
-@form("scf.execute_region")
-def _execute_region(syntax: OpSyntax, op: Draft) -> None:
-    op.results = syntax.arrow_types()
-    if syntax.keyword("no_inline"):
-        op.attributes["no_inline"] = True
-    op.regions.append(syntax.region())
-    syntax.attributes(op)

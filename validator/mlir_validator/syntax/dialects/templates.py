@@ -1,4 +1,4 @@
-"""Declares a custom form with a template, much as MLIR's `assemblyFormat` does.
+r"""Declares a custom form with a template, much as MLIR's `assemblyFormat` does.
 
 | in the template   | reads                                                       |
 | ----------------- | ----------------------------------------------------------- |
@@ -7,9 +7,11 @@
 | `FUNCTION`        | `(inputs) -> results`, which types all operands and results |
 | `{}`              | an optional attribute dictionary                            |
 | `name=kind`       | an attribute, read by `_ATTRIBUTES[kind]`                   |
+| `name=a\|b`       | one of these words, as its position                         |
 | `name=<enum>`     | `<body>` or `#enum<body>`                                   |
 | `[%x/name]`       | values and numbers mixed; also in `( )`                     |
-| `REGION`          | a region                                                    |
+| `REGION`          | a region; with a `*`, several                               |
+| `ARROW`           | an optional `-> results`, whose types are `A`               |
 | `?( first ... )?` | the group, if its first item is there                       |
 | anything else     | itself                                                      |
 
@@ -21,13 +23,15 @@ from dataclasses import dataclass, field, replace
 
 from mlir_encodings.ir import I1, INDEX, Attribute, DialectAttribute, FunctionType, ShapedType, Type
 from mlir_validator.syntax.dialects.registry import Form, form
-from mlir_validator.syntax.grammar.operations import Draft, OpSyntax, Use
+from mlir_validator.syntax.grammar.affine import map_or_set
+from mlir_validator.syntax.grammar.operations import Draft, Finish, OpSyntax, Use
 
 CAST = "%a {} : T to U", "a:T -> U"
 YIELD = "{} ?( %a* : T* )?", "a:T*"
 _ATTRIBUTES: dict[str, Callable[[OpSyntax], Attribute]] = {
     "any": OpSyntax.attribute,
     "integer": OpSyntax.integer,
+    "map": map_or_set,
     "integers": OpSyntax.integers,
     "string": OpSyntax.string,
     "symbol": OpSyntax.symbol_reference,
@@ -55,7 +59,7 @@ class _Reading:
 
     def _sees(self, token: str) -> bool:
         if token[0].isalpha():
-            return self.syntax.next_word() == token
+            return self.syntax.next_word() in token.rpartition("=")[2].split("|")
         return self.syntax.sees("%" if token[0] == "%" else token)
 
     def _item(self, token: str) -> None:
@@ -66,8 +70,10 @@ class _Reading:
             syntax.attributes(op)
         elif token == "FUNCTION":
             self.function = syntax.function_type()
-        elif token == "REGION":
-            op.regions.append(syntax.region())
+        elif token.startswith("REGION"):
+            op.regions += syntax.separated(syntax.region) if token[-1] == "*" else [syntax.region()]
+        elif token == "ARROW":
+            self.types["A"] = syntax.arrow_types()
         elif token[0].isupper():
             self.types[token[0]] = syntax.types() if token[-1] == "*" else [syntax.type()]
         elif "/" in token:
@@ -76,8 +82,11 @@ class _Reading:
             syntax.set(op, name, numbers)
         elif "=" in token[1:]:
             name, kind = token.split("=")
-            value = enum(syntax, kind[1:-1]) if kind[0] == "<" else _ATTRIBUTES[kind](syntax)
-            syntax.set(op, name, value)
+            if "|" in kind:
+                syntax.set(op, name, choice(syntax, kind.split("|")))
+            else:
+                value = enum(syntax, kind[1:-1]) if kind[0] == "<" else _ATTRIBUTES[kind](syntax)
+                syntax.set(op, name, value)
         else:
             syntax.expect(token)
 
@@ -116,13 +125,23 @@ def mask_of(type: Type) -> Type:
     return replace(type, element=I1) if isinstance(type, ShapedType) else I1
 
 
+def choice(syntax: OpSyntax, choices: list[str]) -> int:
+    start = syntax.position
+    word = syntax.name()
+    if word not in choices:
+        raise syntax.invalid(f"expected one of {', '.join(choices)}", start)
+    return choices.index(word)
+
+
 def enum(syntax: OpSyntax, name: str) -> Attribute:
     if syntax.sees("#"):
         return syntax.attribute()
     return DialectAttribute(name, ", ".join(syntax.listed("<>", syntax.word)))
 
 
-def template(text: str, signature: str, segments: bool = False) -> Form:
+def template(
+    text: str, signature: str, segments: bool = False, finish: Finish | None = None
+) -> Form:
     tokens = text.split()
     inputs, _, outputs = signature.partition("->")
     operands, results = [operand.split(":") for operand in inputs.split()], outputs.split()
@@ -131,11 +150,14 @@ def template(text: str, signature: str, segments: bool = False) -> Form:
         reading = _Reading(syntax, op)
         reading.items(iter(tokens))
         reading.assign(operands, results)
+        op.finish = finish
         if segments:
             op.record_segments()
 
     return parse
 
 
-def declare(names: str, text: str, signature: str, segments: bool = False) -> None:
-    form(names)(template(text, signature, segments))
+def declare(
+    names: str, text: str, signature: str, segments: bool = False, finish: Finish | None = None
+) -> None:
+    form(names)(template(text, signature, segments, finish))

@@ -12,6 +12,7 @@ from mlir_validator.syntax.grammar.scanner import SUFFIX, VALUE
 Use = tuple[str, int]
 """A value's name, and its position in the text."""
 Argument = tuple[Use, Type]
+Finish = Callable[[Op], None]
 
 RESULT = re.compile(rf"(%{SUFFIX})(?:\s*:\s*([0-9]{{1,9}}))?")
 """A name, and how many results it stands for."""
@@ -30,7 +31,7 @@ class Draft:
     discardable: set[str] = field(default_factory=set)
     regions: list[Region] = field(default_factory=list)
     successors: list[Block] = field(default_factory=list)
-    finish: Callable[[Op], None] | None = None
+    finish: Finish | None = None
     """Adds what the custom form leaves out, once the op is in our IR."""
 
     def add(self, uses: Sequence[Use], type: Type = INDEX) -> None:
