@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from mlir_encodings.dialects.memref.promises import DISTINCT_OBJECTS
 from mlir_encodings.dialects.shared.effects import NEVER_RETURNS
 from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.ir import MemRefType, Op, ScalarType
@@ -112,7 +113,7 @@ def overlap_lines(problem: Problem, without: str | None) -> list[str]:
     return [
         *lines,
         "To promise that there is none, pass --no-may-alias, mark the arguments llvm.noalias,",
-        "or use memref.distinct_objects.",
+        f"or use {DISTINCT_OBJECTS}.",
     ]
 
 

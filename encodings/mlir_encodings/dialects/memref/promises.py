@@ -12,6 +12,7 @@ from mlir_encodings.registry import encodes
 from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, MemRef
 
+DISTINCT_OBJECTS = "memref.distinct_objects"
 _ADDRESS = IntegerType(32)
 
 
@@ -34,7 +35,7 @@ def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
     return [memref] * len(op.results)
 
 
-@encodes("memref.distinct_objects", traits={View})
+@encodes(DISTINCT_OBJECTS, traits={View})
 def distinct_objects(m: Machine, op: Op, *memrefs: MemRef) -> list[Data]:
     for first, second in combinations(memrefs, 2):
         require_apart(m, first, second, "memrefs that are declared distinct overlap", False)

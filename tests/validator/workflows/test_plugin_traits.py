@@ -1,30 +1,39 @@
-"""Each workflow takes a plug-in's op for a function, on the word of its traits."""
+"""Each workflow handles a plug-in's function, loop and pure op, on the word of their traits."""
 
 import os
+import re
 import sys
+from pathlib import Path
 
 import pytest
 
 from support.command_line import cli_process, written
 
-PLUGIN = """
-from mlir_encodings.ir.traits import FunctionLike, Returns
-from mlir_encodings.registry import declare
-
-declare("toy.kernel", traits={FunctionLike})
-declare("toy.done", traits={Returns})
-"""
+MANUAL = (Path(__file__).parents[3] / "docs/adding-a-dialect.md").read_text()
+[PLUGIN] = [each for each in re.findall(r"```python\n(.*?)```", MANUAL, re.S) if "declare(" in each]
 KERNEL = """
 "toy.kernel"() ({
-^entry(%x: i8):
-  %y = "arith.addi"(%x, %x) : (i8, i8) -> i8
+^entry(%n: index, %x: i8):
+  %unused = "toy.twice"(%x) : (i8) -> i8
+  %y = "toy.repeat"(%n, %x) ({
+  ^trip(%i: index, %carried: i8):
+    %next = "toy.twice"(%carried) : (i8) -> i8
+    "toy.next"(%next) : (i8) -> ()
+  }) : (index, i8) -> i8
   "toy.done"(%y) : (i8) -> ()
-}) {sym_name = "twice", function_type = (i8) -> i8} : () -> ()
+}) {sym_name = "twice", function_type = (index, i8) -> i8} : () -> ()
 """
 SHIFTED = KERNEL.replace(
-    '%y = "arith.addi"(%x, %x)',
-    '%one = "arith.constant"() <{value = 1 : i8}> : () -> i8\n  %y = "arith.shli"(%x, %one)',
+    '%next = "toy.twice"(%carried) : (i8)',
+    """%one = "arith.constant"() <{value = 1 : i8}> : () -> i8
+    %next = "arith.shli"(%carried, %one) : (i8, i8)""",
 )
+SQUARING = r"""
+import re, sys
+files = [word for word in sys.argv[1:] if not word.startswith("-")]
+text = open(files[0]).read() if files else sys.stdin.read()
+print(re.sub(r'"toy.twice"\((%\w+)\) : \(i8\)', r'"arith.muli"(\1, \1) : (i8, i8)', text))
+"""
 TWINS = pytest.mark.parametrize(
     ("target", "verdict", "code"),
     [(SHIFTED, "proved", 0), (SHIFTED.replace("shli", "shrui"), "counterexample", 1)],
@@ -85,3 +94,15 @@ def test_lit(run, tmp_path, target, verdict, code):
     outcome = run("lit", tmp_path / "t.mlir", *tool)
     [chunk] = outcome.json["chunks"]
     assert (outcome.code, verdicts(chunk["report"])) == (code, [("twice", verdict)])
+
+
+def test_triage_opens_the_loop_and_drops_the_unused_op(run, tmp_path):
+    (tmp_path / "k.mlir").write_text(KERNEL)
+    (tmp_path / "tool.py").write_text(SQUARING)
+    tool = ("--tool", f"{sys.executable} {tmp_path / 'tool.py'}")
+    outcome = run("triage", tmp_path / "k.mlir", *tool, "--out", tmp_path / "out", "--budget=20")
+    found = outcome.json["triage"]
+    assert outcome.code == 1
+    assert (found["origin"]["op"], found["blamed"]["op"]) == ("toy.twice", "arith.muli")
+    shrunk = re.findall(r'"(toy\.\w+)"', (tmp_path / "out/input.mlir").read_text())
+    assert shrunk == ["toy.kernel", "toy.twice", "toy.done"]
