@@ -236,6 +236,8 @@ class Machine(ABC):
         What the outside answers should be read from `inputs`, with the number as a first index.
         """
         self.require_effects_allowed()
+        if self.outside.timeline is not None:
+            return self.outside.timeline.effect(name, operands, may_halt=False)
         number = self.outside.effect_count
         seen = tuple(operands), handed or {}, tuple(memory)
         self.outside.effects.append(Effect(self.op, name, self.path & ~self.halted, number, *seen))

@@ -96,6 +96,7 @@ class Memory:
         buffer = Buffer(name, contents, None, writable, freeable, self.loop_depth)
         buffer.iteration = self._m.variables
         self.allocated += [buffer] * freeable
+        self.storage.begin(buffer)
         return view_of(buffer)
 
     def poisoned(self, memref: MemRef, poison: Term) -> MemRef:
@@ -145,6 +146,7 @@ class Memory:
         if when is not FALSE:
             state = self.state(buffer)
             self.heap[buffer] = replace(state, live=state.live & ~when)
+            self.storage.end(buffer, when)
 
     @contextmanager
     def accessing(self, is_certain: bool, through: object = None) -> Iterator[None]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from mlir_encodings.ir import Op
 from mlir_encodings.machine.iteration import Order
 from mlir_encodings.terms import ZERO, Term
-from mlir_encodings.values import Buffer, MemRef, Scalar, Tensor
+from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,19 @@ class Effect:
     """For each loop around it that has no order, the first effect of it, and of this iteration."""
 
 
+class Timeline(Protocol):
+    """Takes the effects in place of `Outside.effects`, for an engine that cannot list them."""
+
+    def effect(self, name: str, operands: Sequence[Data], may_halt: bool) -> Term:
+        """Gives what stands for the effect's number."""
+
+    def receive(self, memref: MemRef, number: Term) -> None:
+        """Learn of a whole buffer that the effect with that number returns."""
+
+
 @dataclass
 class Outside:
+    timeline: Timeline | None = None
     effects: list[Effect] = field(default_factory=list)
     effect_count: Term = ZERO
     escapes: dict[Buffer, Term] = field(default_factory=dict)

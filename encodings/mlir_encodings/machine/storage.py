@@ -36,6 +36,12 @@ class Storage:
     def admit(self, memref: MemRef) -> None:
         """Learn of a whole buffer whose address code outside has, and of its layout."""
 
+    def begin(self, buffer: Buffer) -> None:
+        """Learn that the running op has allocated it."""
+
+    def end(self, buffer: Buffer, when: Term) -> None:
+        """Learn that its lifetime is over."""
+
     def is_shared(self, buffer: Buffer) -> bool:
         """Whether it is kept together with others."""
         return False

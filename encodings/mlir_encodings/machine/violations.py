@@ -62,3 +62,7 @@ class Halted(Exception):
 
 class OutOfReach(LocatedError):
     """This engine cannot follow the program. Another may."""
+
+
+class RepeatedEffect(OutOfReach):
+    """A loop that is run only once has effects in it, which takes a `Timeline`."""

@@ -9,6 +9,7 @@ from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs
+from mlir_encodings.machine.violations import RepeatedEffect
 from mlir_encodings.terms.printing import show
 from mlir_validator.checking.bounded.check import SECOND_CHECK_SHARE, BoundedCheck
 from mlir_validator.checking.contents import Unpaired, allocations_in, pair_allocations
@@ -39,6 +40,7 @@ from mlir_validator.checking.solving.budget import TimedOut
 from mlir_validator.checking.solving.solver import THOROUGH, Solver
 from mlir_validator.checking.symbolic.loops import CannotSummarise
 from mlir_validator.checking.symbolic.machine import source_machine
+from mlir_validator.checking.timeline.proof import prove_by_timeline
 from mlir_validator.verdicts.report import TIME_RAN_OUT
 
 UNCHANGED = "the transform changed nothing in this function"
@@ -47,6 +49,7 @@ COMPUTES_WITH_CONTENTS = (
     "corresponding allocation is taken to share"
 )
 _ROUNDS_TWICE = "a repeated float reduction may round otherwise, but for --order sequential"
+_NO_TIMELINE = "no proof for all sizes, with calls or opaque ops in a loop"
 _UNLIMITED_WORK = 10**8
 
 
@@ -62,6 +65,8 @@ class Decider:
         """What each engine said when it gave up."""
         self._mismatch: Mismatch | None = None
         self._prover: Prover | None = None
+        self._repeats_effects = False
+        """Whether a loop of either program has calls or opaque ops in it."""
         self._apart: Decision | None = None
         """What holds while no buffers overlap."""
 
@@ -112,8 +117,9 @@ class Decider:
         if unchanged:
             return Decision("proved", "identity", proof=["both are the same program"])
         self._problem = with_constant_arguments(self._problem, self._source)
-        if self._method in ("auto", "prove") and (decision := self._prove()) is not None:
-            return decision
+        if self._method in ("auto", "prove"):
+            if (decision := self._prove() or self._prove_by_timeline()) is not None:
+                return decision
         if self._method == "prove":
             return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
         if self._prover is not None and self._mismatch is not None:
@@ -144,6 +150,9 @@ class Decider:
         return BoundedCheck(self._problem, self._solver, self._findings, facts)
 
     def _gave_up(self, error: OutOfReach, side: str) -> None:
+        if isinstance(error, RepeatedEffect):
+            self._repeats_effects = True
+            return
         line = f" at line {error.location.line} of the {side}" if error.location else ""
         subject = f"the loop{line} " if isinstance(error, CannotSummarise) else ""
         self._tried.append(
@@ -170,6 +179,23 @@ class Decider:
             self._tried.append(f"no proof for all sizes: {self._mismatch.reason}")
             self._tried += [_ROUNDS_TWICE] * self._may_round_twice()
         return decision
+
+    def _prove_by_timeline(self) -> Decision | None:
+        """For loops with effects. Such a proof holds however the buffers overlap."""
+        if not self._repeats_effects:
+            return None
+        try:
+            prover = prove_by_timeline(self._problem, self._solver)
+        except (Mismatch, OutOfReach) as error:
+            reason = error.reason if isinstance(error, Mismatch) else error.message
+            subject = "a loop " * isinstance(error, CannotSummarise)
+            self._tried.append(f"{_NO_TIMELINE}: {subject}{reason}")
+            return None
+        self._source = prover.source
+        self._findings.note_traces(prover.source, prover.target)
+        self._findings.assumptions = prover.source.machine.assumed | prover.proof.assumptions
+        self._findings.interfering = {}
+        return Decision("proved", "prove", proof=_explanation(prover) if self._explain else [])
 
     def _attempt(self, prover: Prover) -> Decision | None:
         self._mismatch = prover.proof.attempt(prover.prove)

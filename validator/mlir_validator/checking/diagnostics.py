@@ -69,7 +69,7 @@ def _always_by_unrolling(problem: Problem, solver: Solver) -> str | None:
 
 def _changes_memory(source: Trace[Machine]) -> bool:
     machine = source.machine
-    return bool(machine.outside.effects or source.handed) or any(
+    return bool(machine.outside.effects or machine.outside.has_called or source.handed) or any(
         buffer.observed for buffer in machine.memory.heap
     )
 

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mlir_encodings.assumptions import SIZE_LIMIT, SMALL_SIZES
 from mlir_encodings.dialects.shared.callees import Callee
 from mlir_encodings.dialects.shared.layouts import spacing, strided_layout, with_open_layout
 from mlir_encodings.dialects.shared.support import signature_attributes
-from mlir_encodings.ir import I1, FloatType, MemRefType, Op, ScalarType, ShapedType, Type
+from mlir_encodings.ir import I1, FloatType, IntegerType, MemRefType, Op, ScalarType, ShapedType, Type
 from mlir_encodings.machine import Halted, Machine, OutOfReach
 from mlir_encodings.machine.escapes import hand_out, is_own, reachable, visible
 from mlir_encodings.machine.memory import Access, view_of
-from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite
+from mlir_encodings.machine.outside import Timeline
+from mlir_encodings.machine.violations import RepeatedEffect
+from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite, maximum
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_encodings.values.windows import Index
@@ -19,6 +22,7 @@ NEVER_RETURNS = "the effect that never returns"
 """Names the input that counts up to it from 1. With 0, all of them return."""
 AFTER_A_CALL = "after a call"
 _ANYTHING = Callee()
+_SMALL = IntegerType(SIZE_LIMIT.bit_length())
 
 
 def _outline(type: Type) -> str:
@@ -40,22 +44,35 @@ def perform(
     scalars = [data for data in operands if isinstance(data, Scalar)]
     is_scalar = len(scalars) == len(operands)
     is_scalar &= all(isinstance(result.type, ScalarType) for result in op.results)
+    timeline = m.outside.timeline
     if callee.is_stateless and is_scalar:
-        if not callee.will_return:
+        if not callee.will_return and timeline is not None:
+            timeline.effect(name, scalars, may_halt=True)
+        elif not callee.will_return:
             if any(each.name == name for each in m.outside.effects):
                 is_stuck = m.inputs.size(NEVER_RETURNS).eq(m.outside.effect_count + 1)
                 m.doubt_if(is_stuck, "a call that has no state may return as it did before")
             _may_halt(m, m.effect(name, scalars))
         return _apply(m, op, name, scalars, callee)
-    if m.variables or m.memory.loop_depth:
-        raise OutOfReach("a loop has calls or opaque ops in it", op.location)
-    with m.memory.accessing(is_certain=False):
-        number = _call(m, name, operands, callee)
-    if not callee.will_return:
-        _may_halt(m, number)
+    if timeline is not None:
+        if _is_bufferized(op, callee):
+            raise OutOfReach("a call takes or gives a memref in place of a tensor", op.location)
+        number = timeline.effect(name, operands, may_halt=not callee.will_return)
+    elif m.variables or m.memory.loop_depth:
+        raise RepeatedEffect("a loop has calls or opaque ops in it", op.location)
+    else:
+        with m.memory.accessing(is_certain=False):
+            number = _call(m, name, operands, callee)
+        if not callee.will_return:
+            _may_halt(m, number)
     return [
         _answer(m, name, at, result.type, number, callee) for at, result in enumerate(op.results)
     ]
+
+
+def _is_bufferized(op: Op, callee: Callee) -> bool:
+    sides = (op.operands, callee.tensor_operands), (op.results, callee.tensor_results)
+    return any(isinstance(values[at].type, MemRefType) for values, were in sides for at in were)
 
 
 def _apply(m: Machine, op: Op, name: str, operands: Sequence[Scalar], callee: Callee) -> list[Data]:
@@ -208,6 +225,8 @@ def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Ca
     name, element = f"result {at} of {call}", scalar_type(type)
     if not isinstance(type, ShapedType):
         return m.inputs.element(name, element, (number,))
+    if m.outside.timeline is not None:
+        return _answer_in_time(m, m.outside.timeline, name, type, number)
 
     def numbered() -> str:
         if number.constant is None:
@@ -234,4 +253,30 @@ def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Ca
         buffer.is_spaced = spacing(memref.shape, memref.strides)
     if buffer.known_as is not None:
         m.memory.admit(memref)
+    return memref
+
+
+def _answer_in_time(
+    m: Machine, timeline: Timeline, name: str, type: ShapedType, number: Term
+) -> Tensor | MemRef:
+    """A result whose sizes and layout, too, are unknown functions of the effect's `number`."""
+
+    def part(static: int | None, what: str, is_size: bool = False) -> Term:
+        if static is not None:
+            return integer(static)
+        m.assumptions.add(SMALL_SIZES)
+        unknown = m.inputs.element(f"{name}.{what}", _SMALL, (number,)).value
+        return maximum(unknown, 0) if is_size else unknown
+
+    shape = [part(size, f"dim{axis}", is_size=True) for axis, size in enumerate(type.shape)]
+    contents = m.inputs.tensor(name, scalar_type(type), shape, (number,))
+    if not isinstance(type, MemRefType):
+        return contents
+    buffer = Buffer(name, contents, freeable=True, origin=Origin.RETURNED)
+    buffer.depth, memref = m.memory.loop_depth, view_of(buffer)
+    if layout := strided_layout(type, m.op.location):
+        strides = tuple(part(step, f"stride{axis}") for axis, step in enumerate(layout.strides))
+        memref = replace(memref, offset=part(layout.offset, "offset"), strides=strides)
+        buffer.is_spaced = spacing(memref.shape, strides)
+    timeline.receive(memref, number)
     return memref

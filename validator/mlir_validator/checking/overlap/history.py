@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import cast
 
@@ -19,7 +20,7 @@ from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.storage import Storage, Write
-from mlir_encodings.terms import TRUE, ZERO, Term, all_of, any_of, elements, floats, ite
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, any_of, elements, floats, ite, variable
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.rewriting import Substitution
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor
@@ -37,12 +38,28 @@ from mlir_validator.checking.prover.summarising import (
 )
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.checking.symbolic.bounds import in_interval
+from mlir_validator.checking.symbolic.loops import Loops
+from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
-_TOKEN = IntegerType(64)
+TOKEN = IntegerType(64)
+EVENT = "event: "
+"""Starts the name of each function that does something to the history whose order matters."""
 
 
-def _unknown(name: str, type: ScalarType, arguments: Sequence[Term]) -> Scalar:
+def unknown(name: str, type: ScalarType, arguments: Sequence[Term]) -> Scalar:
     return Scalar.of(elements.read(elements.array(name, type, len(arguments)), arguments))
+
+
+def bits_of(value: Scalar) -> Term:
+    return floats.float_bits(value.value) if isinstance(value.type, FloatType) else value.value
+
+
+def watched_lanes(count: int) -> list[Term]:
+    """One point of an op, which is any at all, and the same in both programs.
+
+    The `!` marks it as a goal's own, so that no pick of a choice can depend on it.
+    """
+    return [variable(f"watched lane {n}!", INDEX.minimum, INDEX.maximum) for n in range(count)]
 
 
 class History(Storage):
@@ -50,35 +67,40 @@ class History(Storage):
 
     def __init__(self, m: Machine) -> None:
         super().__init__(m)
-        start = Scalar(_TOKEN, _unknown("the first history", _TOKEN, ()).value)
+        start = Scalar(TOKEN, unknown("the first history", TOKEN, ()).value)
         self.history = Buffer("the history of memory", Tensor.splat((), start))
 
     @property
     def token(self) -> Scalar:
         return super().contents(self.history).at(())
 
-    def record(self, what: str, arguments: Sequence[Term], guard: Term = TRUE) -> None:
+    def advance(self, value: Term, poison: Term = FALSE, guard: Term = TRUE) -> None:
+        """Poison, once there, stays."""
         now = self.token
-        later = Scalar(_TOKEN, _unknown(what, _TOKEN, (now.value, *arguments)).value, now.poison)
-        super().clobber(self.history, Tensor.splat((), later), guard)
+        if value is not now.value or poison is not FALSE:
+            later = Scalar(TOKEN, value, now.poison | poison)
+            super().clobber(self.history, Tensor.splat((), later), guard)
+
+    def record(self, what: str, arguments: Sequence[Term], guard: Term = TRUE) -> None:
+        self.advance(unknown(what, TOKEN, (self.token.value, *arguments)).value, guard=guard)
+
+    def identity(self, buffer: Buffer) -> tuple[str, Index]:
+        """What both programs call a shared buffer, and what tells it from others of that name."""
+        return buffer.name, ()
 
     def watch(self, accesses: Sequence[Access]) -> None:
         """Poison the history if one of them touches a watched element, which any may be.
 
         So a target refines only if its step touches nothing that the source's does not.
         """
-        now, touched = self.token, []
+        touched = []
         for access in accesses:
             own = access.variables[len(self.m.variables) :]
-            lanes = [
-                self.m.inputs.size(f"watched lane {n}", INDEX.minimum, INDEX.maximum)
-                for n in range(len(own))
-            ]
+            lanes, (name, which) = watched_lanes(len(own)), self.identity(access.buffer)
             access = access.map(Substitution(dict(zip(own, lanes, strict=True))))
-            watched = _unknown(f"watched {access.buffer.name}", I1, access.index or ()).truth
+            watched = unknown(f"watched {name}", I1, (*which, *(access.index or ()))).truth
             touched.append(all_of([access.guard, watched, *map(in_interval, lanes, own)]))
-        later = Scalar(_TOKEN, now.value, now.poison | any_of(touched))
-        super().clobber(self.history, Tensor.splat((), later), TRUE)
+        self.advance(self.token.value, any_of(touched))
 
     def admit(self, memref: MemRef) -> None:
         if memref.places[0].buffer.observed is None:
@@ -91,8 +113,9 @@ class History(Storage):
         if not self.is_shared(buffer):
             return super().contents(buffer)
         now, type = self.token.value, buffer.initial.element_type
+        name, which = self.identity(buffer)
         return Tensor(
-            buffer.initial.shape, type, lambda at: _unknown(f"load {buffer.name}", type, (now, *at))
+            buffer.initial.shape, type, lambda at: unknown(f"load {name}", type, (now, *which, *at))
         )
 
     def visible(self, buffer: Buffer) -> Tensor:
@@ -101,9 +124,10 @@ class History(Storage):
     def meet(self, first: Buffer, index: Index, second: Buffer, other: Index) -> Term:
         if first is second:
             return same_index(index, other)
-        if first.name > second.name:
+        (ours, which), (theirs, whose) = self.identity(first), self.identity(second)
+        if ours > theirs:
             return self.meet(second, other, first, index)
-        return _unknown(f"{first.name} meets {second.name}", I1, (*index, *other)).truth
+        return unknown(f"{ours} meets {theirs}", I1, (*which, *index, *whose, *other)).truth
 
     def _each(self, shape: Index, order: Order, action: Callable[[Index], None]) -> None:
         def body(point: Index, _: Sequence[Data]) -> Sequence[Data]:
@@ -115,10 +139,10 @@ class History(Storage):
     def write(self, buffer: Buffer, write: Write) -> None:
         def store(point: Index) -> None:
             value, index = write.source.at(point), write.window.forward(point)
-            is_float = isinstance(value.type, FloatType)
-            bits = floats.float_bits(value.value) if is_float else value.value
+            name, which = self.identity(buffer)
             guard = write.guard & (write.mask(point) if write.mask else TRUE)
-            self.record(f"store {buffer.name}", (*index, bits, ite(value.poison, 1, 0)), guard)
+            stored = (*which, *index, bits_of(value), ite(value.poison, 1, 0))
+            self.record(f"{EVENT}store {name}", stored, guard)
 
         if self.is_shared(buffer):
             self._each(write.window.shape, Order.SEQUENTIAL, store)
@@ -149,9 +173,12 @@ class History(Storage):
 class HistoryLoops(Summarising):
     """Races on shared memory are left to `HistoryMatch`."""
 
-    watches = False
-    has_threads = False
-    """Whether threads store to shared memory."""
+    def __init__(self, m: SymbolicMachine[Loops], watches: bool) -> None:
+        """Only if it `watches` does a load count that no store depends on, which can still race."""
+        super().__init__(m)
+        self.watches = watches
+        self.has_threads = False
+        """Whether threads store to shared memory."""
 
     @property
     def _storage(self) -> History:
@@ -168,6 +195,11 @@ class HistoryLoops(Summarising):
             self._storage.record("UB", [ite(violation.condition, 1, 0)])
         return True
 
+    def touched_by_a_thread(self, accesses: Sequence[Access]) -> None:
+        """`accesses` are those of shared memory, in one iteration of a loop that is watched."""
+        if self.watches:
+            self._storage.watch([x for x in accesses if x.is_certain or not self.m.is_source])
+
     def run(
         self, ranges: Sequence[Range], carried: Sequence[Data], body: LoopBody, order: Order
     ) -> list[Data]:
@@ -181,8 +213,7 @@ class HistoryLoops(Summarising):
                 self.has_threads = True
                 shared = [each for each in log[start:] if storage.is_shared(each.buffer)]
                 log[start:] = [each for each in log[start:] if not storage.is_shared(each.buffer)]
-                if self.watches:
-                    storage.watch([x for x in shared if x.is_certain or not self.m.is_source])
+                self.touched_by_a_thread(shared)
             return results
 
         results = super().run(ranges, carried, watched, order)
@@ -192,12 +223,6 @@ class HistoryLoops(Summarising):
                 "a loop without an order writes both shared and other memory", op.location
             )
         return results
-
-
-class WatchingLoops(HistoryLoops):
-    """A load that no store depends on can still race."""
-
-    watches = True
 
 
 def _are_concurrent(first: Piece, second: Piece) -> Term:
@@ -225,7 +250,7 @@ class HistoryMatch(FoldMatch):
         """
         pieces = [piece for family in families for piece in (*family.sources, *family.targets)]
         if not any(
-            s.kind == "array" and s.data[0].startswith("store ")
+            s.kind == "array" and s.data[0].startswith(EVENT)
             for p in pieces
             for s in p.steps[0].free
         ):
@@ -252,7 +277,7 @@ class HistoryMatch(FoldMatch):
             raise Mismatch("the target may store in another order", self._facts, any_of(faults))
 
 
-def _with_history(trace: Trace[ProvingMachine]) -> Trace[ProvingMachine]:
+def with_history(trace: Trace[ProvingMachine]) -> Trace[ProvingMachine]:
     """It holds UB and races, so it counts even if no buffer is left to show it."""
     storage = cast(History, trace.machine.memory.storage)
     history = storage.history.name, Tensor.splat((), storage.token)
@@ -262,11 +287,11 @@ def _with_history(trace: Trace[ProvingMachine]) -> Trace[ProvingMachine]:
 def prove_for_any_overlap(problem: Problem, solver: Solver) -> Prover:
     """The prover, having proved it. Raises `Mismatch` or `OutOfReach` if it cannot."""
     problem = replace(problem, storage=History)
-    for kind in HistoryLoops, WatchingLoops:
-        source = run_source(problem, Inputs(), solver, kind)
+    for watches in False, True:
+        source = run_source(problem, Inputs(), solver, partial(HistoryLoops, watches=watches))
         target = run_target(problem, source)
         if not cast(HistoryLoops, target.machine.loops).has_threads:
             break
-    prover = Prover(problem, _with_history(source), _with_history(target), HistoryMatch)
+    prover = Prover(problem, with_history(source), with_history(target), HistoryMatch)
     prover.prove()
     return prover

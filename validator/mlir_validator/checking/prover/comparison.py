@@ -70,7 +70,9 @@ class Goal:
         sources, facts = self.sources, self.facts
         paired, unpaired = self.comparison.pair_folds(sources, self.targets, facts)
         follower = Follower(paired)
-        claim, resolved = refine_some_tie(follower.follow(sources), with_steps_spelled_out(paired))
+        sides = follower.follow(sources), with_steps_spelled_out(paired)
+        is_free = self.comparison.proof.may_break_ties
+        claim, resolved = refine_some_tie(*sides) if is_free else (all_refine(*sides), [])
         if follower.had_no_guide and not facts.proves(claim, "the usual choice suits"):
             other = Follower(paired, unusual=True)
             if facts.proves(rival := all_refine(other.follow(sources), paired), "the other suits"):

@@ -37,6 +37,8 @@ class Proof:
     semantics: Semantics
     effort: int = QUICK
     """For the solver's queries about values. Those about indices are always cheap."""
+    may_break_ties: bool = True
+    """Whether the zero of a source's tie may depend on all of a goal's unknowns."""
     assumptions: set[str] = field(default_factory=set)
     lines: list[Callable[[], str]] = field(default_factory=list)
     """Printing terms is slow, so it waits for `--explain`."""

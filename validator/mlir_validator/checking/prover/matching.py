@@ -172,9 +172,12 @@ class FoldMatch:
         self._require_disjoint(placed, "the source")
         return Family(placed, [p for piece in targets for p in self._onto(reference, piece, False)])
 
+    def _guesses(self, reference: Piece, piece: Piece) -> list[tuple[Term, ...]]:
+        return coordinates.guesses(reference, piece)
+
     def _onto(self, reference: Piece, piece: Piece, is_source: bool) -> list[Piece]:
         """`piece` over the variables of `reference`. An unrolled step gives several pieces."""
-        points = coordinates.guesses(reference, piece)
+        points = self._guesses(reference, piece)
         if len(points) > 1:
             first = points[0]
             points.sort(key=lambda point: [(a - b).low for a, b in zip(point, first, strict=True)])

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from mlir_encodings.terms import (
     FALSE,
@@ -97,6 +98,18 @@ def drop_empty_folds(goal: Goal) -> bool:
     return bool(empty)
 
 
+def drop_unused_states(goal: Goal) -> bool:
+    """A fold need not keep a state that none of its used results depends on.
+
+    Sound because the other states take the same steps under the same guards without it.
+    """
+    smaller = dict(_projections(goal.terms)) if goal.reduction.unpaired else {}
+    if not smaller:
+        return False
+    ours, theirs = (tuple(replace_terms(side, smaller)) for side in (goal.sources, goal.targets))
+    return _retry(replace(goal, sources=ours, targets=theirs), [])
+
+
 def peel_the_source(goal: Goal) -> bool:
     """Where the target leaves out points, take the first or last step out of a source's fold.
 
@@ -156,6 +169,7 @@ RULES: tuple[Rule, ...] = (
     ask_the_solver,
     cases_on_choices,
     drop_empty_folds,
+    drop_unused_states,
     peel_the_source,
     merge_as_a_fold,
     write_out_short_folds,
@@ -225,6 +239,30 @@ def _empty_folds(terms: Sequence[Term], facts: Facts) -> Iterator[tuple[Term, Te
         fold = renamed(Fold.of(node))
         if all(facts.holds(~piece.guard, "a piece is empty") for piece in fold.pieces):
             yield from zip(Fold.of(node).results(), fold.initial, strict=True)
+
+
+def _projections(terms: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+    """The results of each fold that has states to spare, and the same from a fold without those."""
+    used = outer_folds(terms)
+    for node in fold_nodes(terms):
+        fold, results = Fold.of(node), Fold.of(node).results()
+        kept = [at for at, result in enumerate(results) if result in used]
+        for at in kept:
+            read = [t for p in fold.pieces for t in (p.steps[at], p.guard, *p.time, *p.choices)]
+            kept += [
+                other
+                for other, state in enumerate(fold.states)
+                if other not in kept and any(state in term.free for term in read)
+            ]
+        if len(kept) < len(results):
+            part = partial(_at_positions, sorted(kept))
+            pieces = tuple(replace(piece, steps=part(piece.steps)) for piece in fold.pieces)
+            smaller = Fold(part(fold.states), part(fold.initial), pieces)
+            yield from zip(part(results), smaller.results(), strict=True)
+
+
+def _at_positions(positions: Sequence[int], terms: Elements) -> Elements:
+    return tuple(terms[at] for at in positions)
 
 
 def _as_one_step(term: Term, other: Term) -> Term | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from mlir_encodings.ir import Op
@@ -132,7 +132,10 @@ ProvingMachine = SymbolicMachine[Summarising]
 
 
 def run_source(
-    problem: Problem, inputs: Inputs, solver: Solver, loops: type[Summarising] = Summarising
+    problem: Problem,
+    inputs: Inputs,
+    solver: Solver,
+    loops: Callable[[SymbolicMachine[Loops]], Summarising] = Summarising,
 ) -> Trace[ProvingMachine]:
     return run(source_machine(problem, inputs, solver, loops), problem)
 

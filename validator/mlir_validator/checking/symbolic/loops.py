@@ -18,6 +18,7 @@ from mlir_encodings.machine import (
 )
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest
 from mlir_encodings.machine.memory import Access, BufferState, Heap
+from mlir_encodings.machine.violations import RepeatedEffect
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
@@ -221,7 +222,7 @@ class Loops(ABC):
                 slot.new = None if final.contents is entry.contents else final.contents
         memory.interference.in_any_order_since(first_touch)
         if len(m.outside.effects) > effects:
-            raise CannotSummarise("has calls or opaque ops in it", loop.op.location)
+            raise RepeatedEffect("a loop has calls or opaque ops in it", loop.op.location)
         every_slot = [*slots.values(), *(frame.slots[b][0] for b in _by_name(frame.slots))]
         finals = self.close(BodyRun(loop, every_slot, *before))
         for buffer, (slot, entry) in frame.slots.items():

@@ -68,7 +68,7 @@ class SymbolicMachine(Machine, Generic[L]):
         """The reductions that may visit in any order, each with its states."""
         self.unknowns: set[Term] = set()
         """States and arrays that stand for a value in the middle of a loop."""
-        self.loops = loops(self)
+        self.kind_of_loops, self.loops = loops, loops(self)
 
     def parts(self) -> list[object]:
         return [*super().parts(), self.loops]
@@ -90,14 +90,19 @@ class SymbolicMachine(Machine, Generic[L]):
                 raise CannotSummarise(
                     f"cannot be followed: {violation.reason}", violation.op.location
                 )
-        elif violation.reason == SMALL_SIZES:
+        else:
+            self.rule_out(violation)
+        super().add_violation(violation)
+
+    def rule_out(self, violation: Violation) -> None:
+        """What follows is simplified as if `violation` did not occur."""
+        if violation.reason == SMALL_SIZES:
             self.facts = replace(
                 self.facts, nonlinear=(*self.facts.nonlinear, ~violation.condition)
             )
         else:
             failure = all_of(p for p in conjuncts(violation.condition) if p not in self.facts.known)
             self.facts = self.facts.given(~failure)
-        super().add_violation(violation)
 
     @contextmanager
     def scope(self, variables: Sequence[Term], guard: Term) -> Iterator[None]:
@@ -257,4 +262,4 @@ def source_machine(
 
 def target_machine(problem: Problem, source: SymbolicMachine[L]) -> SymbolicMachine[L]:
     """It runs knowing that the source has no UB."""
-    return _machine(problem, False, source.inputs, source.facts, type(source.loops))
+    return _machine(problem, False, source.inputs, source.facts, source.kind_of_loops)

@@ -1,0 +1,1 @@
+"""Proofs for loops with calls or opaque ops in them."""

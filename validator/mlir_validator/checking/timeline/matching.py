@@ -1,0 +1,106 @@
+"""Pairing the steps of two folds over a timeline, which need not read anything to go by.
+
+Everything here is a guess, which `FoldMatch` then has to confirm.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mlir_encodings.terms import ZERO, Term, integer, maximum, minimum
+from mlir_encodings.terms.core import name_of
+from mlir_encodings.terms.folds import Piece
+from mlir_encodings.terms.rewriting import subterms
+from mlir_encodings.values.windows import Index, delinearize
+from mlir_validator.checking.overlap.history import EVENT, HistoryMatch
+from mlir_validator.checking.prover import coordinates
+from mlir_validator.checking.prover.matching import Family
+from mlir_validator.checking.symbolic.bounds import Lattice, atoms, ends
+
+Guess = Callable[[Piece, Piece, int], list[Index]]
+"""Where a piece's step may start in a reference, if it takes that many of its steps."""
+
+_MOST_PARTS = 4
+
+
+def _by_reads(reference: Piece, piece: Piece, steps: int) -> list[Index]:
+    return coordinates.guesses(reference, piece)
+
+
+def _by_values(reference: Piece, piece: Piece, steps: int) -> list[Index]:
+    """The innermost loops count as the reference's do, as after peeling or tiling."""
+    spare = len(piece.variables) - len(reference.variables)
+    return [piece.variables[spare:]] if spare >= 0 else []
+
+
+def _by_count(reference: Piece, piece: Piece, steps: int) -> list[Index]:
+    """As many steps have come before in both, as after coalescing or normalising."""
+    count, after = ZERO, integer(steps)
+    for name, (start, step, trips) in reversed([*zip(piece.variables, _spans(piece), strict=True)]):
+        count += (name - start) // step * after
+        after *= trips
+    spans = _spans(reference)
+    digits = delinearize(count, [trips for _, _, trips in spans])
+    return [tuple(start + n * step for n, (start, step, _) in zip(digits, spans, strict=True))]
+
+
+def _spans(piece: Piece) -> list[tuple[Term, Term, Term]]:
+    """Each variable's first value, its step, and the most trips that it takes."""
+    known, spans = atoms(piece.guard), []
+    for name in piece.variables:
+        first, last = (
+            [end for end in side if end.free.isdisjoint(piece.variables)] or [name]
+            for side in ends(name, known)
+        )
+        start, step = maximum(*first), Lattice.of(name, known).step
+        spans.append((start, step, (minimum(*last) - start) // step + 1))
+    return spans
+
+
+class TimelineMatch(HistoryMatch):
+    """Tries each way to guess in turn."""
+
+    _guess: Guess
+
+    def _require(self, sources: list[Piece], targets: list[Piece]) -> None:
+        failures = []
+        for self._guess in (_by_reads, _by_values, _by_count):
+            if (failure := self._proof.attempt(partial(super()._require, sources, targets))) is None:
+                return
+            failures.append(failure)
+        raise max(failures, key=lambda failure: failure.progress)
+
+    def _length(self, piece: Piece) -> int:
+        """How many events and inner loops one step has."""
+        return sum(
+            term.kind == "fold" or (term.kind == "read" and name_of(term.args[0]).startswith(EVENT))
+            for term in subterms(piece.steps)
+            if not term.free.isdisjoint(self._states)
+        )
+
+    def _guesses(self, reference: Piece, piece: Piece) -> list[Index]:
+        """An unrolled step starts at one point, and goes on with those after it."""
+        steps = max(self._length(piece) // max(self._length(reference), 1), 1)
+        points = self._guess(reference, piece, steps) or _by_reads(reference, piece, steps)
+        if steps == 1 or not reference.variables:
+            return points
+        *outer, last = points[0]
+        stride = Lattice.of(reference.variables[-1], atoms(reference.guard)).step
+        return [(*outer, last + stride * n) for n in range(steps)]
+
+    def _families(self, sources: Sequence[Piece], targets: Sequence[Piece]) -> list[Family]:
+        """Loops that follow one another often look alike, so first take them as they come."""
+        families, rest = list[Family](), list(targets)
+
+        def take(source: Piece, count: int) -> None:
+            family = self._family([source], rest[:count])
+            self._require_same_points(family)
+            families.append(family)
+            del rest[:count]
+
+        def takes_some(source: Piece) -> bool:
+            counts = range(1, min(len(rest), _MOST_PARTS) + 1)
+            return any(self._proof.attempt(partial(take, source, n)) is None for n in counts)
+
+        if len(sources) > 1 and all(map(takes_some, sources)) and not rest:
+            return families
+        return super()._families(sources, targets)
