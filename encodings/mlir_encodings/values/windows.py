@@ -152,8 +152,9 @@ def _merge(index: Index, shape: Sequence[Term], groups: Sequence[Sequence[int]])
 def _split(index: Index, shape: Sequence[Term], groups: Sequence[Sequence[int]]) -> Index:
     parts = [ZERO] * len(shape)
     for position, axes in zip(index, groups, strict=True):
-        for axis, part in zip(axes, delinearize(position, [shape[a] for a in axes]), strict=True):
-            parts[axis] = ZERO if shape[axis] is ONE else part
+        wide = [axis for axis in axes if shape[axis] is not ONE]
+        for axis, part in zip(wide, delinearize(position, [shape[a] for a in wide]), strict=True):
+            parts[axis] = part
     return tuple(parts)
 
 

@@ -102,7 +102,8 @@ def canonical(piece: Piece, facts: Facts) -> Piece:
         return piece
     names = tuple(fresh_variable("k", part.low, part.high) for part in chosen)
     recast = _recast(piece, names, chosen, facts)
-    return replace(recast, variables=(*names, *recast.variables))
+    variables = (*names, *recast.variables)
+    return piece if len(variables) > len(piece.variables) else replace(recast, variables=variables)
 
 
 def _placements(reference: Piece, piece: Piece) -> Iterator[list[Term]]:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
-from mlir_encodings.terms import Term, fits, ite, multiple_of
+from mlir_encodings.terms import Term, fits, integer, ite, multiple_of
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import rebuild, renamed, subterms
@@ -60,7 +60,26 @@ class Pruner:
         if pruned.kind == "wrap" and not reads_data(pruned):
             safe = self._facts.holds(fits(pruned.args[0], *pruned.data), "an index does not wrap")
             return pruned.args[0] if safe else pruned
+        if pruned.kind in ("div", "mod") and (quotient := self._quotient(*pruned.args)) is not None:
+            dividend, by = pruned.args
+            return integer(quotient) if pruned.kind == "div" else dividend - by * quotient
         return self._divided_exactly(pruned) if pruned.kind == "sum" else pruned
+
+    def _quotient(self, dividend: Term, divisor: Term) -> int | None:
+        """The floor of their quotient, if the known bounds on that very dividend leave just one.
+
+        So it is for a reshape that is read through a pad, or through a slice of a concatenation.
+        """
+        by, low, high = divisor.low, dividend.low, dividend.high
+        if divisor.kind != "int" or by <= 0:
+            return None
+        for fact in self._facts.known:
+            if fact.kind == "le" and fact.free == dividend.free:
+                if (gap := (dividend - fact.args[0]).constant) is not None:
+                    high = min(high, gap)
+                elif (gap := (dividend + fact.args[0]).constant) is not None:
+                    low = max(low, gap)
+        return low // by if low // by == high // by else None
 
     def _divided_exactly(self, term: Term) -> Term:
         """`term`, with `(x + c) floordiv n * n` as `x + c floordiv n * n` if `n` divides `x`."""

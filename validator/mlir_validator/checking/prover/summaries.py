@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from mlir_encodings.machine import Order
-from mlir_encodings.terms import FALSE, Term, all_of, any_of, conjuncts
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, conjuncts
 from mlir_encodings.terms.folds import Piece, independent_groups
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy
 from mlir_encodings.values.windows import Index, fresh_index, same_index, within
@@ -161,8 +161,11 @@ class Summary:
         """One iteration's effect, over states alone. None while that is being worked out."""
 
         def resolved(read: Term, facts: Facts) -> Term:
-            other, initial = self.changed[read.args[0]], self.still_initial(read, facts)
-            if initial is not read:
+            other = self.changed[read.args[0]]
+            if not (slot.index or other.index) and other.written is TRUE:
+                # Even in a loop of one trip, so that it is like the loop that it is the rest of.
+                return other.state
+            if (initial := self.still_initial(read, facts)) is not read:
                 return initial
             alike = other.index == slot.index and other.initial.shape == slot.initial.shape
             if alike and facts.holds(

@@ -4,6 +4,7 @@ Everything here is a guess, which `FoldMatch` then has to confirm.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from mlir_encodings.terms import ZERO, Term, integer, maximum, minimum
@@ -56,6 +57,13 @@ def _spans(piece: Piece) -> list[tuple[Term, Term, Term]]:
     return spans
 
 
+def _outermost_first(piece: Piece) -> Piece:
+    def depth(name: Term) -> int:
+        return max((at for at, part in enumerate(piece.time) if name in part.free), default=0)
+
+    return replace(piece, variables=tuple(sorted(piece.variables, key=depth)))
+
+
 class TimelineMatch(HistoryMatch):
     """Tries each way to guess in turn."""
 
@@ -80,12 +88,14 @@ class TimelineMatch(HistoryMatch):
     def _guesses(self, reference: Piece, piece: Piece) -> list[Index]:
         """An unrolled step starts at one point, and goes on with those after it."""
         steps = max(self._length(piece) // max(self._length(reference), 1), 1)
-        points = self._guess(reference, piece, steps) or _by_reads(reference, piece, steps)
-        if steps == 1 or not reference.variables:
-            return points
-        *outer, last = points[0]
-        stride = Lattice.of(reference.variables[-1], atoms(reference.guard)).step
-        return [(*outer, last + stride * n) for n in range(steps)]
+        ours, theirs = _outermost_first(reference), _outermost_first(piece)
+        points = self._guess(ours, theirs, steps) or _by_reads(ours, theirs, steps)
+        if steps > 1 and ours.variables:
+            *outer, last = points[0]
+            stride = Lattice.of(ours.variables[-1], atoms(ours.guard)).step
+            points = [(*outer, last + stride * n) for n in range(steps)]
+        places = [ours.variables.index(name) for name in reference.variables]
+        return [tuple(point[at] for at in places) for point in points]
 
     def _families(self, sources: Sequence[Piece], targets: Sequence[Piece]) -> list[Family]:
         """Loops that follow one another often look alike, so first take them as they come."""
