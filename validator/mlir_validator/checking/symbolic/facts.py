@@ -10,6 +10,7 @@ from mlir_encodings.terms import FALSE, TRUE, Term, all_of, conjuncts
 from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.checking.solving.solver import CHEAP, QUICK, Solver, Status, reads_data
 from mlir_validator.checking.symbolic import instances
+from mlir_validator.checking.symbolic.products import monotonicity
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,9 @@ class Facts:
     ) -> bool:
         """As `holds`, with all that is known, the absence of UB in the source's loops included."""
         if claim is TRUE or self.holds(claim, purpose):
+            return True
+        lemmas = [] if reads_data(claim) else monotonicity(all_of([~claim, *self.known]))
+        if lemmas and self.holds(all_of(lemmas).implies(claim), purpose):
             return True
         facts = [*self.known, *self._instances(claim, variables)]
         if (
