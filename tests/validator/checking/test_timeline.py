@@ -80,6 +80,8 @@ TWICE = """%first = func.call @h(%acc) : (E) -> E
 %half = arith.addi %acc, %first : E
 %second = func.call @h(%half) : (E) -> E
 %new = arith.addi %half, SECOND : E"""
+EMPTY = "%empty = tensor.empty(%n) : T\n"
+KEEP = "%got = func.call @h(%y) : (E) -> E\n%new = tensor.insert %got into %acc[%i] : T"
 EVEN = "{{%n floordiv 2 * 2}}"
 
 PAIRS = {
@@ -199,6 +201,15 @@ PAIRS = {
     ),
     "each returned buffer is another": Calling(
         each(GET + use("%one", "M")), tiles(GET + use("%one", "M")), (each(GET + use("%two", "M")),)
+    ),
+    "answers fill a tensor": Calling(
+        EMPTY + loop(WRAPS + KEEP, init="%empty", type="T"),
+        EMPTY + WRAPS + loop(KEEP, init="%empty", type="T"),
+        (
+            EMPTY + WRAPS + loop(KEEP.replace("[%i]", "[%c0]"), init="%empty", type="T"),
+            EMPTY + WRAPS + loop(KEEP.replace("insert %got", "insert %y"), init="%empty", type="T"),
+        ),
+        returns="T",
     ),
     "threads may be put in order": Calling(threads(call()), each(call()), (each(NEXT),)),
     "calls may not become threads": Calling(each(call()), tiles(call()), (threads(call()),)),

@@ -7,7 +7,16 @@ from mlir_encodings.assumptions import SIZE_LIMIT, SMALL_SIZES
 from mlir_encodings.dialects.shared.callees import Callee
 from mlir_encodings.dialects.shared.layouts import spacing, strided_layout, with_open_layout
 from mlir_encodings.dialects.shared.support import signature_attributes
-from mlir_encodings.ir import I1, FloatType, IntegerType, MemRefType, Op, ScalarType, ShapedType, Type
+from mlir_encodings.ir import (
+    I1,
+    FloatType,
+    IntegerType,
+    MemRefType,
+    Op,
+    ScalarType,
+    ShapedType,
+    Type,
+)
 from mlir_encodings.machine import Halted, Machine, OutOfReach
 from mlir_encodings.machine.escapes import hand_out, is_own, reachable, visible
 from mlir_encodings.machine.memory import Access, view_of

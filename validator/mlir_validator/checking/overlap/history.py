@@ -20,7 +20,18 @@ from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.storage import Storage, Write
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, any_of, elements, floats, ite, variable
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    elements,
+    floats,
+    ite,
+    variable,
+)
 from mlir_encodings.terms.folds import Fold, Piece
 from mlir_encodings.terms.rewriting import Substitution
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor

@@ -37,6 +37,8 @@ from mlir_validator.checking.symbolic.facts import Facts
 
 Compare = Callable[[Elements, Elements, Facts], None]
 Related = Callable[[Piece, Piece], Term]
+POINTS_PAIRED = 2
+"""The progress of a mismatch that comes after that."""
 
 
 class Uncovered(Mismatch):
@@ -134,7 +136,7 @@ class FoldMatch:
             self._commit(sources, [piece for family in families for piece in family.targets])
             self._compare(self._source[0], self._target[0], self._facts)
         except Mismatch as mismatch:
-            mismatch.progress += 2
+            mismatch.progress += POINTS_PAIRED
             mismatch.focus += self._source[0]
             raise
 

@@ -14,7 +14,7 @@ from mlir_encodings.terms.rewriting import subterms
 from mlir_encodings.values.windows import Index, delinearize
 from mlir_validator.checking.overlap.history import EVENT, HistoryMatch
 from mlir_validator.checking.prover import coordinates
-from mlir_validator.checking.prover.matching import Family
+from mlir_validator.checking.prover.matching import POINTS_PAIRED, Family
 from mlir_validator.checking.symbolic.bounds import Lattice, atoms, ends
 
 Guess = Callable[[Piece, Piece, int], list[Index]]
@@ -65,16 +65,19 @@ def _outermost_first(piece: Piece) -> Piece:
 
 
 class TimelineMatch(HistoryMatch):
-    """Tries each way to guess in turn."""
+    """Tries each way to guess in turn, until one pairs all the points."""
 
     _guess: Guess
 
     def _require(self, sources: list[Piece], targets: list[Piece]) -> None:
         failures = []
         for self._guess in (_by_reads, _by_values, _by_count):
-            if (failure := self._proof.attempt(partial(super()._require, sources, targets))) is None:
+            failure = self._proof.attempt(partial(super()._require, sources, targets))
+            if failure is None:
                 return
             failures.append(failure)
+            if failure.progress >= POINTS_PAIRED:
+                break
         raise max(failures, key=lambda failure: failure.progress)
 
     def _length(self, piece: Piece) -> int:

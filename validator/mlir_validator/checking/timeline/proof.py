@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import cast
 
+from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, Term, all_of
+from mlir_encodings.values.windows import fresh_index
+from mlir_validator.checking.contents import Unpaired, allocations_in, pair_allocations
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.overlap.history import with_history
-from mlir_validator.checking.prover.goals import Mismatch
 from mlir_validator.checking.prover.prove import Prover
 from mlir_validator.checking.prover.summarising import ProvingMachine, run_source, run_target
 from mlir_validator.checking.solving.solver import Solver
@@ -35,16 +38,29 @@ def prove_by_timeline(problem: Problem, solver: Solver) -> Prover:
     Raises `Mismatch` or `OutOfReach` if there is no proof.
     """
     foresight = Foresight()
-    problem = replace(problem, storage=partial(_events, foresight))
-    prover = _prover(problem, solver, foresight, uses_source_ub=True)
-    try:
-        prover.prove()
-    except Mismatch:
-        if not _loops(prover.source.machine).has_source_ub:
-            raise
-        prover = _prover(problem, solver, foresight, uses_source_ub=False)
-        prover.prove()
-    return prover
+    attempt = partial(_prover, replace(problem, storage=partial(_events, foresight)), solver)
+    first = attempt(foresight, Inputs(), uses_source_ub=True)
+    if (failure := first.proof.attempt(first.prove)) is None:
+        return first
+    ours, theirs = map(_allocations, (first.source, first.target))
+    retries = [(Inputs(), False)] * _loops(first.source.machine).has_source_ub
+    with suppress(Unpaired):
+        retries += [(Inputs(aliases=pair_allocations(ours, theirs)), True)] * bool(ours)
+    for inputs, uses_source_ub in retries:
+        prover = attempt(foresight, inputs, uses_source_ub)
+        if prover.proof.attempt(prover.prove) is None:
+            prover.proof.assumptions.update([SHARED_CONTENTS] * bool(inputs.aliases))
+            return prover
+    raise failure
+
+
+def _allocations(trace: Run) -> list[Term]:
+    """The unspecified contents that the run computes with, or carries through a loop."""
+    m = trace.machine
+    terms = [each.element for each in m.definitions]
+    terms += [t for each in m.loops.recurrences for x in each.tracks for t in (x.initial, x.new)]
+    tensors = [*(trace.results or ()), *(tensor for _, tensor in trace.observations)]
+    return allocations_in([*terms, *(x.at(fresh_index(x.shape, "j")).element for x in tensors)])
 
 
 def _loops(m: Machine) -> TimelineLoops:
@@ -55,10 +71,12 @@ def _events(foresight: Foresight, m: Machine) -> Events:
     return Events(foresight, _loops(m).leave_prefix, m)
 
 
-def _prover(problem: Problem, solver: Solver, foresight: Foresight, uses_source_ub: bool) -> Prover:
+def _prover(
+    problem: Problem, solver: Solver, foresight: Foresight, inputs: Inputs, uses_source_ub: bool
+) -> Prover:
     for watches in False, True:
         kind = partial(TimelineLoops, watches=watches, uses_source_ub=uses_source_ub)
-        source = _foreseen(partial(run_source, problem, Inputs(), solver, kind), foresight)
+        source = _foreseen(partial(run_source, problem, inputs, solver, kind), foresight)
         source, fails = _cut_to_prefix(source)
         target = _foreseen(partial(run_target, problem, source), foresight)
         if not _loops(target.machine).has_threads:
