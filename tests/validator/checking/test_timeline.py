@@ -82,6 +82,9 @@ TWICE = """%first = func.call @h(%acc) : (E) -> E
 %new = arith.addi %half, SECOND : E"""
 EMPTY = "%empty = tensor.empty(%n) : T\n"
 KEEP = "%got = func.call @h(%y) : (E) -> E\n%new = tensor.insert %got into %acc[%i] : T"
+FOREIGN = """%token = "npu.start"(%m, %i) : (M, index) -> !npu.token
+"npu.wait"(%token) : (!npu.token) -> ()
+"""
 EVEN = "{{%n floordiv 2 * 2}}"
 
 PAIRS = {
@@ -213,6 +216,9 @@ PAIRS = {
     ),
     "threads may be put in order": Calling(threads(call()), each(call()), (each(NEXT),)),
     "calls may not become threads": Calling(each(call()), tiles(call()), (threads(call()),)),
+    "stand-ins are effects": Calling(
+        each(FOREIGN + call()), tiles(FOREIGN + call()), (each(call() + FOREIGN),)
+    ),
     "prints are effects": Calling(
         each("vector.print %i : index"),
         tiles("vector.print %i : index"),
@@ -235,7 +241,7 @@ def test_a_right_pair_is_proved(name):
 @pytest.mark.parametrize("name", WRONG)
 def test_a_wrong_twin_is_not_proved(name):
     twins, wrong = WRONG[name]
-    assert twins.report(wrong, "prove").verdict == "unknown"
+    assert twins.report(wrong, "prove").verdict in ("unknown", "unsupported")
 
 
 @pytest.mark.parametrize("name", ["unrolled 0", "UB stays behind a call that may not return 0"])

@@ -117,9 +117,9 @@ class Decider:
         if unchanged:
             return Decision("proved", "identity", proof=["both are the same program"])
         self._problem = with_constant_arguments(self._problem, self._source)
-        if self._method in ("auto", "prove"):
-            if (decision := self._prove() or self._prove_by_timeline()) is not None:
-                return decision
+        may_prove = self._method in ("auto", "prove")
+        if may_prove and (decision := self._prove() or self._prove_by_timeline()):
+            return decision
         if self._method == "prove":
             return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
         if self._prover is not None and self._mismatch is not None:
