@@ -102,6 +102,20 @@ class Scalar:
         return self.signed.ne(0)
 
 
+class AnyBound(Scalar):
+    """A source's integer for which the target may show any that is greater, or any that is less."""
+
+    __slots__ = ("is_upper",)
+
+    def __init__(self, tightest: Scalar, is_upper: bool) -> None:
+        super().__init__(tightest.type, tightest.value, tightest.poison)
+        self.is_upper = is_upper
+
+    def allows(self, other: Scalar) -> Term:
+        beyond = other.signed >= self.signed if self.is_upper else other.signed <= self.signed
+        return self.poison | (~other.poison & beyond)
+
+
 class Tensor:
     """A shape, and a function from index to scalar. Vectors are tensors too.
 

@@ -15,6 +15,7 @@ from mlir_encodings.machine import Machine, Violation, ViolationKind
 from mlir_encodings.machine.outside import Effect, Handed, Visible
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of
 from mlir_encodings.values import Origin, Scalar, Tensor
+from mlir_encodings.values.data import AnyBound
 from mlir_encodings.values.windows import Index, same_index
 from mlir_validator.checking.obligations.identity import same_identity, same_shape
 from mlir_validator.checking.obligations.problem import Problem, fits_signature
@@ -107,6 +108,11 @@ def outputs_in(found: Iterable[Obligation]) -> list[Output]:
 
 def _with_shape(output: Output) -> Iterator[Obligation]:
     ours, theirs = output.source, output.target
+    if not ours.shape and isinstance(bound := ours.at(()), AnyBound):
+        side = "an upper" if bound.is_upper else "a lower"
+        claim = output.happens.implies(bound.allows(theirs.at(())))
+        yield Condition(claim, f"in the target, {output.name} is not {side} bound")
+        return
     broken = (
         f"{output.name} has the shape {list(ours.shape)} in the source, "
         f"and {list(theirs.shape)} in the target"
