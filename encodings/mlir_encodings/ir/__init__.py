@@ -27,6 +27,7 @@ from mlir_encodings.ir.types import (
     FLOAT_TYPES,
     I1,
     INDEX,
+    ComplexType,
     FloatType,
     FunctionType,
     IntegerType,
@@ -43,6 +44,7 @@ from mlir_encodings.ir.types import (
 __all__ = [
     "BF16", "DYNAMIC", "F16", "F32", "F64", "FLOAT_TYPES", "I1", "INDEX", "AffineBinary",
     "AffineConstraint", "AffineExpr", "AffineMap", "AffineSet", "Attribute", "Block",
+    "ComplexType",
     "DialectAttribute", "Dictionary", "Dim", "Elements", "FloatBits", "FloatType", "FunctionType",
     "IntegerType", "MemRefType", "Op", "OpaqueType", "Region", "ScalarType", "ShapedType",
     "StridedLayout", "Symbol", "SymbolRef", "TensorType", "Type", "Value", "VectorType",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -57,8 +57,26 @@ class FloatType:
 
 
 @dataclass(frozen=True, slots=True)
+class ComplexType(IntegerType):
+    """`complex<f32>`. A value is held as its bits, with the real part in the low half."""
+
+    part: FloatType = field(kw_only=True)
+
+    @staticmethod
+    def of(part: FloatType) -> ComplexType:
+        return ComplexType(2 * part.width, part=part)
+
+    def __str__(self) -> str:
+        return f"complex<{self.part}>"
+
+
+def holds_floats(type: Type) -> bool:
+    return isinstance(type, FloatType | ComplexType)
+
+
+@dataclass(frozen=True, slots=True)
 class OpaqueType:
-    """Any type without a class here, as MLIR prints it: `!d.t<4>`, `tensor<*xf32>`, `f8E5M2`."""
+    """Any type without a class here, as MLIR prints it: `!d.t<4>`, `tensor<*xf32>`, `f80`."""
 
     text: str
 

@@ -2,7 +2,7 @@
 
 from mlir_encodings.ir import FloatType
 from mlir_encodings.smtlib.script import Probe, Script, float_format
-from mlir_encodings.terms import INT, Term, ieee, ties
+from mlir_encodings.terms import INT, Term, complexes, ieee, ties
 from mlir_encodings.terms.bitwise import signed_width
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.floats import literal_value
@@ -139,6 +139,8 @@ class BitVectorScript(Script):
                 return self.half(term, _sort(width)), width
             case "table":
                 return self._table(term, width), width
+            case "complex":
+                return self.bits(complexes.in_bits(term), width), width
             case "to_integer":
                 return self._truncated(term), width
             case "to_bits":
@@ -217,6 +219,8 @@ class BitVectorScript(Script):
                 return _to_float(format, self._table(term, format.width))
             case "from_bits":
                 return _to_float(format, self.bits(term.args[0], format.width))
+            case "complex_part":
+                return self.floating(complexes.in_bits(term))
             case "to_float":
                 width = signed_width(term.args[0]) + 1
                 return _to_float(format, f"RNE {self.bits(term.args[0], width)}")

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from mlir_encodings.ir import FloatType, ScalarType
-from mlir_encodings.terms import ieee
+from mlir_encodings.ir import ComplexType, FloatType, ScalarType
+from mlir_encodings.terms import complexes, ieee
 from mlir_encodings.terms.booleans import ite
 from mlir_encodings.terms.core import (
     BOOL,
@@ -71,6 +71,8 @@ class Combiner:
 
 def decode(type: ScalarType, bits: int) -> int | float:
     """The value of a bit pattern. Integers are always held as signed."""
+    if isinstance(type, ComplexType):
+        return complexes.to_bits(type.part, *complexes.from_bits(type.part, bits))
     return ieee.from_bits(type, bits) if isinstance(type, FloatType) else wrapped(bits, type.width)
 
 

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any, TypeVar, cast
 
 from mlir_encodings.errors import Malformed, Unsupported
-from mlir_encodings.ir import I1, INDEX, FloatType, IntegerType, ScalarType
+from mlir_encodings.ir import I1, INDEX, ComplexType, FloatType, IntegerType, ScalarType
 from mlir_encodings.terms import (
     FALSE,
     INT,
@@ -17,6 +17,7 @@ from mlir_encodings.terms import (
     ZERO,
     Term,
     any_of,
+    complexes,
     elements,
     floats,
     ite,
@@ -52,7 +53,17 @@ class Scalar:
         """The low bits of the mathematical integer `exact`."""
         if not isinstance(type, IntegerType):
             raise Malformed(f"expected an integer type, not {type}")
-        return Scalar(type, wrap(lift(exact), type.width), poison)
+        bits = wrap(lift(exact), type.width)
+        if isinstance(type, ComplexType):
+            bits = complexes.joined(*complexes.parts(bits, type))
+        return Scalar(type, bits, poison)
+
+    @staticmethod
+    def complex(real: Scalar, imaginary: Scalar) -> Scalar:
+        if not isinstance(real.type, FloatType) or imaginary.type != real.type:
+            raise Malformed(f"expected two floats alike, not {real.type} and {imaginary.type}")
+        value = complexes.joined(real.value, imaginary.value)
+        return Scalar(ComplexType.of(real.type), value, real.poison | imaginary.poison)
 
     @staticmethod
     def index(exact: Term | int, poison: Term = FALSE) -> Scalar:
@@ -96,6 +107,14 @@ class Scalar:
     @property
     def unsigned(self) -> Term:
         return wrap(self.signed, self.width, signed=False)
+
+    @property
+    def parts(self) -> list[Scalar]:
+        """The real part and the imaginary one."""
+        if not isinstance(self.type, ComplexType):
+            raise Malformed(f"expected a complex number, not {self.type}")
+        values = complexes.parts(self.value, self.type)
+        return [Scalar(self.type.part, value, self.poison) for value in values]
 
     @property
     def truth(self) -> Term:

@@ -49,7 +49,7 @@ def test_poison_constants(type, expected):
 
 @pytest.mark.parametrize(
     "line",
-    ["ub.poison : complex<f32>", "arith.bitcast %a : memref<1xi32> to memref<1xf32>"],
+    ["ub.poison : complex<i32>", "arith.bitcast %a : memref<1xi32> to memref<1xf32>"],
 )
 def test_what_has_no_model_is_unsupported(line):
     with pytest.raises(Unsupported):

@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
-from mlir_encodings.ir import FloatType, Op, ShapedType
+from mlir_encodings.ir import Op, ShapedType
 from mlir_encodings.ir.traits import Asserts, MultiplyAdds
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of
@@ -143,7 +144,7 @@ def new_fusing(problem: Problem) -> list[str]:
 
 def is_float(op: Op) -> bool:
     types = (each.type for each in op.results)
-    return any(isinstance(t.element if isinstance(t, ShapedType) else t, FloatType) for t in types)
+    return any(holds_floats(t.element if isinstance(t, ShapedType) else t) for t in types)
 
 
 def order_dependence(problem: Problem, machine: ProvingMachine) -> list[str]:

@@ -5,7 +5,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from mlir_encodings.ir import FloatType, Op, ScalarType
+from mlir_encodings.ir import Op, ScalarType
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Halted, Machine, Order, OutOfReach, Range, Semantics
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, Mask, Step
@@ -35,7 +36,7 @@ class NeedsValues(OutOfReach):
 
 def _can_be_fixed(symbol: Term) -> bool:
     if symbol.kind == "array":
-        return symbol.data[2] == 0 and not isinstance(symbol.data[1], FloatType)
+        return symbol.data[2] == 0 and not holds_floats(symbol.data[1])
     return symbol.kind == "variable" and "!" not in symbol.data[0]
 
 
@@ -279,7 +280,7 @@ class UnrollingMachine(Machine):
 
         any_order = is_tree or (self.semantics.any_order and not ordered)
         regroups = self.is_source and not self.semantics.strict_float
-        regroups = regroups and any(isinstance(held.type, FloatType) for held in initial)
+        regroups = regroups and any(holds_floats(held.type) for held in initial)
         with self.without_effects():
             if regroups or (any_order and len(points) > 1):
                 empty = [] if points else [(ZERO,) * len(extents)]

@@ -77,7 +77,7 @@ class _Format2(_Format1):
     calls: tuple[Call, ...]
 
 
-def cell_to_json(cell: Cell) -> Number:
+def cell_to_json(cell: Cell | str) -> Number:
     if isinstance(cell, Special):
         return cell.value
     return str(cell) if isinstance(cell, float) and not math.isfinite(cell) else cell

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from mlir_encodings.ir import FloatType, Op, ScalarType
+from mlir_encodings.ir import ComplexType, FloatType, Op, ScalarType
 from mlir_encodings.ir.traits import CountedLoop
-from mlir_encodings.terms import TRUE, Term, ieee
+from mlir_encodings.terms import TRUE, Term, complexes, ieee
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.printing import show
 from mlir_encodings.values import Scalar
@@ -19,10 +19,13 @@ _WIDEST_QUOTE = 140
 _ANSWER = re.compile(r"^result \d+ of | after .*\(")
 
 
-def as_users_read(type: ScalarType, value: int | float) -> int | float:
+def as_users_read(type: ScalarType, value: int | float) -> Number:
     """The value that `type` holds. Integers are signed, but for `i1` and the `ui` types."""
     if isinstance(type, FloatType):
         return ieee.round_to(type, float(value))
+    if isinstance(type, ComplexType):
+        parts = complexes.from_bits(type.part, int(value))
+        return f"({', '.join(number_text(part, type.part) for part in parts)})"
     low = 0 if type.prefix == "ui" or (type.prefix, type.width) == ("i", 1) else type.minimum
     return (int(value) - low) % (1 << type.width) + low
 

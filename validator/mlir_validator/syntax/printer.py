@@ -10,6 +10,7 @@ from itertools import count
 from mlir_encodings.ir import (
     Attribute,
     Block,
+    ComplexType,
     DialectAttribute,
     Dictionary,
     Elements,
@@ -62,6 +63,9 @@ def _key(name: str) -> str:
 
 def scalar_text(bits: int, type: Type) -> str:
     """The shortest literal that has these bits."""
+    if isinstance(type, ComplexType):
+        halves = divmod(bits, 1 << type.part.width)[::-1]
+        return f"({','.join(scalar_text(half, type.part) for half in halves)})"
     if isinstance(type, IntegerType):
         return str(printed_integer(bits, type)).lower()
     assert isinstance(type, FloatType)

@@ -13,7 +13,7 @@ _PERMISSIONS = frozenset({"reassoc", "nsz", "arcp", "contract", "afn"})
 _PROMISES = {"nnan": floats.is_nan, "ninf": floats.is_infinite}
 
 
-def _flags(op: Op) -> frozenset[str]:
+def fastmath_flags(op: Op) -> frozenset[str]:
     flags, known = op.flags("fastmath"), _PERMISSIONS.union(_PROMISES)
     if unknown := flags - known - {"fast"}:
         raise op.unsupported(f"with the flag '{min(unknown)}'")
@@ -26,14 +26,14 @@ def float_poison(m: Machine, op: Op, operands: Sequence[Scalar], *results: Term)
     values += [("the result", result) for result in results]
     broken = [
         m.poisons(_PROMISES[flag](value), "{} is {}: {} broken", role, value, flag)
-        for flag in sorted(_flags(op) - _PERMISSIONS)
+        for flag in sorted(fastmath_flags(op) - _PERMISSIONS)
         for role, value in values
     ]
     return any_of([*(operand.poison for operand in operands), *broken])
 
 
 def may_contract(op: Op) -> bool:
-    return "contract" in _flags(op)
+    return "contract" in fastmath_flags(op)
 
 
 def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar, fuses: bool = True) -> Scalar:
@@ -42,9 +42,9 @@ def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar, fuses: bool
     if op.has(Operator) and not plain.is_literal:
         given = (x.value.args[0] if x.value.kind == "fneg" else x.value for x in operands)
         m.has_merged_nans |= plain in given
-    if m.is_source and {"reassoc", "ninf"} <= _flags(op):
+    if m.is_source and {"reassoc", "ninf"} <= fastmath_flags(op):
         m.doubt_if(floats.is_nan(exact), "another grouping may overflow before it meets the NaN")
-    permissions = _flags(op) & (_PERMISSIONS if fuses else _PERMISSIONS - {"contract"})
+    permissions = fastmath_flags(op) & (_PERMISSIONS if fuses else _PERMISSIONS - {"contract"})
     value = (
         m.choices.relaxed(exact, permissions, [x.value for x in operands]) if permissions else exact
     )

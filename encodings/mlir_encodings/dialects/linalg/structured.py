@@ -10,6 +10,7 @@ from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.dialects.shared.buffers import note_apart
 from mlir_encodings.dialects.shared.layouts import has_elements
 from mlir_encodings.ir import AffineExpr, AffineMap, Block, MemRefType, Op, Value, VectorType
+from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.machine.iteration import LoopBody
 from mlir_encodings.terms import TRUE, ZERO, Term, all_of
@@ -30,7 +31,7 @@ def _has_effects(op: Op) -> bool:
         return False
     touches_memory = any(isinstance(value.type, MemRefType) for value in op.operands + op.results)
     is_pure = op.name.partition(".")[0] in _PURE_DIALECTS and op.name != "vector.print"
-    return touches_memory or not is_pure
+    return touches_memory or not (is_pure or op.has(Pure))
 
 
 def _forms(maps: Sequence[AffineMap]) -> list[list[object]]:

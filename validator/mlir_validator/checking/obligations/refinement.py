@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from mlir_encodings.ir import ComplexType
 from mlir_encodings.machine.inputs import InputElement
-from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, ite, ties
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, complexes, ite, ties
 from mlir_encodings.terms.choices import has_choices, is_sources
 from mlir_encodings.terms.core import remembered
 from mlir_encodings.terms.elements import (
@@ -22,7 +23,9 @@ _SIGN_BLIND = ("fabs", "fequal", "fless", "is_nan")
 
 
 def refines(source: Term, target: Term) -> Term:
-    return poison_of(source) | (~poison_of(target) & value_of(source).eq(value_of(target)))
+    type, ours, theirs = type_of(source), value_of(source), value_of(target)
+    same = complexes.same(ours, theirs, type) if isinstance(type, ComplexType) else ours.eq(theirs)
+    return poison_of(source) | (~poison_of(target) & same)
 
 
 def all_refine(sources: Sequence[Term], targets: Sequence[Term]) -> Term:

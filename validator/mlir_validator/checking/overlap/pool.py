@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING
 from mlir_encodings.dialects.shared.layouts import ADDRESSES, bytes_of, distance, spacing
+from mlir_encodings.dialects.shared.nans import has_nan
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.machine.storage import Storage, Write
@@ -159,11 +161,9 @@ class Pool(Storage):
             super().write(buffer, write)
             return
         source, cell, shape = write.source, self._overlap.cell, write.window.shape
-        if source.element_type != cell and isinstance(source.element_type, FloatType):
+        if source.element_type != cell and holds_floats(source.element_type):
             reason = "the bits of a NaN that is stored among other types are not fixed"
-            self.m.for_each(
-                shape, lambda at: self.m.doubt_if(floats.is_nan(source.at(at).value), reason)
-            )
+            self.m.for_each(shape, lambda at: self.m.doubt_if(has_nan(source.at(at)), reason))
         for position in range(self._cells_each(buffer)):
             self._write_part(buffer, write, position)
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations, product
 
 from mlir_encodings.assumptions import ANY_ORDER, REGROUPING
-from mlir_encodings.ir import FloatType
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine.choices import ORDER
 from mlir_encodings.terms import FALSE, Term, any_of, fresh_variable, integer, ite, variable
 from mlir_encodings.terms.choices import instance_of, kind_of, site_of
@@ -316,7 +316,7 @@ class FoldMatch:
         targets = [piece for family in families for piece in family.targets]
         swapped = self._reordered(families, nominal=False)
         if facts.proves(~swapped, "the order is one that the source allows"):
-            floats = any(isinstance(type_of(state), FloatType) for state in self._states)
+            floats = any(holds_floats(type_of(state)) for state in self._states)
             free = any(piece.free for piece in sources)
             if free and floats and not facts.proves(~self._reordered(families, True), "same order"):
                 proof.assumptions.add(REGROUPING if self._regrouped else ANY_ORDER)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mlir_encodings.ir import I1, FloatType, Value
 from mlir_encodings.ir.traits import Operator
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.choices import TIE, Choices
 from mlir_encodings.terms import (
@@ -130,7 +131,7 @@ def in_every_order(visits: Visits, strict_float: bool, spend: Spend) -> Sequence
 def _possible(visits: Visits, strict_float: bool, spend: Spend) -> list[outcomes.Held] | None:
     if (closed := visits.closed_form()) is not None:
         return [closed]
-    is_float = any(isinstance(type_of(state), FloatType) for state in visits.states)
+    is_float = any(holds_floats(type_of(state)) for state in visits.states)
     if visits.is_tree and not is_float:
         return None
     regroups = is_float and (visits.is_tree or not strict_float)

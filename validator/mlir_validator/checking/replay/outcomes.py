@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from mlir_encodings.ir import FloatType
-from mlir_encodings.terms import FALSE, TRUE, Term, floats, ieee
+from mlir_encodings.ir import ComplexType, FloatType
+from mlir_encodings.terms import FALSE, TRUE, Term, complexes, floats, ieee
 from mlir_encodings.terms.elements import pack, poison_of, type_of, value_of
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.rewriting import subterms
@@ -112,6 +112,11 @@ def _never_rounds(kind: str, format: FloatType, values: Sequence[float]) -> bool
     )
 
 
+def _numbers(element: Term) -> Sequence[Term]:
+    type, value = type_of(element), value_of(element)
+    return complexes.parts(value, type) if isinstance(type, ComplexType) else [value]
+
+
 def regrouped(visits: Visits, found: Outcomes | None) -> list[Held] | None:
     """The results of a float reduction that may be regrouped. None if rounding could differ.
 
@@ -140,7 +145,7 @@ def regrouped(visits: Visits, found: Outcomes | None) -> list[Held] | None:
     nodes = list(subterms(step for steps in visits.steps for step in steps))
     if found is not None and any(term.kind in ("fadd", "fmul", "fma") for term in nodes):
         numbers = [term for term in nodes if term.kind == "float"]
-        numbers += [value_of(part) for held in [*found, visits.initial] for part in held]
+        numbers += [n for held in [*found, visits.initial] for x in held for n in _numbers(x)]
         if not all(is_small_whole(n) for n in numbers if isinstance(n.sort, FloatType)):
             return None
     return None if found is None else list(found)

@@ -6,6 +6,7 @@ Unrolling those makes every read a choice among all earlier writes. A replay of 
 from collections.abc import Iterable, Sequence
 
 from mlir_encodings.ir import FloatType
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Violation
 from mlir_encodings.machine.inputs import Contents, Inputs
 from mlir_encodings.terms import FALSE, INT, TRUE, Term, all_of, in_order, integer
@@ -36,7 +37,7 @@ def _index_reads(terms: Sequence[Term]) -> list[Term]:
     tests = [term for term in subterms(terms) if term.kind == "zero" and reads_data(term)]
     moving = [test for test in tests if any(symbol.kind == "variable" for symbol in test.free)]
     reads = _reads([*places, *moving])
-    return [read for read in reads if not isinstance(type_of(read), FloatType)]
+    return [read for read in reads if not holds_floats(type_of(read))]
 
 
 def rests_on_index_data(violations: Iterable[Violation]) -> bool:

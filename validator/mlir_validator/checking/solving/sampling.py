@@ -5,12 +5,12 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from mlir_encodings.dialects.shared.effects import NEVER_RETURNS
-from mlir_encodings.ir import FloatType, ScalarType
+from mlir_encodings.ir import ComplexType, FloatType, ScalarType
 from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Position, Special
-from mlir_encodings.terms import Term, ieee
+from mlir_encodings.terms import Term, complexes, ieee
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.terms.floats import literal_value
@@ -25,7 +25,16 @@ _MOST_CONSTANTS = 16
 def fitted(type: ScalarType, value: float) -> Cell:
     if isinstance(type, FloatType):
         return ieee.round_to(type, float(value))
+    if isinstance(type, ComplexType):
+        return complexes.to_bits(type.part, value, value - 1 if value else 0)
     return wrapped(int(value), type.width)
+
+
+def _drawn(draw: Draw, type: ScalarType) -> Cell:
+    if not isinstance(type, ComplexType):
+        return draw(type)
+    real, imaginary = (cast(float, draw(type.part)) for _ in range(2))
+    return complexes.to_bits(type.part, real, imaginary)
 
 
 @cache
@@ -75,7 +84,7 @@ class Formula:
 
             def element(position: Position) -> tuple[Cell, bool]:
                 if draw is not None and position not in contents.entries:
-                    contents.entries[position] = draw(type)
+                    contents.entries[position] = _drawn(draw, type)
                 cell = contents.at(position)
                 if isinstance(cell, Special):
                     return fitted(type, 0), True

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
-from mlir_encodings.ir import FloatType
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine.inputs import Cell, Contents, Position, Special
 from mlir_encodings.smtlib import BitVectorScript, IntegerScript, Probe, Script
 from mlir_encodings.terms import FALSE, TRUE, Term
@@ -68,7 +68,7 @@ def reads_data(term: Term) -> bool:
     return any(
         symbol.kind == "state"
         or (symbol.kind == "array" and (symbol.data[2] > 0 or symbol.data[1].width < 64))
-        or (symbol.kind == "array" and isinstance(symbol.data[1], FloatType))
+        or (symbol.kind == "array" and holds_floats(symbol.data[1]))
         for symbol in term.free
     )
 

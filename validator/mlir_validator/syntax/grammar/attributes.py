@@ -6,15 +6,20 @@ from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from mlir_encodings.errors import Location
 from mlir_encodings.ir import (
+    BF16,
+    F16,
+    F32,
     F64,
     FLOAT_TYPES,
     INDEX,
     AffineMap,
     AffineSet,
     Attribute,
+    ComplexType,
     DialectAttribute,
     Dictionary,
     FloatBits,
+    FloatType,
     FunctionType,
     IntegerType,
     MemRefType,
@@ -123,7 +128,10 @@ class AttributeSyntax(Scanner):
             prefix = cast(Literal["i", "si", "ui"], integer[1])
             return IntegerType(width, prefix) if width else OpaqueType(word)
         if word in ("complex", "tuple"):
-            return OpaqueType(f"{word}<{', '.join(map(str, self.listed('<>', self.type)))}>")
+            members = self.listed("<>", self.type)
+            if word == "complex" and members in ([F16], [BF16], [F32], [F64]):
+                return ComplexType.of(cast(FloatType, members[0]))
+            return OpaqueType(f"{word}<{', '.join(map(str, members))}>")
         if _OTHER_TYPE.fullmatch(word):
             return OpaqueType(word)
         if word != "index" and word not in FLOAT_TYPES:

@@ -6,7 +6,15 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlir_encodings.ir import F64, Elements, FloatType, IntegerType, ScalarType, ShapedType
+from mlir_encodings.ir import (
+    F64,
+    ComplexType,
+    Elements,
+    FloatType,
+    IntegerType,
+    ScalarType,
+    ShapedType,
+)
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar.scanner import Scanner
 from mlir_validator.system.memory import check_memory
@@ -15,6 +23,8 @@ NUMBER = re.compile(
     r"(?:-\s*+)?(?:0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][+-]?[0-9]++)?)?)|true\b|false\b"
 )
 _ROW = re.compile(r"\[[^\[\]]*+\]")
+_PAIR = re.compile(r"\(([^(),]*+),([^(),]*+)\)")
+_COMMA_BETWEEN_PAIRS = re.compile(r",(?![^(),]*+\))")
 _PACKING = {1: "B", 2: "H", 4: "I", 8: "Q"}
 _ALIGNMENT_DIGITS = 8
 _ELEMENTS_WORTH_A_LOOK = 1 << 16
@@ -37,6 +47,11 @@ def float_bits(value: float, type: FloatType) -> int:
 
 
 def scalar_bits(scanner: Scanner, literal: str, type: ScalarType) -> int:
+    if isinstance(type, ComplexType):
+        if not (pair := _PAIR.fullmatch(literal)):
+            raise scanner.invalid(f"expected a pair of numbers for {type}, not '{literal[:40]}'")
+        real, imaginary = (scalar_bits(scanner, x.strip(), type.part) for x in pair.groups())
+        return imaginary << type.part.width | real
     if not NUMBER.fullmatch(literal):
         raise scanner.invalid(f"expected a number, not '{literal[:40]}'")
     negative = literal[0] == "-"
@@ -84,7 +99,7 @@ def literal(scanner: Scanner) -> Literal:
     if scanner.sees('"'):
         return Literal(None, hex=scanner.string())
     if not scanner.sees("["):
-        return Literal(None, [scanner.require(NUMBER, "a number")])
+        return Literal(None, [scanner.require(_PAIR if scanner.sees("(") else NUMBER, "a number")])
     items: list[str] = []
     shape = _nested(scanner, items)
     _check_count(scanner, len(items))
@@ -95,7 +110,8 @@ def _nested(scanner: Scanner, items: list[str]) -> tuple[int, ...]:
     if row := scanner.match(_ROW):
         body = row[0][1:-1]
         _check_count(scanner, body.count(",") + 1)
-        entries = [entry.strip() for entry in body.split(",")] if body.strip() else []
+        pieces = _COMMA_BETWEEN_PAIRS.split(body) if "(" in body else body.split(",")
+        entries = [entry.strip() for entry in pieces] if body.strip() else []
         items += entries
         return (len(entries),)
     shapes = scanner.listed("[]", lambda: _nested(scanner, items))
