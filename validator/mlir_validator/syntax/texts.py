@@ -2,6 +2,7 @@
 
 import re
 import sys
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike, fspath
@@ -32,6 +33,11 @@ def as_plain_lines(content: str) -> str:
     if "\r" not in content:
         return content
     return content.replace("\r\n" if "\n" in content else "\r", "\n")
+
+
+def without_blank_lines(content: str) -> str:
+    lines = (f"{line.rstrip()}\n" for line in content.split("\n") if line.strip())
+    return textwrap.dedent("".join(lines))
 
 
 def blanked(content: str, spans: Iterable[Span]) -> str:

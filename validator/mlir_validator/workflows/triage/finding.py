@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Transform
+from mlir_validator.pipelines.plans import PlanStep
 from mlir_validator.pipelines.witnesses import WitnessFile
 from mlir_validator.syntax import Program
 from mlir_validator.verdicts.report import Counterexample, FunctionReport
@@ -11,7 +12,6 @@ from mlir_validator.workflows.triage.blame import Blame
 from mlir_validator.workflows.triage.evidence import Evidence
 from mlir_validator.workflows.triage.guilt import CheckedStep
 from mlir_validator.workflows.triage.repairs import Repair
-from mlir_validator.workflows.triage.steps import Step
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class Finding:
     """Its name and version."""
     command: tuple[str, ...] = ()
     """What makes the target, in the report's folder."""
-    step: Step | None = None
+    step: PlanStep | None = None
     """The guilty one, as the user gave it. None for a fixed pair, or if no step alone is wrong."""
     steps: tuple[CheckedStep, ...] = ()
     original_lines: int = 0

@@ -6,6 +6,7 @@ from typing import Any
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_encodings.ir import Op
+from mlir_validator.pipelines.plans import SCHEDULE_FILE
 from mlir_validator.system.files import write_atomically
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.triage.finding import Finding
@@ -14,7 +15,6 @@ from mlir_validator.workflows.triage.lit_test import lit_test
 from mlir_validator.workflows.triage.page import page_text
 from mlir_validator.workflows.triage.reproducer.program import REPRODUCER_FILE
 from mlir_validator.workflows.triage.runner import Confirmation, confirm_with_runner
-from mlir_validator.workflows.triage.steps import SCHEDULE_FILE
 from mlir_validator.workflows.triage.trials import INPUT_FILE, TARGET_FILE
 
 REPORT_FILE, SUMMARY_FILE = "report.md", "finding.json"

@@ -1,22 +1,24 @@
 """Finding the step that first goes wrong, by validating each against the one before it."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from mlir_encodings.errors import LocatedError
 from mlir_validator.checking.options import Options
-from mlir_validator.compilers import Compiler
+from mlir_validator.pipelines.chains import Run
+from mlir_validator.pipelines.conclusions import ChainCheck, Checked, Span
+from mlir_validator.pipelines.plans import PlanStep
 from mlir_validator.pipelines.steps import read_all
 from mlir_validator.syntax import Program, Text
-from mlir_validator.verdicts.report import Report
-from mlir_validator.workflows.triage.steps import Plan, Step
-from mlir_validator.workflows.triage.trials import Clock, Failing, check, compile_all
+from mlir_validator.verdicts.report import Report, Verdict
+from mlir_validator.workflows.triage.trials import TARGET_FILE, Clock, Failing, check
 
 UNCHANGED, NOT_REACHED = "changed nothing", "not reached"
 
 
 @dataclass(frozen=True)
 class CheckedStep:
-    step: Step
+    step: PlanStep
     outcome: str
     """A verdict, or why there is none."""
 
@@ -29,53 +31,66 @@ class Guilt:
     """The programs before and after the guilty step."""
     before_schedule: Text | None = None
     """What the schedule starts from, if one of its ops is guilty."""
-    unread: tuple[Step, ...] = ()
+    unread: tuple[PlanStep, ...] = ()
     """The steps just before it whose output could not be read, and which may be guilty instead."""
 
 
 def find_guilty_step(
+    run: Run,
     source: Program,
-    compiler: Compiler,
-    plan: Plan,
-    options: Options,
-    clock: Clock,
     target: Program | LocatedError,
     known: Failing | Report | None,
+    options: Options,
+    clock: Clock,
 ) -> Guilt:
-    """`target` is what all the steps make, and `known` what that got against `source`."""
-    outcomes = [NOT_REACHED] * len(plan.steps)
-    before, printed, before_schedule = source, source.text, None
-    unread: list[Step] = []
+    """`source` and `target` are the two ends of `run`, and `known` is what they got."""
+    steps, checking = run.plan.steps, ChainCheck(run.chain())
+    programs: dict[str, Program | LocatedError] = {source.text.content: source}
+    if isinstance(target, Program):
+        programs.setdefault(target.text.content, target)
 
-    for position, step in enumerate(plan.steps):
-        if step.kind != "schedule op":
-            before_schedule = None
-        elif before_schedule is None:
-            before_schedule = before.text
-        if step is plan.steps[-1] and isinstance(target, Program):
-            output: Text | LocatedError = target.text
-        else:
-            prefix = plan.keeping(plan.steps[: position + 1]).transform()
-            [output] = compile_all(compiler, [source.text], prefix, options)
-        if isinstance(output, Text) and output.content == printed.content:
-            outcomes[position] = UNCHANGED
-            unread.clear()
-            continue
-        is_final = isinstance(target, Program) and output == target.text
-        [after] = [target] if is_final else read_all([output], compiler.reader)
-        if isinstance(after, LocatedError):
-            outcomes[position] = f"cannot be the last step: {after.message.splitlines()[0]}"
-            unread.append(step)
-            continue
-        # One hard step must leave time for those after it.
-        limited = clock.share(1 if step is plan.steps[-1] else 0.5).limit(options)
-        result = (before is source and is_final and known) or check(before, after, limited)
-        if isinstance(result, Failing):
-            outcomes[position] = str(result.report.verdict)
-            return Guilt(outcomes, position, result, before_schedule, tuple(unread))
-        unread.clear()
-        same = result.functions and all(each.method == "identity" for each in result.functions)
-        outcomes[position] = UNCHANGED if same else str(result.verdict)
-        before = before if same else after
-        printed = after.text
-    return Guilt(outcomes)
+    def read(text: Text) -> Program | LocatedError:
+        if text.content not in programs:
+            [programs[text.content]] = read_all(
+                [Text(TARGET_FILE, text.content)], run.compiler.reader
+            )
+        return programs[text.content]
+
+    def outcome(position: int) -> str:
+        result, output = checking.result(Span(position, position)), links[position].output
+        if isinstance(output, Report):
+            return (output.reason or "").splitlines()[0]
+        if isinstance(after := programs.get(output), LocatedError):
+            return f"cannot be the last step: {after.message.splitlines()[0]}"
+        return str(result.report.verdict) if result and result.changed else UNCHANGED
+
+    links, found = checking.chain.links, dict[Span, Failing]()
+    # Later rounds could not tell one step from another.
+    for spans in islice(checking.rounds(), 2):
+        for span in spans:
+            pair = checking.chain.between(*span)
+            assert pair
+            before, after = map(read, pair)
+            # One hard step must leave time for those after it.
+            limited = clock.share(1 if span.last == len(steps) - 1 else 0.5).limit(options)
+            is_known = before is source and after is target
+            result = (is_known and known) or check(before, after, limited)
+            if isinstance(result, Failing):
+                found[span] = result
+                result = Report(verdict=Verdict.COUNTEREXAMPLE, functions=(result.report,))
+            methods = {each.method for each in result.functions}
+            checking.found[span] = Checked(result, changed=methods != {"identity"})
+            if span in found:
+                break
+            if methods == {"identity"}:  # The earlier text has the user's own names.
+                programs[pair[1].content] = before
+    if not found:
+        return Guilt([outcome(position) for position in range(len(steps))])
+    first, last = guilty = min(found)
+    outcomes = [*map(outcome, range(last)), str(Verdict.COUNTEREXAMPLE)]
+    outcomes += [NOT_REACHED] * (len(steps) - len(outcomes))
+    start = next(at for at, step in enumerate(steps) if step.kind == steps[last].kind)
+    ends = checking.chain.between(start, last) if steps[last].kind == "schedule op" else None
+    scheduled = ends and read(ends[0])
+    before_schedule = scheduled.text if isinstance(scheduled, Program) else None
+    return Guilt(outcomes, last, found[guilty], before_schedule, steps[first:last])

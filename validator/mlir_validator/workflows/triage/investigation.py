@@ -7,13 +7,15 @@ from functools import partial
 from mlir_encodings.errors import InvalidInput, LocatedError
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.rewriting import Edit
-from mlir_encodings.ir.symbols import definitions
 from mlir_validator.checking.options import Options
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.compilers import Compiler, Transform
+from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
+from mlir_validator.pipelines.chains import Run
+from mlir_validator.pipelines.plans import Plan
 from mlir_validator.pipelines.steps import read_all
 from mlir_validator.syntax import Program, Text
-from mlir_validator.syntax.printer import print_op
+from mlir_validator.syntax.texts import without_blank_lines
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, Report, Verdict
 from mlir_validator.workflows.triage import DEFAULT_BUDGET, cuts, sizes
 from mlir_validator.workflows.triage.blame import find_blame
@@ -22,12 +24,10 @@ from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.guilt import CheckedStep, Guilt, find_guilty_step
 from mlir_validator.workflows.triage.repairs import Repairer
 from mlir_validator.workflows.triage.shrinking import Case, Shrinker, miniature
-from mlir_validator.workflows.triage.steps import Plan, as_one_step, take_apart
 from mlir_validator.workflows.triage.styles import (
     Reader,
     faithful_text,
     payload_of,
-    without_blank_lines,
 )
 from mlir_validator.workflows.triage.trials import (
     INPUT_FILE,
@@ -83,10 +83,18 @@ def investigate(
     options: Options,
     budget_seconds: float = DEFAULT_BUDGET,
     progress: Progress = _silent,
+    last_step: int | None = None,
 ) -> Finding | Report:
-    """Like `triage`, but gives the whole transform's report if nothing is refuted."""
+    """Like `triage`, but gives the whole transform's report if nothing is refuted.
+
+    With `last_step`, later steps are left out, and a wrong one counts even if the whole is right.
+    """
     clock, options = Clock.after(budget_seconds), _one_way(options)
-    payload, plan, output = _steps_of(text, compiler, transform, options)
+    run = _run_of(text, compiler, transform, options, last_step)
+    payload, plan, output = run.payload, run.plan, run.output
+    if not isinstance(output, Text):
+        raise output
+    output = Text(TARGET_FILE, output.content)
     texts = [text, Text(INPUT_FILE, payload.content), output]
     original, source, target = read_all(texts, compiler.reader)
     if isinstance(original, LocatedError):
@@ -94,21 +102,27 @@ def investigate(
     progress("validating the whole transform")
     is_large = isinstance(source, Program) and any(sizes.all_at_once(source.module))
     whole = check(source, target, clock.share(0.2 if is_large else 0.7).limit(options))
-    if isinstance(whole, Report) and whole.verdict in (Verdict.PROVED, *SHORT_OF_PROOF):
+    is_right = isinstance(whole, Report) and whole.verdict in (Verdict.PROVED, *SHORT_OF_PROOF)
+    if isinstance(whole, Report) and is_right and last_step is None:
         return whole
     if isinstance(source, LocatedError):
         raise source
     given, notes = plan, []
     if isinstance(whole, Failing):
         options = whole.focused(options)
-    if small := miniature(source, plan, whole, compiler, options, clock.share(0.4)):
+    if not is_right and (
+        small := miniature(source, plan, whole, compiler, options, clock.share(0.4))
+    ):
         notes += [_ONLY_IN_MINIATURE] * isinstance(whole, Report)
         plan, whole = small.plan, small.failing
         source, target = whole.source, whole.target
+        run = replace(run, plan=plan, output=target.text)
         options = whole.focused(options)
     progress("validating each step")
     known = whole if isinstance(whole, Failing) or not is_large else None
-    guilt = find_guilty_step(source, compiler, plan, options, clock.share(0.7), target, known)
+    guilt = find_guilty_step(
+        replace(run, payload=source.text), source, target, known, options, clock.share(0.7)
+    )
     failing = guilt.failing or whole
     if isinstance(failing, Report):
         return failing
@@ -161,32 +175,17 @@ def _one_way(options: Options) -> Options:
     return replace(options, explain=False, emit_smt=None)
 
 
-def _steps_of(
-    text: Text, compiler: Compiler, transform: Transform, options: Options
-) -> tuple[Text, Plan, Text]:
-    """The payload, its steps and their output, if they do what the user's transform does."""
-    payload, plan = take_apart(text, transform)
-    if plan.transform() == transform:
-        output, again = compile_all(compiler, [text, payload], transform, options)
-    else:
-        [output] = compile_all(compiler, [text], transform, options)
-        [again] = compile_all(compiler, [payload], plan.transform(), options)
-    if isinstance(output, LocatedError):
+def _run_of(
+    text: Text, compiler: Compiler, transform: Transform, options: Options, last_step: int | None
+) -> Run:
+    timeout = max(options.timeout, LEAST_COMPILER_SECONDS)
+    [output] = compiler.compile_many([text], transform, timeout)
+    if not isinstance(output, Text) and last_step is None:
         raise output
-    if isinstance(again, Text) and _define_the_same(again, output, compiler.reader):
-        return payload, plan, again
-    return text, as_one_step(transform), output
-
-
-def _define_the_same(first: Text, second: Text, reader: Reader) -> bool:
-    """Without its schedule, a program may be printed with other aliases and modules."""
-    if first.content.split() == second.content.split():
-        return True
-    ours, theirs = (
-        isinstance(program, Program) and [print_op(op) for _, op in definitions(program.module)]
-        for program in read_all([first, second], reader)
-    )
-    return bool(ours) and ours == theirs
+    run = Run.of(compiler, text, Text(text.name, payload_of(text)), transform, output, timeout)
+    if last_step and last_step > len(run.plan.steps):
+        raise InvalidInput(f"there is no step {last_step}: the last is {len(run.plan.steps)}")
+    return run.up_to(last_step) if last_step else run
 
 
 def _case_of(

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from mlir_validator.outputs.markdown import block, code, table, text
+from mlir_validator.pipelines.plans import SCHEDULE_FILE
 from mlir_validator.version import VERSION
 from mlir_validator.workflows.triage import wording
 from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.reproducer.program import REPRODUCER_FILE
 from mlir_validator.workflows.triage.runner import Confirmation
-from mlir_validator.workflows.triage.steps import SCHEDULE_FILE
 from mlir_validator.workflows.triage.trials import INPUT_FILE, TARGET_FILE
 
 WITNESS_FILE = "witness.json"

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from mlir_validator.checking.options import Options
 from mlir_validator.outputs.printable import printable
+from mlir_validator.pipelines.plans import SCHEDULE_FILE
 from mlir_validator.workflows.gate.entry_options import flags_of
 from mlir_validator.workflows.triage import wording
 from mlir_validator.workflows.triage.finding import Finding
-from mlir_validator.workflows.triage.steps import SCHEDULE_FILE
 from mlir_validator.workflows.triage.trials import INPUT_FILE, TARGET_FILE
 
 

@@ -22,9 +22,10 @@ from mlir_encodings.ir.traits import Constant, CountedLoop, Destinations, Select
 from mlir_encodings.ir.uses import block_of, users
 from mlir_validator.checking.options import Options
 from mlir_validator.syntax import Program
+from mlir_validator.syntax.texts import without_blank_lines
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.triage.reproducer.constants import constant
-from mlir_validator.workflows.triage.styles import Reader, styles, without_blank_lines
+from mlir_validator.workflows.triage.styles import Reader, styles
 from mlir_validator.workflows.triage.trials import TARGET_FILE, Clock, Failing, check
 
 Kind = Literal["flags", "neutral element", "carried value"]

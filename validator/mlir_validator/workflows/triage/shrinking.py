@@ -9,6 +9,7 @@ from mlir_encodings.ir import Op
 from mlir_encodings.ir.rewriting import Edit
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler
+from mlir_validator.pipelines.plans import Plan
 from mlir_validator.pipelines.steps import read_all, read_steps
 from mlir_validator.syntax import Program, Text
 from mlir_validator.syntax.dialects.transform import only_schedule
@@ -17,7 +18,6 @@ from mlir_validator.syntax.printer import print_op
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.triage import cuts, sizes
 from mlir_validator.workflows.triage.step_sizes import Rewrite
-from mlir_validator.workflows.triage.steps import Plan
 from mlir_validator.workflows.triage.styles import Style, faithful_text, styles
 from mlir_validator.workflows.triage.trials import (
     INPUT_FILE,

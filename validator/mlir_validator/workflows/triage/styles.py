@@ -4,7 +4,6 @@ Only the last is sure to keep the meaning, since the others parse what they prin
 """
 
 import re
-import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -19,6 +18,7 @@ from mlir_validator.syntax.dialects.transform import without_schedule
 from mlir_validator.syntax.plugins import plugin_dialects
 from mlir_validator.syntax.printer import print_op
 from mlir_validator.syntax.source import Source
+from mlir_validator.syntax.texts import without_blank_lines
 from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.batches import map_batched
 from mlir_validator.system.processes import run_process
@@ -34,11 +34,6 @@ _FLAGS = (
     "--mlir-disable-threading",
 )
 _SECONDS = 60.0
-
-
-def without_blank_lines(content: str) -> str:
-    lines = (f"{line.rstrip()}\n" for line in content.split("\n") if line.strip())
-    return textwrap.dedent("".join(lines))
 
 
 def payload_of(text: Text) -> str:

@@ -3,8 +3,8 @@
 import shlex
 
 from mlir_encodings.ir import Op
+from mlir_validator.pipelines.plans import PlanStep
 from mlir_validator.workflows.triage.finding import Finding
-from mlir_validator.workflows.triage.steps import Step
 from mlir_validator.workflows.triage.trials import INPUT_FILE, TARGET_FILE
 
 _EFFECTS = {
@@ -17,7 +17,7 @@ _EFFECTS = {
 }
 
 
-def step_name(step: Step) -> str:
+def step_name(step: PlanStep) -> str:
     return f"the {step.name} pass" if step.kind == "pass" else step.name
 
 

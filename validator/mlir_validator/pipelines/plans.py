@@ -27,7 +27,7 @@ from mlir_validator.syntax.dialects.transform_ops import divided, handles_in, ha
 from mlir_validator.syntax.grammar.attributes import AttributeSyntax
 from mlir_validator.syntax.grammar.brackets import split_commas
 from mlir_validator.syntax.source import Source
-from mlir_validator.workflows.triage.styles import payload_of, without_blank_lines
+from mlir_validator.syntax.texts import without_blank_lines
 
 SCHEDULE_FILE = "schedule.mlir"
 _LIBRARY = re.compile(r"transform-library-paths=([^\s,{}]+)\}?$")
@@ -40,7 +40,7 @@ _NESTED = re.compile(r"([\w.]+)\s*\((.*)\)", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Step:
+class PlanStep:
     kind: Literal["pass", "schedule op", "whole"]
     """A "whole" is a transform that could not be taken apart."""
     name: str
@@ -57,18 +57,18 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
-    steps: tuple[Step, ...]
+    steps: tuple[PlanStep, ...]
     options: tuple[str, ...] = ()
     """The arguments that are not passes."""
     pipeline_flag: str = ""
     """How the passes are given, if not as a flag each."""
-    interpreter: Step | None = None
+    interpreter: PlanStep | None = None
     """The pass that runs the schedule, if the user named it."""
     frame: tuple[str, str] = ("", "")
     """The schedule's text before and after its steps."""
     whole: Transform | None = None
 
-    def keeping(self, steps: Sequence[Step]) -> Plan:
+    def keeping(self, steps: Sequence[PlanStep]) -> Plan:
         return replace(self, steps=tuple(steps))
 
     def is_used(self, position: int) -> bool:
@@ -105,7 +105,7 @@ class Plan:
         return Transform((*self.options, *words), schedule)
 
 
-def _nested(passes: Sequence[Step], depth: int) -> str:
+def _nested(passes: Sequence[PlanStep], depth: int) -> str:
     parts: list[str] = []
     for anchor, group in groupby(passes, lambda step: step.anchors[depth : depth + 1]):
         steps = list(group)
@@ -114,16 +114,16 @@ def _nested(passes: Sequence[Step], depth: int) -> str:
     return ",".join(parts)
 
 
-def _pipeline_steps(pipeline: str, anchors: tuple[str, ...] = ()) -> Iterator[Step]:
+def _pipeline_steps(pipeline: str, anchors: tuple[str, ...] = ()) -> Iterator[PlanStep]:
     for element in split_commas(pipeline):
         if nested := _NESTED.fullmatch(element):
             yield from _pipeline_steps(nested[2], (*anchors, nested[1]))
         else:
-            yield Step("pass", element.partition("{")[0].strip(), (element,), anchors)
+            yield PlanStep("pass", element.partition("{")[0].strip(), (element,), anchors)
 
 
 def _passes(arguments: Sequence[str]) -> Plan:
-    steps: list[Step] = []
+    steps: list[PlanStep] = []
     options: list[str] = []
     flag, follows_pass, rest = "", False, iter(without_output_options(arguments))
     for argument in rest:
@@ -132,7 +132,7 @@ def _passes(arguments: Sequence[str]) -> Plan:
             flag, follows_pass = "-p" if name == "p" else f"--{name}", False
             steps += _pipeline_steps(option_value(argument, rest))
         elif name and not _NOT_A_PASS.fullmatch(name):
-            steps.append(Step("pass", name, (argument,)))
+            steps.append(PlanStep("pass", name, (argument,)))
             follows_pass = True
         elif not name and follows_pass:
             steps[-1] = replace(steps[-1], words=(*steps[-1].words, argument))
@@ -156,34 +156,33 @@ def _embedded_schedule(text: Text) -> str:
     return syntax.expanded(only_schedule(source.content))
 
 
-def take_apart(text: Text, transform: Transform) -> tuple[Text, Plan]:
-    """The payload alone, and the steps that are applied to it."""
+def take_apart(text: Text, transform: Transform) -> Plan:
+    """The steps to apply to `text` less its schedule. A `whole` one applies to `text` itself."""
     plan, schedule = _passes(transform.arguments), transform.schedule
     steps = list(plan.steps)
     preloads = [step for step in steps if step.name == PRELOAD]
     if len(preloads) == 1 and not schedule and (path := _LIBRARY.search(preloads[0].text)):
         schedule = load_text(path[1])
         steps.remove(preloads[0])
-    payload = Text(text.name, payload_of(text))
     script = without_blank_lines(Source(schedule).content if schedule else _embedded_schedule(text))
     interpreters = [step for step in steps if step.name == INTERPRETER]
     if not script:
-        return payload, plan
+        return plan
     runs = interpreters[0] if interpreters else None
     entry = _ENTRY.search(runs.text) if runs else None
     parts = divided(script, entry[1] if entry else ENTRY_POINT)
     if parts is None or len(interpreters) > 1:
-        return text, as_one_step(transform)
+        return as_one_step(transform)
     position = steps.index(runs) if runs else 0
     before, ops, after = parts
-    script_steps = (Step("schedule op", op.name, (op.text,)) for op in ops)
+    script_steps = (PlanStep("schedule op", op.name, (op.text,)) for op in ops)
     steps[position : position + len(interpreters)] = script_steps
     terminator, _, rest = after.partition("}")
     frame = f"{before.rstrip()}\n", f"    {terminator.strip()}\n  }}{rest}"
-    return payload, replace(plan, steps=tuple(steps), interpreter=runs, frame=frame)
+    return replace(plan, steps=tuple(steps), interpreter=runs, frame=frame)
 
 
 def as_one_step(transform: Transform) -> Plan:
     schedule = transform.schedule and Text(SCHEDULE_FILE, transform.schedule.content)
-    step = Step("whole", "the whole transform", transform.arguments)
+    step = PlanStep("whole", "the whole transform", transform.arguments)
     return Plan((step,), whole=Transform(transform.arguments, schedule))

@@ -1,8 +1,8 @@
 import pytest
 
 from mlir_validator.compilers import Transform
+from mlir_validator.pipelines.plans import take_apart
 from mlir_validator.syntax import Text
-from mlir_validator.workflows.triage.steps import take_apart
 
 PAYLOAD = Text("in.mlir", "func.func @f() {\n  return\n}\n")
 SCHEDULE = """module attributes {transform.with_named_sequence} {
@@ -20,7 +20,7 @@ SCHEDULE = """module attributes {transform.with_named_sequence} {
 
 
 def plan_of(*arguments, text=PAYLOAD, schedule=None):
-    return take_apart(text, Transform(arguments, schedule and Text("s.mlir", schedule)))[1]
+    return take_apart(text, Transform(arguments, schedule and Text("s.mlir", schedule)))
 
 
 def names(plan):
@@ -59,10 +59,9 @@ def test_each_op_of_a_schedule_is_a_step_where_the_interpreter_runs():
     assert "transform.yield" in prefix.schedule.content
 
 
-def test_an_embedded_schedule_leaves_the_payload():
+def test_a_step_of_an_embedded_schedule_needs_only_its_handles():
     text = Text("in.mlir", f"module {{\n{PAYLOAD.content}{SCHEDULE}}}\n")
-    payload, plan = take_apart(text, Transform())
-    assert payload.content == f"module {{\n{PAYLOAD.content}}}\n"
+    plan = take_apart(text, Transform())
     assert names(plan.for_last_step()) == ["match", "tile_using_for"]
 
 
