@@ -1,6 +1,7 @@
 """Between static types and run-time values."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar, cast
 
 from mlir_encodings.errors import Malformed, Unsupported
 from mlir_encodings.ir import (
@@ -18,13 +19,32 @@ from mlir_encodings.terms import Term, integer
 from mlir_encodings.values import Data, MemRef, Opaque, Scalar, Tensor
 from mlir_encodings.values.windows import Index
 
+T = TypeVar("T", bound=Type)
 
-def scalar_type(type: Type) -> ScalarType:
+
+def declared_type(type: Type) -> ScalarType:
     """`type` itself if it is a scalar type, else its element type."""
     element = type.element if isinstance(type, ShapedType) else type
     if not isinstance(element, IntegerType | FloatType):
         raise Unsupported(f"the type {type} is not supported here", what=str(element))
     return element
+
+
+def signless(type: T) -> T:
+    """`i8` for `ui8` and `si8`. Any other type is itself."""
+    if isinstance(type, IntegerType) and type.prefix in ("si", "ui"):
+        return cast(T, IntegerType(type.width))
+    return type
+
+
+def scalar_type(type: Type) -> ScalarType:
+    """What a value or an element of `type` is held as: bits, with no sign of their own."""
+    return signless(declared_type(type))
+
+
+def is_unsigned(type: Type) -> bool:
+    """Whether the elements of `type` are declared as `ui`. Their values do not tell."""
+    return getattr(declared_type(type), "prefix", None) == "ui"
 
 
 def result_type(op: Op, position: int = 0) -> ScalarType:
@@ -57,7 +77,7 @@ def with_lanes_as_axes(type: Type) -> Type:
 def has_type(value: Data, type: Type) -> bool:
     """Whether the kind, the element type and the rank agree."""
     if isinstance(value, Scalar):
-        return value.type == type
+        return value.type == signless(type)
     if isinstance(value, Opaque):
         return not isinstance(type, ScalarType | ShapedType)
     type = with_lanes_as_axes(type)
@@ -66,5 +86,5 @@ def has_type(value: Data, type: Type) -> bool:
     return (
         isinstance(type, ShapedType)
         and isinstance(type, kinds)
-        and (value.element_type, value.rank) == (type.element, len(type.shape))
+        and (value.element_type, value.rank) == (signless(type.element), len(type.shape))
     )

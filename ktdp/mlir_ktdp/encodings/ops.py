@@ -11,6 +11,7 @@ from mlir_encodings.ir import (
     Op,
     ScalarType,
     TensorType,
+    Value,
 )
 from mlir_encodings.ir.traits import Terminator
 from mlir_encodings.machine import Machine
@@ -18,7 +19,7 @@ from mlir_encodings.machine.memory import view_of
 from mlir_encodings.registry import declare, encodes, encodes_elementwise, opaque_types
 from mlir_encodings.terms import Term
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import result_type
+from mlir_encodings.values.typing_rules import declared_type, is_unsigned, result_type
 from mlir_encodings.values.windows import Index, same_index
 from mlir_ktdp.encodings import programs, tiles
 from mlir_ktdp.encodings.banks import VIEW_OPS, reinterpreted
@@ -59,10 +60,10 @@ def access_tile(m: Machine, op: Op, *operands: Data) -> Tile:
     return tiles.direct_tile(view, anchor, layout)
 
 
-def _index_view(op: Op, value: Data) -> View:
-    view = view_behind(op, value)
-    if not isinstance(view.element_type, IntegerType) or view.element_type.prefix == "ui":
-        raise op.unsupported(f"with indices of type {view.element_type}")
+def _index_view(op: Op, value: Data, operand: Value) -> View:
+    view, type = view_behind(op, value), operand.type
+    if not isinstance(view.element_type, IntegerType) or is_unsigned(type):
+        raise op.unsupported(f"with indices of type {declared_type(type)}")
     return view
 
 
@@ -70,7 +71,10 @@ def _index_view(op: Op, value: Data) -> View:
 def indirect_access_tile(m: Machine, op: Op, *operands: Data) -> Tile:
     [base], index_views, captured, symbols = op.segments(operands, 4)
     view, layout = view_behind(op, base), _layout(op, "variables_space", m.indices(symbols))
-    values, supply = m.indices(captured), iter(index_views)
+    values, supply = (
+        m.indices(captured),
+        zip(index_views, op.segments(op.operands, 4)[1], strict=True),
+    )
     kinds, maps = (
         op.integers("per_dim_subscript_kinds"),
         op.array("per_dim_subscript_maps", AffineMap),
@@ -78,7 +82,7 @@ def indirect_access_tile(m: Machine, op: Op, *operands: Data) -> Tile:
     dimensions: list[tiles.Subscripts | Tensor] = []
     for indirect, map in zip(kinds, maps, strict=True):
         at = tiles.subscripts(op, map, values, layout)
-        source = _index_view(op, next(supply)) if indirect else None
+        source = _index_view(op, *next(supply)) if indirect else None
         dimensions.append(tiles.looked_up(m, source, layout.shape, at) if source else at)
     return tiles.indirect_tile(m, view, layout.shape, dimensions)
 

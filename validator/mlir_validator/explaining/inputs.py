@@ -15,7 +15,7 @@ from mlir_encodings.terms.choices import CHOICE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Scalar
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.checking.obligations.arguments import argument_shape, size_name
 from mlir_validator.checking.obligations.problem import Parameter, Problem
 from mlir_validator.checking.overlap.pool import Overlap, address_name, joined, pool_name
@@ -66,7 +66,7 @@ def _pooled_contents(
     """The part of the shared memory that an argument looks at."""
     pool, type = (
         inputs.contents.get(pool_name(cell)) or Contents(),
-        scalar_type(parameter.source_type),
+        declared_type(parameter.source_type),
     )
     start, count = (
         inputs.sizes.get(address_name(parameter.name), 0),
@@ -119,7 +119,7 @@ def overlap_lines(problem: Problem, without: str | None) -> list[str]:
 
 def _argument(problem: Problem, inputs: Inputs, parameter: Parameter) -> Argument:
     name, type = parameter.name, parameter.source_type
-    shape, element = tuple(n.low for n in argument_shape(inputs, name, type)), scalar_type(type)
+    shape, element = tuple(n.low for n in argument_shape(inputs, name, type)), declared_type(type)
     contents = inputs.contents.get(name) or Contents()
     if overlap := _overlap(problem, name):
         contents = _pooled_contents(inputs, parameter, shape, overlap.cell)
@@ -216,7 +216,7 @@ def input_lines(
     """`sites` has the op behind each array of unspecified contents."""
     lines, told, hidden = [], set(), hidden_state(problem)
     for parameter, argument in zip(problem.parameters, arguments, strict=True):
-        type, name = scalar_type(parameter.source_type), parameter.name
+        type, name = declared_type(parameter.source_type), parameter.name
         lines.append(_argument_line(argument, type))
         told |= {name, *(size_name(name, axis) for axis in range(len(argument.shape)))}
         if overlap := _overlap(problem, name):

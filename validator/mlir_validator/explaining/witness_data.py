@@ -15,7 +15,7 @@ from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Position, Spec
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.integers import wrapped
 from mlir_encodings.values import Scalar
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.checking.obligations.arguments import argument_shape
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.overlap.pool import Overlap
@@ -96,7 +96,9 @@ def _contents_to_json(contents: Contents, type: ScalarType | None) -> dict[str, 
 
 def witness_to_json(witness: Witness, problem: Problem) -> dict[str, Any]:
     inputs, focus, overlap = witness.inputs, witness.focus, problem.storage
-    types = {parameter.name: scalar_type(parameter.source_type) for parameter in problem.parameters}
+    types = {
+        parameter.name: declared_type(parameter.source_type) for parameter in problem.parameters
+    }
     return {
         # A solver's model also has values for its own variables, which no run reads.
         "sizes": {name: n for name, n in sorted(inputs.sizes.items()) if abs(n) < SIZE_LIMIT},
@@ -200,7 +202,7 @@ def witness_from_json(
     inputs, focus = _ReadInputs(data, file), data["focus"]
     for parameter in problem.parameters:
         name, type = parameter.name, parameter.source_type
-        inputs.check(name, scalar_type(type), len(argument_shape(inputs, name, type)), True)
+        inputs.check(name, declared_type(type), len(argument_shape(inputs, name, type)), True)
     chosen = {each["turn"]: each["order"] for each in data["orders"]}
     if any(turn < 0 or sorted(order) != [*range(len(order))] for turn, order in chosen.items()):
         raise damaged(file, "each of 'witness.orders' must be a permutation, at a turn from 0")
@@ -217,7 +219,7 @@ def _from_format_1(data: _Format1, problem: Problem) -> _Format2:
     arguments in one memory. It has no witness in which those differ in their element types.
     """
     shared = {
-        each.name: scalar_type(each.source_type)
+        each.name: declared_type(each.source_type)
         for each in problem.parameters
         if isinstance(each.source_type, MemRefType) and isinstance(each.target_type, MemRefType)
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mlir_encodings.dialects.shared.global_buffers import global_names, state_globals
@@ -12,6 +12,7 @@ from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
 from mlir_encodings.machine import Machine, Semantics
 from mlir_encodings.machine.storage import Storage
+from mlir_encodings.values.typing_rules import signless
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,14 @@ class Parameter:
 def _compatible(first: Type, second: Type) -> bool:
     kinds = {type(first), type(second)}
     if isinstance(first, TensorType | MemRefType) and isinstance(second, TensorType | MemRefType):
-        same_contents = (first.shape, first.element) == (second.shape, second.element)
-        return first == second or (same_contents and len(kinds) == 2)
-    return first == second
+        if first.shape != second.shape or not _compatible(first.element, second.element):
+            return False
+        return len(kinds) == 2 or replace(first, element=second.element) == second
+    return second in (first, signless(first))
 
 
 def fits_signature(source: FunctionType, target: FunctionType) -> bool:
-    """Whether the two are the same, up to bufferization."""
+    """Whether the two are the same, up to bufferization and to integers that lose their sign."""
     sides = ((source.inputs, target.inputs), (source.results, target.results))
     return all(len(a) == len(b) and all(map(_compatible, a, b)) for a, b in sides)
 

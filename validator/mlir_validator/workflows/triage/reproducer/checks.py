@@ -21,7 +21,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.workflows.triage.reproducer.code import Code, like, listed
 
 Faults = Iterator[tuple[Value, list[str | Value]]]
@@ -47,17 +47,17 @@ def _short(op: Op) -> str:
 
 def _widened(code: Code, value: Value, signed: bool, width: int) -> Value:
     wide = like(value, IntegerType(width))
-    if scalar_type(value.type) == INDEX:
+    if declared_type(value.type) == INDEX:
         return code.cast("arith.index_cast" if signed else "arith.index_castui", value, wide)
     return code.cast("arith.extsi" if signed else "arith.extui", value, wide)
 
 
 def _arithmetic_poison(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
-    name, type = _short(op), scalar_type(op.results[0].type)
+    name, type = _short(op), declared_type(op.results[0].type)
     if name in _SHIFTS:
         yield code.compare("uge", operands[1], type.width), ["shifts by ", operands[1]]
     for flag in sorted(op.flags("overflowFlags")):
-        signed, width = flag == "nsw", 2 * scalar_type(operands[0].type).width + 1
+        signed, width = flag == "nsw", 2 * declared_type(operands[0].type).width + 1
         wide = [_widened(code, operand, signed, width) for operand in operands]
         exact = wide[0] if name == "trunci" else code.arith(name, *wide)
         low = -(1 << type.width - 1) if signed else 0

@@ -16,7 +16,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.syntax.printer import attribute_text, quoted
 from mlir_validator.workflows.triage.reproducer.constants import splat
 
@@ -79,7 +79,7 @@ class Code:
         return whole
 
     def fill(self, whole: Value, number: int | float) -> Value:
-        value, type = self.constant(number, scalar_type(whole.type)), whole.type
+        value, type = self.constant(number, declared_type(whole.type)), whole.type
         op = f"linalg.fill ins({value.name} : {value.type}) outs({whole.name} : {type})"
         return self.update(op + f" -> {type}" * isinstance(type, TensorType), whole)
 

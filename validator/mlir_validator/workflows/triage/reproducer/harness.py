@@ -21,7 +21,7 @@ from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.ir.symbols import definitions
 from mlir_encodings.ir.traits import Global
 from mlir_encodings.machine.inputs import Cell, Contents, Position, Special
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.syntax.printer import attribute_text
 from mlir_validator.workflows.triage.evidence import Evidence
 from mlir_validator.workflows.triage.reproducer.code import WRONG, Code
@@ -132,7 +132,7 @@ class Harness:
         whole = code.fill(whole, _number(contents.fill))
         for position, cell in sorted(contents.entries.items()):
             if all(at < size for at, size in zip(position, shape, strict=False)):
-                value = code.constant(_number(cell), scalar_type(type)).name
+                value = code.constant(_number(cell), declared_type(type)).name
                 is_tensor = isinstance(type, TensorType)
                 op = f"tensor.insert {value} into" if is_tensor else f"memref.store {value},"
                 whole = code.update(f"{op} {whole.name}[{self._index(position)}] : {type}", whole)
