@@ -30,6 +30,8 @@ class Edit:
     """What is used in place of each value, which may itself be replaced."""
     types: Callable[[Type], Type] = lambda type: type
     """What becomes of the type of each value."""
+    retyped: Mapping[Value, Type] = field(default_factory=dict)
+    """The types of some values, whatever `types` says."""
 
     def applied_to(self, root: Op) -> Op:
         """A copy that shares no op, block or value with `root`, and has the same locations."""
@@ -38,7 +40,7 @@ class Edit:
 
         def defined(value: Value) -> Value:
             if value not in values:
-                values[value] = Value(value.name, self.types(value.type))
+                values[value] = Value(value.name, self.retyped.get(value) or self.types(value.type))
             return values[value]
 
         def used(value: Value) -> Value:

@@ -84,6 +84,15 @@ class OpaqueType:
         return self.text
 
 
+@dataclass(frozen=True, slots=True)
+class UnrankedType(OpaqueType):
+    """`tensor<*xf32>` or `memref<*xf32>`. It has a model once its rank is chosen."""
+
+    is_memref: bool
+    element: Type
+    space: Attribute | None = None
+
+
 Shape = tuple[int | None, ...]
 """Static extents, with None for `?`."""
 

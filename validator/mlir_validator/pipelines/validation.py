@@ -13,11 +13,13 @@ from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_encodings.ir.symbols import definitions, is_definition, is_private, name_of
 from mlir_validator.checking.modules.interfaces import interface_reports, new_symbols
 from mlir_validator.checking.modules.pairing import Pair, pair_functions
+from mlir_validator.checking.modules.readings import Reading
 from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.options import Options
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.pipelines.functions import FunctionCheck
+from mlir_validator.pipelines.readings import check_readings
 from mlir_validator.syntax import Program
 from mlir_validator.system.failures import failed
 from mlir_validator.system.files import write_atomically
@@ -73,14 +75,23 @@ def _validate_pair(
         kind = "function" if is_private(pair.source) else "public function"
         reason = f"{target.text.name}: the target has no {kind} @{pair.name}"
         return FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=reason)
-    solver = Solver(Deadline.after(options.timeout), _recorder(options.emit_smt, pair.name))
-    ours, theirs = Function(source.module, pair.source), Function(target.module, pair.target)
-    texts = (source.text, target.text)
-    report = FunctionCheck(pair.name, ours, theirs, texts, options, solver).report()
-    if options.equivalent and report.verdict not in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
-        solver = Solver(solver.deadline, _recorder(options.emit_smt, f"{pair.name}-reverse"))
+    deadline, texts = Deadline.after(options.timeout), (source.text, target.text)
+    recorders = [_recorder(options.emit_smt, pair.name + way) for way in ("", "-reverse")]
+
+    def check(reading: Reading, options: Options) -> FunctionReport:
+        ours, theirs, solver = reading.source, reading.target, Solver(deadline, recorders[0])
+        report = FunctionCheck(pair.name, ours, theirs, texts, options, solver).report()
+        if not options.equivalent or report.verdict in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
+            return report
+        solver = Solver(deadline, recorders[1])
         reverse = FunctionCheck(pair.name, theirs, ours, texts[::-1], options, solver)
-        report = _both_ways(report, reverse.report())
+        return _both_ways(report, reverse.report())
+
+    sides = Function(source.module, pair.source), Function(target.module, pair.target)
+    try:
+        report = check_readings(*sides, options, check)
+    except InvalidInput as error:
+        report = FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=str(error))
     seconds = round(time.monotonic() - started, 4)
     return replace(
         report,

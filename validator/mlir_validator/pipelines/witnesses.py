@@ -22,6 +22,7 @@ from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.explaining import counterexample_of
 from mlir_validator.explaining.witness_data import damaged, part_of_witness, witness_from_json
 from mlir_validator.pipelines.functions import guarded, problem_of, sealed_pair
+from mlir_validator.pipelines.readings import reading_of
 from mlir_validator.pipelines.steps import read_steps
 from mlir_validator.syntax import Text, limits
 from mlir_validator.system.failures import failed
@@ -207,4 +208,6 @@ class WitnessFile:
         pair = next((pair for pair in pairs if pair.name == self.function), pairs[0])
         if pair.target is None:
             raise InvalidInput(f"the target has no function @{pair.name}", Location(self.name))
-        return Function(source, pair.source), Function(target, pair.target)
+        sides = Function(source, pair.source), Function(target, pair.target)
+        reading = reading_of(*sides, self.witness, self.name)
+        return reading.source, reading.target

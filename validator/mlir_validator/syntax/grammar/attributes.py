@@ -33,6 +33,7 @@ from mlir_encodings.ir import (
     VectorType,
 )
 from mlir_encodings.ir.attributes import TypedInteger
+from mlir_encodings.ir.types import UnrankedType
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar import affine, constants
 from mlir_validator.syntax.grammar.brackets import STRING
@@ -148,7 +149,10 @@ class AttributeSyntax(Scanner):
         self.expect(">")
         if any(extent[0] in "*[" for extent in extents):
             inside = "x".join([*extents, str(element)])
-            return OpaqueType(f"{kind}<{', '.join([inside, *map(str, extras)])}>")
+            text = f"{kind}<{', '.join([inside, *map(str, extras)])}>"
+            if extents == ["*"] and kind != "vector" and len(extras) <= (kind == "memref"):
+                return UnrankedType(text, kind == "memref", element, *extras)
+            return OpaqueType(text)
         shape = tuple(None if extent == "?" else int(extent) for extent in extents)
         if any(size and size >= 2**63 for size in shape):
             raise self.invalid("an extent does not fit 64 bits")
