@@ -17,7 +17,7 @@ from mlir_encodings.values.windows import (
 if TYPE_CHECKING:
     from mlir_encodings.machine.interpreter import Machine
 
-FASTMATH, TIE, ORDER, GROUPING = "fastmath", "tie", "order", "grouping"
+FASTMATH, TIE, ORDER, GROUPING, FUSING = "fastmath", "tie", "order", "grouping", "fusing"
 """Kinds of choices that the engines know."""
 
 

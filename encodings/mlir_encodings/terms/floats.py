@@ -29,6 +29,9 @@ class Uninterpreted:
 
     name: str
     estimate: Callable[..., float] = field(compare=False)
+    ufunc: str = ""
+    """NumPy's name for it, if it has one."""
+    is_monotone: bool = False
 
 
 def floating(format: FloatType, value: float) -> Term:

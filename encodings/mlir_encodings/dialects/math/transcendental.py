@@ -50,6 +50,7 @@ _AS_IN_C = (
     "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
     "erfc", "exp", "exp2", "expm1", "log", "log10", "log1p", "log2", "sin", "sinh", "tan", "tanh",
 )  # fmt: skip
+_MONOTONE = frozenset(_AS_IN_C) - {"atan2", "cos", "cosh", "sin", "tan"}
 _ESTIMATES: dict[str, Callable[..., float]] = {
     **{f"math.{name}": partial(_total, getattr(math, name)) for name in _AS_IN_C},
     "math.powf": _power,
@@ -75,7 +76,9 @@ def _is_foldable(function: Op, op: Op) -> bool:
 
 def _applied(m: Machine, name: str, estimate: Callable[..., float], *values: Term) -> Term:
     """A constant that was folded from it may be a neighbour of our own estimate."""
-    function, folded = floats.Uninterpreted(name, estimate), m.semantics.folded_constants
+    short, folded = name.removeprefix("math."), m.semantics.folded_constants
+    ufunc = f"arc{short[1:]}" if short.startswith("a") else short
+    function = floats.Uninterpreted(name, estimate, ufunc, short in _MONOTONE)
     value = floats.uninterpreted(function, floats.format_of(values[0]), *values)
     near = _neighbours(value)
     usual = next((each for each in near if each in folded and value not in folded), value)

@@ -12,6 +12,7 @@ from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.ir import AffineMap, Dim, FloatType, Op, ScalarType
 from mlir_encodings.ir.traits import MultiplyAdds, Pure
 from mlir_encodings.machine import Machine
+from mlir_encodings.machine.choices import FUSING
 from mlir_encodings.registry import encodes, encodes_elementwise
 from mlir_encodings.terms import ZERO, Term, floats
 from mlir_encodings.values import Scalar, Tensor, choose
@@ -125,7 +126,7 @@ def contract(
         product = times(a, b)
         # Fusing changes a sum only through a product that rounds.
         if fuses and m.inputs.concrete and _may_round(a.value, b.value, product.value):
-            return m.choices.one_of("fusing", product, (), product)
+            return m.choices.one_of(FUSING, product, (), product)
         return product
 
     extents = tuple(sizes[loop] for loop in range(maps[0].dims))
