@@ -53,6 +53,7 @@ FILES = {
     "corpus/transforms/cse.toml": 'arguments = ["--cse"]',
     "corpus/transforms/xdsl.toml": 'tool = "xdsl"\narguments = ["-p", "dce"]',
     "llvm-project/mlir/test/Dialect/Linalg/a.mlir": "// RUN: mlir-opt %s --cse\n" + DEAD_CODE,
+    "test/a.mlir": "// RUN: mlir-opt %s --cse\n" + DEAD_CODE,
     "xdsl/tests/filecheck/a.mlir": "// RUN: xdsl-opt %s -p dce\n" + DEAD_CODE,
 }
 """The reader's own files, which the manual speaks of."""
@@ -80,6 +81,8 @@ EXPECTED = {
     "triage before.mlir --target after.mlir *": (1, r"Goes wrong at: +arith.addi"),
     "hunt*": (1, r"Miscompiles:.* 10 trials · [1-9] miscompile.* 0 errors.*proved: [1-9]"),
     "lit llvm-project/*": (0, r"a.mlir:2 \(RUN at line 1\): proved\n"),
+    "lit test *--shard*": (0, r"from the cache.*Shard 1/2 passes"),
+    "lit test *": (0, r"proved: 1\nThe gate passes"),
     "lit xdsl/*": (0, r'"outcomes": \{"proved": 1\}.*"unchanged": 0'),
 }
 """Each command's exit code and output on those files. The first pattern that fits counts."""

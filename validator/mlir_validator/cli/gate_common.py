@@ -1,7 +1,7 @@
 """The flags and the output that `gate`, `merge` and `compare` share."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from textwrap import indent
 
@@ -52,14 +52,19 @@ def resources_of(arguments: Namespace) -> Resources:
     )
 
 
-def show_gate(report: GateReport, arguments: Namespace, hint: str = "") -> int:
+def show_gate(
+    report: GateReport,
+    arguments: Namespace,
+    hint: str = "",
+    more: Mapping[str, object] | None = None,
+) -> int:
     """Prints and publishes `report` as the flags ask, and gives the exit code."""
     if not arguments.json:
         print("\n".join(_lines(report, use_colour(), hint)))
     # A file that cannot be written is an error, and that must then be the one JSON object.
     publishing.publish(report, arguments)
     if arguments.json:
-        print_json(report.to_json())
+        print_json({**report.to_json(), **(more or {})})
     return 0 if report.passed else 1
 
 

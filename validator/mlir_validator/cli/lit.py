@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import shlex
 import sys
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.cli import common
+from mlir_validator.cli.baselines import add_baseline_options, check_baseline, conclude
+from mlir_validator.cli.gate_common import add_running_options, resources_of
+from mlir_validator.outputs import ci as publishing
 from mlir_validator.verdicts.report import exit_code
 
 if TYPE_CHECKING:
@@ -32,7 +34,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     ):
         meaning += "; repeatable"
         add(flag, metavar=metavar, type=kind, action="append", default=[], help=meaning)
-    common.add_jobs_option(group)
+    add_baseline_options(parser)
+    add_running_options(parser)
+    publishing.add_output_options(parser)
 
 
 def _substitution(text: str) -> tuple[str, str]:
@@ -45,33 +49,45 @@ def _substitution(text: str) -> tuple[str, str]:
 def run(arguments: Namespace) -> int:
     from mlir_validator.compilers import find_compiler
     from mlir_validator.outputs.printable import printable
-    from mlir_validator.workflows.lit.results import SKIPPED, SuiteReport
-    from mlir_validator.workflows.lit.suite import checked, chunks_of, find_tests
+    from mlir_validator.workflows.lit.results import SKIPPED
+    from mlir_validator.workflows.lit.running import Suite
     from mlir_validator.workflows.lit.summary import render_chunk, render_summary, why_nothing
 
     if arguments.tool_arguments:
         raise InvalidInput("the RUN lines give the tool's arguments; put any others in --tool")
-    started, colour = time.monotonic(), common.use_colour()
     options, compiler = common.options_of(arguments), find_compiler(arguments.tool)
-    items = list(chunks_of(find_tests(arguments.paths), _settings(arguments, compiler)))
-    compiler.require()  # A tool that is missing is one error, not one for each chunk.
-    results = []
-    for result in checked(items, compiler, options, arguments.jobs):
-        results.append(result)
-        if not arguments.json:
-            print(render_chunk(result, colour), flush=True)
-    report = SuiteReport(
-        chunks=tuple(results),
-        compiler=compiler.title,
-        seconds=round(time.monotonic() - started, 2),
+    given = common.given_options(arguments)
+    suite = Suite(arguments.paths, _settings(arguments, compiler), arguments.baseline, given)
+    check_baseline(suite, arguments)
+    publishing.check_outputs(arguments, suite.files)
+    flags = ["--tool", compiler.name, *_suite_flags(arguments)]
+    report, judged = suite.run(
+        compiler, resources_of(arguments), flags, arguments.only, arguments.shard
     )
-    if arguments.json:
-        common.print_json(report.to_json(options.require_proof))
-    else:
+    as_json = report.to_json(options.require_proof) if arguments.json else {}
+    if suite.has_baseline or arguments.update_baseline or arguments.shard:
+        return conclude(suite, judged, arguments, as_json)
+    if not arguments.json:
+        colour = common.use_colour()
+        for chunk in report.chunks:
+            print(render_chunk(chunk, colour))
         print(render_summary(report, colour), flush=True)
+    publishing.publish(judged, arguments)
+    if arguments.json:
+        common.print_json(as_json)
     if set(report.outcomes) == {SKIPPED}:
         print(printable(f"mlir-validate: error: {why_nothing(report)}"), file=sys.stderr)
     return exit_code(report.verdict(options.require_proof), options.require_proof)
+
+
+def _suite_flags(arguments: Namespace) -> list[str]:
+    given = {
+        "tool-name": arguments.tool_name,
+        "feature": arguments.feature,
+        "substitute": ["=".join(pair) for pair in arguments.substitute],
+        "allow": arguments.allow,
+    }
+    return [f"--{flag}={value}" for flag, values in given.items() for value in values]
 
 
 def _settings(arguments: Namespace, compiler: Compiler) -> Settings:

@@ -31,6 +31,8 @@ COMMANDS = {
 
 _WITHOUT_TOOL_ARGUMENTS = {"demo", "pair", "replay", "ops", "merge"}
 _WITHOUT_EXIT_HANDLERS = {"demo", "pair", "run", "replay", "ops"}
+_IMPLIED_VALUES = {"--split-input-file": "--split-input-file=// -----"}
+"""As in mlir-opt, these take a value only after `=`, which argparse cannot be told."""
 _EXIT_CODES = (
     "exit codes: 0 proved, 1 counterexample, 2 error, 3 bounded, vacuous, unknown or unsupported. "
     f"'{PROGRAM} COMMAND --help' lists a command's options."
@@ -82,7 +84,7 @@ def _dispatch(words: list[str]) -> int:
         if not ours:
             parser.print_help(sys.stderr)
             return 2
-        arguments = parser.parse_args(ours)
+        arguments = parser.parse_args([_IMPLIED_VALUES.get(word, word) for word in ours])
         arguments.tool_arguments = tuple(theirs)
         with _capped(arguments):
             code: int = import_module(f"mlir_validator.cli.{command}").run(arguments)

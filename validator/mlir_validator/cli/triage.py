@@ -63,22 +63,23 @@ def _progress(message: str) -> None:
 
 def _of_transform(text: Text, arguments: Namespace) -> Iterator[Finding | Report]:
     """With `--split-input-file`, each chunk is a program of its own."""
-    from mlir_validator.compilers.arguments import without_split_option
+    from mlir_validator.compilers.arguments import split_marker, without_split_option
     from mlir_validator.pipelines.whole_files import chunk_steps
     from mlir_validator.workflows.triage.investigation import investigate
 
     compiler, given = common.compiler_of(arguments), common.transform_of(arguments)
     transform = replace(given, arguments=without_split_option(given.arguments))
     options = common.options_of(arguments)
-    pairs = [*chunk_steps(text, text, options.function)] if transform != given else []
+    marker = split_marker(given.arguments)
+    pairs = [*chunk_steps(text, text, options.function, None, marker)] if marker else []
     for chunk, _ in pairs or [(text, text)]:
         yield investigate(chunk, compiler, transform, options, arguments.budget, _progress)
 
 
 def _of_pair(source: Text, arguments: Namespace) -> Iterator[Finding | Report]:
     """As for `pair`, the files are split into chunks only if they fail as a whole."""
-    from mlir_validator.compilers.interface import CHUNK_MARKER
     from mlir_validator.pipelines.whole_files import chunk_steps
+    from mlir_validator.syntax.texts import CHUNK_MARKER
     from mlir_validator.workflows.triage.investigation import investigate_pair
 
     target, options = load_text(arguments.target), common.options_of(arguments)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_encodings.errors import InvalidInput
+from mlir_validator.syntax.texts import CHUNK_MARKER
 
 PIPELINE_OPTIONS = {"p", "passes"}
 OUTPUT_OPTIONS = {"o", "output-file"}
+SPLIT_OPTION = "split-input-file"
 _VALUED = {
     "emit-bytecode-version",
     "mlir-elide-elementsattrs-if-larger",
@@ -46,7 +48,13 @@ def without_output_options(arguments: Sequence[str]) -> tuple[str, ...]:
 
 
 def without_split_option(arguments: Sequence[str]) -> tuple[str, ...]:
-    return tuple(each for each in arguments if each.lstrip("-") != "split-input-file")
+    return tuple(each for each in arguments if option_name(each) != SPLIT_OPTION)
+
+
+def split_marker(arguments: Sequence[str]) -> str | None:
+    """What `arguments` ask to split the input at, if anything."""
+    given = [each for each in arguments if option_name(each) == SPLIT_OPTION]
+    return (given[-1].partition("=")[2] or CHUNK_MARKER) if given else None
 
 
 def split_pipeline(arguments: Sequence[str]) -> tuple[str, list[str]]:

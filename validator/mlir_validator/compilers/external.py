@@ -11,10 +11,11 @@ from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.compilers.arguments import option_name
 from mlir_validator.compilers.diagnostics import failure_of, hang, with_advice
 from mlir_validator.compilers.embedded.advice import advice_for
-from mlir_validator.compilers.interface import CHUNK_MARKER, Compiler, CompilerFailure, Transform
+from mlir_validator.compilers.interface import Compiler, CompilerFailure, Transform
 from mlir_validator.syntax import Text
 from mlir_validator.syntax.dialects.builtin import MODULE
 from mlir_validator.syntax.dialects.transform import has_schedule
+from mlir_validator.syntax.texts import CHUNK_MARKER
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.processes import Finished, run_process
 

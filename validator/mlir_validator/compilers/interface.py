@@ -4,10 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Literal, get_args
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_validator.compilers.arguments import without_output_options, without_split_option
+from mlir_validator.compilers.arguments import (
+    split_marker,
+    without_output_options,
+    without_split_option,
+)
 from mlir_validator.syntax import Text, split_chunks
 from mlir_validator.syntax.dialects.transform import (
     ENTRY_POINT,
@@ -15,12 +20,12 @@ from mlir_validator.syntax.dialects.transform import (
     has_schedule,
     without_schedule,
 )
+from mlir_validator.syntax.texts import CHUNK_MARKER, first_line_of_code
 from mlir_validator.system.batches import map_batched
 
 OverflowFlags = Literal["copy", "justified"]
 OVERFLOW_POLICIES: tuple[OverflowFlags, ...] = get_args(OverflowFlags)
 FailureKind = Literal["missing", "refused", "crashed", "hung"]
-CHUNK_MARKER = "// -----"
 _LARGEST_BATCH = 64
 LEAST_COMPILER_SECONDS = 10.0
 """However short the time for a validation is, a compiler is not called hung sooner."""
@@ -93,12 +98,12 @@ class Compiler(ABC):
     ) -> list[Text | CompilerFailure]:
         """What `compile` gives or raises for each text, which has `timeout` to itself."""
         arguments = without_split_option(without_output_options(transform.arguments))
-        split = arguments != without_output_options(transform.arguments)
+        marker = split_marker(transform.arguments)
         transform = Transform(arguments, transform.schedule)
         groups = [
             [
                 _without_rival_schedule(chunk, transform)
-                for chunk in (split_chunks(text) if split else [text])
+                for chunk in (split_chunks(text, marker) if marker else [text])
             ]
             for text in texts
         ]
@@ -106,9 +111,12 @@ class Compiler(ABC):
         chunks = [
             chunk for group, work in zip(groups, wanted, strict=True) if work for chunk in group
         ]
+        # A chunk may hold only comments, such as the one with the RUN lines. It stays empty.
+        coded = [not marker or bool(first_line_of_code(chunk)) for chunk in chunks]
         run = partial(self._compile_batch, transform, timeout)
-        compiled = map_batched(run, chunks, _LARGEST_BATCH, _kind)
-        outputs = iter(compiled)
+        compiled = map_batched(run, [*compress(chunks, coded)], _LARGEST_BATCH, _kind)
+        made = iter(compiled)
+        outputs = (next(made) if has_code else "" for has_code in coded)
         return [
             self._joined(text, [next(outputs) for _ in group]) if work else _nothing_to_do(text)
             for text, group, work in zip(texts, groups, wanted, strict=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mlir_encodings.dialects.shared.support import check_machine, check_promises, check_supported
-from mlir_encodings.errors import InvalidInput, Unsupported
+from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
 from mlir_encodings.machine import Semantics
 from mlir_encodings.machine.inputs import Inputs
@@ -154,19 +154,24 @@ def _by_one_run(problem: Problem, solver: Solver) -> Decision | None:
     return None
 
 
+def stopped_by(name: str, error: LocatedError) -> FunctionReport:
+    whole = failed(error)
+    return FunctionReport(
+        name=name,
+        verdict=whole.verdict,
+        reason=whole.reason,
+        unsupported=whole.unsupported,
+        file=(error.location and error.location.file) or None,
+        line=(error.location and error.location.line) or None,
+    )
+
+
 def guarded(name: str, check: Callable[[], FunctionReport], solver: Solver) -> FunctionReport:
     """What `check` reports, or the report for why it could not."""
     try:
         return run_isolated(check, solver)
     except (InvalidInput, Unsupported) as error:
-        return FunctionReport(
-            name=name,
-            verdict=failed(error).verdict,
-            reason=str(error),
-            unsupported=(error.what or None) if isinstance(error, Unsupported) else None,
-            file=(error.location and error.location.file) or None,
-            line=(error.location and error.location.line) or None,
-        )
+        return stopped_by(name, error)
     except TimedOut:
         reason = TIME_RAN_OUT
     except MemoryError as error:

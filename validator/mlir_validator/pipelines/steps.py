@@ -72,12 +72,26 @@ def read_all(
     return [programs[text] if isinstance(text, Text) else text for text in texts]
 
 
+def in_part(
+    text: Text | LocatedError, outcome: Program | LocatedError, reader: Sequence[str] | None
+) -> Program | LocatedError:
+    """Where reading `text` failed in some of its functions, the others."""
+    if isinstance(text, LocatedError) or isinstance(outcome, Program):
+        return outcome
+    from mlir_validator.syntax.salvaging import salvaged
+
+    return salvaged(text, outcome, reader)
+
+
 def read_steps(
     pairs: Iterable[tuple[Text | LocatedError, Text | LocatedError]],
     reader: Sequence[str] | None = None,
 ) -> list[Step]:
     """The passes of a pipeline are `read_steps(pairwise(dumps))`, which reads each dump once."""
-    programs = read_all([text for pair in pairs for text in pair], reader)
+    texts = [text for pair in pairs for text in pair]
+    read = dict(zip(texts, read_all(texts, reader), strict=True))
+    read = {text: in_part(text, outcome, reader) for text, outcome in read.items()}
+    programs = [read[text] for text in texts]
     return list(map(Step, programs[::2], programs[1::2]))
 
 

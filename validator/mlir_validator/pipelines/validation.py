@@ -18,7 +18,7 @@ from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.options import Options
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.checking.solving.solver import Solver
-from mlir_validator.pipelines.functions import FunctionCheck
+from mlir_validator.pipelines.functions import FunctionCheck, stopped_by
 from mlir_validator.pipelines.readings import check_readings
 from mlir_validator.syntax import Program
 from mlir_validator.system.failures import failed
@@ -75,6 +75,8 @@ def _validate_pair(
         kind = "function" if is_private(pair.source) else "public function"
         reason = f"{target.text.name}: the target has no {kind} @{pair.name}"
         return FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=reason)
+    if unread := source.unread.get(pair.source) or target.unread.get(pair.target):
+        return stopped_by(pair.name, unread)
     deadline, texts = Deadline.after(options.timeout), (source.text, target.text)
     recorders = [_recorder(options.emit_smt, pair.name + way) for way in ("", "-reverse")]
 

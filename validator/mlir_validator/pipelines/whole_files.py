@@ -1,7 +1,8 @@
-"""Validating whole files, chunk by chunk where they are split at `// -----`."""
+"""Validating whole files, chunk by chunk where they are split at a marker."""
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +13,7 @@ from mlir_encodings.ir.traits import FunctionLike, Module
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.steps import Step, most_functions, read_steps
 from mlir_validator.syntax import Program, Text, split_chunks
+from mlir_validator.syntax.texts import CHUNK_MARKER
 from mlir_validator.system.failures import failed
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.memory import memory_cap
@@ -24,6 +26,7 @@ Parts = Mapping[tuple[Text, Text], Report]
 """The report on each pair of chunks, or the one on two whole files."""
 
 _STARTING_AND_STOPPING_SECONDS = 0.4
+_EMPTY = re.compile(r"\s*+(?:module\s*+\{\s*+\}\s*+)?")
 
 
 def validate_texts(
@@ -46,10 +49,16 @@ def _validated(step: Step, options: Options, reading: float = 0.0) -> Report:
         return failed(error)
 
 
-def validate_files(source: Text, target: Text, options: Options) -> Parts:
+def validate_files(
+    source: Text, target: Text, options: Options, marker: str | None = None
+) -> Parts:
+    if marker and (parts := _by_chunk(source, target, options, None, marker)):
+        return parts
     whole = validate_texts(source, target, options)
     # A `// -----` line may be a mere comment, so files are split only if they fail as a whole.
-    is_split = not whole.functions and all("// -----" in each.content for each in (source, target))
+    is_split = not whole.functions and all(
+        CHUNK_MARKER in each.content for each in (source, target)
+    )
     return (is_split and _by_chunk(source, target, options)) or {(source, target): whole}
 
 
@@ -61,36 +70,52 @@ def validate_transform(
     save_as: str | None = None,
 ) -> Parts:
     """Raises `CompilerFailure`. The target is written to `save_as`, and then goes by that name."""
-    from mlir_validator.compilers.arguments import without_split_option
+    from mlir_validator.compilers.arguments import split_marker
 
     target = compiler.compile(source, transform, options.timeout)
     if save_as is not None:
         write_atomically(Path(save_as), target.content)
         target = Text(save_as, target.content)
-    is_split = without_split_option(transform.arguments) != transform.arguments
-    return (is_split and _by_chunk(source, target, options, compiler.reader)) or {
+    marker = split_marker(transform.arguments)
+    return (marker and _by_chunk(source, target, options, compiler.reader, marker)) or {
         (source, target): validate_texts(source, target, options, compiler.reader)
     }
 
 
 def _by_chunk(
-    source: Text, target: Text, options: Options, reader: Sequence[str] | None = None
+    source: Text,
+    target: Text,
+    options: Options,
+    reader: Sequence[str] | None = None,
+    marker: str = CHUNK_MARKER,
 ) -> Parts:
-    steps = chunk_steps(source, target, options.function, reader)
+    steps = chunk_steps(source, target, options.function, reader, marker)
     return {pair: _validated(step, options) for pair, step in steps.items()}
 
 
 def chunk_steps(
-    source: Text, target: Text, function: str | None, reader: Sequence[str] | None = None
+    source: Text,
+    target: Text,
+    function: str | None,
+    reader: Sequence[str] | None = None,
+    marker: str = CHUNK_MARKER,
 ) -> dict[tuple[Text, Text], Step]:
     """The chunks that have something to compare. They may repeat each other's names."""
     from mlir_validator.syntax.source import Source
 
-    ours, theirs = split_chunks(source), split_chunks(target)
+    # A compiler prints the usual marker, whichever one it was given.
+    ours = split_chunks(source, marker)
+    theirs = split_chunks(target, marker)
+    theirs = theirs if len(ours) == len(theirs) else split_chunks(target)
     if len(ours) != len(theirs):
         return {}
     code = {pair: Source(pair[0]).without_schedules() for pair in zip(ours, theirs, strict=True)}
-    pairs = [pair for pair in code if (function or "").removeprefix("@") in code[pair]]
+    pairs = [
+        pair
+        for pair in code
+        if (function or "").removeprefix("@") in code[pair]
+        and (code[pair].strip() or not _EMPTY.fullmatch(Source(pair[1]).without_schedules()))
+    ]
     return {
         pair: step
         for pair, step in zip(pairs, read_steps(pairs, reader), strict=True)

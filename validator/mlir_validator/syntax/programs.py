@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from mlir_encodings.errors import LocatedError
@@ -18,6 +18,8 @@ class Program:
     text: Text
     module: Op
     """Always a module, even where the text spells none."""
+    unread: Mapping[Op, LocatedError] = field(default_factory=dict)
+    """The functions in `module` that are mere stubs, each with why it could not be read."""
 
 
 def read_programs(

@@ -29,7 +29,7 @@ class Source:
             raise InvalidInput(
                 f"the text exceeds {limits.FILE_BYTES >> 20} MiB", Location(self.name)
             )
-        self.content, code = _without_comments(as_plain_lines(text.content))
+        self.content, code = without_comments(as_plain_lines(text.content))
         self._check_characters()
         screen(code, self.location)
         self._check_strings()
@@ -79,7 +79,7 @@ class Source:
             raise InvalidInput(problem, self.location(valid.end()))
 
 
-def _without_comments(content: str) -> tuple[str, str]:
+def without_comments(content: str) -> tuple[str, str]:
     """The text, and the same with blanks inside its strings."""
     pieces = _STRING_OR_COMMENT.split(content) if '"' in content or "/" in content else [content]
     pieces[1::2] = strings = ["" if found[0] == "/" else _plain(found) for found in pieces[1::2]]

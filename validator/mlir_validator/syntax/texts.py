@@ -16,7 +16,8 @@ from mlir_validator.system.processes import run_process
 Span = tuple[int, int]
 
 _BYTECODE_MAGIC = b"ML\xefR"
-_CHUNK_MARKER = re.compile(r"^[ \t]*// -----[ \t\r]*$", re.MULTILINE)
+_CODE = re.compile(r"^[ \t]*+(?!//)\S", re.MULTILINE)
+CHUNK_MARKER = "// -----"
 
 
 @dataclass(frozen=True)
@@ -95,10 +96,20 @@ def _disassemble(bytecode: bytes, where: Location) -> str:
     raise InvalidInput("reading MLIR bytecode needs an mlir-opt, or the 'iree' extra", where)
 
 
-def split_chunks(text: Text) -> list[Text]:
-    """The parts between `// -----` lines, each padded to keep its line numbers."""
-    chunks, lines = [], 0
-    for part in _CHUNK_MARKER.split(text.content):
-        chunks.append(Text(text.name, "\n" * lines + part))
+def first_line_of_code(text: Text) -> int | None:
+    """None if there are only comments."""
+    code = _CODE.search(text.content)
+    return code and text.content.count("\n", 0, code.end()) + 1
+
+
+def split_chunks(text: Text, marker: str = CHUNK_MARKER) -> list[Text]:
+    """The parts between markers, wherever those stand, padded to keep its lines and columns."""
+    # MLIR takes a marker before a `0` for a near miss, and chokes on the rest of a longer rule.
+    pattern = rf"{re.escape(marker)}(?![0{re.escape(marker[-1])}])"
+    chunks, lines, column = [], 0, 0
+    for part in re.split(pattern, text.content):
+        indent = " " * column if part.partition("\n")[0].strip() else ""
+        chunks.append(Text(text.name, "\n" * lines + indent + part))
         lines += part.count("\n")
+        column = len(part.rpartition("\n")[2]) + len(marker) + column * ("\n" not in part)
     return chunks

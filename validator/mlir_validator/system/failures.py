@@ -26,5 +26,7 @@ def failed(error: Exception) -> Report:
         return Report(verdict=Verdict.UNKNOWN, reason=why_out_of_memory(error))
     if not isinstance(error, LocatedError):
         return Report(verdict=Verdict.UNKNOWN, reason=internal_error(error))
-    verdict = Verdict.UNSUPPORTED if isinstance(error, Unsupported) else Verdict.ERROR
-    return Report(verdict=verdict, reason=str(error))
+    if isinstance(error, Unsupported):
+        what = error.what or None
+        return Report(verdict=Verdict.UNSUPPORTED, reason=str(error), unsupported=what)
+    return Report(verdict=Verdict.ERROR, reason=str(error))

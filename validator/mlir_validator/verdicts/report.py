@@ -107,6 +107,8 @@ class Report:
     functions: tuple[FunctionReport, ...] = ()
     reason: str | None = None
     warnings: tuple[str, ...] = ()
+    unsupported: str | None = None
+    """What is not supported, if that showed before any function was looked at."""
     compiler: str | None = None
     """What made the target, with its version, when the validator ran it."""
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from mlir_validator.cli.main import main
+from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.lit.results import ChunkResult, SuiteReport
 from support.needs import need_tool
 
@@ -54,7 +55,7 @@ def lit(tmp_path, capsys):
             (tmp_path / "suite" / name).parent.mkdir(parents=True, exist_ok=True)
             data = text if isinstance(text, bytes) else text.encode()
             (tmp_path / "suite" / name).write_bytes(data)
-        code = main(["lit", str(tmp_path / "suite"), "--jobs", "1", *flags])
+        code = main(["lit", str(tmp_path / "suite"), "--jobs", "1", "--no-cache", *flags])
         out, err = capsys.readouterr()
         return code, json.loads(out) if "--json" in flags else out + err
 
@@ -66,7 +67,7 @@ def test_each_chunk_gets_a_verdict_or_a_reason_with_its_line(lit):
         FOLDS,
         TRUNCATES,
         "\n// expected-error @below {{oops}}\nnonsense\n",
-        FOLDS.replace("arith.addi", "llvm.add"),
+        FOLDS.replace("arith.addi %x", "llvm.shl %zero"),
         "\nfunc.func private @declared()\n",
         "\nnonsense\n",
     ]
@@ -84,7 +85,7 @@ def test_each_chunk_gets_a_verdict_or_a_reason_with_its_line(lit):
         (None, "no-run-line"),
     ]
     assert (code, report["format"], report["verdict"]) == (1, 1, "counterexample")
-    assert report["unsupported"] == [{"name": "llvm.add", "count": 1}]
+    assert report["unsupported"] == [{"name": "llvm.mlir.constant", "count": 1}]
     assert report["chunks"][1]["report"]["functions"][0]["line"] == 8
 
 
@@ -114,7 +115,7 @@ def test_functions_of_another_dialect_are_unsupported_and_not_absent(lit):
 
 
 def test_xdsl_tests_with_ops_outside_functions(lit):
-    run = "// RUN: xdsl-opt %s -p canonicalize --split-input-file='// ===' | filecheck %s"
+    run = "// RUN: xdsl-opt %s -p canonicalize --split-input-file='// ='== | filecheck %s"
     run = run.replace("%s", "%s --verify-diagnostics", 1)
     code, text = lit({"a.mlir": f"{run}{LOOSE}// ==={FOLDS}// ===\nbad"}, "--tool", "xdsl-opt")
     assert code == 0
@@ -177,7 +178,8 @@ def test_bad_usage(lit):
 
 def test_a_type_is_ranked_once_whatever_its_parameters():
     names = ["!a.b<1>", "a.op", "!a.b<2>"]
-    chunks = tuple(ChunkResult(test="t", unsupported=name) for name in names)
+    reports = [Report(verdict=Verdict.UNSUPPORTED, unsupported=name) for name in names]
+    chunks = tuple(ChunkResult(test="t", report=report) for report in reports)
     report = SuiteReport(chunks=chunks, compiler="", seconds=0)
     assert report.unsupported == [("!a.b", 2), ("a.op", 1)]
 

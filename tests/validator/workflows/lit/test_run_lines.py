@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from mlir_validator.workflows.lit.configuration import substitutions_for
+from mlir_validator.workflows.lit.configuration import Configurations
 from mlir_validator.workflows.lit.guards import check_schedules
 from mlir_validator.workflows.lit.plans import Plan, Settings, plans_of
 from mlir_validator.workflows.lit.shell import pipelines
@@ -189,7 +189,7 @@ def test_a_keyword_counts_wherever_it_stands_as_in_lit(test):
 def test_the_first_substitution_in_lits_list_wins(test, statement, stage):
     (test.parent.parent / "lit.cfg").write_text("config.substitutions.append(('%pass', '-cse'))")
     (test.parent / "lit.local.cfg").write_text(statement)
-    named = substitutions_for(test.parent)
+    named = Configurations().of(test.parent).substitutions
     assert outcomes(test, "// RUN: mlir-opt %s %pass", substitutions=named) == [(stage,)]
 
 
@@ -197,7 +197,9 @@ def test_substitutions_go_round_again_if_the_suite_says_so(test):
     text = "// DEFINE: %{run} = %{opt} %s -cse\n// DEFINE: %{opt} = mlir-opt\n// RUN: %{run}"
     assert outcomes(test, text) == ["other-program"]
     (test.parent / "lit.cfg").write_text("config.recursiveExpansionLimit = 3")
-    assert outcomes(test, text, substitutions=substitutions_for(test.parent)) == [(CSE,)]
+    assert outcomes(test, text, substitutions=Configurations().of(test.parent).substitutions) == [
+        (CSE,)
+    ]
 
 
 def test_temporary_files_are_followed_and_never_written(test):
@@ -241,7 +243,7 @@ def test_a_suites_substitutions_are_read_and_its_code_is_not_run(test):
     (test.parent / "lit.local.cfg").write_text(
         "config.substitutions.insert(0, ('TIDY', '$OPT %s -p cse | filecheck %s'))"
     )
-    named = substitutions_for(test.parent)
+    named = Configurations().of(test.parent).substitutions
     assert outcomes(test, "// RUN: TIDY", substitutions=named) == [(("-p", "cse"),)]
     assert not (suite / "ran").exists()
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from mlir_validator.outputs.ci import findings
 from mlir_validator.outputs.printable import printable
-from mlir_validator.verdicts.gate import FIXED, EntryResult, GateReport
+from mlir_validator.verdicts.gate import EntryResult, GateReport
 
 _TEXT_CHARACTERS = 50_000
 _PLAIN_STORY_CHARACTERS = 4_000
@@ -94,7 +94,7 @@ def _entry(entry: EntryResult) -> dict[str, Any]:
         "Warnings": "\n".join(dict.fromkeys(warnings)),
         "Time": f"{entry.seconds:.2f} s{', cached' if entry.cached else ''}",
     }
-    is_fixed = entry.transform == FIXED and entry.kernel == entry.id
+    is_fixed = entry.kernel == entry.id
     return {
         "id": printable(entry.id),
         "kernel": printable(entry.kernel),

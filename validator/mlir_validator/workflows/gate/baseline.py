@@ -31,12 +31,14 @@ class Baseline:
     """What the file puts before these ids, if it was written for more corpora than this one."""
     is_own: bool = True
     """False if it may speak of other corpora too."""
+    scope: tuple[str, ...] = ("",)
+    """It speaks only of the ids that start with one of these, and leaves other lines alone."""
 
     def read(self) -> dict[str, Record]:
         return {
             self.prefix + name.removeprefix(self.folder): record
             for name, record in read_baseline(self.path).items()
-            if name.startswith(self.folder)
+            if name.startswith(self.folder) and name.startswith(self.scope)
         }
 
     def update(
@@ -60,6 +62,7 @@ class Baseline:
                 for name, record in (read_baseline(self.path) if exists else {}).items()
                 if name in present
                 or record.has_bug
+                or not name.startswith(self.scope)
                 or not (self.is_own or _top_folder(name) in folders)
             }
             for result in (each for each in results if each.id in names):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import OverflowFlags, Transform
+from mlir_validator.syntax import Text
 from mlir_validator.verdicts.report import Verdict
 from mlir_validator.workflows.gate.entry_options import Overrides
 
@@ -20,6 +21,8 @@ class Entry:
     kernel: str
     transform_name: str
     source: Path
+    text: Text | None = None
+    """What stands for the file, such as one chunk of it."""
     target: Path | None = None
     tool: str | None = None
     """A logical name, such as `mlir-opt`, `xdsl` or `builtin`, which `--tool` may redirect."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mlir_validator.checking.modules.outlines import fault_of, same_module
@@ -59,6 +59,11 @@ class Validation:
     reader: tuple[str, ...] | None
     options: Options
     skip_unchanged: bool
+    check: Check | None = None
+    """In place of the usual one. Its `repr` is in the key."""
+
+
+Check = Callable[[Validation, Step], Answer]
 
 
 def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
@@ -88,14 +93,14 @@ def validate_batch(jobs: Sequence[Validation]) -> list[Answer]:
     answers, started = [], time.monotonic()
     for job, step in zip(jobs, steps, strict=True):
         began = time.monotonic()
-        answer = _answer(job, step)
+        answer = (job.check or check)(job, step)
         answers.append(replace(answer, seconds=reading + time.monotonic() - began))
         if time.monotonic() - started > BATCH_SECONDS:
             break
     return answers
 
 
-def _answer(job: Validation, step: Step) -> Answer:
+def check(job: Validation, step: Step) -> Answer:
     report, source, target = step.validate(job.options), step.source, step.target
     if not isinstance(source, Program) or not isinstance(target, Program):
         return Answer(report=report)

@@ -26,7 +26,7 @@ from mlir_validator.workflows.gate import jobs
 from mlir_validator.workflows.gate.cache import Cache, key_of, validator_fingerprint
 from mlir_validator.workflows.gate.entries import Entry
 from mlir_validator.workflows.gate.entry_options import flags_of
-from mlir_validator.workflows.gate.jobs import Answer, Compilation, Validation
+from mlir_validator.workflows.gate.jobs import Answer, Check, Compilation, Validation
 from mlir_validator.workflows.gate.progress import progress_bar
 from mlir_validator.workflows.gate.toolbox import Tool, Toolbox
 
@@ -75,8 +75,8 @@ class Runner:
             replace(output, answer=answers[job.key]) if job else output for output, job in planned
         ]
 
-    def validate(self, outputs: Sequence[Output]) -> list[EntryResult]:
-        planned = [self._validation(output) for output in outputs]
+    def validate(self, outputs: Sequence[Output], check: Check | None = None) -> list[EntryResult]:
+        planned = [self._validation(output, check) for output in outputs]
         wanted = sorted((job for job in planned if job), key=lambda job: job.source.name)
         slowest = max(map(_most_seconds, wanted), default=0)
         answers = self._answer(
@@ -107,7 +107,7 @@ class Runner:
 
     def _plan(self, entry: Entry, tool: Tool | None) -> tuple[Output, Compilation | None]:
         try:
-            source = self._load(entry.source)
+            source = entry.text or self._load(entry.source)
             target = self._load(entry.target).content if entry.target else None
         except InvalidInput as error:
             report = Report(verdict=Verdict.ERROR, reason=str(error))
@@ -120,7 +120,7 @@ class Runner:
         key = key_of(tool.flags, transform, source, timeout)
         return output, Compilation(key, source, tool.compiler, transform, timeout)
 
-    def _validation(self, output: Output) -> Validation | None:
+    def _validation(self, output: Output, check: Check | None) -> Validation | None:
         entry, source, answer = output.entry, output.source, output.answer
         if source is None or answer.status == Status.COMPILER_CRASHED:
             return None
@@ -129,10 +129,9 @@ class Runner:
         if answer.target is not None:
             target = Text(str(entry.target or f"{source.name} (transformed)"), answer.target)
         options, compiled = entry.options(self._options), output.tool is not None
-        key = key_of("verdict", self._validator, source, target, options, compiled)
-        return Validation(
-            key, source, target, output.tool.reader if output.tool else None, options, compiled
-        )
+        key = key_of("verdict", self._validator, source, target, options, compiled, check)
+        reader = output.tool.reader if output.tool else None
+        return Validation(key, source, target, reader, options, compiled, check)
 
     def _answer(
         self,

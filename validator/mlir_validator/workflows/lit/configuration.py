@@ -1,54 +1,89 @@
-"""The substitutions that a suite's lit.cfg files spell out. The files are parsed, never run."""
+"""What a suite's lit.cfg files say of a folder, as far as that shows without running them."""
 
-import ast
-import warnings
-from collections.abc import Iterator
+import os
+from collections.abc import Collection
+from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
-from mlir_validator.workflows.lit.substitutions import Substitutions, pattern_of
+from mlir_validator.workflows.lit.evaluation import evaluate
+from mlir_validator.workflows.lit.substitutions import Substitutions
 
-_ROOTS = ("lit.cfg", "lit.cfg.py")
-_LOCAL = ("lit.local.cfg", "lit.local.cfg.py")
-
-
-def substitutions_for(folder: Path) -> Substitutions:
-    """What the suite's root, and each folder from there down to this one, make of the list."""
-    patterns, rounds = list[tuple[str, str]](), None
-    # One under an `if` may not apply, so only the statements at the top level count.
-    for statement in (each for path in _files_for(folder) for each in _statements(path)):
-        match statement:
-            case ast.Assign([ast.Attribute(attr="recursiveExpansionLimit")], ast.Constant(int(n))):
-                rounds = n
-            case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(attr="substitutions"), how), given)):
-                match how, given:
-                    case "append", [pair]:
-                        patterns += _spelled_out(pair)
-                    case "extend", [ast.List(pairs) | ast.Tuple(pairs)]:
-                        patterns += (each for pair in pairs for each in _spelled_out(pair))
-                    case "insert", [ast.Constant(int(at)), pair]:
-                        patterns[at:at] = _spelled_out(pair)
-    return Substitutions(tuple(patterns), rounds)
+_ROOT = ("lit.cfg.py", "lit.cfg")
+_LOCAL = ("lit.local.cfg.py", "lit.local.cfg")
 
 
-def _files_for(folder: Path) -> list[Path]:
-    is_top = folder == folder.parent or any((folder / name).is_file() for name in _ROOTS)
-    above = [] if is_top else _files_for(folder.parent)
-    return above + [folder / name for name in (*_ROOTS, *_LOCAL)]
+@dataclass(frozen=True, kw_only=True)
+class Configuration:
+    root: Path | None
+    """The folder of the suite's lit.cfg."""
+    suffixes: tuple[str, ...]
+    excludes: frozenset[str]
+    features: frozenset[str]
+    unsupported: bool
+    substitutions: Substitutions
 
 
-def _statements(path: Path) -> list[ast.stmt]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(path.read_bytes()).body if path.is_file() else []
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+class Configurations:
+    """`features` are those that the user gave."""
+
+    def __init__(self, features: Collection[str] = ()) -> None:
+        self._features = features
+        self._known: dict[Path, tuple[Path | None, SimpleNamespace]] = {}
+
+    def of(self, folder: str | Path) -> Configuration:
+        root, config = self._load(Path(os.path.abspath(folder)))
+        pairs = (pair for pair in _items(config.substitutions) if isinstance(pair, tuple | list))
+        rounds = config.recursiveExpansionLimit
+        return Configuration(
+            root=root,
+            suffixes=tuple(_strings(config.suffixes)) or (".mlir",),
+            excludes=frozenset(config.excludes),
+            features=frozenset([*_strings(config.available_features), *self._features]),
+            unsupported=bool(config.unsupported),
+            substitutions=Substitutions(
+                tuple((a, b) for a, b in filter(_is_substitution, pairs)),
+                rounds if isinstance(rounds, int) else None,
+            ),
+        )
+
+    def _load(self, folder: Path) -> tuple[Path | None, SimpleNamespace]:
+        if folder not in self._known:
+            own = _first(folder, _ROOT)
+            if own or folder == folder.parent:
+                root, config = own and folder, self._defaults(has_root=bool(own))
+            else:
+                root, config = self._load(folder.parent)
+            for path in filter(None, (own, _first(folder, _LOCAL))):
+                config = deepcopy(config)
+                evaluate(path, config)
+                config.excludes = set(_strings(config.excludes))  # As lit does after each file.
+            self._known[folder] = root, config
+        return self._known[folder]
+
+    def _defaults(self, has_root: bool) -> SimpleNamespace:
+        return SimpleNamespace(
+            suffixes=set(),
+            excludes=set() if has_root else {"Inputs"},
+            available_features=set(self._features),
+            unsupported=False,
+            substitutions=[],
+            recursiveExpansionLimit=None,
+        )
 
 
-def _spelled_out(pair: ast.expr) -> Iterator[tuple[str, str]]:
-    match pair:
-        case ast.Tuple([written, ast.Constant(str(text))]):
-            match written:
-                case ast.Constant(str(pattern)) if pattern:
-                    yield pattern, text
-                case ast.Call(ast.Attribute(attr="escape"), [ast.Constant(str(name))]) if name:
-                    yield pattern_of(name), text
+def _first(folder: Path, names: tuple[str, ...]) -> Path | None:
+    return next((folder / name for name in names if os.path.isfile(folder / name)), None)
+
+
+def _items(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple | set) else []
+
+
+def _strings(value: object) -> list[str]:
+    return [each for each in _items(value) if isinstance(each, str)]
+
+
+def _is_substitution(pair: tuple[object, ...] | list[object]) -> bool:
+    return len(pair) == len(_strings(pair)) == 2 and bool(pair[0])

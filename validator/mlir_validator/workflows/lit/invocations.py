@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from mlir_validator.compilers.arguments import (
     OUTPUT_OPTIONS,
     PIPELINE_OPTIONS,
+    SPLIT_OPTION,
     option_name,
     option_value,
+    split_marker,
 )
-from mlir_validator.compilers.interface import CHUNK_MARKER
 from mlir_validator.workflows.lit.skips import Skip, Why
 
 _VALUED = {"f", "frontend", "irdl-file", "pass-pipeline", "t", "target"}
@@ -56,8 +57,8 @@ def invocation_of(words: Sequence[str], is_file: Callable[[str], bool]) -> Invoc
         name, value = option_name(option), option.partition("=")[2]
         if name in OUTPUT_OPTIONS:
             call.output = None if value == "-" else value
-        elif name == "split-input-file":
-            call.marker = value or CHUNK_MARKER
+        elif name == SPLIT_OPTION:
+            call.marker = split_marker([option])
         elif _DIAGNOSTICS.fullmatch(name):
             call.expects_diagnostics = True
         elif not _PRESENTATION.fullmatch(name):

@@ -19,14 +19,15 @@ class ChunkResult:
     """A chunk under one RUN line, with a report or else a reason. A whole line may be skipped."""
 
     test: str
+    id: str | None = None
+    """Its name in a baseline, if the tool ran on it."""
     run_line: int | None = None
     source: str | None = None
     line: int | None = None
     """Where the chunk's code begins in `source`."""
     stages: tuple[tuple[str, ...], ...] = ()
     report: Report | None = None
-    unsupported: str | None = None
-    """What is not supported, if that showed before any function was looked at."""
+    cached: bool | None = None
     skipped: Why | None = None
     reason: str | None = None
 
@@ -44,7 +45,7 @@ class ChunkResult:
 
     def to_json(self) -> dict[str, Any]:
         said = self.report.reason if self.report else self.reason
-        data = encoded(replace(self, unsupported=None, reason=said)) | {"outcome": self.outcome}
+        data = encoded(replace(self, reason=said)) | {"outcome": self.outcome}
         return {name: value for name, value in data.items() if value != []}
 
 
@@ -78,7 +79,7 @@ class SuiteReport:
     @property
     def unsupported(self) -> list[tuple[str, int]]:
         """What is not supported, by the number of functions or chunks that it stopped."""
-        names = [each.unsupported for each in self.chunks]
+        names = [each.report.unsupported for each in self.chunks if each.report]
         names += [each.unsupported for each in self._functions]
         # A type counts as one, whatever its parameters.
         return _ranked(Counter(re.sub(r"^([!#][\w.]+)<.*", r"\1", name) for name in names if name))

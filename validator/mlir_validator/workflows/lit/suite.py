@@ -1,61 +1,77 @@
-"""From paths to chunks, and from chunks to results."""
+"""From paths to the chunks that lit would have the tool transform."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_validator.checking.options import Options
-from mlir_validator.compilers import Compiler
-from mlir_validator.compilers.interface import CHUNK_MARKER
 from mlir_validator.syntax import Text, load_text, split_chunks
-from mlir_validator.system.workers import WorkerFailure, Workers
-from mlir_validator.verdicts.report import Report, Verdict
-from mlir_validator.workflows.lit.checking import Chunk, check_chunk
-from mlir_validator.workflows.lit.configuration import substitutions_for
+from mlir_validator.syntax.texts import first_line_of_code
+from mlir_validator.workflows.lit.configuration import Configurations
 from mlir_validator.workflows.lit.guards import check_schedules
 from mlir_validator.workflows.lit.plans import Plan, Settings, plans_of
 from mlir_validator.workflows.lit.results import ChunkResult
 from mlir_validator.workflows.lit.skips import Skip, Why
 
-_NOT_TESTS = {"Inputs", "Output"}
-_CODE = re.compile(r"^[ \t]*(?!//)\S", re.MULTILINE)
-_EXPECTED_ERROR = re.compile(r"expected-error\b")
-_START_SECONDS = 60.0
+_NOT_TESTS = {"Output", ".git", ".svn"}
+_EXPECTED_ERROR = re.compile(
+    r"expected-error(-re)? *(@([+-]\d+|above|below|unknown))? *\{\{.*\}\}\s*?$", re.MULTILINE
+)
 
 
-def find_tests(paths: Sequence[str]) -> list[Path]:
-    """Each file that is named, and the `.mlir` files under each folder."""
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    place: ChunkResult
+    text: Text
+    is_whole: bool
+    expects_diagnostics: bool
+
+
+def find_tests(paths: Sequence[str], configurations: Configurations) -> list[Path]:
+    """Each file that is named, and the tests under each folder."""
     tests: list[Path] = []
     for path in paths:
         if not os.path.exists(path):
             raise InvalidInput("no such file or folder", Location(path))
-        found = [Path(path)] if os.path.isfile(path) else sorted(_tests_under(path))
+        found = [Path(path)] if os.path.isfile(path) else sorted(_tests_under(path, configurations))
         if not found:
-            raise InvalidInput("there is no .mlir file here", Location(path))
+            suffixes = " or ".join(sorted(configurations.of(path).suffixes))
+            raise InvalidInput(f"there is no {suffixes} file here", Location(path))
         tests += found
     return list({os.path.abspath(test): test for test in tests}.values())
 
 
-def _tests_under(top: str) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = [name for name in folders if name not in _NOT_TESTS and name[0] != "."]
-        files = (Path(folder, name) for name in names if name.endswith(".mlir"))
+def _tests_under(top: str, configurations: Configurations) -> Iterator[Path]:
+    for folder, folders, names in os.walk(top, followlinks=True):
+        config = configurations.of(folder)
+        above = {
+            os.path.realpath(each) for each in (Path(folder), *Path(folder).absolute().parents)
+        }
+        folders[:] = [
+            name
+            for name in folders
+            if name not in _NOT_TESTS | config.excludes
+            and (config.root or name[0] != ".")
+            and os.path.realpath(Path(folder, name)) not in above
+        ]
+        names = [name for name in names if name[0] != "." and name not in config.excludes]
+        files = (Path(folder, name) for name in names if name.endswith(config.suffixes))
         yield from filter(os.path.isfile, files)
 
 
-def chunks_of(tests: Sequence[Path], settings: Settings) -> Iterator[Chunk | ChunkResult]:
+def chunks_of(paths: Sequence[str], settings: Settings) -> Iterator[Chunk | ChunkResult]:
     """The chunks to check, and the results of whatever is skipped, in the suite's order."""
-    configured = cache(substitutions_for)
-    for test in tests:
-        named = configured(test.absolute().parent).after(settings.substitutions)
-        place = ChunkResult(test=str(test))
+    configurations = Configurations(settings.features)
+    for test in find_tests(paths, configurations):
+        config, place = configurations.of(test.parent), ChunkResult(test=str(test))
+        named = config.substitutions.after(settings.substitutions)
+        own = replace(settings, substitutions=named, features=config.features)
         try:
-            content = _load(test).content
-            plans = list(plans_of(test, content, replace(settings, substitutions=named)))
+            if config.unsupported:
+                raise Skip(Why.REQUIRES, "its folder's configuration calls it unsupported")
+            plans = list(plans_of(test, _load(test).content, own))
         except Skip as skip:
             yield place.skipping(skip)
             continue
@@ -74,27 +90,19 @@ def _chunks(plan: Plan, place: ChunkResult, settings: Settings) -> Iterator[Chun
         yield place.skipping(skip)
         return
     place = replace(place, source=text.name, stages=plan.stages)
-    parts = _split(text, plan.marker) if plan.marker else [text]
-    coded = [(part, match) for part in parts if (match := _CODE.search(part.content))]
+    parts = split_chunks(text, plan.marker) if plan.marker else [text]
+    coded = [(part, line) for part in parts if (line := first_line_of_code(part))]
     if not coded:
         yield place.skipping(Skip(Why.NO_CODE, "the input has only comments"))
-    for part, code in coded:
-        here = replace(place, line=part.content.count("\n", 0, code.end()) + 1)
+    for part, line in coded:
+        here = replace(place, line=line)
         try:
             if plan.expects_diagnostics and _EXPECTED_ERROR.search(part.content):
                 raise Skip(Why.EXPECTS_FAILURE, "it expects an error")
             check_schedules(part.content, settings.allowed)
-            yield Chunk(here, part, plan.expects_diagnostics)
+            yield Chunk(here, part, not plan.marker, plan.expects_diagnostics)
         except Skip as skip:
             yield here.skipping(skip)
-
-
-def _split(text: Text, marker: str) -> list[Text]:
-    if marker == CHUNK_MARKER:
-        return split_chunks(text)
-    lines = text.content.split("\n")
-    own = {marker.strip(): CHUNK_MARKER, CHUNK_MARKER: ""}
-    return split_chunks(Text(text.name, "\n".join(own.get(each.strip(), each) for each in lines)))
 
 
 def _load(path: Path) -> Text:
@@ -102,23 +110,3 @@ def _load(path: Path) -> Text:
         return load_text(path)
     except InvalidInput as error:
         raise Skip(Why.UNREADABLE, error.message) from None
-
-
-def checked(
-    items: Sequence[Chunk | ChunkResult], compiler: Compiler, options: Options, jobs: int | None
-) -> Iterator[ChunkResult]:
-    """The result of each item, in the items' order, as soon as it and all before it are known."""
-    chunks = [item for item in items if isinstance(item, Chunk)]
-    steps = max((chunk.steps for chunk in chunks), default=1) * (1 + options.equivalent)
-    seconds = _START_SECONDS + steps * options.timeout
-    done: dict[Chunk, ChunkResult] = {}
-    with Workers(jobs, options.memory_limit << 20) as workers:
-        finishing = workers.run(partial(check_chunk, compiler, options), chunks, seconds)
-        for item in items:
-            while isinstance(item, Chunk) and item not in done:
-                chunk, result = next(finishing)
-                if isinstance(result, WorkerFailure):
-                    lost = Report(verdict=Verdict.UNKNOWN, reason=result.message)
-                    result = replace(chunk.place, report=lost)
-                done[chunk] = result
-            yield done.pop(item) if isinstance(item, Chunk) else item

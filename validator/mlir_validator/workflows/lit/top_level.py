@@ -36,4 +36,4 @@ def wrapped(program: Program) -> Program:
         location=place,
     )
     body = Block((), [*(op for op in ops if not _is_loose(op)), function])
-    return Program(program.text, replace(module, regions=((body,),)))
+    return replace(program, module=replace(module, regions=((body,),)))

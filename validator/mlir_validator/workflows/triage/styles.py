@@ -12,13 +12,12 @@ from mlir_encodings.ir import AffineMap, AffineSet, Attribute, Op
 from mlir_encodings.ir.rewriting import mapped
 from mlir_validator.compilers import CompilerFailure
 from mlir_validator.compilers.in_process import run_in_process
-from mlir_validator.compilers.interface import CHUNK_MARKER
 from mlir_validator.syntax import Program, Text, parse_xdsl, read_programs
 from mlir_validator.syntax.dialects.transform import without_schedule
 from mlir_validator.syntax.plugins import plugin_dialects
 from mlir_validator.syntax.printer import print_op
 from mlir_validator.syntax.source import Source
-from mlir_validator.syntax.texts import without_blank_lines
+from mlir_validator.syntax.texts import CHUNK_MARKER, without_blank_lines
 from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.batches import map_batched
 from mlir_validator.system.processes import run_process
