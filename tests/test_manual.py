@@ -29,6 +29,7 @@ from support.command_line import FLAGGED, PLAIN, cli, function
 from support.gating import InlinePool
 from support.ktdp import samples
 from support.needs import PROJECT, need_tool
+from support.pipelines import log_of
 
 PAGES = [PROJECT / "README.md", PROJECT / "corpus/README.md", *sorted(PROJECT.glob("docs/*.md"))]
 SHORTER = {"hunt": ["--trials=1"], "triage": ["--budget=1"]}
@@ -63,6 +64,8 @@ WRONG_BRANCH = "pr"
 EXPECTED = {
     "run kernel.mlir --schedule tile.mlir*": (0, r"@sum: proved \S+ s\)\n$"),
     "run kernel.mlir*": (1, OVERFLOW),
+    "pipeline model.mlir *": (0, r"tile_using_for +proved.*proved: the last program refines"),
+    "pipeline kernel.mlir *": (1, rf"{OVERFLOW}.*first wrong pass is pass \d, transform"),
     "replay bug.json": (1, OVERFLOW),
     "pair before.mlir after.mlir": (1, r"@f: counterexample.*64 \+ 64 = 128 does not fit i8"),
     "run gather.mlir *": (0, r"@kernel: proved(?!.*changed nothing)"),
@@ -161,6 +164,9 @@ def test_commands_give_their_verdicts_and_files(page, readers_folder):
         write("kernel.mlir", GATHER)
         *_, lowered = samples.stages(GATHER, unit=32, scratch=0)
         write("lowered.mlir", samples.printed(lowered))
+    if page.name == "pipeline.md":
+        passes = ["--transform-interpreter", "--cse", "--mlir-print-ir-after-all"]
+        write("passes.log", log_of("kernel.mlir", *passes))
     for words in commands(page):
         saved = words[-1] if words[-2:-1] == [">"] else None
         command, *arguments = words[:-2] if saved else words

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from mlir_validator.cli.common import add_validation_options, options_of, print_json, transform_of
@@ -39,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             help=f"the compiler {when} the change; repeatable, for a corpus with several tools",
         )
     add("--schedule", metavar="FILE", help="a transform schedule to run on plain files")
+    add("--each-pass", action="store_true", help="validate each pass, as 'pipeline' does")
     add_validation_options(parser)
     add_running_options(parser)
 
@@ -46,6 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     options = options_of(arguments)
     entries = selected(subjects(arguments.paths, transform_of(arguments)), arguments.only)
+    entries = [replace(each, each_pass=True) if arguments.each_pass else each for each in entries]
     comparison = compare(entries, arguments.base, arguments.head, options, resources_of(arguments))
     if arguments.json:
         print_json(comparison.to_json())

@@ -1,6 +1,6 @@
 """The flags and the output that `gate`, `merge` and `compare` share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from textwrap import indent
@@ -24,14 +24,18 @@ _RED, _GREEN = "1;31", "1;32"
 
 def add_running_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("how it runs")
-    add = group.add_argument
-    add(
+    group.add_argument(
         "--only",
         action="append",
         default=[],
         metavar="PATTERN",
         help="just the entries whose id matches, such as 'matmul*@tile*'; repeatable",
     )
+    add_resource_options(group)
+
+
+def add_resource_options(group: _ActionsContainer) -> None:
+    add = group.add_argument
     add_jobs_option(group)
     add(
         "--cache",

@@ -17,6 +17,7 @@ COMMANDS = {
     "demo": "tile a few kernels, and show what is proved and what breaks",
     "pair": "check that one program refines another",
     "run": "run a transform on a program, then validate its output",
+    "pipeline": "validate each pass of a pipeline, as it runs or from its dumps",
     "replay": "run both programs on a saved counterexample",
     "ops": "list the supported ops",
     "gate": "validate a corpus, and fail on what is new",

@@ -23,8 +23,15 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", metavar="INPUT", help="the program to transform; '-' is standard input")
+    add("input", nargs="?", metavar="INPUT", help="the program to transform; '-' is standard input")
     add("--target", metavar="FILE", help="the transformed program, in place of a compiler")
+    add("--dumps", metavar="PATH", help="a log or a tree of dumps, as 'pipeline' takes")
+    add(
+        "--step",
+        type=_steps,
+        metavar="[M-]N",
+        help="stop after this pass, as 'pipeline' numbers them; of dumps, take just these",
+    )
     add("--out", metavar="DIR", default="triage", help="the report's folder (default: %(default)s)")
     add(
         "--budget",
@@ -37,18 +44,33 @@ def add_arguments(parser: ArgumentParser) -> None:
     common.add_validation_options(parser)
 
 
+def _steps(text: str) -> tuple[int, int]:
+    first, dash, last = text.partition("-")
+    steps = common.positive(first), common.positive(last if dash else first)
+    return min(steps), max(steps)
+
+
 def _check_usage(arguments: Namespace) -> None:
+    if arguments.input is None and arguments.dumps is None:
+        raise InvalidInput("give INPUT, the program to transform")
+    if arguments.dumps is not None and arguments.step is None:
+        raise InvalidInput("--dumps needs --step: 'pipeline --dumps' finds the wrong one")
     if not 0 < arguments.budget < math.inf:
         raise InvalidInput("the budget must be a positive number of seconds")
     compiles = [
         arguments.tool,
+        arguments.step,
         arguments.schedule,
         arguments.overflow_flags,
         *arguments.tool_arguments,
     ]
     if arguments.target is not None and any(compiles):
         raise InvalidInput("--target is a finished program: give no compiler, schedule or passes")
-    paths = [path for path in (arguments.input, arguments.target, arguments.schedule) if path]
+    paths = [
+        path
+        for path in (arguments.input, arguments.target, arguments.schedule, arguments.dumps)
+        if path
+    ]
     if paths.count("-") > 1:
         raise InvalidInput("only one file can come from standard input")
     for path in paths:
@@ -73,7 +95,15 @@ def _of_transform(text: Text, arguments: Namespace) -> Iterator[Finding | Report
     marker = split_marker(given.arguments)
     pairs = [*chunk_steps(text, text, options.function, None, marker)] if marker else []
     for chunk, _ in pairs or [(text, text)]:
-        yield investigate(chunk, compiler, transform, options, arguments.budget, _progress)
+        yield investigate(
+            chunk,
+            compiler,
+            transform,
+            options,
+            arguments.budget,
+            _progress,
+            arguments.step and arguments.step[1],
+        )
 
 
 def _of_pair(source: Text, arguments: Namespace) -> Iterator[Finding | Report]:
@@ -90,6 +120,25 @@ def _of_pair(source: Text, arguments: Namespace) -> Iterator[Finding | Report]:
     yield from (investigate_pair(*pair, options, arguments.budget) for pair in chunks)
     if not chunks:
         yield whole
+
+
+def _of_dumps(source: Text | None, arguments: Namespace) -> Finding | Report:
+    from mlir_validator.workflows.pipeline import Pipeline
+    from mlir_validator.workflows.triage.investigation import investigate_pair
+
+    options, (first, last) = common.options_of(arguments), arguments.step
+    pipeline = Pipeline(
+        source=source, transform=common.transform_of(arguments), dumps=arguments.dumps
+    )
+    chain = pipeline.chain(common.compiler_of(arguments), options)
+    if last > len(chain.links):
+        raise InvalidInput(f"there is no step {last}: the last is {len(chain.links)}")
+    if (pair := chain.between(first - 1, last - 1)) is None:
+        raise InvalidInput("the dumps do not show the program both before and after that step")
+    outcome = investigate_pair(*pair, options, arguments.budget)
+    doubt = next((link.doubt for link in chain.links[first - 1 : last] if link.doubt), None)
+    is_doubtful = doubt and isinstance(outcome, Report)
+    return Report(verdict=Verdict.UNKNOWN, reason=doubt) if is_doubtful else outcome
 
 
 def _first_finding(outcomes: Iterable[Finding | Report]) -> Finding | Report:
@@ -109,9 +158,12 @@ def run(arguments: Namespace) -> int:
     _check_usage(arguments)
     out = Path(arguments.out)
     folder.require_usable(out)
-    text = load_text(arguments.input)
-    investigations = _of_transform if arguments.target is None else _of_pair
-    outcome = _first_finding(investigations(text, arguments))
+    text = None if arguments.input is None else load_text(arguments.input)
+    if text is None or arguments.dumps is not None:
+        outcome = _of_dumps(text, arguments)
+    else:
+        investigations = _of_transform if arguments.target is None else _of_pair
+        outcome = _first_finding(investigations(text, arguments))
     if isinstance(outcome, Report):
         code = common.show_report(outcome, arguments)
         if not arguments.json and outcome.verdict is not Verdict.ERROR:

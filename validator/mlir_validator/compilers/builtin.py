@@ -35,8 +35,10 @@ class Builtin(Compiler):
         )
 
 
-def validator_command(input_name: str, flags: Sequence[str], transform: Transform) -> list[str]:
-    """The `run` command for a transform. `flags` choose the compiler and the options."""
+def validator_command(
+    input_name: str, flags: Sequence[str], transform: Transform, command: str = "run"
+) -> list[str]:
+    """Our own command for a transform. `flags` choose the compiler and the options."""
     schedule = ["--schedule", transform.schedule.name] if transform.schedule else []
     passes = ["--", *transform.arguments] if transform.arguments else []
-    return ["mlir-validate", "run", input_name, *flags, *schedule, *passes]
+    return ["mlir-validate", command, input_name, *flags, *schedule, *passes]

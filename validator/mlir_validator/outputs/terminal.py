@@ -27,12 +27,12 @@ def heading(text: str, colour: bool) -> str:
     return painted(text, _BOLD, colour)
 
 
-def _warning(text: str, colour: bool) -> str:
+def warning_text(text: str, colour: bool) -> str:
     return f"{painted('warning:', _YELLOW, colour)} {printable(text)}"
 
 
 def _details(function: FunctionReport, colour: bool) -> Iterator[str]:
-    yield from (_warning(warning, colour) for warning in function.warnings)
+    yield from (warning_text(warning, colour) for warning in function.warnings)
     if function.reason:
         yield printable(function.reason)
     if function.counterexample:
@@ -53,7 +53,7 @@ def render_function(function: FunctionReport, colour: bool = False) -> str:
 
 def render_report(report: Report, colour: bool = False) -> str:
     lines = [printable(f"compiler: {report.compiler}")] if report.compiler else []
-    lines += [_warning(warning, colour) for warning in report.warnings]
+    lines += [warning_text(warning, colour) for warning in report.warnings]
     lines += [render_function(function, colour) for function in report.functions]
     verdict = verdict_text(report.verdict, colour)
     if all(function.verdict != report.verdict for function in report.functions):

@@ -32,13 +32,13 @@ def validate(
     """
     settings = Options(**options)
     try:
-        texts = _text_of(source, "<source>"), _text_of(target, "<target>")
+        texts = text_of(source, "<source>"), text_of(target, "<target>")
     except (LocatedError, MemoryError) as error:
         return failed(error)
     return validate_texts(*texts, settings)
 
 
-def _text_of(program: str | os.PathLike[str] | ModuleOp, name: str) -> Text:
+def text_of(program: str | os.PathLike[str] | ModuleOp, name: str) -> Text:
     if isinstance(program, str):
         # Any program with a function in it has a brace, and few paths do.
         is_text = not program or "\n" in program or ("{" in program and not os.path.isfile(program))

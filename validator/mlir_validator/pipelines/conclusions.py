@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from mlir_validator.pipelines.chains import NO_SOURCE, Chain
+from mlir_validator.verdicts.gate import DECIDED
 from mlir_validator.verdicts.pipeline import (
     PassResult,
     PipelineReport,
@@ -55,13 +56,14 @@ class ChainCheck:
         self._whole = Span(0, len(chain.links) - 1)
 
     def rounds(self) -> Iterator[list[Span]]:
-        """Each pass; then past programs that cannot be read; then past whatever is not proved."""
+        """Each pass; then across unreadable programs; then across undecided passes; then all."""
         yield self._wanted(self._alone)
         yield self._wanted(self._runs(lambda report: not report.functions))
         yield self._wanted(self._runs(lambda report: True))
-        is_settled = all(self._report(span).verdict == Verdict.PROVED for span in self._cover())
+        is_settled = all(self._report(span).verdict == Verdict.PROVED for span in self.cover())
         # Where no pass changed a letter, the program must still be one that could be compared.
         yield [] if self.found and is_settled else self._wanted([self._whole])
+        yield self._wanted(self._as_far_as_decided())
 
     def result(self, span: Span) -> Checked | None:
         """None if it is yet to be validated."""
@@ -73,6 +75,9 @@ class ChainCheck:
         return Checked(Report(verdict=Verdict.UNKNOWN, reason=NO_SOURCE), changed=True)
 
     def _wanted(self, spans: list[Span]) -> list[Span]:
+        for span in spans:
+            if span.first < span.last and (result := self.result(span)) and not result.changed:
+                self.found[span] = result
         return [span for span in spans if self.result(span) is None]
 
     def _runs(self, belongs: Callable[[Report], bool]) -> list[Span]:
@@ -84,9 +89,20 @@ class ChainCheck:
             report = self._report(span)
             return report.verdict != Verdict.PROVED and not is_refuted(report) and belongs(report)
 
-        spans = [span for span in self._cover() if self._has_changed(span)]
+        spans = [span for span in self.cover() if self._has_changed(span)]
         runs = (list(run) for is_run, run in groupby(spans, is_open) if is_run)
         return [Span(run[0].first, run[-1].last) for run in runs]
+
+    def _as_far_as_decided(self) -> list[Span]:
+        """If the end is out of reach, this tells how long the first fault lasts."""
+        reports = {span: self._report(span) for span in self.cover()}
+        wrong = next((span for span, report in reports.items() if is_refuted(report)), None)
+        if wrong is None or self._survives(reports[wrong]) is not None:
+            return []
+        decided = takewhile(
+            lambda span: reports[span].verdict in DECIDED, (s for s in reports if s > wrong)
+        )
+        return [Span(0, span.last) for span in decided if self._has_changed(span)][-1:]
 
     def _has_changed(self, span: Span) -> bool:
         return (result := self.result(span)) is None or result.changed
@@ -112,7 +128,7 @@ class ChainCheck:
             return Report(verdict=Verdict.UNKNOWN, reason=doubt)
         return report
 
-    def _cover(self) -> list[Span]:
+    def cover(self) -> list[Span]:
         """The checks that say most, and that lead from the input to the output."""
         cover = self._alone
         for span in sorted(self.found, key=lambda span: span.last - span.first):
@@ -127,7 +143,7 @@ class ChainCheck:
         return cover
 
     def report(self) -> PipelineReport:
-        claims = {span: self._claim(span) for span in self._cover()}
+        claims = {span: self._claim(span) for span in self.cover()}
         verdict = worst(report.verdict for report in claims.values())
         blamed = next(span for span, report in claims.items() if report.verdict == verdict)
         reason = claims[blamed].reason

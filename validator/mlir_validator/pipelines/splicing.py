@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import groupby
 
 from mlir_validator.pipelines.chains import BEFORE, NO_SOURCE, Chain, Link
@@ -24,10 +25,8 @@ from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.processes import run_process
 from mlir_validator.verdicts.report import Report, Verdict
 
-_NO_INPUT = (
-    "not checked, since no dump shows what it received: give the pipeline's input too, "
-    "or add --mlir-print-ir-before-all"
-)
+_GIVE_INPUT = "give the pipeline's input too"
+_NO_INPUT = f"not checked, since no dump shows what it received: {_GIVE_INPUT}"
 _NO_OUTPUT = "not checked, since no dump shows what it made: add --mlir-print-ir-after-all"
 _ELIDED = "its dump leaves out constants, which it may have changed: drop --mlir-elide-*"
 _WHOLE_DUMPS = "add --mlir-print-ir-module-scope --mlir-disable-threading"
@@ -46,6 +45,12 @@ class _Change:
     """Whether no dump shows the op before the pass."""
     is_optional: bool = False
     """Whether a pass ran at all shows only by a difference."""
+    is_glimpse: bool = False
+    """Whether the pass ran on the whole program, of which no dump shows the rest."""
+
+    @property
+    def name(self) -> str:
+        return self.key.name if self.key else ""
 
     @property
     def unit(self) -> Unit | None:
@@ -80,7 +85,7 @@ def chain_of(
         dumps = [replace(dump, text=without_aliases(dump.text)) for dump in dumps]
         start = start and without_aliases(start)
     starts_whole = not keys[0] or dumps[0].scope is not None
-    changes = list(_after_each(_narrowed(dumps, keys, start)))
+    changes = list(_after_each(list(_narrowed(dumps, keys, start))))
     if start is not None and source is not None:
         return Chain(source, tuple(_links(changes, start)))
     if starts_whole:
@@ -95,9 +100,6 @@ def _as_printed(source: Text, reader: Sequence[str] | None) -> str:
     seconds = limits.NORMALISER_SECONDS + len(source.content) / limits.NORMALISER_BYTES_PER_SECOND
     for tool in normalisers(reader):
         argv = [*tool, "--allow-unregistered-dialect"]
-        seconds = (
-            limits.NORMALISER_SECONDS + len(source.content) / limits.NORMALISER_BYTES_PER_SECOND
-        )
         if (finished := run_process(argv, source.content, seconds)).returncode == 0:
             return finished.stdout.rstrip("\n") + "\n"
     return source.content.rstrip("\n") + "\n"
@@ -149,21 +151,25 @@ def _is_same_around(symbol: Symbol, text: str, previous: str | None) -> bool:
     return old is not None and spliced(previous, {old: symbol.text_in(text)}) == text
 
 
-def _after_each(changes: Iterable[_Change]) -> Iterator[_Change]:
+def _after_each(changes: Sequence[_Change]) -> Iterator[_Change]:
     """A dump before one pass shows what the passes before that made."""
     begun: dict[Unit | None, Dump] = {}
-    for change in changes:
+    for at, change in enumerate(changes):
         dump, unit = change.dump, change.unit
-        last = begun.pop(unit, None) if unit else next(reversed(begun.values()), None)
+        makers = [begun.pop(unit)] if unit in begun else []
         if not unit:
-            begun.clear()
+            makers, begun = [*makers, *begun.values()], {}
         if not dump.is_before:
             yield change
             continue
-        maker = last or begun.get(None)
-        name, spelling = (maker.name, maker.spelling) if maker else (NO_DUMP, NO_DUMP)
-        shown = replace(dump, name=name, spelling=spelling)
-        yield replace(change, dump=shown, is_optional=last is None and not dump.trouble)
+        change = replace(change, is_optional=not makers and not dump.trouble)
+        if not makers and None in begun:
+            makers = [begun[None]]
+            whole = next((each.dump for each in changes[at:] if not each.key), dump)
+            change = replace(change, is_glimpse=whole.is_before)
+        name = " + ".join(dict.fromkeys(each.name for each in makers)) or NO_DUMP
+        spelling = " + ".join(dict.fromkeys(each.spelling for each in makers)) or NO_DUMP
+        yield replace(change, dump=replace(dump, name=name, spelling=spelling))
         if dump.name and not dump.trouble:
             begun[unit] = dump
     if begun:
@@ -196,15 +202,21 @@ def _real(changes: Sequence[_Change], state: str | None) -> Iterator[_Change]:
 
 def _passes(changes: Iterable[_Change]) -> list[list[_Change]]:
     """Each op goes through the passes by itself. This joins their dumps, in each op's order."""
-    groups: list[list[_Change]] = []
-    reached: dict[Unit | None, int] = {}
+    units: dict[Unit | None, list[_Change]] = {}
     for change in changes:
-        later = range(reached.get(change.unit, 0), len(groups))
-        spelling = change.dump.spelling
-        at = next((at for at in later if groups[at][0].dump.spelling == spelling), len(groups))
-        groups += [[]] * (at == len(groups))
-        groups[at].append(change)
-        reached[change.unit] = at + 1
+        units.setdefault(change.unit, []).append(change)
+    groups: list[list[_Change]] = []
+    for own in units.values():
+        known, new = (
+            [each.dump.spelling for each in side] for side in ([g[0] for g in groups], own)
+        )
+        edits = SequenceMatcher(None, known, new, autojunk=False).get_opcodes()
+        for edit, start, end, first, last in reversed(edits):
+            if edit == "equal":
+                for group, change in zip(groups[start:end], own[first:last], strict=True):
+                    group.append(change)
+            else:
+                groups[end:end] = [[change] for change in own[first:last]]
     return groups
 
 
@@ -214,6 +226,8 @@ def _output(group: Sequence[_Change], state: str | None) -> str | Report:
         return Report(verdict=Verdict.ERROR, reason=f"{first.place}: {first.trouble}")
     if not group[0].key:
         return first.text or Report(verdict=Verdict.UNKNOWN, reason=_NO_OUTPUT)
+    if any(change.is_glimpse for change in group):
+        return Report(verdict=Verdict.UNKNOWN, reason=_NO_OUTPUT)
     if state is None:
         return Report(verdict=Verdict.UNKNOWN, reason=NO_SOURCE)
     outline, texts = _Outline(state), {}
@@ -244,25 +258,47 @@ def _from_pieces(pieces: Sequence[_Change], rest: Sequence[_Change]) -> Chain:
     """Up to the first dump of the whole, the program is known only by the dumps of its ops."""
     firsts = {change.unit: change for change in reversed(pieces)}
     seeds = [change for change in pieces if firsts[change.unit] is change]
+    whole = rest[0].dump if rest and rest[0].dump.text else None
+    lacking = _lacking(seeds, _assembled(seeds, whole)[0])
     pieces = [
         replace(each, is_blind=firsts[each.unit] is each and not each.dump.is_before)
         for each in pieces
+        if each.name not in lacking
     ]
-    start, borrowed = _assembled(seeds, rest[0].dump if rest else None)
+    start, borrowed = _assembled([each for each in seeds if each.name not in lacking], whole)
     links = list(_links([*pieces, *rest], start))
     count = len(list(_links(pieces, start)))
-    if rest and rest[0].dump.text and rest[0].dump.is_before:
-        return Chain(Text(BEFORE, start), tuple(links))
-    links[: count + 1] = [replace(link, is_partial=True) for link in links[: count + 1]]
-    if borrowed:
-        unseen = f"no dump shows {', '.join(map(str, borrowed))} before this pass"
-        links[count] = replace(links[count], doubt=unseen, guess=unseen)
+    if lacking:
+        names = ", ".join(f"@{name}" for name in sorted(lacking))
+        doubt = f"not checked for {names}, since no dump shows all they use: {_GIVE_INPUT}"
+        links[: count + 1] = [replace(link, doubt=doubt) for link in links[: count + 1]]
+    if not (whole and whole.is_before):
+        links[: count + 1] = [replace(link, is_partial=True) for link in links[: count + 1]]
+        if borrowed:
+            unseen = f"no dump shows {', '.join(map(str, borrowed))} before this pass"
+            links[count] = replace(links[count], doubt=unseen, guess=unseen)
+        elif whole and not any(link.doubt for link in links[:count]):
+            links[count] = replace(links[count], doubt=_NO_INPUT)
     return Chain(Text(BEFORE, start), tuple(links))
+
+
+def _lacking(seeds: Sequence[_Change], program: str) -> set[str]:
+    """The names of the seeds that use what `program` lacks, unless that leaves none."""
+    present = {symbol.key.name for symbol in symbols(program)}
+    uses = {seed.name: _names_in(seed.dump.text) for seed in seeds}
+    lacking = set[str]()
+    while more := {name for name in uses.keys() - lacking if uses[name] - (present - lacking)}:
+        lacking |= more
+    return lacking if lacking != uses.keys() else set()
+
+
+def _names_in(text: str) -> set[str]:
+    return {name.strip('"') for name in REFERENCE.findall(text)}
 
 
 def _assembled(seeds: Sequence[_Change], whole: Dump | None) -> tuple[str, list[Key]]:
     """A module of `seeds`, with what `whole` has that uses them or that they use."""
-    outline = _Outline(whole.text if whole and whole.text else "module {\n}\n")
+    outline = _Outline(whole.text if whole else "module {\n}\n")
     texts: dict[Symbol, str] = {}
     added = ""
     for seed in seeds:
@@ -271,12 +307,12 @@ def _assembled(seeds: Sequence[_Change], whole: Dump | None) -> tuple[str, list[
         if len(found) == 1 and not any(_is_nested(found[0], other) for other in texts):
             texts[found[0]] = seed.dump.text
     others = {
-        symbol: set(REFERENCE.findall(symbol.text_in(outline.text)))
+        symbol: {symbol.key.name, *_names_in(symbol.text_in(outline.text))}
         for symbol in outline.symbols
         if len(symbol.parents) == 1 and symbol not in texts
     }
     borrowed = [each for each in others if any(_is_nested(each, seed) for seed in texts)]
-    used = {name for seed in seeds for name in REFERENCE.findall(seed.dump.text)}
+    used = {name for seed in seeds for name in (seed.name, *_names_in(seed.dump.text))}
     while more := [each for each in others if each not in borrowed and others[each] & used]:
         borrowed += more
         used.update(*(others[each] for each in more))

@@ -127,6 +127,11 @@ class Shard:
 
 @dataclass(frozen=True, kw_only=True)
 class GateReport:
+    SUBJECT: ClassVar[str] = "The gate"
+    NOUNS: ClassVar[tuple[str, str]] = ("entry", "entries")
+    HAS_BASELINE: ClassVar[bool] = True
+    """These word the reports, which other commands write too."""
+
     seconds: float = 0.0
     """By the clock. Of merged shards, the longest."""
     validator: str = ""

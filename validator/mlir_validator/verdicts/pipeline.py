@@ -31,6 +31,14 @@ class PassResult(Report):
     cached: bool = False
 
     @property
+    def first(self) -> int:
+        return self.number
+
+    @property
+    def last(self) -> int:
+        return self.number
+
+    @property
     def title(self) -> str:
         return f"pass {self.number}, {self.name}"
 

@@ -10,7 +10,7 @@ from mlir_validator.system.destinations import HTML, SARIF, XML, check_destinati
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from mlir_validator.verdicts.gate import GateReport
 
@@ -40,8 +40,10 @@ def check_outputs(arguments: Namespace, inputs: Iterable[str | Path]) -> None:
     check_destinations(outputs, inputs)
 
 
-def publish(report: GateReport, arguments: Namespace) -> None:
-    """Write all that `arguments` ask for, and nothing to standard output.
+def publish(
+    report: GateReport, arguments: Namespace, page: Callable[[], str] | None = None
+) -> None:
+    """Write all that `arguments` ask for, and nothing to standard output. `page` replaces the HTML.
 
     Files that cannot be written raise `InvalidInput`, after the others have been written.
     """
@@ -51,8 +53,9 @@ def publish(report: GateReport, arguments: Namespace) -> None:
     problems = []
     for name in _FILES:
         if path := getattr(arguments, name):
+            render = import_module(f"{__name__}.{name}").render
             try:
-                write_atomically(path, import_module(f"{__name__}.{name}").render(report))
+                write_atomically(path, page() if page and name == "html" else render(report))
             except InvalidInput as error:
                 problems.append(str(error))
     if arguments.github:

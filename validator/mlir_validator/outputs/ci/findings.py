@@ -21,6 +21,15 @@ MEANINGS = {
     Standing.NEW_ENTRY: "An entry that the baseline does not have.",
     Standing.OK: "As expected.",
 }
+WITHOUT_BASELINE = {
+    Standing.NEW_BUG: "A counterexample.",
+    Standing.BROKEN: "An error or a crash.",
+    Standing.UNEXPECTED: "No proof.",
+}
+
+
+def meaning(standing: Standing, report: GateReport) -> str:
+    return (MEANINGS if report.HAS_BASELINE else MEANINGS | WITHOUT_BASELINE)[standing]
 
 
 def words(name: str) -> str:
@@ -29,7 +38,7 @@ def words(name: str) -> str:
 
 
 def conclusion(report: GateReport) -> str:
-    subject = f"Shard {report.shard}" if report.shard else "The gate"
+    subject = f"Shard {report.shard}" if report.shard else report.SUBJECT
     return (
         f"{subject} passes" if report.passed else f"{subject} fails: {', '.join(report.failures)}"
     )
@@ -37,7 +46,7 @@ def conclusion(report: GateReport) -> str:
 
 def circumstances(report: GateReport) -> str:
     compilers = sorted({entry.compiler for entry in report.entries if entry.compiler})
-    size = f"{counted(len(report.entries), 'entry', 'entries')} in {report.seconds:,.1f} s"
+    size = f"{counted(len(report.entries), *report.NOUNS)} in {report.seconds:,.1f} s"
     return printable(" · ".join([size, *compilers, f"mlir-validator {report.validator}"]))
 
 

@@ -14,7 +14,7 @@ from mlir_validator.verdicts.gate import EntryResult, GateReport
 
 _TEXT_CHARACTERS = 50_000
 _PLAIN_STORY_CHARACTERS = 4_000
-_MARKS = {
+MARKS = {
     "proved": "✓",
     "vacuous": "∅",
     "bounded": "≤",
@@ -30,10 +30,10 @@ _MARKS = {
 
 
 def render(report: GateReport) -> str:
-    style, script = _asset("style.css"), _asset("script.js")
+    style, script = asset("style.css"), asset("script.js")
     failures = [entry for entry in findings.by_standing(report) if entry.fails]
-    return Template(_asset("frame.html")).substitute(
-        policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
+    return Template(asset("frame.html")).substitute(
+        policy=f"default-src 'none'; style-src {digest(style)}; script-src {digest(script)}",
         style=style,
         script=script,
         state="passes" if report.passed else "fails",
@@ -45,11 +45,11 @@ def render(report: GateReport) -> str:
     )
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return (files("mlir_validator.outputs.ci") / "page" / name).read_text("utf-8")
 
 
-def _digest(source: str) -> str:
+def digest(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
@@ -62,7 +62,7 @@ def _plain_failure(entry: EntryResult) -> str:
 def _data(report: GateReport) -> dict[str, Any]:
     return {
         "outcomes": [
-            {"name": name, "label": findings.words(name), "count": count, "mark": _MARKS[name]}
+            {"name": name, "label": findings.words(name), "count": count, "mark": MARKS[name]}
             for name, count in report.outcomes.items()
         ],
         "standings": [

@@ -34,10 +34,12 @@ def render(report: GateReport) -> str:
         ],
     }
     run: dict[str, Any] = {
-        "tool": {"driver": {**driver, "rules": [_rule(standing) for standing in _RULES]}},
+        "tool": {
+            "driver": {**driver, "rules": [_rule(standing, report) for standing in _rules(report)]}
+        },
         "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(entry) for entry in entries[:_MOST_RESULTS]],
+        "results": [_result(entry, _rules(report)) for entry in entries[:_MOST_RESULTS]],
     }
     if shard := report.shard:
         # GitHub keeps one upload of a category, so each shard needs its own.
@@ -45,22 +47,27 @@ def render(report: GateReport) -> str:
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
 
 
+def _rules(report: GateReport) -> list[Standing]:
+    return _RULES if report.HAS_BASELINE else list(findings.WITHOUT_BASELINE)
+
+
 def _level(standing: Standing) -> str:
     return "error" if standing.fails else "note"
 
 
-def _rule(standing: Standing) -> dict[str, Any]:
-    meaning = findings.MEANINGS[standing]
+def _rule(standing: Standing, report: GateReport) -> dict[str, Any]:
+    meaning = findings.meaning(standing, report)
+    advice = " Mend it, or record it with gate --update-baseline." * report.HAS_BASELINE
     return {
         "id": str(standing),
         "shortDescription": {"text": findings.words(standing).capitalize()},
         "fullDescription": {"text": meaning},
-        "help": {"text": f"{meaning} Mend it, or record it with gate --update-baseline."},
+        "help": {"text": meaning + advice},
         "defaultConfiguration": {"level": _level(standing)},
     }
 
 
-def _result(entry: EntryResult) -> dict[str, Any]:
+def _result(entry: EntryResult, rules: list[Standing]) -> dict[str, Any]:
     place, name = findings.place_of(entry), printable(entry.id)
     path = place.path
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="backslashreplace")
@@ -68,7 +75,7 @@ def _result(entry: EntryResult) -> dict[str, Any]:
     text = f"{name}: {findings.headline(entry)}.\n\n{findings.story(entry, _STORY_CHARACTERS)}"
     result = {
         "ruleId": str(entry.standing),
-        "ruleIndex": _RULES.index(entry.standing),
+        "ruleIndex": rules.index(entry.standing),
         "level": _level(entry.standing),
         "message": _message(text.rstrip()),
         "locations": [{"physicalLocation": location}],

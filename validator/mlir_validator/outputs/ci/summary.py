@@ -38,7 +38,7 @@ def _parts(report: GateReport) -> Iterator[str]:
     for standing, group in groupby(listed, key=lambda entry: entry.standing):
         entries = list(group)
         title = f"{findings.words(standing).capitalize()} ({len(entries):,})"
-        yield f"\n### {title}\n\n{findings.MEANINGS[standing]}\n"
+        yield f"\n### {title}\n\n{findings.meaning(standing, report)}\n"
         told = entries[:stories] if standing.fails else []
         stories -= len(told)
         yield from map(_story, told)

@@ -10,6 +10,7 @@ from typing import Any
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
+from mlir_validator.pipelines.chains import Link
 from mlir_validator.verdicts.gate import EntryResult, Standing, Status
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, Verdict
 from mlir_validator.workflows.gate.entries import Entry
@@ -137,7 +138,16 @@ def _require_output(pairs: Sequence[tuple[Output, Output]]) -> None:
 
 
 def _differ(base: Output, head: Output) -> bool:
-    return (base.answer.status, base.answer.target) != (head.answer.status, head.answer.target)
+    ours, theirs = (
+        (each.status, each.target, each.chain and [_program(link) for link in each.chain.links])
+        for each in (base.answer, head.answer)
+    )
+    return ours != theirs
+
+
+def _program(link: Link) -> str | None:
+    """Why there is none would name the compiler."""
+    return link.output if isinstance(link.output, str) else None
 
 
 def _change(base: EntryResult, head: EntryResult, require_proof: bool) -> Change:

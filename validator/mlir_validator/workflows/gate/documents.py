@@ -58,6 +58,11 @@ class Table:
             raise self.error(f"'{key}' must be a string that is not empty", key)
         return value
 
+    def switch(self, key: str) -> bool:
+        if not isinstance(value := self.values.get(key, False), bool):
+            raise self.error(f"'{key}' must be true or false", key)
+        return value
+
     def choice(self, key: str, allowed: Collection[str]) -> str | None:
         value = self.string(key, "")
         if value and value not in allowed:

@@ -27,6 +27,8 @@ class Entry:
     tool: str | None = None
     """A logical name, such as `mlir-opt`, `xdsl` or `builtin`, which `--tool` may redirect."""
     transform: Transform | None = None
+    each_pass: bool = False
+    """Whether each pass of the transform is validated, and not just its output."""
     overflow_flags: OverflowFlags | None = None
     overrides: Overrides = ()
     expect: Verdict | None = None

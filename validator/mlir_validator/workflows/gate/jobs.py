@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from mlir_validator.checking.modules.outlines import fault_of, same_module
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
+from mlir_validator.pipelines.chains import Chain, run_chain
 from mlir_validator.pipelines.steps import Step, compile_all, read_steps
 from mlir_validator.syntax import Program, Text
 from mlir_validator.verdicts.gate import Status
@@ -37,6 +38,8 @@ class Answer:
     report: Report | None = None
     message: str | None = None
     faults: Mapping[str, str] | None = None
+    chain: Chain | None = None
+    """The programs on the way to `target`, if each pass is to be validated."""
     repeatable: bool = False
     """Whether it may be cached: only the programs and the options had a say."""
     cached: bool = False
@@ -49,6 +52,7 @@ class Compilation:
     compiler: Compiler
     transform: Transform
     timeout: float
+    each_pass: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,12 +75,18 @@ def compile_batch(jobs: Sequence[Compilation]) -> list[Answer]:
     first, started = jobs[0], time.monotonic()
     inputs = [(job.source, job.transform) for job in jobs]
     outputs = compile_all(first.compiler, inputs, first.timeout)
+    chains = [
+        run_chain(job.compiler, job.source, job.transform, output, job.timeout)
+        if job.each_pass and isinstance(output, Text)
+        else None
+        for job, output in zip(jobs, outputs, strict=True)
+    ]
     seconds = (time.monotonic() - started) / len(jobs)
     return [
-        Answer(seconds, target=output.content)
+        Answer(seconds, target=output.content, chain=chain)
         if isinstance(output, Text)
         else _failure(output, seconds)
-        for output in outputs
+        for output, chain in zip(outputs, chains, strict=True)
     ]
 
 

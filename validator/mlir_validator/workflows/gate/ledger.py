@@ -91,7 +91,7 @@ class Ledger:
             for each in dict.fromkeys(entry.transform for entry in entries)
             if each
         ]
-        names = [(entry.id, entry.overrides) for entry in entries]
+        names = [(entry.id, entry.overrides, entry.each_pass) for entry in entries]
         options = replace(self._options, memory_limit=Options.memory_limit)
         strict = self._given.get("require_proof")
         return key_of(hash_files(files), transforms, names, options, strict)[:16]

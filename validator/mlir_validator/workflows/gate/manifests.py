@@ -88,7 +88,7 @@ def _crossed(table: Table) -> Iterator[Entry]:
 
 def _transform(path: Path) -> Entry:
     """What a transform file says, as an entry that has no kernel yet."""
-    keys = ("tool", "arguments", "options", "overflow_flags")
+    keys = ("tool", "arguments", "options", "overflow_flags", "each_pass")
     schedule: Text | None
     if path.suffix == ".toml":
         table = load_toml(path)
@@ -116,6 +116,7 @@ def _transform(path: Path) -> Entry:
         source=path,
         tool=tool,
         transform=Transform(table.strings("arguments"), schedule),
+        each_pass=table.switch("each_pass"),
         overflow_flags=cast(OverflowFlags | None, flags),
         overrides=overrides_in(table),
     )

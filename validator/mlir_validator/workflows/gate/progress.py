@@ -15,7 +15,5 @@ def progress_bar(
         return
     from tqdm import tqdm
 
-    with tqdm(
-        desc=title, initial=done, total=total, unit=" entries", leave=False, smoothing=0
-    ) as bar:
+    with tqdm(desc=title, initial=done, total=total, unit="", leave=False, smoothing=0) as bar:
         yield bar.update

@@ -14,6 +14,7 @@ from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers.builtin import validator_command
 from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
+from mlir_validator.pipelines.chains import Chain
 from mlir_validator.pipelines.steps import most_functions
 from mlir_validator.syntax import Text, load_text
 from mlir_validator.syntax.tools import normalisers
@@ -27,6 +28,7 @@ from mlir_validator.workflows.gate.cache import Cache, key_of, validator_fingerp
 from mlir_validator.workflows.gate.entries import Entry
 from mlir_validator.workflows.gate.entry_options import flags_of
 from mlir_validator.workflows.gate.jobs import Answer, Check, Compilation, Validation
+from mlir_validator.workflows.gate.pipeline_checks import PipelineCheck, check_pipelines
 from mlir_validator.workflows.gate.progress import progress_bar
 from mlir_validator.workflows.gate.toolbox import Tool, Toolbox
 
@@ -68,7 +70,8 @@ class Runner:
             jobs.compile_batch,
             wanted,
             kind=lambda job: (job.compiler, job.transform, job.timeout),
-            time_limit=_SPARE_SECONDS + 3 * slowest,
+            # Each call of the compiler has its own limit, and a pipeline makes many.
+            time_limit=None if any(j.each_pass for j in wanted) else _SPARE_SECONDS + 3 * slowest,
             lost=Status.COMPILER_CRASHED,
         )
         return [
@@ -77,22 +80,49 @@ class Runner:
 
     def validate(self, outputs: Sequence[Output], check: Check | None = None) -> list[EntryResult]:
         planned = [self._validation(output, check) for output in outputs]
-        wanted = sorted((job for job in planned if job), key=lambda job: job.source.name)
-        slowest = max(map(_most_seconds, wanted), default=0)
+        pipelines = {
+            at: self._pipeline(output, chain)
+            for at, output in enumerate(outputs)
+            if (chain := output.answer.chain)
+        }
+        answers = iter(self.answers([job for job in planned if job]))
+        found = {at: next(answers) for at, job in enumerate(planned) if job}
+        check_pipelines(list(pipelines.values()), self.job, self.answers)
+        found |= {at: pipeline.answer() for at, pipeline in pipelines.items()}
+        return [self._result(output, found.get(at)) for at, output in enumerate(outputs)]
+
+    def job(
+        self,
+        source: Text,
+        target: Text,
+        reader: tuple[str, ...] | None,
+        options: Options,
+        skip_unchanged: bool = True,
+        check: Check | None = None,
+    ) -> Validation:
+        key = key_of("verdict", self._validator, source, target, options, skip_unchanged, check)
+        return Validation(key, source, target, reader, options, skip_unchanged, check)
+
+    def answers(self, wanted: Sequence[Validation]) -> list[Answer]:
+        """In the order of `wanted`, from the cache or else in parallel."""
         answers = self._answer(
             "validating",
             self._pool,
             self._cache,
             jobs.validate_batch,
-            wanted,
+            sorted(wanted, key=lambda job: job.source.name),
             kind=lambda job: job.reader,
-            time_limit=_SPARE_SECONDS + jobs.BATCH_SECONDS + slowest,
+            time_limit=_SPARE_SECONDS
+            + jobs.BATCH_SECONDS
+            + max(map(_most_seconds, wanted), default=0),
             lost=Status.WORKER_FAILED,
         )
-        return [
-            self._result(output, answers[job.key] if job else None)
-            for output, job in zip(outputs, planned, strict=True)
-        ]
+        return [answers[job.key] for job in wanted]
+
+    def _pipeline(self, output: Output, chain: Chain) -> PipelineCheck:
+        entry, reader = output.entry, output.tool.reader if output.tool else None
+        arguments = entry.transform.arguments if entry.transform else ()
+        return PipelineCheck(chain, reader, entry.options(self._options), arguments)
 
     @cached_property
     def _validator(self) -> str:
@@ -117,21 +147,20 @@ class Runner:
             return output, None
         transform = entry.transform
         timeout = max(entry.options(self._options).timeout, LEAST_COMPILER_SECONDS)
-        key = key_of(tool.flags, transform, source, timeout)
-        return output, Compilation(key, source, tool.compiler, transform, timeout)
+        key = key_of(tool.flags, transform, source, timeout, entry.each_pass)
+        return output, Compilation(key, source, tool.compiler, transform, timeout, entry.each_pass)
 
     def _validation(self, output: Output, check: Check | None) -> Validation | None:
         entry, source, answer = output.entry, output.source, output.answer
-        if source is None or answer.status == Status.COMPILER_CRASHED:
+        if source is None or answer.chain or answer.status == Status.COMPILER_CRASHED:
             return None
         # A refused kernel is still read, since a mistake in it must not pass for a refusal.
         target = source
         if answer.target is not None:
             target = Text(str(entry.target or f"{source.name} (transformed)"), answer.target)
-        options, compiled = entry.options(self._options), output.tool is not None
-        key = key_of("verdict", self._validator, source, target, options, compiled, check)
         reader = output.tool.reader if output.tool else None
-        return Validation(key, source, target, reader, options, compiled, check)
+        options = entry.options(self._options)
+        return self.job(source, target, reader, options, output.tool is not None, check)
 
     def _answer(
         self,
@@ -141,7 +170,7 @@ class Runner:
         function: Callable[[Sequence[Job]], list[Answer]],
         wanted: Sequence[Job],
         kind: Callable[[Job], Hashable],
-        time_limit: float,
+        time_limit: float | None,
         lost: Status,
     ) -> dict[str, Answer]:
         """The answer for each key, from the cache or else from a worker."""
@@ -200,4 +229,5 @@ def _command(entry: Entry, tool: Tool | None, options: Options) -> tuple[str, ..
     source, flags = str(entry.source), flags_of(options)
     if tool is None or entry.transform is None:
         return ("mlir-validate", "pair", source, str(entry.target), *flags)
-    return tuple(validator_command(source, [*tool.flags, *flags], entry.transform))
+    command = "pipeline" if entry.each_pass else "run"
+    return tuple(validator_command(source, [*tool.flags, *flags], entry.transform, command))
