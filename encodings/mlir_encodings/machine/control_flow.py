@@ -14,7 +14,7 @@ from mlir_encodings.machine.iteration import LoopStep, LoopTest
 from mlir_encodings.machine.violations import OutOfReach
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def run_either(m: Machine, op: Op, condition: Term) -> list[Data]:
 
 def placeholder(type: Type) -> Data:
     """A value for a path that has ended in UB, or that the engine has given up."""
-    element = Scalar.poisoned(scalar_type(type))
+    element = Scalar.poisoned(scalar_type(type := with_lanes_as_axes(type)))
     if not isinstance(type, ShapedType):
         return element
     shape = tuple(integer(size or 0) for size in type.shape)

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import Op, Type
 from mlir_encodings.machine.interference import Interference
 from mlir_encodings.machine.iteration import Mask
 from mlir_encodings.machine.storage import Storage, Write
+from mlir_encodings.machine.transfers import Transfer
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, ite
 from mlir_encodings.values import Buffer, MemRef, Origin, Place, Scalar, Tensor, choose
 from mlir_encodings.values.windows import (
@@ -89,6 +90,10 @@ class Memory:
         self.loop_depth = 0
         self.stack: list[Buffer] = []
         """The stack allocations of the open scopes, oldest first."""
+        self.transfers: list[Transfer] = []
+        """Those that may be in flight."""
+        self.stored: list[tuple[Type, MemRef]] = []
+        """The memrefs that were stored as elements, by their handles."""
 
     def allocate(self, contents: Tensor, writable: bool = True, freeable: bool = False) -> MemRef:
         """A new buffer that the caller cannot see, unless it is returned."""
@@ -163,6 +168,9 @@ class Memory:
         buffer = place.buffer
         live, forbidden = self.state(buffer).live, writes and not buffer.writable
         self.interference.touch(buffer, writes)
+        for transfer in self.transfers:
+            part = replace(place, window=window)
+            transfer.check_access(self._m, part, mask, writes, self._is_certain)
         if live is TRUE and not forbidden and self.accesses is None:
             return
 
@@ -224,7 +232,7 @@ class Memory:
         """One element of a tensor or a memref, at an index that the caller has checked."""
         if isinstance(source, Tensor):
             return source.at(index)
-        if len(source.places) == 1 and self.accesses is None:
+        if len(source.places) == 1 and self.accesses is None and not self.transfers:
             [place] = source.places
             if self.state(place.buffer).live is TRUE:
                 self.interference.touch(place.buffer, writes=False)

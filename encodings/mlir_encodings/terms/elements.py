@@ -117,7 +117,7 @@ def poison_of(element: Term) -> Term:
         return element.args[1]
     if element.kind in ("combine", "ite"):
         return remembered(_poison_inside, element)
-    if element.kind == "read" and is_unspecified(element.args[0]):
+    if is_unwritten(element):
         return FALSE
     return make("poison", BOOL, (element,))
 
@@ -134,6 +134,10 @@ def array(name: str, type: ScalarType, rank: int) -> Term:
 
 def is_unspecified(symbol: Term) -> bool:
     return symbol.kind == "array" and name_of(symbol).startswith(UNSPECIFIED)
+
+
+def is_unwritten(element: Term) -> bool:
+    return element.kind == "read" and is_unspecified(element.args[0])
 
 
 def read(source: Term, index: Sequence[Term]) -> Term:

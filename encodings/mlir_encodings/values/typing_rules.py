@@ -1,20 +1,24 @@
 """Between static types and run-time values."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TypeVar, cast
 
 from mlir_encodings.errors import Malformed, Unsupported
 from mlir_encodings.ir import (
+    AffineMap,
     FloatType,
     IntegerType,
     MemRefType,
     Op,
     ScalarType,
     ShapedType,
+    StridedLayout,
     TensorType,
     Type,
     VectorType,
 )
+from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.terms import Term, integer
 from mlir_encodings.values import Data, MemRef, Opaque, Scalar, Tensor
 from mlir_encodings.values.windows import Index
@@ -67,11 +71,25 @@ def shape_of(type: Type, dynamic: Sequence[Term] = ()) -> Index:
     return tuple(next(supply) if size is None else integer(size) for size in static)
 
 
+def lanes_of(type: Type) -> tuple[int, ...]:
+    """The shape of each element of a memref of vectors. Empty for any other type."""
+    element = type.element if isinstance(type, MemRefType) else None
+    return element.shape if isinstance(element, VectorType) else ()
+
+
 def with_lanes_as_axes(type: Type) -> Type:
-    """A plain memref of vectors is held as a memref of their lanes, with the vector's axes last."""
-    if isinstance(type, MemRefType) and isinstance(type.element, VectorType) and not type.layout:
-        return MemRefType(type.shape + type.element.shape, type.element.element, None, type.space)
-    return type
+    """A memref of vectors is held as a memref of their lanes, with the vector's axes last."""
+    if not (isinstance(type, MemRefType) and isinstance(type.element, VectorType)):
+        return type
+    rank, lanes, layout = len(type.shape), type.element.shape, strides_of(type)
+    if layout is not None:
+        count, given = math.prod(lanes), (layout.offset, *layout.strides)
+        offset, *outer = (None if part is None else part * count for part in given)
+        inner = (math.prod(lanes[axis + 1 :]) for axis in range(len(lanes)))
+        layout = StridedLayout((*outer, *inner), offset)
+    elif type.layout not in (None, AffineMap.projection(rank, range(rank))):
+        return type
+    return MemRefType(type.shape + lanes, type.element.element, layout, type.space)
 
 
 def has_type(value: Data, type: Type) -> bool:

@@ -93,6 +93,23 @@ class Window:
             repeats=self.repeats,
         )
 
+    def with_axes(self, sizes: Index) -> Window:
+        """The same window of a whole that has further axes last, all of which it takes."""
+        if not (count := len(sizes)):
+            return self
+
+        def backward(index: Index) -> tuple[Term, Index]:
+            assert self.backward is not None
+            inside, point = self.backward(index[:-count])
+            return inside, point + index[-count:]
+
+        return Window(
+            self.shape + sizes,
+            lambda point: self.forward(point[:-count]) + point[-count:],
+            backward if self.backward else None,
+            repeats=self.repeats,
+        )
+
 
 def whole(shape: Sequence[Term]) -> Window:
     return Window(tuple(shape), lambda point: point, lambda index: (TRUE, index))

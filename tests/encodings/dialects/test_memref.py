@@ -221,11 +221,10 @@ def test_an_atomic_update_is_not_taken_for_a_race():
         execute(with_buffer(f"scf.forall (%j) in (2) {{ {update} }}"), 1, 0)
 
 
-def test_an_alignment_that_an_access_may_lack_is_unsupported():
+def test_an_access_that_is_not_aligned_as_it_says_is_ub():
     store = "memref.store %x, %m[%i] {{alignment = {}}} : !m"
     assert execute(with_buffer(store.format(4)), 1, 0).ub is None
-    with pytest.raises(Unsupported):
-        execute(with_buffer(store.format(16)), 1, 0)
+    assert "not aligned" in execute(with_buffer(store.format(16)), 1, 1).ub
 
 
 def test_each_atomic_kind_agrees_with_the_runner():

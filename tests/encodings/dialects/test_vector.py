@@ -2,7 +2,6 @@ import math
 
 import pytest
 
-from mlir_encodings.errors import Unsupported
 from support.needs import need_tool
 from support.running import POISON
 from support.snippets import assert_all_agree_with_runner, run
@@ -301,11 +300,10 @@ def test_scan(inclusive, expected):
     assert run("a: V<1x3>; c: V<1> -> V<4>", body, a=[[1, 2, 4]], c=[10]).results == [expected]
 
 
-def test_an_alignment_that_could_fail_is_unsupported():
-    body = "%r = vector.load %a[%c0] {{alignment = {}}} : @a, @r"
+def test_a_load_that_is_not_aligned_as_it_says_is_ub():
+    body = "%r = vector.load %a[%c1] {{alignment = {}}} : @a, @r"
     assert run("a: M<4> -> V<2>", body.format(4)).ub is None
-    with pytest.raises(Unsupported, match="alignment"):
-        run("a: M<4> -> V<2>", body.format(16))
+    assert "not aligned" in run("a: M<4> -> V<2>", body.format(16)).ub
 
 
 def test_ops_that_only_mlir_19_has():

@@ -24,6 +24,7 @@ from mlir_validator.checking.findings import Decision
 from mlir_validator.checking.isolation import run_isolated
 from mlir_validator.checking.modules.interfaces import report_on
 from mlir_validator.checking.modules.promises import unkept_promises
+from mlir_validator.checking.modules.retyping import retyped
 from mlir_validator.checking.modules.signatures import (
     attribute_differences,
     unbufferized,
@@ -192,7 +193,7 @@ def sealed_pair(
         if encoding_of(name) is None:
             load_plugin(name.partition(".")[0])
     require_fitting_signatures(source, target)
-    return SealedPair.of(source, target, names)
+    return SealedPair.of(*retyped(source, target), names)
 
 
 def problem_of(pair: SealedPair, options: Options, solver: Solver) -> Problem:

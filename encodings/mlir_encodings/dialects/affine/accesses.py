@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.dialects.shared.alignment import note_gaps
+from mlir_encodings.dialects.shared.cells import load_cell, store_cell
 from mlir_encodings.ir import AffineMap, Op
 from mlir_encodings.ir.traits import Accesses
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE
-from mlir_encodings.values import MemRef, Scalar, Tensor
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.values.typing_rules import shape_of
 from mlir_encodings.values.windows import Index, Window, sliced
 
@@ -19,13 +20,13 @@ def _index(m: Machine, op: Op, operands: Sequence[Scalar]) -> Index:
 
 
 @encodes("affine.load", attributes={"map"}, traits={Accesses(reads=True)})
-def load(m: Machine, op: Op, memref: MemRef, *operands: Scalar) -> Scalar:
-    return m.load(memref, _index(m, op, operands))
+def load(m: Machine, op: Op, memref: MemRef, *operands: Scalar) -> Data:
+    return load_cell(m, memref, _index(m, op, operands))
 
 
 @encodes("affine.store", attributes={"map"}, traits={Accesses(writes=True, stored=0)})
-def store(m: Machine, op: Op, value: Scalar, memref: MemRef, *operands: Scalar) -> None:
-    m.store(memref, _index(m, op, operands), value)
+def store(m: Machine, op: Op, value: Data, memref: MemRef, *operands: Scalar) -> None:
+    store_cell(m, memref, _index(m, op, operands), value)
 
 
 def _lanes(m: Machine, memref: MemRef, start: Index, shape: Index) -> Window:

@@ -54,6 +54,9 @@ def _passed_on(op: Op) -> Iterator[tuple[Value, Value]]:
         yield op.operands[0], op.results[0]
     elif not op.has(Allocates):
         yield from product(_of_kind(op.operands, MemRefType), _of_kind(op.results, MemRefType))
+    if (access := op.trait(Accesses)) and access.stored is not None:
+        stored = _of_kind(op.operands[access.stored :][:1], MemRefType)
+        yield from product(stored, _of_kind(op.operands[access.stored + 1 :], MemRefType))
     if op.has(Forwards):
         inner = [block for region in op.regions for block in region if block.ops]
         given = [*op.operands, *(value for block in inner for value in block.ops[-1].operands)]

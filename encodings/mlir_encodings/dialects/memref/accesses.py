@@ -2,34 +2,23 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_encodings.dialects.shared.alignment import refuse_wide_alignment
+from mlir_encodings.dialects.shared.alignment import require_aligned_access
 from mlir_encodings.dialects.shared.atomic_kinds import combine, kind_named
 from mlir_encodings.dialects.shared.buffers import copy_into
-from mlir_encodings.ir import Op, VectorType
+from mlir_encodings.dialects.shared.cells import load_cell, store_cell
+from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Accesses, Destinations, Terminator, second_operand
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.registry import declare, encodes
-from mlir_encodings.terms import ONE, ZERO
-from mlir_encodings.values import MemRef, Scalar, Tensor
-from mlir_encodings.values.windows import Index, Window, sliced
+from mlir_encodings.values import Data, MemRef, Scalar
 
 declare("memref.atomic_yield", traits={Terminator})
 
 
-def _lanes_at(m: Machine, memref: MemRef, index: Index) -> Window:
-    """One element of a memref of vectors."""
-    count, lanes = len(index), memref.shape[len(index) :]
-    m.require_in_bounds(index, memref.shape[:count])
-    offsets, sizes = (*index, *[ZERO] * len(lanes)), (*[ONE] * count, *lanes)
-    return sliced(offsets, sizes, [ONE] * memref.rank, dropped=range(count))
-
-
 @encodes("memref.load", attributes={"nontemporal", "alignment"}, traits={Accesses(reads=True)})
-def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
-    refuse_wide_alignment(op, memref)
-    if isinstance(op.results[0].type, VectorType):
-        return m.memory.read(memref, _lanes_at(m, memref, m.indices(index)))
-    return m.load(memref, m.indices(index))
+def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Data:
+    require_aligned_access(m, memref, position := m.indices(index))
+    return load_cell(m, memref, position)
 
 
 @encodes(
@@ -37,12 +26,9 @@ def load(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar | Tensor:
     attributes={"nontemporal", "alignment"},
     traits={Accesses(writes=True, stored=0)},
 )
-def store(m: Machine, op: Op, value: Scalar | Tensor, memref: MemRef, *index: Scalar) -> None:
-    refuse_wide_alignment(op, memref)
-    if isinstance(value, Tensor):
-        m.memory.write(memref, value, _lanes_at(m, memref, m.indices(index)))
-    else:
-        m.store(memref, m.indices(index), value)
+def store(m: Machine, op: Op, value: Data, memref: MemRef, *index: Scalar) -> None:
+    require_aligned_access(m, memref, position := m.indices(index))
+    store_cell(m, memref, position, value)
 
 
 @encodes(

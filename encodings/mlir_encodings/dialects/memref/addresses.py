@@ -13,7 +13,7 @@ from mlir_encodings.dialects.shared.layouts import (
 )
 from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed
 from mlir_encodings.ir import Op
-from mlir_encodings.ir.traits import View
+from mlir_encodings.ir.traits import Returns, View
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -165,13 +165,18 @@ def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
 
 @encodes("memref.extract_strided_metadata", traits={View})
 def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
-    accessed = any(user.name not in _POINTER_USERS for user in users(m.calls[-1], op.results[0]))
+    uses = [x for x in users(m.calls[-1], op.results[0]) if x.name not in _POINTER_USERS]
+    is_returned = len(m.calls) == 1 and all(use.has(Returns) for use in uses)
     places = []
     for place in source.places:
         base = source.base_at(place)
-        if accessed:
-            at_start = base.offset.eq(0) & has_elements(base.shape)
-            m.approximate_unless(place.guard.implies(at_start), _LEAVES)
+        strays = place.guard & ~(base.offset.eq(0) & has_elements(base.shape))
+        # The first element stands for the base pointer. That shows only in a result's contents,
+        # which may be anything in a source, and are compared anyway if they are the caller's.
+        if uses and is_returned and (m.is_source or place.buffer.observed):
+            m.doubt_if(strays, _LEAVES)
+        elif uses:
+            m.approximate_unless(~strays, _LEAVES)
         window = single((ZERO,) * base.rank).inside(base.places[0].window)
         places.append(replace(place, window=window, base=base, is_part=False))
     numbers = (source.offset, *source.shape, *source.strides)

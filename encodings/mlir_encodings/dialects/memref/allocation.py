@@ -1,5 +1,6 @@
 """Where buffers come from, and where they end."""
 
+from mlir_encodings.dialects.memref.byte_views import with_typed_buffers
 from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.dialects.shared.buffers import (
     in_stack_scope,
@@ -45,15 +46,17 @@ def _mapped_layout(op: Op) -> AffineMap | None:
     return None
 
 
-def _require_only_indexed(m: Machine, op: Op, layout: AffineMap, shape: Index) -> None:
+def _require_only_indexed(
+    m: Machine, op: Op, layout: AffineMap, shape: Index, symbols: Index
+) -> None:
     """A layout cannot show if it keeps the elements apart, and nothing asks for addresses."""
     if not all(user.name.startswith(_BY_INDEX) for user in users(m.calls[-1], op.results[0])):
         raise op.unsupported("with an affine map as its layout, for more than loads and stores,")
 
     def apart(points: Index) -> None:
         first, second = points[: len(shape)], points[len(shape) :]
-        place = apply_map(m, layout, first)
-        alone = same_index(place, apply_map(m, layout, second)).implies(same_index(first, second))
+        place, other = (apply_map(m, layout, point + symbols) for point in (first, second))
+        alone = same_index(place, other).implies(same_index(first, second))
         reason = "the layout of a new buffer may make its elements overlap, or precede its start"
         m.approximate_unless(alone & all_of(part >= 0 for part in place), reason)
 
@@ -63,18 +66,17 @@ def _require_only_indexed(m: Machine, op: Op, layout: AffineMap, shape: Index) -
 @encodes("memref.alloc", "memref.alloca", attributes={"alignment"}, traits={Allocates})
 def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     sizes, symbols = op.segments(operands, 2)
-    if symbols:
-        raise op.unsupported("with a dynamic layout")
+    given = m.indices(symbols, "a part of a layout")
     on_heap = op.name == "memref.alloc"
     contents = uninitialised(m, with_lanes_as_axes(op.results[0].type), sizes)
     if layout := _mapped_layout(op):
-        _require_only_indexed(m, op, layout, contents.shape)
+        _require_only_indexed(m, op, layout, contents.shape, given)
         memref = m.memory.allocate(contents, freeable=on_heap)
     else:
-        memref = new_buffer(m, contents, freeable=on_heap)
+        memref = new_buffer(m, contents, freeable=on_heap, symbols=given)
     if not on_heap:
         m.memory.stack.append(memref.places[0].buffer)
-    return memref
+    return with_typed_buffers(m, op, memref)
 
 
 @encodes("memref.alloca_scope", traits={RunsOnce, Forwards})

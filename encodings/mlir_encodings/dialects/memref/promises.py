@@ -2,36 +2,21 @@
 
 from itertools import combinations
 
+from mlir_encodings.dialects.shared.alignment import require_aligned
 from mlir_encodings.dialects.shared.buffers import note_apart, require_apart
-from mlir_encodings.dialects.shared.layouts import bytes_of
-from mlir_encodings.ir import IntegerType, Op
+from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import View
 from mlir_encodings.machine import Machine
-from mlir_encodings.machine.escapes import is_own
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import TRUE
+from mlir_encodings.terms import TRUE, ZERO
 from mlir_encodings.values import Data, MemRef
 
 DISTINCT_OBJECTS = "memref.distinct_objects"
-_ADDRESS = IntegerType(32)
 
 
 @encodes("memref.assume_alignment", attributes={"alignment"}, traits={View})
 def assume_alignment(m: Machine, op: Op, memref: MemRef) -> list[Data]:
-    """A base pointer is any multiple of its element's size, and of what was asked for."""
-    alignment, size = op.attribute("alignment", int), bytes_of(memref.element_type)
-    for place in memref.places:
-        buffer = place.buffer
-        if is_own(m, buffer):
-            multiple = m.unspecified(_ADDRESS, ()).at(())
-        else:
-            multiple = m.inputs.element(f"the address of {buffer.name}", _ADDRESS, ())
-        address = multiple.unsigned * max(buffer.alignment, size) + memref.start_at(place) * size
-        for other in (each for each in m.memory.layouts if each is not buffer):
-            m.doubt_if(m.memory.storage.meet_anywhere(buffer, other), "alignment limits an overlap")
-        with m.under(place.guard):
-            reason = "{} is not aligned to {} bytes"
-            m.require((address % alignment).eq(0), reason, buffer.name, alignment)
+    require_aligned(m, memref, ZERO, op.attribute("alignment", int))
     return [memref] * len(op.results)
 
 

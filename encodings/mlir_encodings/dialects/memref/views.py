@@ -13,7 +13,7 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, Term, all_of, integer, product
 from mlir_encodings.values import Data, MemRef, Scalar
-from mlir_encodings.values.typing_rules import shaped_type
+from mlir_encodings.values.typing_rules import lanes_of, shaped_type
 from mlir_encodings.values.windows import collapsed, expanded, permuted, reshaped, row_major_strides
 
 
@@ -52,11 +52,13 @@ def _dropped_axes(op: Op) -> tuple[int, ...] | None:
 def subview(m: Machine, op: Op, source: MemRef, *dynamic: Data) -> MemRef:
     _, offsets, sizes, steps = op.segments((source, *dynamic), 4)
     type = op.results[0].type
-    part = slice_of(m, op, source.shape, offsets, sizes, steps, type, _dropped_axes(op))
-    kept = [axis for axis in range(source.rank) if axis not in part.dropped]
+    rank = source.rank - len(lanes_of(type))
+    part = slice_of(m, op, source.shape[:rank], offsets, sizes, steps, type, _dropped_axes(op))
+    kept = [axis for axis in range(rank) if axis not in part.dropped]
     strides = [source.strides[axis] * part.strides[axis] for axis in kept]
-    offset = source.offset + distance(part.offsets, source.strides)
-    view = source.through(part.window, offset, strides)
+    offset = source.offset + distance(part.offsets, source.strides[:rank])
+    window = part.window.with_axes(source.shape[rank:])
+    view = source.through(window, offset, [*strides, *source.strides[rank:]])
     places = tuple(replace(place, is_part=True) for place in view.places)
     return cast_to(m, replace(view, places=places), type)
 

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import product
 
+from mlir_encodings.dialects.shared.cells import HANDLE
 from mlir_encodings.dialects.shared.layouts import ADDRESSES, laid_out
 from mlir_encodings.dialects.shared.pointers import same_allocation
 from mlir_encodings.ir import Type
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import FALSE, TRUE, Term, boolean
-from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Tensor
-from mlir_encodings.values.typing_rules import scalar_type, shape_of, with_lanes_as_axes
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Scalar, Tensor
+from mlir_encodings.values.typing_rules import scalar_type, shape_of
 from mlir_encodings.values.windows import Index, row_major_strides, same_index
 
 
@@ -22,18 +23,20 @@ def require_sizes(m: Machine, shape: Sequence[Term]) -> None:
 def uninitialised(m: Machine, type: Type, dynamic_sizes: Sequence[Data]) -> Tensor:
     shape = shape_of(type, m.indices(dynamic_sizes, "a size"))
     require_sizes(m, shape)
+    if scalar_type(type) == HANDLE:
+        return Tensor.splat(shape, Scalar.poisoned(HANDLE))
     return m.unspecified(scalar_type(type), shape)
 
 
 def new_buffer(
-    m: Machine, contents: Tensor, writable: bool = True, freeable: bool = True
+    m: Machine, contents: Tensor, writable: bool = True, freeable: bool = True, symbols: Index = ()
 ) -> MemRef:
     """The result of the running op: a buffer of its type and alignment that holds `contents`."""
     least = math.prod(max(size.low, 0) for size in contents.shape)
     m.approximate_unless(boolean(least < ADDRESSES), "no address space has room for the buffer")
     memref = m.memory.allocate(contents, writable, freeable)
     memref.places[0].buffer.alignment = m.op.attribute("alignment", int, 1)
-    return laid_out(m, memref, with_lanes_as_axes(m.op.results[0].type))
+    return laid_out(m, memref, m.op.results[0].type, symbols)
 
 
 def require_same_shape(m: Machine, source: Tensor | MemRef, target: Tensor | MemRef) -> None:

@@ -1,7 +1,9 @@
-"""DMA transfers, in `affine` and `memref`. Only one that is awaited at once is modelled: a copy."""
+"""DMA transfers, in `affine` and `memref`. Each is a copy that nothing may race with."""
 
+import itertools
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from mlir_encodings.dialects.shared.affine_maps import apply_map
@@ -11,10 +13,13 @@ from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import AffineMap, MemRefType, Op
 from mlir_encodings.ir.traits import Accesses
 from mlir_encodings.ir.uses import block_of
-from mlir_encodings.machine import Machine
+from mlir_encodings.machine import Machine, OutOfReach
+from mlir_encodings.machine.escapes import reachable
+from mlir_encodings.machine.transfers import Transfer
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ONE, ZERO, Term, product
+from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, product
 from mlir_encodings.values import Data, MemRef
+from mlir_encodings.values.typing_rules import lanes_of, shaped_type
 from mlir_encodings.values.windows import Index, Window, linearize, reshaped, same_index
 
 _INDEX_ARITHMETIC = ("affine.apply", "arith.", "index.")
@@ -31,8 +36,11 @@ def _position(m: Machine, op: Op, map: str, operands: Iterator[Data]) -> _Positi
     memref = next(operands)
     if not isinstance(memref, MemRef):
         raise Malformed("expected a memref")
-    by = op.attribute(map, AffineMap, AffineMap.projection(memref.rank, range(memref.rank)))
+    type = next(each.type for each in op.operands if m.values.get(each) is memref)
+    rank = len(shaped_type(type).shape)
+    by = op.attribute(map, AffineMap, AffineMap.projection(rank, range(rank)))
     index = apply_map(m, by, m.indices(list(islice(operands, by.dims + by.symbols))))
+    index += (ZERO,) * len(lanes_of(type))
     m.require_in_bounds(index, memref.shape)
     return _Position(memref, index)
 
@@ -65,14 +73,28 @@ def _chunks(m: Machine, at: _Position, shape: Index, stride: Term) -> MemRef:
     return at.memref.through(window.inside(flat), first, (stride, ONE))
 
 
-def _next_to(m: Machine, op: Op, step: int, name: str) -> Op:
-    """The op `name` that comes just before or after `op`, but for arithmetic."""
+def _next_to(m: Machine, op: Op, step: int, name: str) -> Op | None:
+    """The op `name`, if it comes just before or after `op`, but for arithmetic."""
     ops = block_of(m.calls[-1], op).ops
     others = ops[ops.index(op) :: step][1:]
     found = next((each for each in others if not each.name.startswith(_INDEX_ARITHMETIC)), op)
-    if not found.name.endswith(name):
-        raise op.unsupported("in a transfer that is not awaited at once")
-    return found
+    return found if found.name.endswith(name) else None
+
+
+def _is_summarised(m: Machine) -> bool:
+    """Whether one run of the op stands for many, or for several threads."""
+    return bool(m.variables or m.memory.loop_depth) or m.memory.accesses is not None
+
+
+def _same_tag(m: Machine, tag: _Position, other: tuple[MemRef, Index]) -> Term:
+    same = FALSE
+    for ours, theirs in itertools.product(tag.memref.places, other[0].places):
+        if ours.buffer is theirs.buffer:
+            cells = ours.window.forward(tag.index), theirs.window.forward(other[1])
+            same |= ours.guard & theirs.guard & same_index(*cells)
+        elif m.memory.interference.may_overlap(ours.buffer, theirs.buffer):
+            m.open_if(TRUE, "two transfers may have one tag", is_usual=True)
+    return same
 
 
 @encodes("memref.dma_start", traits={Accesses(reads=True, writes=True)})
@@ -82,7 +104,8 @@ def _next_to(m: Machine, op: Op, step: int, name: str) -> Op:
     traits={Accesses(reads=True, writes=True)},
 )
 def start(m: Machine, op: Op, *_: Data) -> None:
-    _next_to(m, op, 1, ".dma_wait")
+    if _is_summarised(m) and _next_to(m, op, 1, ".dma_wait") is None:
+        raise OutOfReach("a loop starts a transfer that it does not await at once", op.location)
     types = [each.type for each in op.operands if isinstance(each.type, MemRefType)][:2]
     if any(map(strided_layout, types)):
         raise op.unsupported("on a memref with a layout")
@@ -90,7 +113,11 @@ def start(m: Machine, op: Op, *_: Data) -> None:
     # What it leaves in the tag is not modelled, but it must be able to write there.
     m.store(tag.memref, tag.index, m.memory.element(tag.memref, tag.index))
     m.require(count >= 0, "a transfer has {} elements", count)
-    shape, steps = (ONE, count), [count, count]
+    for other in m.memory.transfers:
+        is_taken = other.in_flight & _same_tag(m, tag, other.tag)
+        m.approximate_unless(~is_taken, "two transfers in flight have one tag")
+    lanes = math.prod(lanes_of(types[0]))
+    shape, steps = (ONE, count * lanes), [count * lanes] * 2
     if strided:
         stride, length = strided
         spaces = [space for type in types if isinstance(space := type.space or 0, int)]
@@ -100,17 +127,45 @@ def start(m: Machine, op: Op, *_: Data) -> None:
         m.approximate_unless(
             regular, "the chunks of a transfer overlap, or the last one is not whole"
         )
-        shape = (count // length, length)
-        steps = [stride if space == min(spaces) else length for space in spaces]
-    copy_into(m, _chunks(m, source, shape, steps[0]), _chunks(m, destination, shape, steps[1]))
+        shape = (count // length, length * lanes)
+        steps = [(stride if space == min(spaces) else length) * lanes for space in spaces]
+    ends = _chunks(m, source, shape, steps[0]), _chunks(m, destination, shape, steps[1])
+    copy_into(m, *ends)
+    if not _is_summarised(m):
+        m.memory.transfers.append(
+            Transfer(
+                m.path, ends[0], ends[1], (tag.memref, tag.index), count, m.outside.effect_count
+            )
+        )
+
+
+def _land(m: Machine, transfer: Transfer) -> None:
+    """Frees and calls are no accesses, so they are looked for at the wait."""
+    memrefs = (transfer.source, transfer.destination, transfer.tag[0])
+    has_called = m.outside.effect_count.ne(transfer.effects_before)
+    for place in (place for memref in memrefs for place in memref.places):
+        is_live = place.guard.implies(m.memory.state(place.buffer).live)
+        m.require(is_live, "{} is freed while a transfer is in flight", place.buffer.name)
+        if place.buffer in reachable(m):
+            m.open_if(place.guard & has_called, "a call may race with a transfer", is_usual=True)
 
 
 @encodes("memref.dma_wait", traits={Accesses(reads=True, writes=True)})
 @encodes("affine.dma_wait", attributes={"tag_map"}, traits={Accesses(reads=True, writes=True)})
 def wait(m: Machine, op: Op, *operands: Data) -> None:
-    *_, tag, count, _ = _parts(m, _next_to(m, op, -1, ".dma_start"))
-    awaited = _position(m, op, "tag_map", iter(operands))
-    if awaited.memref is not tag.memref:
-        raise op.unsupported("on another tag than that of the transfer before it")
-    same = same_index(awaited.index, tag.index) & m.index(operands[-1], "a size").eq(count)
-    m.approximate_unless(same, "a wait has another tag or count than the transfer before it")
+    awaited, count = _position(m, op, "tag_map", iter(operands)), m.index(operands[-1], "a size")
+    if _is_summarised(m):
+        if (before := _next_to(m, op, -1, ".dma_start")) is None:
+            raise OutOfReach("a loop awaits a transfer that it has not just started", op.location)
+        *_, tag, started, _ = _parts(m, before)
+        is_matched = _same_tag(m, awaited, (tag.memref, tag.index)) & count.eq(started)
+    else:
+        is_matched, left = FALSE, []
+        for transfer in m.memory.transfers:
+            lands = transfer.in_flight & _same_tag(m, awaited, transfer.tag)
+            is_matched |= lands & count.eq(transfer.count)
+            with m.under(lands):
+                _land(m, transfer)
+            left.append(replace(transfer, in_flight=transfer.in_flight & ~(lands & m.path)))
+        m.memory.transfers = [each for each in left if each.in_flight is not FALSE]
+    m.approximate_unless(is_matched, "no transfer in flight has the tag and the count of a wait")

@@ -24,7 +24,7 @@ from mlir_encodings.machine.outside import Timeline
 from mlir_encodings.machine.violations import RepeatedEffect
 from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite, maximum
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 from mlir_encodings.values.windows import Index
 
 NEVER_RETURNS = "the effect that never returns"
@@ -37,7 +37,10 @@ _SMALL = IntegerType(SIZE_LIMIT.bit_length())
 def _outline(type: Type) -> str:
     """What casts and bufferization leave of a type."""
     rank = len(type.shape) if isinstance(type, ShapedType) else None
-    return f"{scalar_type(type)}" + ("" if rank is None else f"[{', '.join('?' * rank)}]")
+    element = type.element if isinstance(type, ShapedType) else type
+    return f"{element if isinstance(element, ShapedType) else scalar_type(type)}" + (
+        "" if rank is None else f"[{', '.join('?' * rank)}]"
+    )
 
 
 def perform(
@@ -231,6 +234,7 @@ def _write_operand(
 
 
 def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Callee) -> Data:
+    type = with_lanes_as_axes(type)
     name, element = f"result {at} of {call}", scalar_type(type)
     if not isinstance(type, ShapedType):
         return m.inputs.element(name, element, (number,))

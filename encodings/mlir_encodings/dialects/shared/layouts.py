@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING, SIZE_LIMIT, SMALL_SIZES
+from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.errors import Location, Malformed, Unsupported
 from mlir_encodings.ir import AffineMap, MemRefType, ScalarType, StridedLayout, Type
 from mlir_encodings.ir.strides import strides_of
@@ -13,6 +14,7 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, boolean, integer, product, total
 from mlir_encodings.terms.integers import factors_of, linear_parts
 from mlir_encodings.values import MemRef, Origin
+from mlir_encodings.values.typing_rules import lanes_of, with_lanes_as_axes
 from mlir_encodings.values.windows import Index, row_major_strides, same_index
 
 ADDRESSES = 2**62
@@ -40,7 +42,7 @@ def _preferring(static: Sequence[int | None], actual: Sequence[Term]) -> Index:
 
 def as_typed(memref: MemRef, type: Type) -> MemRef:
     """`memref`, reporting the sizes, offset and strides that `type` fixes."""
-    layout = strided_layout(type)
+    layout = strided_layout(type := with_lanes_as_axes(type))
     assert isinstance(type, MemRefType)
     shape = _preferring(type.shape, memref.shape)
     if layout is None:
@@ -74,9 +76,29 @@ def cast_to(m: Machine, memref: MemRef, type: Type) -> MemRef:
     return typed
 
 
-def laid_out(m: Machine, fresh: MemRef, type: Type) -> MemRef:
-    """A new buffer in the layout of `type`, and row-major where that leaves a choice."""
+def _bound_layout(m: Machine, type: Type, symbols: Index) -> Index:
+    """The offset and the strides of `type`, with `symbols` for those that are dynamic."""
+    if (layout := strided_layout(type)) is None or lanes_of(type):
+        raise m.op.unsupported(f"with a dynamic layout, of {type}")
+    assert isinstance(type, MemRefType)
+    parts = (layout.offset, *layout.strides)
+    if isinstance(type.layout, AffineMap):
+        axes = range(len(layout.strides))
+        points = ([integer(int(axis == unit)) for axis in axes] for unit in (-1, *axes))
+        offset, *ends = (apply_map(m, type.layout, [*point, *symbols])[0] for point in points)
+        return offset, *(end - offset for end in ends)
+    if parts.count(None) != len(symbols):
+        raise Malformed(f"{len(symbols)} symbols for {type}")
+    supply = iter(symbols)
+    return tuple([next(supply) if part is None else integer(part) for part in parts])
+
+
+def laid_out(m: Machine, fresh: MemRef, type: Type, symbols: Index = ()) -> MemRef:
+    """A new buffer in the layout of `type`. What neither it nor `symbols` say is row-major."""
     typed = as_typed(fresh, type)
+    if symbols:
+        offset, *strides = _bound_layout(m, type, symbols)
+        typed = replace(typed, offset=offset, strides=tuple(strides))
     if typed.strides != fresh.strides:
         apart = spacing(typed.shape, typed.strides) | ~has_elements(typed.shape)
         m.approximate_unless(apart, "the elements of a new buffer may overlap in its layout")

@@ -18,16 +18,15 @@ def assume_sizes_fit(m: Machine, shape: Index) -> None:
 
 @encodes("tensor.rank", "memref.rank", traits={Accesses(), PassesPoisonSizes, Pure})
 def rank(m: Machine, op: Op, source: Tensor | MemRef) -> Scalar:
-    return Scalar.index(source.rank)
+    return Scalar.index(len(shaped_type(op.operands[0].type).shape))
 
 
 @encodes("tensor.dim", "memref.dim", traits={Accesses(), PassesPoisonSizes, Pure})
 def dim(m: Machine, op: Op, source: Tensor | MemRef, position: Scalar) -> Scalar:
-    axis = m.index(position)
-    m.require((axis >= 0) & (axis < source.rank), "there is no axis {}", axis)
+    axis, static = m.index(position), shaped_type(op.operands[0].type).shape
+    m.require((axis >= 0) & (axis < len(static)), "there is no axis {}", axis)
     found = ZERO
     for candidate, size in enumerate(source.shape):
         found = ite(axis.eq(candidate), size, found)
-    static = shaped_type(op.operands[0].type).shape
     is_dynamic = any_of(axis.eq(at) for at, size in enumerate(static) if size is None)
     return Scalar.index(found, source.poison & is_dynamic)

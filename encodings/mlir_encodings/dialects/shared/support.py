@@ -20,21 +20,28 @@ from mlir_encodings.ir import (
     TensorType,
     Type,
 )
+from mlir_encodings.ir.attributes import nested
 from mlir_encodings.ir.symbols import is_declaration, members, name_of
-from mlir_encodings.ir.traits import Call, FunctionLike, Global, Module
+from mlir_encodings.ir.traits import (
+    Call,
+    CallsOut,
+    Forwards,
+    FunctionLike,
+    Global,
+    Module,
+    Terminator,
+)
 from mlir_encodings.registry import encoding_of, has_meaning, is_declared_type
 from mlir_encodings.values.typing_rules import with_lanes_as_axes
 
-_ON_MEMREFS_OF_VECTORS = frozenset(
-    (
-        "memref.alloc",
-        "memref.alloca",
-        "memref.dealloc",
-        "memref.load",
-        "memref.store",
-        "vector.type_cast",
-    )
-)
+_ON_MEMREFS_OF_VECTORS = (
+    "affine.dma_start", "affine.dma_wait", "affine.load", "affine.prefetch", "affine.store",
+    "memref.alloc", "memref.alloca", "memref.cast", "memref.copy", "memref.dealloc", "memref.dim",
+    "memref.dma_start", "memref.dma_wait", "memref.load", "memref.memory_space_cast",
+    "memref.prefetch", "memref.rank", "memref.store", "memref.subview", "vector.load",
+    "vector.store", "vector.transfer_read", "vector.transfer_write", "vector.type_cast",
+)  # fmt: skip
+_PASS_VALUES_ON = (CallsOut, Forwards, FunctionLike, Terminator)
 
 _OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d""")
 """A data layout that is big-endian, or whose `index` is not 64 bits wide."""
@@ -51,12 +58,19 @@ _OF_LLVM_INSTRUCTIONS = ("fastmathFlags", "isDisjoint", "isExact", "nonNeg", "ov
 """Lowering copies an op's other attributes, so these take effect though the op defines none."""
 
 
+def _is_label(encoding: Attribute | None) -> bool:
+    """Whether a tensor's encoding is no dialect's, and so says nothing of its elements."""
+    parts = (each for each in nested([encoding or 0]) if isinstance(each, DialectAttribute))
+    return all(each.name.startswith("test.") for each in parts)
+
+
 def unsupported_part(type: Type) -> str | None:
+    type = with_lanes_as_axes(type)
     if isinstance(type, OpaqueType):
         return None if is_declared_type(type.text) else type.text
     if isinstance(type, FunctionType):
         return "function values"
-    if isinstance(type, TensorType) and type.encoding is not None:
+    if isinstance(type, TensorType) and not (type.encoding is None or _is_label(type.encoding)):
         return "tensor encodings"
     if isinstance(type, MemRefType) and not isinstance(
         type.layout, StridedLayout | AffineMap | None
@@ -77,8 +91,11 @@ def check_supported(ops: Iterable[Op]) -> None:
 def unsupported_type(op: Op) -> Unsupported | None:
     arguments = [value for region in op.regions for block in region for value in block.arguments]
     for value in (*op.results, *arguments, *op.operands):
-        type = with_lanes_as_axes(value.type) if op.name in _ON_MEMREFS_OF_VECTORS else value.type
-        if (part := unsupported_part(type)) is not None:
+        part = unsupported_part(value.type)
+        if with_lanes_as_axes(value.type) is not value.type:
+            is_known = op.name in _ON_MEMREFS_OF_VECTORS or any(map(op.has, _PASS_VALUES_ON))
+            part = part if is_known else "memrefs of vectors"
+        if part is not None:
             message = f"the type {value.type} of {value.name} is not supported"
             return Unsupported(message, op.location, part)
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_encodings.dialects.shared.alignment import note_gaps, refuse_wide_alignment
+from mlir_encodings.dialects.shared.alignment import note_gaps, require_aligned_access
 from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.dialects.shared.layouts import is_packed
 from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
@@ -26,7 +26,6 @@ def _spread(
     MLIR defines the offset on the last axis alone. But its vectorizer emits offsets that run on
     into later rows, and its lowering honours them if the rows are contiguous.
     """
-    refuse_wide_alignment(op, base)
     if not base.rank:
         raise op.unsupported("on a base of rank 0")
     note_gaps(m, base)
@@ -45,6 +44,7 @@ def _spread(
     def check(lane: Index) -> None:
         with m.under(lanes.on(lane)):
             m.index(offsets.at(lane))
+            require_aligned_access(m, base, in_row(lane))
             if not runs_on:
                 m.require_in_bounds(in_row(lane), base.shape)
                 return

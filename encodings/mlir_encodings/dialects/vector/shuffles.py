@@ -1,12 +1,15 @@
 """Ops that rearrange whole vectors."""
 
+import math
+from collections.abc import Sequence
+
 from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.dialects.vector.lanes import as_vector
 from mlir_encodings.ir import IntegerType, Op, ScalarType
 from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ONE, ZERO, any_of, integer, total
+from mlir_encodings.terms import FALSE, ONE, ZERO, Term, any_of, integer, total
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import result_type, shape_of
 from mlir_encodings.values.windows import Index, permuted, reshaped
@@ -87,26 +90,29 @@ def bitcast(m: Machine, op: Op, source: Tensor) -> Tensor:
     """Lower lanes are the less significant bits, as on a little-endian target."""
     type = result_type(op)
     old, new = source.element_type.width, type.width
-    if old % new and new % old:
-        raise op.unsupported("between widths of which neither divides the other")
+    group = math.lcm(old, new)  # The fewest bits that are whole lanes of both.
 
     def bits(at: Index) -> Scalar:
         return _recast(m, source.at(at), IntegerType(old))
+
+    def piece(row: Sequence[Term], first: Term, low: int) -> Scalar:
+        """A new lane, which starts `low` bits into the old lane `first`."""
+        touched = range(low // old, (low + new - 1) // old + 1)
+        parts = [bits((*row, first + part)) for part in touched]
+        exact = total(part.unsigned * (1 << old * n) for n, part in enumerate(parts))
+        exact = parts[0].signed if len(parts) == 1 else exact
+        poison = any_of(part.poison for part in parts)
+        return Scalar.wrapping(IntegerType(new), exact // (1 << low % old), poison)
 
     def element(at: Index) -> Scalar:
         if old == new:
             return _recast(m, source.at(at), type)
         *row, lane = at
-        if old < new:
-            parts = [bits((*row, lane * (new // old) + part)) for part in range(new // old)]
-            exact = total(part.unsigned * (1 << old * n) for n, part in enumerate(parts))
-            joined = Scalar.wrapping(IntegerType(new), exact, any_of(part.poison for part in parts))
-            return _recast(m, joined, type)
-        wide = bits((*row, lane // (old // new)))
-        found = Scalar.wrapping(IntegerType(new), wide.signed, wide.poison)
-        for part in range(1, old // new):
-            piece = Scalar.wrapping(found.type, wide.signed // (1 << new * part), wide.poison)
-            found = choose((lane % (old // new)).eq(part), piece, found)
+        first, count = lane // (group // new) * (group // old), group // new
+        found = piece(row, first, 0)
+        for part in range(1, count):
+            if (is_here := (lane % count).eq(part)) is not FALSE:
+                found = choose(is_here, piece(row, first, part * new), found)
         return _recast(m, found, type)
 
     return m.tabulate(shape_of(op.results[0].type), type, element)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
-from mlir_encodings.dialects.shared.alignment import note_gaps, refuse_wide_alignment
+from mlir_encodings.dialects.shared.alignment import note_gaps, require_aligned_access
 from mlir_encodings.dialects.shared.layouts import is_packed
 from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
@@ -15,9 +15,10 @@ from mlir_encodings.ir.traits import Accesses, View
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, boolean, fits
+from mlir_encodings.terms.elements import is_unwritten
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import shape_of, with_lanes_as_axes
-from mlir_encodings.values.windows import Index, permuted, single, sliced
+from mlir_encodings.values.typing_rules import lanes_of, shape_of, with_lanes_as_axes
+from mlir_encodings.values.windows import Index, permuted, reshaped, single, sliced
 
 _TRANSFER = ("permutation_map", "in_bounds")
 _LOAD = ("alignment", "nontemporal")
@@ -78,11 +79,14 @@ class _Box:
     def _is_packed(self) -> bool:
         """Whether lowering takes several lanes from one byte, against the definition."""
         has_lanes = bool(self.window.shape) and self.window.shape[-1] is not ONE
+        has_lanes &= not any(lanes_of(value.type) for value in self.m.op.operands)
         return isinstance(self.base, MemRef) and is_packed(self.base.element_type) and has_lanes
 
     def _unpacked(self, box: Tensor, lane: Index) -> Scalar:
         """All lanes but the first may get the padding of a byte."""
         usual = box.at(lane)
+        if self.m.is_source and is_unwritten(usual.element):
+            return usual
         padding = self.m.choices.one_of(_PACKING, usual, (), Scalar.constant(usual.type, 0))
         return choose(lane[-1].eq(0) | ~(self.mask(lane) if self.mask else TRUE), usual, padding)
 
@@ -111,18 +115,24 @@ def _transferred(
     m: Machine, op: Op, base: Base, start: Sequence[Data], shape: Index, lanes: Lanes
 ) -> _Box:
     along = op.attribute("permutation_map", AffineMap).results
-    return _Box(
-        m, base, start, shape, along, op.array("in_bounds", bool, [False] * len(shape)), lanes
-    )
+    in_bounds = op.array("in_bounds", bool, [False] * len(along))
+    if inner := range(len(start), base.rank):  # The axes of a memref's vectors.
+        if lanes.masks:
+            raise op.unsupported("with a mask, on a memref of vectors")
+        start = [*start, *(Scalar.index(0) for _ in inner)]
+        along, in_bounds = (*along, *map(Dim, inner)), (*in_bounds, *(True for _ in inner))
+    return _Box(m, base, start, shape, along, in_bounds, lanes)
 
 
 @encodes_maskable("vector.transfer_read", _TRANSFER, traits={Accesses(reads=True)})
 def transfer_read(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Data) -> Tensor:
     _, start, [padding], mask = op.segments((base, *rest), 4)
-    if not isinstance(padding, Scalar):
-        raise Malformed("expected a scalar as the padding")
+    if not isinstance(padding, Scalar | Tensor):
+        raise Malformed("expected an element as the padding")
     box = _transferred(m, op, base, start, shape_of(op.results[0].type), lanes.narrowed(m, *mask))
-    return box.read(Tensor.splat(box.window.shape, padding))
+    cell = Tensor.splat((), padding) if isinstance(padding, Scalar) else padding
+    outer = len(box.window.shape) - cell.rank
+    return box.read(Tensor(box.window.shape, cell.element_type, lambda at: cell.at(at[outer:])))
 
 
 @encodes_maskable("vector.transfer_write", _TRANSFER, traits={Accesses(writes=True)})
@@ -136,9 +146,16 @@ def transfer_write(
 def _innermost(
     m: Machine, op: Op, base: MemRef, start: Sequence[Data], shape: Index, *mask: Data
 ) -> _Box:
-    refuse_wide_alignment(op, base)
-    if len(shape) > base.rank:
-        raise op.unsupported("with a vector of a higher rank than its memref")
+    require_aligned_access(m, base, m.indices(start))
+    if lanes := next(filter(None, (lanes_of(value.type) for value in op.operands)), ()):
+        if tuple(size.constant for size in shape) != lanes:
+            raise op.invalid("needs the vector type of its memref's elements")
+        start = [*start, *[Scalar.index(0)] * len(lanes)]
+    if (missing := len(shape) - base.rank) > 0:
+        # Only the first lane of each further axis is in bounds.
+        window = reshaped(base.shape, (ONE,) * missing + base.shape)
+        base = base.through(window, base.offset, (ONE,) * missing + base.strides)
+        start = [*[Scalar.index(0)] * missing, *start]
     if shape and shape[-1] is not ONE:
         note_gaps(m, base)
     along = [Dim(axis) for axis in range(base.rank - len(shape), base.rank)]

@@ -12,7 +12,7 @@ from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
 from mlir_encodings.machine import Machine, Semantics
 from mlir_encodings.machine.storage import Storage
-from mlir_encodings.values.typing_rules import signless
+from mlir_encodings.values.typing_rules import signless, with_lanes_as_axes
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,8 @@ class Problem:
             raise self.source.op.invalid("has arguments that do not fit its type")
         if len(set(names)) != len(names):
             names = [f"%arg{position}" for position in range(len(names))]
-        return list(map(Parameter, names, self.source.type.inputs, self.target.type.inputs))
+        types = (map(with_lanes_as_axes, side.type.inputs) for side in (self.source, self.target))
+        return list(map(Parameter, names, *types))
 
     @cached_property
     def shared_state(self) -> set[str]:

@@ -10,6 +10,7 @@ from mlir_encodings.terms.core import remembered
 from mlir_encodings.terms.elements import (
     UNSPECIFIED,
     is_unspecified,
+    is_unwritten,
     pack,
     poison_of,
     type_of,
@@ -110,8 +111,7 @@ def never_written_as_poison(element: Term) -> Term:
     if element.kind == "ite" and not any(map(is_unspecified, element.args[0].free)):
         then, otherwise = (remembered(never_written_as_poison, side) for side in element.args[1:])
         return ite(element.args[0], then, otherwise)
-    unwritten = element.kind == "read" and is_unspecified(element.args[0])
-    return Scalar.poisoned(type_of(element)).element if unwritten else element
+    return Scalar.poisoned(type_of(element)).element if is_unwritten(element) else element
 
 
 def is_never_written(scalar: Scalar) -> bool:

@@ -79,6 +79,8 @@ def run(m: Given, problem: Problem, around: Callable[[str], None] = lambda _: No
         use_globals(m)
         around("before")
         values = run_function(m, m.op, arguments)
+        for transfer in m.memory.transfers:
+            m.open_if(transfer.in_flight, "a transfer is never awaited")
         tensors = [as_tensor(m, value) for value in values]
         types = problem.source.type.results
         around("after")

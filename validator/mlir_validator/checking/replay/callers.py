@@ -20,7 +20,7 @@ from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import integer
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.values.typing_rules import scalar_type
+from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 from mlir_validator.checking.obligations.problem import Function, Problem
 from mlir_validator.checking.obligations.traces import as_tensor
 
@@ -45,7 +45,7 @@ def _public_functions(module: Op) -> dict[str, Op]:
 
 
 def _argument(m: Machine, type: Type, fill: int) -> Data:
-    scalar = Scalar.constant(scalar_type(type), fill)
+    scalar = Scalar.constant(scalar_type(type := with_lanes_as_axes(type)), fill)
     if not isinstance(type, ShapedType):
         return scalar
     contents = Tensor.splat([integer(1 if size is None else size) for size in type.shape], scalar)
