@@ -267,6 +267,8 @@ class Place:
     """The allocation or argument that this is a view of. None if it is that itself."""
     is_part: bool = False
     """Whether a subview led here, which bars freeing the buffer through it."""
+    is_only_address: bool = False
+    """Whether it is never accessed, and its window need not agree with its offset and strides."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -291,6 +293,10 @@ class MemRef:
     def poison(self) -> Term:
         """When it points at nothing."""
         return any_of(place.guard for place in self.places if place.buffer.is_poison)
+
+    @property
+    def is_only_address(self) -> Term:
+        return any_of(place.guard for place in self.places if place.is_only_address)
 
     @property
     def span(self) -> tuple[Term, Term]:

@@ -65,13 +65,15 @@ func.func @reinterpret(%m: !rows, %offset: index, %s: index, %t: index) -> !any2
   %r = memref.reinterpret_cast %v to offset: [%offset], sizes: [%c2, %c2], strides: [%s, %t]
     : !any2 to !any2
   memref.store %x, %r[%c1, %c0] : !any2
-  return %r : !any2
+  %used = memref.assume_alignment %r, 1 : !any2
+  return %used : !any2
 }
 func.func @gaps(%m: !gaps, %offset: index, %s: index) -> !any1 {
   %c2 = arith.constant 2 : index
   %r = memref.reinterpret_cast %m to offset: [%offset], sizes: [%c2], strides: [%s]
     : !gaps to !any1
-  return %r : !any1
+  %used = memref.assume_alignment %r, 1 : !any1
+  return %used : !any1
 }
 func.func @bytes(%m: memref<?xi8>, %shift: index) -> memref<2x2xi8> {
   %r = memref.view %m[%shift][] : memref<?xi8> to memref<2x2xi8>

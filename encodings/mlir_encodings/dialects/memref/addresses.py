@@ -1,5 +1,6 @@
 """Ops that speak of offsets, strides and addresses, which have to be turned back into indices."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from mlir_encodings.dialects.shared.buffers import require_sizes
@@ -12,12 +13,13 @@ from mlir_encodings.dialects.shared.layouts import (
     spacing,
 )
 from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import Op, Value
 from mlir_encodings.ir.traits import Returns, View
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import (
+    FALSE,
     ONE,
     TRUE,
     ZERO,
@@ -29,7 +31,7 @@ from mlir_encodings.terms import (
     total,
     wrap,
 )
-from mlir_encodings.values import Data, MemRef, Scalar
+from mlir_encodings.values import Data, MemRef, Origin, Place, Scalar
 from mlir_encodings.values.windows import (
     Index,
     Window,
@@ -45,7 +47,11 @@ from mlir_encodings.values.windows import (
 _LEAVES = "a reinterpreted memref may reach outside the memref that it comes from"
 _POINTER_USERS = (
     "bufferization.dealloc", "memref.dealloc", "memref.extract_aligned_pointer_as_index",
-    "memref.extract_strided_metadata", "memref.reinterpret_cast",
+    "memref.extract_strided_metadata", "memref.reinterpret_cast", "memref.dim", "memref.rank",
+)  # fmt: skip
+_PLAIN_VIEWS = (
+    "memref.cast", "memref.collapse_shape", "memref.expand_shape", "memref.memory_space_cast",
+    "memref.subview", "memref.transpose",
 )  # fmt: skip
 
 
@@ -136,6 +142,26 @@ def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index
     )
 
 
+def _final_uses(function: Op, memref: Value) -> Iterator[Op]:
+    """The ops that may look at the elements of `memref`, or of a view of it."""
+    for op in users(function, memref):
+        if op.name in _PLAIN_VIEWS:
+            yield from _final_uses(function, op.results[0])
+        elif op.name not in _POINTER_USERS:
+            yield op
+
+
+def _is_only_address(m: Machine, base: MemRef) -> bool:
+    """Whether the elements of the running op's first result cannot matter.
+
+    That holds too if it is only returned, and the caller has its buffer, which is compared anyway.
+    """
+    [place], uses = base.places, list(_final_uses(m.calls[-1], m.op.results[0]))
+    is_callers = place.buffer.origin in (Origin.ARGUMENT, Origin.GLOBAL) and not place.is_part
+    is_returned = len(m.calls) == 1 and all(use.has(Returns) for use in uses)
+    return not uses or (is_callers and is_returned)
+
+
 def _reinterpreted(
     m: Machine, source: MemRef, offset: Term, shape: Index, strides: Index
 ) -> MemRef:
@@ -143,10 +169,11 @@ def _reinterpreted(
     places = []
     for place in source.places:
         base = source.base_at(place)
-        with m.under(place.guard & has_elements(shape)):
+        is_address = _is_only_address(m, base)
+        with m.under(FALSE if is_address else place.guard & has_elements(shape)):
             window = _window_at(m, base, _unwrapped(offset) - base.offset, shape, strides)
         window = window.inside(base.places[0].window)
-        places.append(replace(place, window=window, base=base, is_part=False))
+        places.append(Place(place.buffer, window, place.guard, base, is_only_address=is_address))
     view = MemRef(shape, source.element_type, tuple(places), offset, strides)
     return cast_to(m, view, m.op.results[0].type)
 
@@ -165,19 +192,13 @@ def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
 
 @encodes("memref.extract_strided_metadata", traits={View})
 def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
-    uses = [x for x in users(m.calls[-1], op.results[0]) if x.name not in _POINTER_USERS]
-    is_returned = len(m.calls) == 1 and all(use.has(Returns) for use in uses)
     places = []
     for place in source.places:
         base = source.base_at(place)
-        strays = place.guard & ~(base.offset.eq(0) & has_elements(base.shape))
-        # The first element stands for the base pointer. That shows only in a result's contents,
-        # which may be anything in a source, and are compared anyway if they are the caller's.
-        if uses and is_returned and (m.is_source or place.buffer.observed):
-            m.doubt_if(strays, _LEAVES)
-        elif uses:
-            m.approximate_unless(~strays, _LEAVES)
+        if not (is_address := _is_only_address(m, base)):
+            at_start = base.offset.eq(0) & has_elements(base.shape)
+            m.approximate_unless(place.guard.implies(at_start), _LEAVES)
         window = single((ZERO,) * base.rank).inside(base.places[0].window)
-        places.append(replace(place, window=window, base=base, is_part=False))
+        places.append(Place(place.buffer, window, place.guard, base, is_only_address=is_address))
     numbers = (source.offset, *source.shape, *source.strides)
     return [MemRef((), source.element_type, tuple(places), ZERO, ()), *map(Scalar.index, numbers)]

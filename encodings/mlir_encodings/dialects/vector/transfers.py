@@ -82,10 +82,16 @@ class _Box:
         has_lanes &= not any(lanes_of(value.type) for value in self.m.op.operands)
         return isinstance(self.base, MemRef) and is_packed(self.base.element_type) and has_lanes
 
+    def _is_unwritten(self, lane: Index) -> bool:
+        """Such a lane may be anything already, and a choice would make it look computed."""
+        places = self.base.places if isinstance(self.base, MemRef) else ()
+        index, held = self.window.forward(lane), self.m.memory.storage.contents
+        return all(is_unwritten(held(x.buffer).at(x.window.forward(index)).element) for x in places)
+
     def _unpacked(self, box: Tensor, lane: Index) -> Scalar:
         """All lanes but the first may get the padding of a byte."""
         usual = box.at(lane)
-        if self.m.is_source and is_unwritten(usual.element):
+        if self.m.is_source and self._is_unwritten(lane):
             return usual
         padding = self.m.choices.one_of(_PACKING, usual, (), Scalar.constant(usual.type, 0))
         return choose(lane[-1].eq(0) | ~(self.mask(lane) if self.mask else TRUE), usual, padding)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from mlir_encodings.dialects.shared.layouts import bytes_of, has_elements
+from mlir_encodings.ir import INDEX
 from mlir_encodings.machine.outside import Handed
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean, product
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, boolean, product, wrap
 from mlir_encodings.values import Buffer, MemRef, Origin, Place
 from mlir_encodings.values.windows import fresh_index, same_index
 
@@ -35,14 +36,23 @@ def _same_contents(first: Buffer, second: Buffer) -> bool:
     return first.initial.at(index).element is second.initial.at(index).element
 
 
+def _same_bits(first: Term, second: Term) -> Term:
+    return wrap(first - second, INDEX.width).eq(0)
+
+
 def _same_view(first: MemRef, ours: Place, second: MemRef, theirs: Place) -> Term:
+    if ours.is_only_address or theirs.is_only_address:
+        steps = zip(first.shape, first.strides, second.strides, strict=True)
+        same = all_of((size <= 1) | _same_bits(a, b) for size, a, b in steps)
+        same &= _same_bits(first.start_at(ours), second.start_at(theirs))
+        return has_elements(first.shape).implies(same)
     start = (ZERO,) * first.rank
     starts = ours.window.forward(start), theirs.window.forward(start)
     if len(starts[0]) != len(starts[1]):
         return FALSE
     axes = zip(first.shape, first.strides, second.strides, strict=True)
-    steps = all_of((size <= 1) | a.eq(b) for size, a, b in axes)
-    return has_elements(first.shape).implies(same_index(*starts) & steps)
+    same = all_of((size <= 1) | a.eq(b) for size, a, b in axes)
+    return has_elements(first.shape).implies(same_index(*starts) & same)
 
 
 def _of_own(

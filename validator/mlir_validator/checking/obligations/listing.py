@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 from itertools import product
 from typing import Literal
 
@@ -13,7 +14,7 @@ from mlir_encodings.ir import FunctionType, Op
 from mlir_encodings.ir.traits import Call
 from mlir_encodings.machine import Machine, Violation, ViolationKind
 from mlir_encodings.machine.outside import Effect, Handed, Visible
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, any_of
 from mlir_encodings.values import Origin, Scalar, Tensor
 from mlir_encodings.values.data import AnyBound
 from mlir_encodings.values.windows import Index, same_index
@@ -257,6 +258,10 @@ def _of_effects(
     yield Condition(source.halted.eq(target.halted), "only one program gets past its calls")
 
 
+def _regardless(condition: Term, _: Index) -> Term:
+    return condition
+
+
 def _of_the_return(
     problem: Problem, source: Trace[Machine], target: Trace[Machine]
 ) -> Iterator[Obligation]:
@@ -269,5 +274,9 @@ def _of_the_return(
     yield from _of_handed(lambda at: f"result {at}", source.handed, target.handed, when, True)
     for at, (ours, theirs) in enumerate(zip(source.results, target.results, strict=True)):
         is_sized = ~source.handed[at].memref.poison if at in source.handed else TRUE
-        yield from _with_shape(Output(f"result {at}", ours, theirs, when & is_sized))
+        output = Output(f"result {at}", ours, theirs, when & is_sized)
+        views = (side.handed[at].memref for side in (source, target) if at in side.handed)
+        if (by_address := any_of(view.is_only_address for view in views)) is not FALSE:
+            output = replace(output, compared=partial(_regardless, ~by_address))
+        yield from _with_shape(output)
     yield from _of_memory(problem, source.memory, target.memory, when, "")

@@ -93,6 +93,10 @@ def run(m: Given, problem: Problem, around: Callable[[str], None] = lambda _: No
         kept = {place.buffer for each in handed.values() for place in each.memref.places}
         for value in (x for at, x in enumerate(values) if at not in handed):
             for place in value.places if isinstance(value, MemRef) else ():
+                if place.is_only_address:
+                    m.approximate_unless(
+                        ~place.guard, "a reinterpreted argument is a tensor result"
+                    )
                 if place.buffer in kept or (place.buffer.observed and place.buffer.writable):
                     m.open_if(place.guard, "other code may change a tensor's buffer", True)
         results = tensors
