@@ -109,3 +109,10 @@ def test_what_mlir_makes_of_callers_and_declarations(options):
     assert "-> memref" not in target
     assert validate(CALLS, target).verdict == "proved"
     assert validate(CALLS.replace("%m, %y :", "%m, %x :"), target).verdict == "counterexample"
+
+
+@pytest.mark.parametrize(("mark", "right"), [("__inplace_operands_attr__", True), ("mode", False)])
+def test_only_the_annotations_of_the_analysis_leave_an_unknown_op_the_same(mark, right):
+    source = program(TENSORS, "", '"my.use"(%a) : (!t) -> ()', "return")
+    target = source.replace("(%a) :", f'(%a) {{{mark} = ["true"]}} :')
+    assert validate(source, target).verdict == ("proved" if right else "unsupported")

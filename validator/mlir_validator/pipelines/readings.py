@@ -7,7 +7,7 @@ from typing import Any
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.checking.modules.conventions import readings
 from mlir_validator.checking.modules.ranks import RankCases, Ranks, has_unranked
-from mlir_validator.checking.modules.readings import Reading
+from mlir_validator.checking.modules.readings import Reading, without_annotations
 from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.obligations.sameness import same_program
 from mlir_validator.checking.options import Options
@@ -22,7 +22,7 @@ _RIGHT = (Verdict.PROVED, Verdict.VACUOUS)
 def check_readings(
     source: Function, target: Function, options: Options, check: Check
 ) -> FunctionReport:
-    ranked = None
+    source, target, ranked = without_annotations(source), without_annotations(target), None
     if (has_unranked(source) or has_unranked(target)) and not same_program(source, target):
         ranked = _for_every_rank(RankCases(source, target), options, check)
         if ranked is not None and ranked.verdict in (*_RIGHT, Verdict.COUNTEREXAMPLE):
@@ -100,6 +100,7 @@ def reading_of(
     source: Function, target: Function, witness: Mapping[str, Any], file: str
 ) -> Reading:
     """The one that a counterexample is about."""
+    source, target = without_annotations(source), without_annotations(target)
     if (ranks := witness.get(_RANKS)) is not None:
         cases = RankCases(source, target)
         known = [each for each in cases.samples() if list(each) == ranks]

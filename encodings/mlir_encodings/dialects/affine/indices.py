@@ -59,7 +59,8 @@ def delinearize_index(m: Machine, op: Op, position: Scalar, *dynamic: Scalar) ->
         poison |= m.poisons(beyond, "{} is beyond the basis {}", position.signed, basis)
         if (negative := position.signed < 0) is not FALSE:
             m.doubt_if(negative, "a negative index is split with an outer bound")
-            poison |= negative & m.choose("negative index")
+            # Poison allows the target all that a value would.
+            poison |= negative if m.is_source else negative & m.choose("negative index")
     return [Scalar.index(part, poison) for part in parts]
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from mlir_encodings.ir.rewriting import Edit
+from mlir_encodings.dialects.bufferization.annotations import erasures
+from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import symbol_table
 from mlir_validator.checking.obligations.problem import Function
 
@@ -21,3 +22,9 @@ def edited(function: Function, edit: Edit) -> Function:
     copy = edit.applied_to(function.module)
     position = symbol_table(function.module).symbol_users().index(function.op)
     return Function(copy, symbol_table(copy).symbol_users()[position])
+
+
+def without_annotations(function: Function) -> Function:
+    """They would make an op differ from itself."""
+    edits = {op: [with_attributes(op, gone)] for op in function.ops if (gone := erasures(op))}
+    return edited(function, Edit(edits)) if edits else function
