@@ -52,8 +52,43 @@ class FloatType:
     def width(self) -> int:
         return self.exponent_bits + self.precision
 
+    @property
+    def has_infinity(self) -> bool:
+        return True
+
+    @property
+    def has_nan(self) -> bool:
+        return True
+
     def __str__(self) -> str:
         return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class SmallFloatType(FloatType):
+    """A float of 8 bits or fewer. It may lack infinities, NaN, `-0.0`, or even a sign and zero."""
+
+    @property
+    def width(self) -> int:
+        return int(self.name[1])
+
+    @property
+    def has_infinity(self) -> bool:
+        return "FN" not in self.name
+
+    @property
+    def has_nan(self) -> bool:
+        return self.width == 8
+
+
+@dataclass(frozen=True, slots=True)
+class QuantizedType(IntegerType):
+    """`!quant.uniform<...>`. A value is its stored integer, and only casts look at the rest."""
+
+    text: str = ""
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,4 +208,11 @@ F16 = FloatType("f16", 5, 11)
 BF16 = FloatType("bf16", 8, 8)
 F32 = FloatType("f32", 8, 24)
 F64 = FloatType("f64", 11, 53)
+_SMALL = (
+    "f8E5M2", "f8E4M3", "f8E3M4", "f8E4M3FN", "f8E5M2FNUZ", "f8E4M3FNUZ", "f8E4M3B11FNUZ",
+    "f8E8M0FNU", "f6E2M3FN", "f6E3M2FN", "f4E2M1FN",
+)  # fmt: skip
 FLOAT_TYPES = {float_type.name: float_type for float_type in (F16, BF16, F32, F64)}
+FLOAT_TYPES |= {name: SmallFloatType(name, int(name[3]), int(name[5]) + 1) for name in _SMALL}
+SCALE = FLOAT_TYPES["f8E8M0FNU"]
+"""It holds only powers of two, and NaN."""

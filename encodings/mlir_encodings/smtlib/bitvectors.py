@@ -1,11 +1,13 @@
 """Terms as bit-vectors and IEEE floats. Each integer gets the width that its interval needs."""
 
-from mlir_encodings.ir import FloatType
+from mlir_encodings.ir import F64, FloatType
+from mlir_encodings.smtlib import small_floats
 from mlir_encodings.smtlib.script import Probe, Script, float_format
+from mlir_encodings.smtlib.small_floats import carrier, literal
 from mlir_encodings.terms import INT, Term, complexes, ieee, ties
 from mlir_encodings.terms.bitwise import signed_width
 from mlir_encodings.terms.core import name_of
-from mlir_encodings.terms.floats import literal_value
+from mlir_encodings.terms.floats import fneg, literal_value
 
 _MODULAR = {"product": "bvmul", "bit_and": "bvand", "bit_or": "bvor", "bit_xor": "bvxor"}
 _FLOAT_OPERATORS = {
@@ -39,7 +41,7 @@ def _resized(text: str, old: int, new: int, extension: str = "sign_extend") -> s
 
 
 def _float_sort(format: FloatType) -> str:
-    return f"(_ FloatingPoint {format.exponent_bits} {format.precision})"
+    return f"(_ FloatingPoint {carrier(format).exponent_bits} {carrier(format).precision})"
 
 
 def _to_float(format: FloatType, argument: str) -> str:
@@ -145,8 +147,7 @@ class BitVectorScript(Script):
                 return self._truncated(term), width
             case "to_bits":
                 name = self.unknown(term, "bits", _sort(width))
-                back = _to_float(float_format(term.args[0]), name)
-                self.lines.append(f"(assert (= {back} {self.floating(term.args[0])}))")
+                self._assert_bits(name, term.args[0])
                 return name, width
         width = max(width, *map(signed_width, term.args))
         parts = [self.bits(part, width) for part in term.args]
@@ -158,6 +159,31 @@ class BitVectorScript(Script):
                 best = self.define(_sort(width), f"(ite ({test} {best} {part}) {best} {part})")
             return best, width
         return self._division(term, parts[0], parts[1], width), width
+
+    def _assert_bits(self, bits: str, number: Term) -> None:
+        """A value that its format lacks has any bits."""
+        format, value = float_format(number), self.floating(number)
+        claim = f"(= {self._decoded(format, bits)} {value})"
+        if carrier(format) != format:
+            claim = f"(or {claim} (distinct {self._rounded(format, value)} {value}))"
+        if not format.has_nan:
+            claim = f"(or {claim} (fp.isNaN {value}))"
+        self.lines.append(f"(assert {claim})")
+
+    def _decoded(self, format: FloatType, bits: str) -> str:
+        if carrier(format) == format:
+            return _to_float(format, bits)
+        return small_floats.decoded(format, bits, self.define)
+
+    def _rounded(self, format: FloatType, value: str) -> str:
+        """What was computed in its carrier, as a value of `format`."""
+        if carrier(format) == format:
+            return value
+        return small_floats.rounded(format, value, self.define)
+
+    def _converted(self, format: FloatType, value: str) -> str:
+        through = format if carrier(format) == format else F64
+        return self._rounded(format, _to_float(through, f"RNE {value}"))
 
     def _division(self, term: Term, dividend: str, divisor: str, width: int) -> str:
         zero = _number(0, width)
@@ -188,19 +214,16 @@ class BitVectorScript(Script):
 
     def _truncated(self, term: Term) -> str:
         low, high = term.data
-        format, width = float_format(term.args[0]), signed_width(term)
+        format, width = carrier(float_format(term.args[0])), signed_width(term)
         value = self.floating(term.args[0])
         # Below 2**width, or finite if the format ends sooner, the wider conversion is defined.
-        limit = self._literal(format, ieee.round_exact(format, 1 << width))
+        limit = literal(format, ieee.round_exact(format, 1 << width))
         wide = self.define(_sort(width + 1), f"((_ fp.to_sbv {width + 1}) RTZ {value})")
         inside = (
             f"(and (fp.lt (fp.abs {value}) {limit}) (bvsle {_number(low, width + 1)} {wide}) "
             f"(bvsle {wide} {_number(high, width + 1)}))"
         )
         return f"(ite {inside} {_resized(wide, width + 1, width)} {_number(high + 1, width)})"
-
-    def _literal(self, format: FloatType, value: float) -> str:
-        return _to_float(format, _number(ieee.to_bits(format, value), format.width))
 
     def floating(self, term: Term) -> str:
         text = self._floats.get(term)
@@ -212,18 +235,18 @@ class BitVectorScript(Script):
     def _float(self, term: Term, format: FloatType) -> str:
         match term.kind:
             case "float":
-                return self._literal(format, literal_value(term))
+                return literal(format, literal_value(term))
             case "value":
-                return _to_float(format, self.half(term, _sort(format.width)))
+                return self._decoded(format, self.half(term, _sort(format.width)))
             case "table":
-                return _to_float(format, self._table(term, format.width))
+                return self._decoded(format, self._table(term, format.width))
             case "from_bits":
-                return _to_float(format, self.bits(term.args[0], format.width))
+                return self._decoded(format, self.bits(term.args[0], format.width))
             case "complex_part":
                 return self.floating(complexes.in_bits(term))
             case "to_float":
                 width = signed_width(term.args[0]) + 1
-                return _to_float(format, f"RNE {self.bits(term.args[0], width)}")
+                return self._converted(format, self.bits(term.args[0], width))
             case "ite":
                 then, otherwise = map(self.floating, term.args[1:])
                 return f"(ite {self.boolean(term.args[0])} {then} {otherwise})"
@@ -237,20 +260,24 @@ class BitVectorScript(Script):
                 else:
                     other = self.boolean(choice)
                 value = self.floating(usual)
-                return f"(ite (and {other} {self.boolean(tied)}) (fp.neg {value}) {value})"
+                return (
+                    f"(ite (and {other} {self.boolean(tied)}) {self.floating(fneg(usual))} {value})"
+                )
             case "function" | "frem":
                 return self._uninterpreted(term, format)
+        if term.kind == "fma" and carrier(format) != format:
+            return self._uninterpreted(term, format)
         if term.kind in _ROUNDING and not self._rounds:
             self.hides_rounding = True
             return self._uninterpreted(term, format)
         parts = [self.floating(part) for part in term.args]
         if term.kind == "fconvert":
-            return _to_float(format, f"RNE {parts[0]}")
+            return self._converted(format, parts[0])
         if term.kind == "fround":
-            return f"(fp.roundToIntegral {term.data} {parts[0]})"
+            return self._rounded(format, f"(fp.roundToIntegral {term.data} {parts[0]})")
         if term.kind in ("fmax", "fmin"):
             return self._extremum(term.kind == "fmax", parts, format)
-        return f"({_FLOAT_OPERATORS[term.kind]} {' '.join(parts)})"
+        return self._rounded(format, f"({_FLOAT_OPERATORS[term.kind]} {' '.join(parts)})")
 
     def _uninterpreted(self, term: Term, format: FloatType) -> str:
         self.exact = False
@@ -261,7 +288,7 @@ class BitVectorScript(Script):
             for part in term.args
         ]
         hint = term.data.name if term.data else term.kind
-        return self.unknown((term.kind, term.data), hint, _float_sort(format), arguments)
+        return self.unknown((term.kind, term.data, format), hint, _float_sort(format), arguments)
 
     def _extremum(self, greatest: bool, parts: list[str], format: FloatType) -> str:
         best = parts[0]

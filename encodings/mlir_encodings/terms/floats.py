@@ -35,7 +35,10 @@ class Uninterpreted:
 
 
 def floating(format: FloatType, value: float) -> Term:
-    return make("float", format, (), ieee.round_to(format, float(value)).hex())
+    """An infinity or a NaN stays even in a format that has none, as a bound to compare with."""
+    number = float(value)
+    number = ieee.round_to(format, number) if math.isfinite(number) else number
+    return make("float", format, (), number.hex())
 
 
 def literal(sort: Sort, value: Any) -> Term:
@@ -144,10 +147,7 @@ def fmin(*operands: Term) -> Term:
 
 def _is_widened(term: Term) -> bool:
     """Whether `term` is a conversion that keeps every value."""
-    if term.kind != "fconvert":
-        return False
-    old, new = format_of(term.args[0]), format_of(term)
-    return old.precision <= new.precision and old.exponent_bits <= new.exponent_bits
+    return term.kind == "fconvert" and ieee.is_within(format_of(term.args[0]), format_of(term))
 
 
 def _narrowed(left: Term, right: Term) -> tuple[Term, Term]:
@@ -244,7 +244,9 @@ KINDS.update(
     ),
     fround=Kind(
         lambda term, args: fround(args[0], term.data),
-        lambda term, values: ieee.round_to_integral(values[0], term.data),
+        lambda term, values: ieee.round_to(
+            format_of(term), ieee.round_to_integral(values[0], term.data)
+        ),
     ),
     fmax=Kind(lambda _, args: fmax(*args), _pick),
     fmin=Kind(lambda _, args: fmin(*args), _pick),

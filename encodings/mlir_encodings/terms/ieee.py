@@ -7,8 +7,11 @@ here has less than half of its precision.
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 
-from mlir_encodings.ir import FloatType
+from mlir_encodings.ir import F64, FloatType
+from mlir_encodings.ir.types import SmallFloatType
+from mlir_encodings.terms import small_floats
 
 
 def _bias(format: FloatType) -> int:
@@ -16,15 +19,21 @@ def _bias(format: FloatType) -> int:
 
 
 def largest(format: FloatType) -> float:
+    if isinstance(format, SmallFloatType):
+        return small_floats.magnitudes(format)[-1]
     return math.ldexp(2 - 2.0 ** (1 - format.precision), _bias(format))
 
 
 def smallest(format: FloatType) -> float:
     """The least positive subnormal."""
+    if isinstance(format, SmallFloatType):
+        return next(filter(None, small_floats.magnitudes(format)))
     return math.ldexp(1, 2 - _bias(format) - format.precision)
 
 
 def round_to(format: FloatType, value: float) -> float:
+    if isinstance(format, SmallFloatType):
+        return small_floats.round_to(format, value)
     if format.precision == 53 or value == 0 or not math.isfinite(value):
         return value
     exponent = math.frexp(value)[1]
@@ -37,6 +46,8 @@ def round_to(format: FloatType, value: float) -> float:
 
 def round_exact(format: FloatType, value: Fraction | int) -> float:
     """One rounding of an exact number."""
+    if isinstance(format, SmallFloatType):
+        return small_floats.round_to(format, round_exact(F64, value))
     size = abs(Fraction(value))
     if size == 0:
         return 0.0
@@ -49,6 +60,8 @@ def round_exact(format: FloatType, value: Fraction | int) -> float:
 
 
 def from_bits(format: FloatType, bits: int) -> float:
+    if isinstance(format, SmallFloatType):
+        return small_floats.values(format)[bits % (1 << format.width)]
     fraction_bits = format.precision - 1
     fraction = bits & ((1 << fraction_bits) - 1)
     exponent = (bits >> fraction_bits) & ((1 << format.exponent_bits) - 1)
@@ -62,6 +75,8 @@ def from_bits(format: FloatType, bits: int) -> float:
 
 def to_bits(format: FloatType, value: float) -> int:
     """The unsigned bit pattern. Every NaN gives the positive quiet one."""
+    if isinstance(format, SmallFloatType):
+        return small_floats.to_bits(format, value)
     fraction_bits = format.precision - 1
     infinity = ((1 << format.exponent_bits) - 1) << fraction_bits
     if math.isnan(value):
@@ -93,7 +108,7 @@ def square_root(value: float) -> float:
 
 def fused_multiply_add(format: FloatType, left: float, right: float, addend: float) -> float:
     if not (math.isfinite(left) and math.isfinite(right)) or left == 0 or right == 0:
-        return left * right + addend
+        return round_to(format, left * right + addend)
     if not math.isfinite(addend):
         return addend
     return round_exact(format, Fraction(left) * Fraction(right) + Fraction(addend))
@@ -111,3 +126,13 @@ ROUNDINGS: dict[str, Callable[[float], int]] = {
 
 def round_to_integral(value: float, mode: str) -> float:
     return math.copysign(ROUNDINGS[mode](value), value) if math.isfinite(value) else value
+
+
+@cache
+def is_within(old: FloatType, new: FloatType) -> bool:
+    """Whether `new` has every value of `old`."""
+    if isinstance(old, SmallFloatType):
+        kept = (round_to(new, value).hex() == value.hex() for value in small_floats.values(old))
+        return all(kept)
+    is_wider = old.precision <= new.precision and old.exponent_bits <= new.exponent_bits
+    return is_wider and not isinstance(new, SmallFloatType)

@@ -19,6 +19,7 @@ from mlir_encodings.ir import (
     VectorType,
 )
 from mlir_encodings.ir.strides import strides_of
+from mlir_encodings.ir.types import QuantizedType
 from mlir_encodings.terms import Term, integer
 from mlir_encodings.values import Data, MemRef, Opaque, Scalar, Tensor
 from mlir_encodings.values.windows import Index
@@ -35,8 +36,10 @@ def declared_type(type: Type) -> ScalarType:
 
 
 def signless(type: T) -> T:
-    """`i8` for `ui8` and `si8`. Any other type is itself."""
-    if isinstance(type, IntegerType) and type.prefix in ("si", "ui"):
+    """`i8` for `ui8`, `si8` and what is quantized to 8 bits. Any other type is itself."""
+    if isinstance(type, IntegerType) and (
+        type.prefix in ("si", "ui") or isinstance(type, QuantizedType)
+    ):
         return cast(T, IntegerType(type.width))
     return type
 

@@ -120,10 +120,10 @@ def test_an_unknown_region_may_read_a_private_global():
 
 
 def test_a_pure_op_on_a_type_without_a_model_may_be_shared_but_not_swapped():
-    source = """func.func @f(%a: f8E5M2, %b: f8E5M2) -> (f8E5M2, f8E5M2) {
-      %x = arith.subf %a, %b : f8E5M2
-      %y = arith.subf %a, %b : f8E5M2
-      return %x, %y : f8E5M2, f8E5M2
+    source = """func.func @f(%a: f80, %b: f80) -> (f80, f80) {
+      %x = arith.subf %a, %b : f80
+      %y = arith.subf %a, %b : f80
+      return %x, %y : f80, f80
     }"""
     assert checked(source, source.replace("return %x, %y", "return %x, %x")).verdict == "proved"
     swapped = source.replace("%y = arith.subf %a, %b", "%y = arith.subf %b, %a")

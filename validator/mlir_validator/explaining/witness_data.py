@@ -136,6 +136,8 @@ def _fits(cell: Cell, type: ScalarType, in_range: bool) -> bool:
     if isinstance(cell, Special):
         return True
     if isinstance(type, FloatType):
+        if isinstance(cell, float) and not math.isfinite(cell):
+            return type.has_nan if math.isnan(cell) else type.has_infinity
         return isinstance(cell, float) or cell.bit_length() < 1024
     whole = isinstance(cell, int) or cell.is_integer()
     return whole and (not in_range or type.minimum <= cell < 1 << type.width)

@@ -29,6 +29,8 @@ _OTHER_VERSION = re.compile(
     r"op expects number of operands to match the arity of mapper"
     r"|unregistered operation|requires attribute"
 )
+_OTHER_FORM = "'tosa."
+"""Each release verifies these ops differently, so it takes another tool to accept one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,5 +92,7 @@ def _refusals(diagnostics: str, first_lines: Sequence[int]) -> dict[int, Refusal
         by_verifier = "note: see current operation" in diagnostics[error.end() : end]
         final = by_verifier and not _OTHER_VERSION.search(error[4])
         refusal = Refusal(error[4], max(line - first_lines[at] + 1, 0), int(error[3]), final)
+        if final and error[4].startswith(_OTHER_FORM):
+            refusal = replace(refusal, final=False, kind="unverified")
         refusals.setdefault(at, refusal)
     return refusals

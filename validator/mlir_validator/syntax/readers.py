@@ -24,6 +24,7 @@ class _Reading:
     def __init__(self, text: Text) -> None:
         self._name = text.name
         self._refusal: InvalidInput | None = None
+        self._is_unverified = False
         self.outcome: Op | LocatedError | None = None
         with self._recording_errors():
             self._source = Source(text)
@@ -65,6 +66,7 @@ class _Reading:
             error = InvalidInput(
                 refusal.message, Location(self._name, refusal.line, refusal.column)
             )
+            self._is_unverified |= refusal.kind == "unverified"
             if refusal.final:
                 self.outcome = error
             elif refusal.line and not (self._refusal and _line(self._refusal) >= refusal.line):
@@ -77,6 +79,8 @@ class _Reading:
         return any(traits_of(name) for name in names if name.partition(".")[0] not in UPSTREAM)
 
     def result(self) -> Op | LocatedError:
+        if self.outcome is None and self._is_unverified:
+            self.outcome = self._refusal
         if self.outcome is None:
             from mlir_validator.syntax.custom import read_directly
 

@@ -9,8 +9,10 @@ from mlir_encodings.dialects.arith import (
     division,
     floating,
     integers,
+    scaling,
 )
 
 __all__ = [
     "any_order", "bits", "casts", "comparisons", "constants", "division", "floating", "integers",
+    "scaling",
 ]  # fmt: skip

@@ -6,19 +6,22 @@ from functools import lru_cache
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result, may_contract
 from mlir_encodings.dialects.arith.integers import overflow_flags, reading
 from mlir_encodings.dialects.shared.nans import bits_of
-from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.ir import F32, FloatType, Op
 from mlir_encodings.ir.run_order import RunOrder
 from mlir_encodings.ir.symbols import symbol_table
 from mlir_encodings.ir.traits import Call
+from mlir_encodings.ir.types import SCALE
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
-from mlir_encodings.terms import Term, fits, floats, ite, wrap
+from mlir_encodings.terms import Term, fits, floats, ieee, ite, wrap
 from mlir_encodings.terms.integers import value_range
 from mlir_encodings.values import Scalar
 from mlir_encodings.values.typing_rules import result_type
 
 _TO_NEAREST_EVEN, _DOWNWARD, _UPWARD, _TOWARD_ZERO, _TO_NEAREST_AWAY = range(5)
+_AS_DEFINED = "a cast of a scale as defined"
+"""Its lowering just moves the exponent: it drops the sign, rounds down, and reads 2^-127 as 0."""
 
 
 def _result_format(op: Op) -> FloatType:
@@ -81,7 +84,11 @@ def _after_a_truncation(module: Op, entry: Op) -> Collection[Op]:
 @encodes_elementwise("arith.extf", attributes=FASTMATH)
 def extf(m: Machine, op: Op, a: Scalar) -> Scalar:
     fuses = may_contract(op) and any(op in _after_a_truncation(m.module, x) for x in m.calls[:1])
-    return float_result(m, op, floats.fconvert(a.value, _result_format(op)), a, fuses=fuses)
+    value = floats.fconvert(a.value, format := _result_format(op))
+    if a.type == SCALE:
+        is_least = a.value.eq(floats.floating(SCALE, ieee.smallest(SCALE)))
+        value = ite(is_least & ~m.choose(_AS_DEFINED), floats.floating(format, 0), value)
+    return float_result(m, op, value, a, fuses=fuses)
 
 
 def _rounded(op: Op, value: Term, format: FloatType, mode: int) -> Term:
@@ -89,6 +96,8 @@ def _rounded(op: Op, value: Term, format: FloatType, mode: int) -> Term:
     nearest = floats.fconvert(value, format)
     if mode == _TO_NEAREST_EVEN:
         return nearest
+    if not format.has_infinity:
+        raise op.unsupported(f"to {format} with a rounding mode")
 
     def size(term: Term) -> Term:
         return floats.fabs(floats.fconvert(term, floats.format_of(value)))
@@ -121,7 +130,11 @@ def truncf(m: Machine, op: Op, a: Scalar) -> Scalar:
     if m.is_source and m.inputs.concrete:
         # Inlining or forwarding a store may bring the two together, so no witness may rest on it.
         fuses = may_contract(op) and _has_an_extension(m.module)
-    return float_result(m, op, _rounded(op, a.value, _result_format(op), mode), a, fuses=fuses)
+    value = _rounded(op, a.value, format := _result_format(op), mode)
+    if format == SCALE:
+        exponent = floats.float_bits(floats.fconvert(a.value, F32)) // (1 << F32.precision - 1)
+        value = ite(m.choose(_AS_DEFINED), value, floats.float_from_bits(exponent, SCALE))
+    return float_result(m, op, value, a, fuses=fuses)
 
 
 @encodes_elementwise("arith.bitcast")

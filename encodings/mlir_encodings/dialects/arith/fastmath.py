@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.ir.traits import Operator
+from mlir_encodings.ir.types import SCALE
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, any_of, floats
 from mlir_encodings.values import Scalar
@@ -48,4 +49,9 @@ def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar, fuses: bool
     value = (
         m.choices.relaxed(exact, permissions, [x.value for x in operands]) if permissions else exact
     )
-    return Scalar(floats.format_of(exact), value, float_poison(m, op, operands, exact))
+    format, poison = floats.format_of(exact), float_poison(m, op, operands, exact)
+    if format == SCALE and all(x.type == SCALE for x in operands):
+        raise op.unsupported(f"on {SCALE}, which has no sign and no zero,")
+    if not format.has_nan:
+        poison |= m.poisons(floats.is_nan(exact), "{} has no NaN", format)
+    return Scalar(format, value, poison)

@@ -86,8 +86,11 @@ def pad(m: Machine, op: Op, source: Tensor, *amounts: Data) -> Tensor:
 
 @encodes("tensor.concat", attributes={"dim"}, traits={Pure})
 def concat(m: Machine, op: Op, *parts: Tensor) -> Tensor:
-    axis, first = op.attribute("dim", int), parts[0].shape
-    starts = [ZERO]
+    return joined(m, op, parts, op.attribute("dim", int))
+
+
+def joined(m: Machine, op: Op, parts: Sequence[Tensor], axis: int) -> Tensor:
+    first, starts = parts[0].shape, [ZERO]
     for part in parts:
         expected = (*first[:axis], part.shape[axis], *first[axis + 1 :])
         reason = "the shapes {} and {} cannot be joined along axis {}"

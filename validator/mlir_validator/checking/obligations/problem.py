@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mlir_encodings.dialects.shared.global_buffers import global_names, state_globals
-from mlir_encodings.errors import InvalidInput
+from mlir_encodings.dialects.shared.support import unsupported_part
+from mlir_encodings.errors import InvalidInput, Unsupported
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
 from mlir_encodings.machine import Machine, Semantics
@@ -86,6 +87,13 @@ def fits_signature(source: FunctionType, target: FunctionType) -> bool:
 
 def require_fitting_signatures(source: Function, target: Function) -> None:
     if not fits_signature(source.type, target.type):
+        ours, theirs = ({*each.type.inputs, *each.type.results} for each in (source, target))
+        # What a type that we don't know may be converted to is not known either.
+        for type in sorted(ours ^ theirs, key=str):
+            if (part := unsupported_part(type)) is not None:
+                where = (source if type in ours else target).op.location
+                message = f"a change of signature that involves the type {type} is not supported"
+                raise Unsupported(message, where, part)
         raise InvalidInput(
             f"the signatures of @{name_of(source.op)} differ: the source's "
             f"({source.op.location}) is {source.type}, and the target's is {target.type}",

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from mlir_encodings.ir import IntegerType
+from mlir_encodings.ir import FloatType, IntegerType
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs, Position, Special
 from mlir_encodings.terms import TRUE, Term, all_of, conjuncts, in_order, integer, product
 from mlir_encodings.terms.choices import inputs_of
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
+from mlir_encodings.terms.floats import literal_value
+from mlir_encodings.terms.ieee import largest
 from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_validator.checking.bounded.at_size import (
     SizeCheck,
@@ -32,7 +35,7 @@ from mlir_validator.checking.replay.one_element import SymbolicRuns, only_scalar
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.checking.search.lookups import follow_indices
 from mlir_validator.checking.solving.budget import Budget, TooMuchWork
-from mlir_validator.checking.solving.sampling import Formula, completed, samples
+from mlir_validator.checking.solving.sampling import Formula, completed, fitted, samples
 from mlir_validator.checking.solving.shrinking import shrink
 from mlir_validator.checking.solving.solver import QUICK, Model, Solver, reads_data
 
@@ -148,6 +151,11 @@ class GuidedSearch:
         arrays = [
             s for s in in_order(inputs_of(found[2]) | inputs_of(found[3])) if s.kind == "array"
         ]
+        for beyond in _beyond_extremes(found[2:]):
+            inputs = completed(fixed)
+            numbers = (symbol for symbol in arrays if isinstance(symbol.data[1], FloatType))
+            inputs.contents |= {name_of(s): Contents(fitted(s.data[1], beyond)) for s in numbers}
+            self._confirm(Witness(inputs, focus=focus))
         for fill in (0, 1):
             inputs = Inputs(fixed.sizes, dict(fixed.contents))
             for symbol in arrays:
@@ -180,6 +188,15 @@ class GuidedSearch:
     def _confirm(self, witness: Witness) -> None:
         if (replayed := confirm(self._problem, witness, self._solver, is_new=True)) is not None:
             raise Refuted(replayed)
+
+
+def _beyond_extremes(terms: Sequence[Term]) -> list[float]:
+    """A finite float that stands in for an infinity shows only if all inputs are beyond it."""
+    literals = {(t.sort, literal_value(t)) for t in subterms(terms) if t.kind == "float"}
+    ends = {
+        n for format, n in literals if isinstance(format, FloatType) and abs(n) == largest(format)
+    }
+    return sorted({math.copysign(math.inf, n) for n in ends})
 
 
 def confirm(

@@ -24,7 +24,7 @@ _MOST_CONSTANTS = 16
 
 def fitted(type: ScalarType, value: float) -> Cell:
     if isinstance(type, FloatType):
-        return ieee.round_to(type, float(value))
+        return ieee.round_to(type, float(value if type.has_nan or value == value else 0))
     if isinstance(type, ComplexType):
         return complexes.to_bits(type.part, value, value - 1 if value else 0)
     return wrapped(int(value), type.width)
@@ -49,7 +49,10 @@ def boundary_values(type: ScalarType) -> list[Cell]:
             unit / 2,
         ]
         finite = [0.0, 1.0, 2.0, 3.0, 0.5, 0.1, 1 / 3, math.inf, *extremes]
-        return [math.nan, *(fitted(type, sign * x) for x in finite for sign in (1, -1))]
+        return [
+            fitted(type, math.nan),
+            *(fitted(type, sign * x) for x in finite for sign in (1, -1)),
+        ]
     half = 1 << type.width // 2
     powers = [type.maximum, type.maximum // 2 + 1, half, half // 2, half - 1, 2, 1]
     return [0, type.minimum, *(fitted(type, sign * x) for x in powers for sign in (1, -1))]

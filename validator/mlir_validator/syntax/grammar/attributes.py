@@ -33,7 +33,7 @@ from mlir_encodings.ir import (
     VectorType,
 )
 from mlir_encodings.ir.attributes import TypedInteger
-from mlir_encodings.ir.types import UnrankedType
+from mlir_encodings.ir.types import QuantizedType, UnrankedType
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar import affine, constants
 from mlir_validator.syntax.grammar.brackets import STRING
@@ -45,6 +45,7 @@ PREFIXED = re.compile(rf"[#!]{SUFFIX}")
 ALIAS_USE = re.compile(rf"{STRING}?|([#!][\w$-]++)(?![.<])")
 _INTEGER_TYPE = re.compile(r"([su]?i)([0-9]+)")
 _OTHER_TYPE = re.compile(r"none|tf32|f80|f128|f[468]E[0-9]M[0-9]\w*")
+_STORAGE = re.compile(r"\s*(u|ui|i|si)([1-9][0-9]?)\b")
 _EXTENT = re.compile(r"(\?|\*|[0-9]{1,19}|\[[0-9]{1,19}\])\s*x")
 _ENUM_START = re.compile(r"\s*([A-Za-z_]\w*)(.*)", re.DOTALL)
 _SHORT_TYPE = re.compile(
@@ -118,6 +119,9 @@ class AttributeSyntax(Scanner):
             name, body = self._prefixed()
             if body is None and "." not in name:
                 return cast(Type, self._alias(name, start))
+            if name == "!quant.uniform" and (stored := _STORAGE.match(body or "")):
+                sign: Literal["i", "ui"] = "ui" if stored[1].startswith("u") else "i"
+                return QuantizedType(int(stored[2]), sign, f"{name}<{body}>")
             return OpaqueType(name if body is None else f"{name}<{body}>")
         word = self.require(WORD, "a type")
         if word in ("tensor", "memref", "vector"):
@@ -133,7 +137,7 @@ class AttributeSyntax(Scanner):
             if word == "complex" and members in ([F16], [BF16], [F32], [F64]):
                 return ComplexType.of(cast(FloatType, members[0]))
             return OpaqueType(f"{word}<{', '.join(map(str, members))}>")
-        if _OTHER_TYPE.fullmatch(word):
+        if _OTHER_TYPE.fullmatch(word) and word not in FLOAT_TYPES:
             return OpaqueType(word)
         if word != "index" and word not in FLOAT_TYPES:
             raise self.invalid(f"expected a type, not '{word}'", start)

@@ -15,6 +15,8 @@ from mlir_encodings.ir import (
     ScalarType,
     ShapedType,
 )
+from mlir_encodings.ir.types import SmallFloatType
+from mlir_encodings.terms import ieee
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar.scanner import Scanner
 from mlir_validator.system.memory import check_memory
@@ -33,6 +35,8 @@ _BYTES_PER_ELEMENT = 40
 
 def float_bits(value: float, type: FloatType) -> int:
     """`value` rounded to nearest, ties to even. MLIR too goes through a double first."""
+    if isinstance(type, SmallFloatType):
+        return ieee.to_bits(type, ieee.round_to(type, value))
     if type == F64:
         return int.from_bytes(struct.pack("<d", value), "little")
     fraction_bits, bias = type.precision - 1, (1 << type.exponent_bits - 1) - 1
