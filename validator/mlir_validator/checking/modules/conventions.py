@@ -15,6 +15,7 @@ from mlir_encodings.dialects.bufferization.conventions import (
     is_plain_allocation,
     viewed_as,
 )
+from mlir_encodings.dialects.vector.conventions import halved, joined, split
 from mlir_encodings.ir import (
     Attribute,
     Dictionary,
@@ -246,8 +247,37 @@ def _calling_alike(source: Function, target: Function) -> Reading:
     return Reading(edited(source, Edit(edits)) if edits else source, target, notes)
 
 
+def _in_halves(source: Function, target: Function) -> Reading | None:
+    """The target with the source's signature, if it has pairs of halves for wide integers."""
+    ours, theirs = source.type, target.type
+    pairs = list(
+        zip((*ours.inputs, *ours.results), (*theirs.inputs, *theirs.results), strict=False)
+    )
+    counts = {(len(type.inputs), len(type.results)) for type in (ours, theirs)}
+    if ours == theirs or len(counts) > 1 or any(b not in (a, halved(a)) for a, b in pairs):
+        return None
+    op, (entry, *others) = target.op, target.op.regions[0]
+    arguments, first, edits = [], list[Op](), dict[Op, list[Op]]()
+    for given, type in zip(entry.arguments, ours.inputs, strict=True):
+        arguments.append(given if given.type == type else Value(given.name, type))
+        first += split(given, arguments[-1], op.location) if given.type != type else []
+    for exit in _exits(op):
+        results, edits[exit] = [], []
+        for given, type in zip(exit.operands, ours.results, strict=True):
+            results.append(given if given.type == type else Value(given.name, type))
+            edits[exit] += joined(results[-1], given, exit.location) if given.type != type else []
+        edits[exit].append(replace(exit, operands=tuple(results)))
+    new = with_attributes(op, {"function_type": ours})
+    new.regions = ((replace(entry, arguments=tuple(arguments), ops=[*first, *entry.ops]), *others),)
+    note = "callers pass and get each wide integer as its low and its high half"
+    return Reading(source, _restated(target, new, Edit(edits)), [note])
+
+
 def readings(source: Function, target: Function) -> Iterator[Reading]:
     """The target is right if it is in one of these. There is at least one."""
+    if emulated := _in_halves(source, target):
+        yield emulated
+        return
     plain = _calling_alike(source, target)
     source, inputs = plain.source, target.type.inputs
     candidates = [] if fits_signature(source.type, target.type) else _candidates(source, target)
