@@ -36,6 +36,7 @@ from mlir_validator.checking.replay.whole import Refuted
 from mlir_validator.checking.search.far_inputs import search_layouts, search_long_runs
 from mlir_validator.checking.search.guided import GuidedSearch
 from mlir_validator.checking.search.lookups import rests_on_index_data, try_zeros
+from mlir_validator.checking.search.small_runs import search_small_runs
 from mlir_validator.checking.solving.budget import TimedOut
 from mlir_validator.checking.solving.solver import THOROUGH, Solver
 from mlir_validator.checking.symbolic.loops import CannotSummarise
@@ -84,6 +85,8 @@ class Decider:
             decision.without_overlap = self._apart.verdict if self._apart else None
         except TimedOut:
             decision = Decision("unknown", reason="; ".join([*self._tried, TIME_RAN_OUT]))
+            # Only the question whether the source is ever defined was left.
+            decision = _identity() if unchanged and self._method == "auto" else decision
         with suppress(TimedOut):
             self._diagnose(decision)
         decision.assumptions = sorted(self._findings.assumptions)
@@ -115,7 +118,7 @@ class Decider:
         except OutOfReach as error:
             self._gave_up(error, "source")
         if unchanged:
-            return Decision("proved", "identity", proof=["both are the same program"])
+            return _identity()
         self._problem = with_constant_arguments(self._problem, self._source)
         may_prove = self._method in ("auto", "prove")
         if may_prove and (decision := self._prove() or self._prove_by_timeline()):
@@ -129,6 +132,7 @@ class Decider:
         return self._bounded()
 
     def _search_near(self, mismatch: Mismatch) -> None:
+        search_small_runs(self._problem, mismatch, self._solver.deadline)
         try:
             GuidedSearch(self._problem, mismatch, self._solver).search(self._findings)
         except Refuted as found:
@@ -270,6 +274,10 @@ class Decider:
             with suppress(OutOfReach):
                 check.run()
         search_long_runs(self._problem, facts, self._solver)
+
+
+def _identity() -> Decision:
+    return Decision("proved", "identity", proof=["both are the same program"])
 
 
 def _explanation(prover: Prover) -> list[str]:

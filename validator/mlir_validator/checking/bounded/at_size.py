@@ -21,7 +21,7 @@ from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.checking.solving.budget import Budget
 from mlir_validator.checking.solving.sampling import Formula, completed, samples
-from mlir_validator.checking.solving.shrinking import shrink
+from mlir_validator.checking.solving.shrinking import SHRINKING_SHARE, shrink
 from mlir_validator.checking.solving.solver import Model, Solver, Status
 from mlir_validator.checking.unrolling import RUNS_ON, UnrollingMachine
 
@@ -206,7 +206,7 @@ class SizeCheck:
                 confirmed := run(smaller)
             ) is not None and confirmed.failure.kind == best.failure.kind:
                 raise Refuted(confirmed)
-        shared, kind = Budget(deadline, _SHRINKING_WORK), best.failure.kind
+        shared, kind = Budget(deadline.share(SHRINKING_SHARE), _SHRINKING_WORK), best.failure.kind
 
         def fails(inputs: Inputs) -> bool:
             found = run(inputs, shared)

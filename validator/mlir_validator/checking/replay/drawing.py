@@ -16,7 +16,7 @@ from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.checking.solving.budget import Budget, Deadline
 from mlir_validator.checking.solving.sampling import completed, fitted
-from mlir_validator.checking.solving.shrinking import shrink
+from mlir_validator.checking.solving.shrinking import SHRINKING_SHARE, shrink
 
 _LEFT_AT_ZERO = (CHOICE, ALLOCATION, UNSPECIFIED)
 _SHRINKING_WORK = 60_000
@@ -58,7 +58,7 @@ def try_drawn(
 
 
 def _simplified(found: Replayed, deadline: Deadline, cost: int) -> Replayed:
-    best, budget = found, Budget(deadline, _SHRINKING_WORK)
+    best, budget = found, Budget(deadline.share(SHRINKING_SHARE), _SHRINKING_WORK)
 
     def fails(inputs: Inputs) -> bool:
         nonlocal best

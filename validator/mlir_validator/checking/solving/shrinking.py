@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Position, Special
+from mlir_validator.checking.solving.budget import TimedOut
+
+SHRINKING_SHARE = 0.5
+"""Of the time that is left. The rest is for telling of the counterexample."""
 
 Key = tuple[str, Position]
 Fails = Callable[[Inputs], bool]
@@ -52,10 +56,12 @@ def shrink(inputs: Inputs, fails: Fails, tries: int) -> Inputs:
     def accept(changes: dict[Key, Cell]) -> bool:
         nonlocal inputs, tries
         candidate, tries = _with(inputs, changes), tries - 1
-        if tries >= 0 and fails(candidate):
-            inputs = candidate
-            return True
-        return False
+        try:
+            is_accepted = tries >= 0 and fails(candidate)
+        except TimedOut:  # What has been found must not be lost to making it prettier.
+            is_accepted, tries = False, 0
+        inputs = candidate if is_accepted else inputs
+        return is_accepted
 
     def flatten(keys: list[Key], to: int | None) -> None:
         """Set as many of `keys` as can be to one value, or to their array's fill, by halves."""
