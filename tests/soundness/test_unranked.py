@@ -43,7 +43,14 @@ ONE_BY_TWO = program(
     "%b = tensor.expand_shape %a [[0, 1]] output_shape [1, 2] : tensor<2xi8> into tensor<1x2xi8>",
     "%r = tensor.cast %b : tensor<1x2xi8> to !t",
 )
+LISTED = "%t: !t, %s: tensor<?xindex>, %i: index"
+RESHAPED = "%u = tensor.reshape %t(%s) : (!t, tensor<?xindex>) -> !t"
+MEASURED = program(LISTED, "index", RESHAPED, size("%u", axis="%i"))
+LOOKED_UP = program(LISTED, "index", ZERO, "%r = tensor.extract %s[%i] : tensor<?xindex>")
 PAIRS = {
+    "a reshape has the sizes that it lists": (MEASURED, LOOKED_UP, "proved"),
+    "and no others": (MEASURED, LOOKED_UP.replace("[%i]", "[%zero]"), "unknown"),
+    "a new reshape may not fit": (LOOKED_UP, MEASURED, "unsupported"),
     "a rank is not negative": (rank_is(-1), NEVER, "proved"),
     "a rank may be 0": (rank_is(0), NEVER, "counterexample"),
     "a rank may be 3": (rank_is(3), NEVER, "counterexample"),

@@ -1,15 +1,20 @@
 """Stand-ins for code whose meaning is not known, or need not be. Both programs run it alike."""
 
-from mlir_encodings.dialects.shared.callees import Callee
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlir_encodings.dialects.shared.callees import STATELESS
 from mlir_encodings.dialects.shared.effects import perform
-from mlir_encodings.ir import Op
-from mlir_encodings.ir.traits import Pure, Uninterpreted
+from mlir_encodings.ir import INDEX, Op, Type, Value
+from mlir_encodings.ir.traits import Pure, Returns, Uninterpreted
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
-from mlir_encodings.values import Data
+from mlir_encodings.machine.control_flow import Branches, Edge
+from mlir_encodings.registry import declare, encodes
+from mlir_encodings.terms import TRUE
+from mlir_encodings.values import Data, Scalar
 
 _EFFECTFUL, _PURE = "uninterpreted.op", "uninterpreted.pure"
-_STATELESS = Callee("none", "none", "none", will_return=True)
+_BRANCH, _RETURN = "uninterpreted.branch", "uninterpreted.return"
 
 
 def stand_in(like: Op, label: str, is_pure: bool = False) -> Op:
@@ -18,11 +23,41 @@ def stand_in(like: Op, label: str, is_pure: bool = False) -> Op:
     return Op(name, like.operands, like.results, {"label": label}, location=like.location)
 
 
-@encodes(_EFFECTFUL, attributes={"label", "symbols"}, traits={Uninterpreted})
+def ending(like: Op, label: str, results: Sequence[Type]) -> list[Op]:
+    """As `stand_in`, for the last op of a function's block, with a terminator to follow it.
+
+    It picks a successor and gives the arguments of each. With none, it gives the `results`.
+    """
+    given = [value.type for block in like.successors for value in block.arguments]
+    types = [INDEX, *given] if like.successors else results
+    values = tuple(Value(f"%next{at}", type) for at, type in enumerate(types))
+    effect = replace(stand_in(like, label), results=(*like.results, *values))
+    effect.attributes["ends"] = True
+    name = _BRANCH if like.successors else _RETURN
+    return [effect, Op(name, values, successors=like.successors, location=like.location)]
+
+
+def _edges(m: Machine, op: Op, operands: Sequence[Data]) -> list[Edge]:
+    which, *given = operands
+    assert isinstance(which, Scalar)
+    supply, last = iter(given), len(op.successors) - 1
+    return [
+        Edge(TRUE if at == last else which.signed.eq(at), x, [next(supply) for _ in x.arguments])
+        for at, x in enumerate(op.successors)
+    ]
+
+
+declare(_BRANCH, traits={Branches(_edges)})
+declare(_RETURN, traits={Returns})
+
+
+@encodes(_EFFECTFUL, attributes={"label", "symbols", "ends"}, traits={Uninterpreted})
 def effectful(m: Machine, op: Op, *operands: Data) -> list[Data]:
+    if "ends" in op.attributes:
+        m.doubt_if(TRUE, "a compiler may know what a terminator passes on, and where to")
     return perform(m, op, op.attribute("label", str), operands)
 
 
 @encodes(_PURE, attributes={"label"}, traits={Uninterpreted, Pure})
 def pure(m: Machine, op: Op, *operands: Data) -> list[Data]:
-    return perform(m, op, op.attribute("label", str), operands, _STATELESS)
+    return perform(m, op, op.attribute("label", str), operands, STATELESS)

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from mlir_encodings.assumptions import SIZE_LIMIT, SMALL_SIZES
+from mlir_encodings.dialects.shared.buffers import require_sizes
 from mlir_encodings.ir import (
     INDEX,
     Block,
@@ -26,13 +27,16 @@ from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import has_body, symbol_table
 from mlir_encodings.ir.traits import Accesses, CallsOut, Forwards, Frees, Pure, Returns, Terminator
 from mlir_encodings.ir.types import UnrankedType
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.control_flow import placeholder
 from mlir_encodings.registry import encodes, encoding_of
-from mlir_encodings.terms import FALSE, Term, all_of, ite
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, ite
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.values.typing_rules import shaped_type
 
 _MISFIT, _RANK, _DIM = "unranked.misfit", "unranked.rank", "unranked.dim"
+_SIZES, _LISTED = "unranked.sizes", "unranked.listed"
 _OF_ONE_RANK = (
     "bufferization.clone", "bufferization.materialize_in_destination", "bufferization.to_buffer",
     "bufferization.to_memref", "bufferization.to_tensor", "memref.cast", "memref.copy",
@@ -97,6 +101,7 @@ class Ranking:
 
     module: Op
     generic: Generic | None
+    is_source: bool
     _ranks: dict[Value, int] = field(default_factory=dict)
     _edits: dict[Op, list[Op]] = field(default_factory=dict)
     _results: dict[Op, list[int | None]] = field(default_factory=dict)
@@ -152,9 +157,27 @@ class Ranking:
 
     def _visit_blocks(self, blocks: Iterable[Block], function: Op) -> None:
         for op in (op for block in blocks for op in block.ops):
+            if op in self._edits or (self.is_source and self._is_only_measured(op, function)):
+                continue
             if any(is_unranked(value) and value not in self._ranks for value in op.operands):
                 raise NoRank
             self._visit(op, function)
+
+    def _is_only_measured(self, op: Op, function: Op) -> bool:
+        """A reshape needs no rank if it is only asked for its sizes, since it lists those.
+
+        That leaves out its UB, which only a source can do without.
+        """
+        if op.name not in _RESHAPES or not is_unranked(op.results[0]) or _listed_ranks(op):
+            return False
+        questions, listed = users(function, op.results[0]), op.operands[1]
+        if not all(each.name in _QUESTIONS for each in questions):
+            return False
+        sizes = Value(listed.name, TensorType((None,), shaped_type(listed.type).element))
+        self._edits[op] = [Op(_SIZES, (listed,), (sizes,), location=op.location)]
+        for each in questions:
+            self._edits[each] = [replace(each, name=_LISTED, operands=(sizes, *each.operands[1:]))]
+        return True
 
     def _visit(self, op: Op, function: Op) -> None:
         given, inner = self._known(op.operands), [x for region in op.regions for x in region]
@@ -225,3 +248,19 @@ def dim(m: Machine, op: Op, source: Tensor | MemRef, position: Scalar) -> Scalar
     axis = m.index(position)
     m.require((axis >= 0) & (axis < rank(m, op, source).signed), "there is no axis {}", axis)
     return Scalar.index(_small(m, "a size", (*source.shape, axis), 0), source.poison)
+
+
+@encodes(_SIZES, traits={Accesses(reads=True)})
+def sizes(m: Machine, op: Op, listed: Tensor | MemRef) -> Tensor:
+    m.doubt_if(TRUE, "a reshape to an unknown rank may not fit its operand")
+    return m.memory.read(listed) if isinstance(listed, MemRef) else listed
+
+
+@encodes(_LISTED, traits={Pure})
+def listed(m: Machine, op: Op, sizes: Tensor, axis: Scalar | None = None) -> Scalar:
+    """The rank, or the size of an axis."""
+    if axis is None:
+        return Scalar.index(sizes.shape[0])
+    size = m.index(m.load(sizes, [m.index(axis)]), "a size")
+    require_sizes(m, [size])
+    return Scalar.index(size)

@@ -24,7 +24,7 @@ def check_readings(
 ) -> FunctionReport:
     source, target, ranked = without_annotations(source), without_annotations(target), None
     if (has_unranked(source) or has_unranked(target)) and not same_program(source, target):
-        ranked = _for_every_rank(RankCases(source, target), options, check)
+        ranked = _for_every_rank(RankCases(source, target, not options.equivalent), options, check)
         if ranked is not None and ranked.verdict in (*_RIGHT, Verdict.COUNTEREXAMPLE):
             return ranked
     # Here an unranked type is a token, and the ops on it have stand-ins.

@@ -1,5 +1,5 @@
 """The `linalg` dialect."""
 
-from mlir_encodings.dialects.linalg import generic, named, packing, softmax
+from mlir_encodings.dialects.linalg import generic, named, packing, softmax, winograd
 
-__all__ = ["generic", "named", "packing", "softmax"]
+__all__ = ["generic", "named", "packing", "softmax", "winograd"]

@@ -42,6 +42,9 @@ class Callee:
         return {self.other_memory, self.argument_memory, self.own_memory} == {"none"}
 
 
+STATELESS = Callee("none", "none", "none", will_return=True)
+
+
 def memory_effects(declaration: Op) -> tuple[str, str, str]:
     """Its access to other memory, to its arguments', and to its own."""
     if declaration.attributes.get("llvm.readnone"):

@@ -1,11 +1,26 @@
 """The opaque ops of compiler tests, which stand for any code at all."""
 
+from dataclasses import replace
+
+from mlir_encodings.dialects.shared.callees import STATELESS
 from mlir_encodings.dialects.shared.effects import perform
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import Op, Value
 from mlir_encodings.ir.traits import CallsOut
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
-from mlir_encodings.values import Data
+from mlir_encodings.registry import encodes, encodes_elementwise
+from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values.typing_rules import scalar_type
+
+
+@encodes_elementwise("test.elementwise_mappable")
+def elementwise_mappable(m: Machine, op: Op, *operands: Scalar) -> list[Data]:
+    """An unknown function of scalars, which means the same on each element of tensors."""
+    scalars = [
+        tuple(Value(value.name, scalar_type(value.type)) for value in side)
+        for side in (op.operands, op.results)
+    ]
+    on_scalars = replace(op, operands=scalars[0], results=scalars[1])
+    return perform(m, on_scalars, op.name, operands, STATELESS)
 
 
 @encodes("test.*", attributes=None, traits={CallsOut})

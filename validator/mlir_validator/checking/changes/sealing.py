@@ -15,7 +15,7 @@ from mlir_encodings.dialects.shared.support import (
     unsupported_part,
     unsupported_type,
 )
-from mlir_encodings.dialects.uninterpreted import stand_in
+from mlir_encodings.dialects.uninterpreted import ending, stand_in
 from mlir_encodings.errors import Location, Unsupported
 from mlir_encodings.ir import FunctionType, Op, ScalarType, Type, Value
 from mlir_encodings.ir.rewriting import Edit, with_attributes
@@ -70,7 +70,7 @@ class _Sealer:
         for op in (op for region in parent.regions for block in region for op in block.ops):
             if (fault := self._fault(op)) is None:
                 self._seal_inside(op, function)
-            elif may_seal(op):
+            elif may_seal(op) and (not op.successors or _ends_a_block_of(function, op)):
                 self._seal(op, function, fault)
 
     def _fault(self, op: Op) -> Unsupported | None:
@@ -102,16 +102,27 @@ class _Sealer:
         if op.regions or symbols:
             parts = (replace(op, operands=()), *self._hidden(op, function))
             identity += [len(op.operands), *(list(outline(part)) for part in parts)]
+        if is_last := _ends_a_block_of(function, op):
+            identity += [[str(x.type) for x in block.arguments] for block in op.successors]
         digest = hashlib.sha256(ascii(identity).encode()).hexdigest()
         label = f"{op.name} #{digest[:_DIGITS]}"
-        new = stand_in(op, label, _is_pure(op) and not symbols)
+        if is_last:
+            new, *rest = ending(
+                op, label, function.attribute("function_type", FunctionType).results
+            )
+        else:
+            new, *rest = [stand_in(op, label, _is_pure(op) and not symbols)]
         new.operands = operands
         new.attributes |= {"symbols": tuple(symbols)} if symbols else {}
-        self.edits[op], self.faults[label, op.location] = [new], fault
+        self.edits[op], self.faults[label, op.location] = [new, *rest], fault
 
 
 def may_seal(op: Op) -> bool:
-    return not (op.successors or any(map(op.has, (FunctionLike, Terminator, Uninterpreted))))
+    return not any(map(op.has, (FunctionLike, Terminator, Uninterpreted)))
+
+
+def _ends_a_block_of(function: Op, op: Op) -> bool:
+    return any(block.ops[-1] is op for block in function.regions[0] if block.ops)
 
 
 def _lacks_a_model(op: Op) -> Unsupported | None:

@@ -31,6 +31,8 @@ def _unranked_places(function: Function) -> list[list[int]]:
 class RankCases:
     source: Function
     target: Function
+    is_one_way: bool = True
+    """If not, the source is checked as a target too."""
 
     @cached_property
     def generic(self) -> Generic:
@@ -62,7 +64,11 @@ class RankCases:
         arguments = self.source.op.regions[0][0].arguments
         given = [next(supply) if is_unranked(value) else None for value in arguments]
         ours, theirs = (
-            Ranking(side.module, self.generic if is_generic else None)
+            Ranking(
+                side.module,
+                self.generic if is_generic else None,
+                self.is_one_way and side is self.source,
+            )
             for side in (self.source, self.target)
         )
         try:
