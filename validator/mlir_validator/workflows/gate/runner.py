@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
+from mlir_validator.compilers.arguments import split_marker
 from mlir_validator.compilers.builtin import validator_command
 from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
 from mlir_validator.pipelines.chains import Chain
@@ -30,6 +31,7 @@ from mlir_validator.workflows.gate.entry_options import flags_of
 from mlir_validator.workflows.gate.jobs import Answer, Check, Compilation, Validation
 from mlir_validator.workflows.gate.pipeline_checks import PipelineCheck, check_pipelines
 from mlir_validator.workflows.gate.progress import progress_bar
+from mlir_validator.workflows.gate.split_kernels import ByChunk
 from mlir_validator.workflows.gate.toolbox import Tool, Toolbox
 
 Job = TypeVar("Job", Compilation, Validation)
@@ -160,6 +162,8 @@ class Runner:
             target = Text(str(entry.target or f"{source.name} (transformed)"), answer.target)
         reader = output.tool.reader if output.tool else None
         options = entry.options(self._options)
+        if not check and entry.transform and (marker := split_marker(entry.transform.arguments)):
+            check = ByChunk(marker)
         return self.job(source, target, reader, options, output.tool is not None, check)
 
     def _answer(
