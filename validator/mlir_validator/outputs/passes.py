@@ -17,7 +17,7 @@ from mlir_validator.verdicts.pipeline import (
 from mlir_validator.verdicts.report import Verdict
 
 _MOST_STORIES = 3
-_NAME_COLUMNS = 52
+_NAME_COLUMNS = 64
 
 
 def outcome(result: PassResult) -> str:
@@ -116,9 +116,13 @@ def _lines(report: PipelineReport, colour: bool) -> Iterator[str]:
     told: Sequence[PassResult | SpanResult]
     told = [*report.passes, fault] if isinstance(fault, SpanResult) else report.passes
     stories = [fault, *filter(is_refuted, report.passes)][: _MOST_STORIES + 1]
+    alike: dict[str, list[PassResult | SpanResult]] = {}
     for check in told:
-        if text := details(check, colour, brief=check not in stories):
-            yield f"\n{heading(check.title, colour)}:\n{indent(text, '  ')}"
+        alike.setdefault(details(check, colour, brief=check not in stories), []).append(check)
+    for text, checks in alike.items():
+        numbers = [number for each in checks for number in range(each.first, each.last + 1)]
+        title = passes_named(numbers) if checks[1:] else checks[0].title
+        yield from [f"\n{heading(title, colour)}:\n{indent(text, '  ')}"] * bool(text)
     yield ""
     yield from (warning_text(each, colour) for each in warnings(report))
     yield from (f"assumes: {printable(each)}" for each in assumptions(report))

@@ -145,7 +145,7 @@ def _narrowed(
 
 
 def _is_same_around(symbol: Symbol, text: str, previous: str | None) -> bool:
-    if previous is None:
+    if previous is None or previous == text:
         return True
     old = next((each for each in symbols(previous) if each.start == symbol.start), None)
     return old is not None and spliced(previous, {old: symbol.text_in(text)}) == text
@@ -247,7 +247,7 @@ def _link(group: Sequence[_Change], output: str | Report) -> Link:
     return Link(
         name=dump.name,
         spelling=dump.spelling,
-        anchor=key.op if key else None,
+        anchor=key.op if key and dump.name != NO_DUMP else None,
         output=output,
         place=dump.place,
         doubt=_NO_INPUT if any(change.is_blind for change in group) else doubt,

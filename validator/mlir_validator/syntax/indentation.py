@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlir_encodings.errors import LocatedError
+from mlir_encodings.errors import InvalidInput, LocatedError
 from mlir_validator.syntax.dialects.builtin import MODULE
-from mlir_validator.syntax.grammar.attributes import AttributeSyntax
+from mlir_validator.syntax.grammar.attributes import ALIAS_USE
 from mlir_validator.syntax.grammar.brackets import STRING
+from mlir_validator.syntax.limits import FILE_BYTES
 from mlir_validator.syntax.source import Source
 from mlir_validator.syntax.texts import Text, without_blank_lines
 
@@ -17,6 +18,7 @@ REFERENCE = re.compile(rf"@([\w$.-]+|{STRING})")
 _CUSTOM = re.compile(rf' *([\w.]+)(?:(?: [\w"]+(?:\(\d+\))?)* {REFERENCE.pattern})?')
 _GENERIC = re.compile(r' *"([\w.]+)"\(')
 _NAME = re.compile(rf"\bsym_name = ({STRING})")
+_ALIAS = re.compile(r"^([#!][\w$.-]+) = (.*)", re.MULTILINE)
 _INDENTED = re.compile(r"\n( *)[^\s^]")
 
 
@@ -87,11 +89,20 @@ def spliced(printed: str, replacements: Mapping[Symbol, str]) -> str:
 
 def without_aliases(printed: str) -> str:
     """As MLIR prints an op inside another, but with no locations. A broken text stays as it is."""
+    aliases: dict[str, str] = {}
+
+    def expanded(text: str) -> str:
+        if sum(len(aliases.get(use[0], "")) for use in ALIAS_USE.finditer(text)) > FILE_BYTES:
+            raise InvalidInput("its aliases stand for too much")
+        return ALIAS_USE.sub(lambda use: aliases.get(use[0], use[0]), text) if aliases else text
+
     try:
-        source = Source(Text("", printed))
-        syntax = AttributeSyntax(source.content, source.location)
-        while syntax.sees(("#", "!")):
-            syntax.define_alias()
-        return without_blank_lines(syntax.expanded(source.content[syntax.position :]))
-    except (LocatedError, RecursionError):
+        code = (
+            Source(Text("", printed)).content if "loc(" in printed or "//" in printed else printed
+        )
+        for name, value in _ALIAS.findall(code):
+            aliases[name] = expanded(value.rstrip())
+        lines = expanded(_ALIAS.sub("", code)).split("\n")
+    except LocatedError:
         return printed
+    return "".join(f"{line.rstrip()}\n" for line in lines if line.strip())

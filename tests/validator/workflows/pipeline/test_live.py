@@ -72,6 +72,12 @@ def test_a_fault_that_a_later_pass_undoes_fails_and_its_triage_command_finds_it(
     assert "swap (step 2 of 2)" in found.out
 
 
+def test_a_pass_that_only_drops_a_symbol_changed_the_program():
+    Path("in.mlir").write_text(PLAIN + "func.func private @unused()\n")
+    _, report = live("--sroa", "--symbol-dce")
+    assert verdicts(report) == ["same", "proved"]
+
+
 def test_the_terminal_has_a_line_for_each_pass_and_a_conclusion():
     out = cli("pipeline", "in.mlir", "--tool", "./mock", "--", "--cse", "--sroa", WRONG).out
     rows = [line.split()[:3] for line in out.split("\n")[:3]]
@@ -172,7 +178,7 @@ def test_bad_usage_is_an_error(words, said):
 
 def test_every_format_names_the_wrong_pass():
     flags = ["--junit", "j", "--sarif", "s", "--html", "h", "--github", "--witness", "w"]
-    flags += ["--save-steps", "steps", "--", "--cse", "--sroa", WRONG, "--swap=</td>:<script>"]
+    flags += ["--save-steps", "steps", "--", "--cse", "--sroa", WRONG, '--swap=@lookup:@"<script>"']
     outcome = cli("pipeline", "in.mlir", "--tool", "./mock", *flags)
     cases = ElementTree.parse("j").findall(".//testcase")
     assert [(each.get("name"), each[0].tag) for each in cases][:3] == [
@@ -180,11 +186,11 @@ def test_every_format_names_the_wrong_pass():
         ("pass 2, sroa", "skipped"),
         ("pass 3, swap", "failure"),
     ]
-    [result] = json.loads(Path("s").read_text())["runs"][0]["results"]
+    result = json.loads(Path("s").read_text())["runs"][0]["results"][0]
     assert result["locations"][0]["physicalLocation"]["region"]["startLine"] == 9
     assert "::error file=in.mlir,line=9,title=new bug%3A pass 3%2C swap::" in outcome.err
     page = Path("h").read_text()
-    assert page.count('<tr class="added">') and "<script" not in page
+    assert '<tr class="added">' in page and "<script" not in page and "&lt;script" in page
     assert "baseline" not in page + Path("s").read_text()
     assert cli("replay", "w").code == 1
     assert cli("pair", "steps/2-sroa.mlir", "steps/3-swap.mlir").code == 1

@@ -38,6 +38,8 @@ class Answer:
     report: Report | None = None
     message: str | None = None
     faults: Mapping[str, str] | None = None
+    is_same: bool = False
+    """Whether the two programs differ in nothing but lines and the names of values."""
     chain: Chain | None = None
     """The programs on the way to `target`, if each pass is to be validated."""
     repeatable: bool = False
@@ -122,7 +124,8 @@ def check(job: Validation, step: Step) -> Answer:
         if function.verdict == Verdict.COUNTEREXAMPLE
     }
     repeatable = _is_repeatable(report, job.options)
-    return Answer(report=report, faults=faults or None, repeatable=repeatable)
+    is_same = not job.skip_unchanged and same_module(source.module, target.module)
+    return Answer(report=report, faults=faults or None, is_same=is_same, repeatable=repeatable)
 
 
 def _is_unchanged(source: Program, target: Program, report: Report) -> bool:

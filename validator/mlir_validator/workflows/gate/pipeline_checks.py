@@ -50,12 +50,11 @@ class PipelineCheck(ChainCheck):
         return replace(self.options, emit_smt=Path(self.options.emit_smt, folder))
 
     def record(self, span: Span, answers: Sequence[tuple[Validation, Answer]]) -> None:
-        reports = {
-            (job.source, job.target): answer.report
-            or Report(verdict=Verdict.UNKNOWN, reason=answer.message)
-            for job, answer in answers
-            if answer.status != Status.UNCHANGED
-        }
+        reports = {}
+        for job, answer in answers:
+            report = answer.report or Report(verdict=Verdict.UNKNOWN, reason=answer.message)
+            if not answer.is_same or report.verdict in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
+                reports[job.source, job.target] = report
         self.parts |= reports
         self._faults[span] = [each for _, a in answers for each in (a.faults or {}).items()]
         self.found[span] = Checked(
@@ -69,7 +68,8 @@ class PipelineCheck(ChainCheck):
         """As for one transform. A fault is all the wrong passes, so that none hides another."""
         report, results = self.report(), self.found.values()
         seconds, cached = sum(each.seconds for each in results), all(r.cached for r in results)
-        if report.verdict == Verdict.PROVED and not any(each.changed for each in report.passes):
+        is_untouched = all(function.method == "identity" for function in report.functions)
+        if report.verdict == Verdict.PROVED and is_untouched:
             return Answer(seconds, Status.UNCHANGED, cached=cached)
         found = [each for span in self.cover() for each in self._faults.get(span, ())]
         faults = {

@@ -99,7 +99,7 @@ class Runner:
         target: Text,
         reader: tuple[str, ...] | None,
         options: Options,
-        skip_unchanged: bool = True,
+        skip_unchanged: bool = False,
         check: Check | None = None,
     ) -> Validation:
         key = key_of("verdict", self._validator, source, target, options, skip_unchanged, check)
