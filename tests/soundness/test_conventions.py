@@ -6,6 +6,7 @@ import pytest
 
 from mlir_validator import validate
 from mlir_validator.checking.options import Options
+from mlir_validator.cli.main import main
 from mlir_validator.pipelines.witnesses import WitnessFile
 from mlir_validator.syntax import Text
 from support.command_line import function
@@ -116,3 +117,14 @@ def test_only_the_annotations_of_the_analysis_leave_an_unknown_op_the_same(mark,
     source = program(TENSORS, "", '"my.use"(%a) : (!t) -> ()', "return")
     target = source.replace("(%a) :", f'(%a) {{{mark} = ["true"]}} :')
     assert validate(source, target).verdict == ("proved" if right else "unsupported")
+
+
+def test_triage_says_why_it_has_no_reproducer(tmp_path, capsys):
+    need_tool("mlir-runner-22")
+    files = {"src.mlir": NEW, "tgt.mlir": program(OUT, "", "return")}
+    source, target = (tmp_path / name for name in files)
+    for path in source, target:
+        path.write_text(files[path.name])
+    options = ["--target", str(target), "--out", str(tmp_path / "out"), "--budget", "1"]
+    assert main(["triage", str(source), *options]) == 1
+    assert "another calling convention" in capsys.readouterr().out

@@ -233,7 +233,7 @@ def test_a_dma_that_is_awaited_at_once_is_a_copy(lowering):
         validate(COLUMNS, target.replace("value = 8 :", "value = 6 :")).verdict == "counterexample"
     )
     unawaited = "\n".join(line for line in target.splitlines() if "dma_wait" not in line)
-    assert validate(COLUMNS, unawaited).verdict == "unsupported"
+    assert validate(COLUMNS, unawaited).verdict == "counterexample"
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir.symbols import definitions, is_declaration
 from mlir_encodings.ir.traits import builtin_dialects
 from mlir_encodings.terms.elements import UNSPECIFIED
+from mlir_validator.checking.modules.retyping import retyped
+from mlir_validator.checking.obligations.problem import Function, fits_signature
 from mlir_validator.syntax import Text
 from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.reproducer.checks import poison_check, ub_check
@@ -86,7 +88,7 @@ def build_reproducer(
         raise Unsupported("the witness needs arguments that overlap")
     if kind == "memory" and not evidence.differences:
         raise Unsupported("the programs differ in their calls, or in what they free")
-    sides = []
+    sides, functions = [], []
     for name, program in (("source", finding.source), ("target", finding.target)):
         function = function_named(program.module, finding.function)
         if function is None:
@@ -97,6 +99,12 @@ def build_reproducer(
             if op.name.partition(".")[0] not in builtin_dialects():
                 raise Unsupported(f"no reproducer can be lowered, as MLIR does not know {op.name}")
         sides.append(Side(name, program.module, function))
+        functions.append(Function(program.module, function))
+    ours, theirs = functions
+    if not fits_signature(ours.type, theirs.type):
+        raise Unsupported("the target has another calling convention")
+    if retyped(ours, theirs)[0].type != ours.type:
+        raise Unsupported("the witness holds the views of an argument, and not its bytes")
     watch = {"poison": Watch(poison_check), "ub": Watch(ub_check, stops=True)}.get(kind, Watch())
     verifies = kind == "ub" and not (finding.blame and ub_check(finding.blame.op))
     if kind == "poison":
