@@ -128,3 +128,25 @@ def test_triage_says_why_it_has_no_reproducer(tmp_path, capsys):
     options = ["--target", str(target), "--out", str(tmp_path / "out"), "--budget", "1"]
     assert main(["triage", str(source), *options]) == 1
     assert "another calling convention" in capsys.readouterr().out
+
+
+TILED = "memref<8xi8, affine_map<(i) -> (i floordiv 4, i mod 4)>>"
+MAPPED = f"""func.func private @take({TILED})
+func.func @f(%m: {TILED}, %i: index, %x: i8) {{
+  affine.store %x, %m[symbol(%i) + 1] : {TILED}
+  call @take(%m) : ({TILED}) -> ()
+  return
+}}"""
+
+
+@pytest.mark.parametrize(
+    ("shape", "place", "verdict"),
+    [
+        ("2x4", "(symbol(%i) + 1) floordiv 4, (symbol(%i) + 1) mod 4", "proved"),
+        ("2x4", "(symbol(%i) + 1) mod 2, (symbol(%i) + 1) floordiv 2", "counterexample"),
+        ("4x2", "(symbol(%i) + 1) floordiv 2, (symbol(%i) + 1) mod 2", "error"),
+    ],
+)
+def test_a_map_as_a_layout_becomes_the_memref_that_it_indexes(shape, place, verdict):
+    target = MAPPED.replace(TILED, f"memref<{shape}xi8>").replace("symbol(%i) + 1", place)
+    assert validate(MAPPED, target).verdict == verdict

@@ -32,9 +32,9 @@ from mlir_encodings.values.windows import Index, same_index
 declare("memref.alloca_scope.return", traits={Terminator})
 declare("memref.global", traits={Global}, attributes=GLOBAL_ATTRIBUTES)
 
-_BY_INDEX = (
+BY_INDEX = (
     "affine.load", "affine.store", "linalg.", "memref.copy", "memref.dealloc", "memref.dim",
-    "memref.load", "memref.store",
+    "memref.load", "memref.store", "affine.prefetch", "memref.prefetch",
 )  # fmt: skip
 
 
@@ -50,7 +50,7 @@ def _require_only_indexed(
     m: Machine, op: Op, layout: AffineMap, shape: Index, symbols: Index
 ) -> None:
     """A layout cannot show if it keeps the elements apart, and nothing asks for addresses."""
-    if not all(user.name.startswith(_BY_INDEX) for user in users(m.calls[-1], op.results[0])):
+    if not all(user.name.startswith(BY_INDEX) for user in users(m.calls[-1], op.results[0])):
         raise op.unsupported("with an affine map as its layout, for more than loads and stores,")
 
     def apart(points: Index) -> None:

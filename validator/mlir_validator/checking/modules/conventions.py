@@ -30,6 +30,7 @@ from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import is_declaration, name_of, symbol_table
 from mlir_encodings.ir.traits import Returns
 from mlir_validator.checking.modules.destinations import destinations_of_results
+from mlir_validator.checking.modules.layouts import normalised
 from mlir_validator.checking.modules.readings import Reading, edited
 from mlir_validator.checking.obligations.problem import Function, fits_signature
 
@@ -278,7 +279,9 @@ def readings(source: Function, target: Function) -> Iterator[Reading]:
     if emulated := _in_halves(source, target):
         yield emulated
         return
-    plain = _calling_alike(source, target)
+    laid_out = normalised(source, target)
+    plain = _calling_alike(laid_out.source, target := laid_out.target)
+    plain = replace(plain, notes=[*laid_out.notes, *plain.notes])
     source, inputs = plain.source, target.type.inputs
     candidates = [] if fits_signature(source.type, target.type) else _candidates(source, target)
     for places in candidates:

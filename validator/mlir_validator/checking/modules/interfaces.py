@@ -31,6 +31,7 @@ from mlir_encodings.ir.symbols import (
 from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Module
 from mlir_encodings.terms import ieee
 from mlir_validator.checking.modules.conventions import with_out_parameters
+from mlir_validator.checking.modules.layouts import declared_plainly
 from mlir_validator.checking.modules.pairing import counterparts, named_ops
 from mlir_validator.checking.modules.signatures import (
     Difference,
@@ -124,6 +125,7 @@ def _of_declaration(source: Op, target: Op, may_alias: bool) -> Iterator[Differe
     if target.name != source.name or has_body(target):
         yield Difference(f"a change from a declaration to this '{target.name}'", False)
         return
+    source = declared_plainly(source, target)
     source, _ = with_out_parameters(source, target) or (source, ())
     ours, theirs = (op.attribute("function_type", FunctionType) for op in (source, target))
     if not fits_signature(ours, theirs):
