@@ -60,6 +60,11 @@ class Inputs:
             return integer(self.sizes.get(name, min(max(0, low), high)))
         return variable(name, low, high)
 
+    def cell(self, name: str, type: ScalarType, position: Position) -> Cell:
+        """One element of concrete inputs."""
+        contents = self.contents.get(self.aliases.get(name, name))
+        return 0 if contents is None else contents.at(position)
+
     def element(self, name: str, type: ScalarType, index: Sequence[Term]) -> Scalar:
         name, index = self.aliases.get(name, name), tuple(index)
         contents = self.contents.get(name) or Contents(0 if self.concrete else Special.SYMBOLIC)

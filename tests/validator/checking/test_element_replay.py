@@ -128,5 +128,6 @@ def test_a_wrong_summary_does_not_confirm_itself(monkeypatch):
     monkeypatch.setattr(guided, "replay_element", noting)
     monkeypatch.setattr(guided, "follow_indices", lambda *_: None)
     monkeypatch.setattr(Decider, "_bounded", lambda _: Decision("unknown"))
+    monkeypatch.setattr(Decider, "_prove_nests", lambda _: None)
     assert validate(WHOLE, TILED.replace("END", "1000000")).verdict == "unknown"
     assert set(answers) == {None}

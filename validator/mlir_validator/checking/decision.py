@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.ir.traits import Operator
@@ -21,6 +22,7 @@ from mlir_validator.checking.diagnostics import (
     vacuity,
 )
 from mlir_validator.checking.findings import UNCONFIRMED, Decision, Findings
+from mlir_validator.checking.nests.screening import may_be_nests, reads_what_it_writes
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.sameness import same_program
 from mlir_validator.checking.obligations.traces import Trace, run
@@ -44,6 +46,9 @@ from mlir_validator.checking.symbolic.machine import source_machine
 from mlir_validator.checking.timeline.proof import prove_by_timeline
 from mlir_validator.verdicts.report import TIME_RAN_OUT
 
+if TYPE_CHECKING:
+    from mlir_validator.checking.nests.attempt import NestAttempt
+
 UNCHANGED = "the transform changed nothing in this function"
 COMPUTES_WITH_CONTENTS = (
     "the source computes with the unspecified contents of a fresh allocation, which the target's "
@@ -66,6 +71,7 @@ class Decider:
         """What each engine said when it gave up."""
         self._mismatch: Mismatch | None = None
         self._prover: Prover | None = None
+        self._nests: NestAttempt | None = None
         self._repeats_effects = False
         """Whether a loop of either program has calls or opaque ops in it."""
         self._apart: Decision | None = None
@@ -121,15 +127,36 @@ class Decider:
             return _identity()
         self._problem = with_constant_arguments(self._problem, self._source)
         may_prove = self._method in ("auto", "prove")
-        if may_prove and (decision := self._prove() or self._prove_by_timeline()):
+        if may_prove and (decision := self._by_any_rule()):
             return decision
         if self._method == "prove":
             return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
+        if self._nests is not None:
+            self._nests.refute(is_thorough=True)
         if self._prover is not None and self._mismatch is not None:
             self._search_near(self._prover.over_inputs(self._mismatch))
         elif self._method == "auto" and rests_on_index_data(self._machine.violations):
             try_zeros(self._problem, self._solver)
         return self._bounded()
+
+    def _by_any_rule(self) -> Decision | None:
+        """Following one element seldom gets far in a loop that reads what it writes."""
+        rules = [self._prove, self._prove_by_timeline]
+        if may_be_nests(self._problem):
+            turn = 0 if reads_what_it_writes(self._problem) else len(rules)
+            rules.insert(turn, self._prove_nests)
+        return next(filter(None, (rule() for rule in rules)), None)
+
+    def _prove_nests(self) -> Decision | None:
+        from mlir_validator.checking.nests.attempt import NestAttempt
+
+        self._nests = NestAttempt(self._problem, self._solver)
+        decision = self._nests.prove(self._findings)
+        if self._nests.reason is not None:
+            self._tried.append(f"no proof by last writes: {self._nests.reason}")
+            if self._method == "auto":
+                self._nests.refute(is_thorough=False)
+        return decision
 
     def _search_near(self, mismatch: Mismatch) -> None:
         search_small_runs(self._problem, mismatch, self._solver.deadline)

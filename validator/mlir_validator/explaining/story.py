@@ -130,6 +130,7 @@ class Story:
         elif elements and elements[0].index and not self._failure.one_element:
             yield "No other element differs."
         yield from self._orders()
+        yield from self._dependence()
         if self._failure.one_element:
             what = f"all that {_name(elements[0])} depends on" if elements else "the failing op"
             yield (
@@ -141,6 +142,16 @@ class Story:
                 f"The bits agree ({term_text(elements[0].target.value, elements[0].target.type)}) "
                 "and only poison differs, so no execution test would see this."
             )
+
+    def _dependence(self) -> Iterator[str]:
+        if (found := self._failure.dependence) is None:
+            return
+        cell = element_name(found.buffer, tuple(map(integer, found.index)))
+        yield f"The target breaks a dependence on {cell}. In the source:"
+        for turn, (instance, verb) in (("First", found.first), ("Then", found.second)):
+            yield f"  {turn} the statement that ends in this store {verb} it:"
+            yield from (f"    {x}" for x in self._source.place(instance.op, instance.iterations))
+        yield "In the target, these two come in the opposite order."
 
     def _orders(self) -> Iterator[str]:
         orders = self._replayed.witness.orders

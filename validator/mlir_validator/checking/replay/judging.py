@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mlir_encodings.dialects.shared.effects import AFTER_A_CALL
+from mlir_encodings.ir import Op
 from mlir_encodings.machine import Machine, Violation
 from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer, ties
 from mlir_encodings.terms.elements import poison_of, value_of
@@ -41,6 +42,25 @@ class WrongElement:
 
 
 @dataclass(frozen=True)
+class Instance:
+    """One run of a statement of the source, known by its store."""
+
+    op: Op
+    iterations: Iterations
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """Two accesses of one cell, in the source's order, which the target has the other way round."""
+
+    buffer: str
+    index: tuple[int, ...]
+    first: tuple[Instance, str]
+    second: tuple[Instance, str]
+    """Each with "reads" or "writes"."""
+
+
+@dataclass(frozen=True)
 class Failure:
     """How a replay broke refinement."""
 
@@ -51,6 +71,7 @@ class Failure:
     message: str = ""
     one_element: bool = False
     """Whether the programs were too large to run whole."""
+    dependence: Dependence | None = None
 
 
 def alternatives(term: Term) -> list[Term] | None:

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from mlir_encodings.ir import FloatType, IntegerType
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs, Position, Special
+from mlir_encodings.machine.storage import Storage
 from mlir_encodings.terms import TRUE, Term, all_of, conjuncts, in_order, integer, product
 from mlir_encodings.terms.choices import inputs_of
 from mlir_encodings.terms.core import name_of
@@ -25,6 +26,7 @@ from mlir_validator.checking.bounded.at_size import (
 from mlir_validator.checking.bounded.choices import row_major
 from mlir_validator.checking.bounded.sizes import least_model
 from mlir_validator.checking.findings import Findings
+from mlir_validator.checking.nests.screening import may_be_nests
 from mlir_validator.checking.obligations.arguments import argument_shape, dynamic_sizes
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.refinement import refines
@@ -206,6 +208,12 @@ def confirm(
 
     One that `is_new` has not fixed the target's choices yet.
     """
+    if witness.focus and not is_new and problem.storage is Storage and may_be_nests(problem):
+        from mlir_validator.checking.nests.replaying import replay_nests
+
+        with suppress(OutOfReach):
+            if found := replay_nests(problem, witness, solver.deadline):
+                return found
     work = _WHOLE_REPLAY_WORK if is_new or witness.focus else 100 * _WHOLE_REPLAY_WORK
     if _WORK_PER_ELEMENT * _element_count(problem, witness.inputs) <= work or not witness.focus:
         with suppress(TooMuchWork):

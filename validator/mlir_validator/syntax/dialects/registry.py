@@ -14,7 +14,7 @@ Form = Callable[[OpSyntax, Draft], None]
 
 _MOST_NAMES = 4096
 _DIALECTS = {
-    "affine", "arith", "bufferization", "builtin", "cf", "func", "index", "linalg", "math",
+    "affine", "arith", "bufferization", "builtin", "cf", "func", "index", "linalg", "llvm", "math",
     "memref", "scf", "tensor", "ub", "vector",
 }  # fmt: skip
 

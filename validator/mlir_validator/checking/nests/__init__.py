@@ -1,0 +1,1 @@
+"""Loop nests that read what they wrote, proved by following each read to its last write."""
