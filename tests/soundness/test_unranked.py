@@ -84,7 +84,7 @@ PAIRS = {
     "an argument stays unranked": (
         NEVER,
         NEVER.replace("%t: !t", "%t: tensor<?x?xi8>"),
-        "error",
+        "unsupported",
     ),
 }
 
