@@ -9,6 +9,8 @@ from mlir_encodings.dialects.tosa.operands import require_unless_poison
 from mlir_encodings.ir import I1, DialectAttribute, FloatType, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import (
+    ONE,
+    ZERO,
     Term,
     any_of,
     fits,
@@ -109,16 +111,22 @@ def neutral(combiner: str, type: ScalarType) -> Scalar:
 
 def with_either_zero(m: Machine, x: Scalar) -> Scalar:
     """A maximum, a minimum or a clamp that is zero may have either sign."""
-    if not is_float(x):
+    if not isinstance(x.type, FloatType):
         return x
-    flips = m.choose("the sign of a zero") & Real(m, x).equals(0)
-    return choose(flips, Scalar(x.type, floats.fneg(x.value), x.poison), x)
+    # Two choices rather than one flip, so that making them again changes nothing.
+    is_own, is_negative = (
+        m.choose(f"{x} zero from {m.op.name}") for x in ("another", "a negative")
+    )
+    zero = ite(is_negative, floats.floating(x.type, -0.0), floats.floating(x.type, 0.0))
+    return choose(is_own & Real(m, x).equals(0), Scalar(x.type, zero, x.poison), x)
 
 
 def extreme(
     m: Machine, kind: str, type: ScalarType, extents: Index, term: Terms, ignores_nans: bool
 ) -> Scalar:
     """The `max` or `min` of the terms. If it `ignores_nans`, it is NaN only if all of them are."""
+    if all(extent is ONE for extent in extents):
+        return with_either_zero(m, term((ZERO,) * len(extents)))
     combiner = extreme_op(m, kind, type)
     start = neutral(combiner, type)
     if not (ignores_nans and is_float(start)):

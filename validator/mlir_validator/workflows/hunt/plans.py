@@ -14,6 +14,7 @@ from mlir_validator.workflows.hunt.kernels import (
     scalars,
     stencils,
     structured,
+    tosa,
     transfers,
 )
 from mlir_validator.workflows.hunt.kernels.writing import Kernel
@@ -21,6 +22,7 @@ from mlir_validator.workflows.hunt.steps import schedules
 from mlir_validator.workflows.hunt.steps.step import (
     StepMaker,
     function_pass,
+    function_passes,
     mlir_pass,
     patterns,
     plain_op,
@@ -140,6 +142,12 @@ _MLIR = (
         transfers.transfers,
         *_ON_TENSORS, patterns("vector.transfer_permutation_patterns"),
         patterns("vector.cast_away_vector_leading_one_dim"),
+    ),
+    *_plans(
+        tosa.chain,
+        _CANONICALIZE, function_passes("tosa-to-linalg-named", "tosa-to-linalg"),
+        function_passes("tosa-optional-decompositions"), function_passes("tosa-reduce-transposes"),
+        function_passes("tosa-layerwise-constant-fold"),
     ),
 )  # fmt: skip
 

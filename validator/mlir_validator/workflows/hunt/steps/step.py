@@ -81,6 +81,12 @@ def function_pass(name: str, *options: str) -> StepMaker:
     return make
 
 
+def function_passes(*names: str) -> StepMaker:
+    """Such passes in a row, without options. The step has the name of the last."""
+    step = Step(names[-1], (f"--pass-pipeline=builtin.module(func.func({','.join(names)}))",))
+    return lambda choices, kernel: step
+
+
 def xdsl_pass(name: str, *options: str) -> StepMaker:
     def make(choices: Choices, kernel: Kernel) -> Step:
         chosen = choices.shared.pick(f"{name} options", options or ("",))
