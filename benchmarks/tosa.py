@@ -4,6 +4,7 @@ python benchmarks/tosa.py MLIR_TV_TESTS [MODEL...]
 """
 
 import re
+import shlex
 import subprocess
 import time
 from argparse import ArgumentParser
@@ -57,7 +58,7 @@ Checking those took {time.process_time() - started:.0f} CPU seconds.
 
 
 def model_row(path: Path) -> list[object]:
-    report, seconds, cpu = measured("run", path, "--tool", READERS[0], "--json", "--", LOWERING)
+    report, seconds, cpu = measured("run", path, "--tool", f"{READERS[0]} {shlex.quote(LOWERING)}")
     return [path.parent.name, report["verdict"], f"{seconds:.1f}", f"{cpu:.1f}"]
 
 

@@ -256,6 +256,10 @@ large(
     pad=[0, 1, 0, 1],
     stride=[2, 2],
 )
+large(
+    "depthwise_conv2d__no_bias", "1x56x56x64xf32", "3x3x64x1xf32", "0.0:64xf32", Z, Z,
+    "1x56x56x64xf32", dilation=[1, 1], acc_type="f32", **SAME,
+)  # fmt: skip
 large("max_pool2d", "?x56x56x64xi8", "?x56x56x64xi8", kernel=[3, 3], **SAME)
 large("add", "?x?xf32", "?x?xf32", "?x?xf32")
 large("select", "?x1xi1", "?x?xi8", "1x?xi8", "?x?xi8")

@@ -3,7 +3,10 @@ import math
 import pytest
 
 from mlir_validator import validate
+from mlir_validator.syntax import Text, read_program
+from mlir_validator.syntax.printer import print_op
 from support.lowering import compiled, verdicts
+from support.reading import read_without_mlir
 from support.runner import assert_agrees_with_runner
 from support.running import execute
 from support.snippets import sample
@@ -31,7 +34,7 @@ GIVEN = {
     },
     **{f"rescale__{x}": {0: [[1, -3, 9999], [-70000, 2**27, 6]]} for x in ("down", "twice")},
 }
-WRONGLY_LOWERED = {
+WITHOUT_A_PROOF = {
     "reduce_max", "reduce_min", "reduce_max__ignore", "max_pool2d__float", "max_pool2d__ignore",
     "argmax", "argmax__ignore", "argmax__int", "transpose_conv2d__float_strided",
     "clamp__unsigned",
@@ -51,7 +54,7 @@ def test_each_op_agrees_with_its_lowering_when_run():
 
 @pytest.mark.parametrize("cases", [CASES, LARGE], ids=["small", "large"])
 def test_the_lowering_is_proved(cases):
-    text = "".join(x for name, x in cases.items() if cases is LARGE or name not in WRONGLY_LOWERED)
+    text = "".join(x for name, x in cases.items() if cases is LARGE or name not in WITHOUT_A_PROOF)
     found = verdicts(text, compiled(text, TO_LINALG), timeout=300)
     assert {name: verdict for name, verdict in found.items() if verdict != "proved"} == {}
 
@@ -299,3 +302,14 @@ def test_arithmetic_on_unsigned_types_is_unsupported():
 def test_a_zero_point_of_a_float_must_be_zero():
     text = one_op("negate", "1xf32", "1xf32", Z, "1xf32")
     assert [execute(text, [1.0], [zero]).ub is None for zero in (-0.0, 1.0)] == [True, False]
+
+
+def test_each_op_is_printed_as_mlir_reads_it():
+    for text, tool in (("".join(CASES.values()), "mlir-opt-22"), (OLD_FORMS, "mlir-opt-19")):
+        printed = print_op(read_program(Text("input.mlir", text)).module)
+        assert compiled(printed, tool=tool) == compiled(text, tool=tool)
+
+
+def test_without_a_tool_the_message_says_what_to_install():
+    [error] = read_without_mlir(compiled(CASES["conv2d__int"]))
+    assert "install an mlir-opt" in str(error)

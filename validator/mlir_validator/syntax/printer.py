@@ -33,13 +33,15 @@ from mlir_validator.syntax.grammar.constants import float_bits, printed_integer
 # The IR has one `True` for `true` and `unit`, and no type for the integers of a dense array or of a
 # custom form. The attribute's name tells what MLIR expects.
 _BOOLEANS = {"value", "nontemporal", "inclusive", "isWrite", "isDataCache"}
-_BOOLEANS |= {"bufferization.writable"}
+_BOOLEANS |= {"bufferization.writable", "round", "double_round", "scale32", "per_channel"}
+_BOOLEANS |= {"input_unsigned", "output_unsigned", "local_bound"}
 _LISTS = {"steps", "reductions", "reassociation", "in_bounds", "iterator_types", "indexing_maps"}
 _LISTS |= {"offsets", "sizes", "strides", "mapping", "arg_attrs", "res_attrs"}
 _INTEGER_TYPES = {
     "step": "index", "value": "index", "alignment": "i32", "roundingmode": "i32",
     "operandSegmentSizes": "i32", "resultSegmentSizes": "i32", "case_operand_segments": "i32",
-    "branch_weights": "i32", "ind_addr_buf_dim_positions": "i32",
+    "branch_weights": "i32", "ind_addr_buf_dim_positions": "i32", "perms": "i32",
+    "multiplier": "i32", "shift": "i8",
 }  # fmt: skip
 _SPACED_ENUMS = {"index.cmp_predicate"}
 _BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)

@@ -28,7 +28,7 @@ from mlir_encodings.ir import F32, I1, Elements, FloatType, IntegerType, Op, Ten
 from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
-from mlir_encodings.terms import ZERO, Term, fits, floats, integer, power_of_two
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, fits, floats, integer, power_of_two
 from mlir_encodings.terms.integers import value_range
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import is_unsigned, result_type
@@ -122,6 +122,13 @@ def rescale(m: Machine, op: Op, source: Tensor, *given: Tensor) -> Tensor:
     m.require(enough, "there must be {} multipliers and shifts", count)
     if _rounds_twice(op) and not is_wide:
         raise op.unsupported("that rounds twice with a 16-bit multiplier")
+
+    for zero, is_unsigned_end in (
+        ((before, reads_unsigned), (after, gives_unsigned)) if given else ()
+    ):
+        is_middle = zero.unsigned.eq(1 << 15) if zero.width == 16 and is_unsigned_end else FALSE
+        is_allowed = TRUE if zero.width == 8 else zero.signed.eq(0) | is_middle
+        m.require(is_allowed, "{} cannot be a zero point of {}", zero.signed, zero.type)
 
     def reading(x: Scalar, as_unsigned: int) -> Term:
         return x.unsigned if as_unsigned else x.signed

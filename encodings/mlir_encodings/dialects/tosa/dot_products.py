@@ -19,7 +19,7 @@ from mlir_encodings.registry import encodes
 from mlir_encodings.terms import TRUE, Term, all_of, floats, ite
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import result_type
-from mlir_encodings.values.windows import Index, same_index, within
+from mlir_encodings.values.windows import Index, fresh_index, same_index, within
 
 Factors = Callable[[Index, Index], tuple[Index, Term, Index]]
 """At one point of an element's sum: the input's index, whether that is inside, the weight's."""
@@ -73,7 +73,26 @@ def _dot_products(
         largest = 1 << sum(each.width for each in types)
         return converted(m, summed(m, extents, start, term, largest), type)
 
-    return m.tabulate(shape, type, element)
+    sums = m.tabulate(shape, type, element)
+    return sums if bias is None else _with_zero_added_last(m, sums, bias)
+
+
+def _with_zero_added_last(m: Machine, sums: Tensor, bias: Tensor) -> Tensor:
+    """A sum that starts from `0.0` is never `-0.0`, so adding a bias of zero last changes nothing.
+
+    A proof that has given the sum a name no longer sees that, and is offered both spellings.
+    """
+    zero = Scalar.constant(sums.element_type, 0)
+    if not is_float(zero) or bias.at(fresh_index(bias.shape, "i")).element is not zero.element:
+        return sums
+
+    def element(at: Index) -> Scalar:
+        added = scalar_op(m, "arith.addf", sums.at(at), zero)
+        return choose(m.choose("adding a zero last"), added, sums.at(at))
+
+    return (
+        sums if m.inputs.concrete or not m.is_source else m.tabulate(sums.shape, zero.type, element)
+    )
 
 
 def _require_same(m: Machine, first: Index, second: Index) -> None:

@@ -8,6 +8,7 @@ from mlir_encodings.ir import (
     I1,
     INDEX,
     AffineExpr,
+    ComplexType,
     Dim,
     IntegerType,
     Symbol,
@@ -16,6 +17,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
+from mlir_encodings.terms import complexes
 from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.syntax.printer import attribute_text, quoted
 from mlir_validator.workflows.triage.reproducer.constants import splat
@@ -46,7 +48,11 @@ class Code:
         return value
 
     def constant(self, number: int | float, type: Type = INDEX) -> Value:
-        op = f"arith.constant {attribute_text(splat(type, number))}"
+        if isinstance(type, ComplexType):
+            parts = (splat(type.part, x) for x in complexes.from_bits(type.part, int(number)))
+            op = f"complex.constant {attribute_text(tuple(parts))} : {type}"
+        else:
+            op = f"arith.constant {attribute_text(splat(type, number))}"
         known = next((scope[op] for scope in self._constants if op in scope), None)
         return known or self._constants[-1].setdefault(op, self.let(op, type))
 

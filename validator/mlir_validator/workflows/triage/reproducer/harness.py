@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
+    ComplexType,
     Elements,
     FloatType,
     IntegerType,
@@ -151,6 +152,11 @@ class Harness:
 
     def _compare(self, what: str, ours: Value, theirs: Value) -> None:
         code = self._code
+        if isinstance(type := ours.type, ComplexType):
+            for op, name in (("complex.re", "real"), ("complex.im", "imaginary")):
+                parts = (code.let(f"{op} {x.name} : {type}", type.part) for x in (ours, theirs))
+                self._compare(f"the {name} part of {what}", *parts)
+            return
         if isinstance(ours.type, FloatType):
             bits = (
                 code.cast("arith.bitcast", v, IntegerType(ours.type.width)) for v in (ours, theirs)

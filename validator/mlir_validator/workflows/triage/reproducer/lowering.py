@@ -27,9 +27,9 @@ def lowering(*bufferization_options: str) -> tuple[str, ...]:
         "--convert-bufferization-to-memref", "--convert-linalg-to-loops", "--scf-forall-to-for",
         "--lower-vector-mask", "--lower-vector-multi-reduction", "--convert-vector-to-scf",
         "--memref-expand", "--expand-strided-metadata", "--affine-expand-index-ops",
-        "--lower-affine", "--convert-math-to-funcs", "--convert-vector-to-llvm",
-        "--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-math-to-libm",
-        "--convert-to-llvm", "--reconcile-unrealized-casts",
+        "--lower-affine", "--convert-complex-to-standard", "--convert-math-to-funcs",
+        "--convert-vector-to-llvm", "--convert-scf-to-cf", "--convert-math-to-llvm",
+        "--convert-math-to-libm", "--convert-to-llvm", "--reconcile-unrealized-casts",
     )  # fmt: skip
 
 
