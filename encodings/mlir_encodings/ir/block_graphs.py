@@ -69,3 +69,39 @@ def loop_tests(region: Region) -> dict[Block, int]:
 
     ways = {block: [comes_back(each, block) for each in successors(block)] for block in region}
     return {block: way.index(True) for block, way in ways.items() if sorted(way) == [False, True]}
+
+
+def _in_order(region: Region) -> list[Block]:
+    """The blocks that can run. Each comes before those that it leads to, other than by a cycle."""
+    seen, finished = {region[0]}, []
+    pending = [(region[0], list(successors(region[0])))]
+    while pending:
+        if not (rest := pending[-1][1]):
+            finished.append(pending.pop()[0])
+        elif (last := rest.pop()) not in seen:
+            seen.add(last)
+            pending.append((last, list(successors(last))))
+    return finished[::-1]
+
+
+@lru_cache(maxsize=32)
+def natural_loops(region: Region) -> dict[Block, list[Block]]:
+    """The blocks of each loop in order, by the first. None at all if a cycle has two entries."""
+    order = {block: at for at, block in enumerate(_in_order(region))}
+    earlier: dict[Block, list[Block]] = {block: [] for block in order}
+    for block in order:
+        for each in successors(block):
+            earlier[each].append(block)
+    loops = {}
+    for header in order:
+        pending = [block for block in earlier[header] if order[block] >= order[header]]
+        inside = {header} if pending else set()
+        while pending:
+            if (block := pending.pop()) not in inside:
+                inside.add(block)
+                pending += earlier[block]
+        if any(order[block] < order[header] for block in inside):
+            return {}
+        if inside:
+            loops[header] = sorted(inside, key=order.__getitem__)
+    return loops

@@ -3,15 +3,18 @@
 import itertools
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Block, MemRefType, Op, Region, ShapedType, Type
-from mlir_encodings.ir.block_graphs import joins, live_values, loop_tests
+from mlir_encodings.ir.block_graphs import joins, live_values, loop_tests, natural_loops, successors
 from mlir_encodings.ir.traits import Forwards, Terminator, Unreachable
 from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.interpreter import Machine
 from mlir_encodings.machine.iteration import LoopStep, LoopTest
 from mlir_encodings.machine.violations import OutOfReach
+from mlir_encodings.machine.ways import ON, Stage, Ways, add_way, onward
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
@@ -75,6 +78,7 @@ class _Walk:
     def __init__(self, m: Machine, region: Region) -> None:
         self.m, self.live, self.joins = m, live_values(region), joins(region)
         self.tests = loop_tests(region)
+        self.loops = natural_loops(region) if m.steps_loops else {}
 
     def to(
         self, stop: Block | None, block: Block, state: list[Data], forks: tuple[Block, ...]
@@ -86,6 +90,12 @@ class _Walk:
             if _has_cycled(m, cycles, block, state):
                 m.require(FALSE, "the loop never ends")
                 return None
+            if block in self.loops and (ways := self._as_stepped_loop(block, state)):
+                join, arrival = self._after_loop(block, ways, forks)
+                if join is None or arrival is None:
+                    return arrival
+                block, state = join, arrival
+                continue
             if block in self.tests and (leaving := self._as_counted_loop(block, state, forks)):
                 block, state = leaving
                 continue
@@ -109,6 +119,68 @@ class _Walk:
                 return arrival
             block, state = join, arrival
         return state
+
+    def _as_stepped_loop(self, header: Block, state: Sequence[Data]) -> Ways | None:
+        """The blocks that the loop leads to, if the engine proves it trip by trip."""
+        blocks, count = self.loops[header], len(header.arguments)
+        fixed = dict(zip(self.live[header][count:], state[count:], strict=True))
+
+        def stage(part: Sequence[Block], end: Block, values: Sequence[Data]) -> Ways:
+            own = iter(values)
+            start = [fixed[name] if name in fixed else next(own) for name in self.live[part[0]]]
+            ways: Ways = {part[0]: (TRUE, start)}
+            for block in part:
+                run = self._through_block if block is header else self._through
+                ways = onward(self.m, ways, block, partial(run, block))
+            if end in ways:
+                when, passed = ways.pop(end)
+                pairs = zip(self.live[end], passed, strict=True)
+                ways[ON] = when, [value for name, value in pairs if name not in fixed]
+            return ways
+
+        stages: tuple[Stage, Stage] = partial(stage, blocks, header), _goes_on
+        if [each for each in successors(header) if each in blocks] == blocks[1:2] != []:
+            stages = partial(stage, blocks[:1], blocks[1]), partial(stage, blocks[1:], header)
+        self.m.op = header.ops[-1]
+        return self.m.stepped_loop(state[:count], stages, partial(self._counted, header, state))
+
+    def _counted(self, header: Block, state: Sequence[Data]) -> Ways | None:
+        """The way out of a loop that counts in its first block, and has no other."""
+        back = self.tests.get(header)
+        if back is None or successors(header)[1 - back] in self.loops[header]:
+            return None
+        leaving = self._as_counted_loop(header, list(state), ())
+        return {leaving[0]: (TRUE, leaving[1])} if leaving else None
+
+    def _through(self, block: Block, state: Sequence[Data]) -> Ways:
+        """Where a block leads, or the whole loop that it starts."""
+        if block not in self.loops:
+            return self._through_block(block, state)
+        ways = self._as_stepped_loop(block, state) or self._counted(block, state)
+        if not ways:
+            raise OutOfReach("a loop has no way out", block.ops[-1].location)
+        return ways
+
+    def _through_block(self, block: Block, state: Sequence[Data]) -> Ways:
+        self.m.bind(self.live[block], state)
+        edges = self._edges(block.ops[-1], self.m.run_block(block, state[: len(block.arguments)]))
+        ways: Ways = {}
+        rest = TRUE
+        for edge in edges:
+            when = rest if edge is edges[-1] else rest & edge.condition
+            add_way(ways, edge.block, when, self._state_after(edge))
+            rest &= ~edge.condition
+        return ways
+
+    def _after_loop(
+        self, header: Block, ways: Ways, forks: tuple[Block, ...]
+    ) -> tuple[Block | None, Arrival]:
+        """Follow the ways out of a loop as far as the block where they meet."""
+        edges = [Edge(when, cast(Block, to), values) for to, (when, values) in ways.items()]
+        join: Block | None = header
+        while join in self.loops[header]:
+            join = self.joins[join]
+        return join, self._fork(join, edges, [list(edge.arguments) for edge in edges], forks)
 
     def _as_counted_loop(
         self, block: Block, state: list[Data], forks: tuple[Block, ...]
@@ -187,6 +259,26 @@ def _has_cycled(m: Machine, cycles: Cycles, place: Hashable, values: Sequence[Da
     contents = [state.contents for state in m.memory.heap.values()]
     # The outside may answer differently each time, so a loop with effects never repeats.
     return cycles.is_back((place, m.outside.effect_count, buffers), [*values, *contents])
+
+
+def _goes_on(values: Sequence[Data]) -> Ways:
+    return {ON: (TRUE, values)}
+
+
+def stepped_while(
+    m: Machine, carried: Sequence[Data], test: LoopTest, body: LoopStep, usual: Callable[[], object]
+) -> list[Data] | None:
+    """As `while_loop`, if the engine proves it trip by trip: see `Machine.stepped_loop`."""
+
+    def tested(before: Sequence[Data]) -> Ways:
+        condition, values = test(before)
+        ways: Ways = {}
+        add_way(ways, ON, condition, values)
+        add_way(ways, None, ~condition, values)
+        return ways
+
+    ways = m.stepped_loop(carried, (tested, lambda values: _goes_on(body(values))), usual)
+    return list(ways[None][1]) if ways else None
 
 
 def while_loop(

@@ -26,6 +26,7 @@ from mlir_encodings.machine.memory import BufferState, Memory
 from mlir_encodings.machine.outside import Effect, Handed, Outside, Visible
 from mlir_encodings.machine.semantics import Semantics
 from mlir_encodings.machine.violations import CertainUB, Detail, Violation, ViolationKind
+from mlir_encodings.machine.ways import Stage, Ways
 from mlir_encodings.origins import Moved
 from mlir_encodings.registry import ANY_ORDER, Encoding, encoding_of, misfit_of
 from mlir_encodings.terms import (
@@ -54,6 +55,8 @@ def _listed(results: Data | Sequence[Data] | None) -> Sequence[Data]:
 
 class Machine(ABC):
     """What an encoding receives as its first argument. An engine supplies the loops."""
+
+    steps_loops = False
 
     def __init__(self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op) -> None:
         self.inputs, self.semantics, self.is_source, self.module = (
@@ -461,6 +464,16 @@ class Machine(ABC):
         self, carried: Sequence[Data], test: LoopTest, body: LoopStep
     ) -> list[Data] | None:
         """As `while_loop`, if the engine has a better way than trip by trip. Else None."""
+        return None
+
+    def stepped_loop(
+        self, carried: Sequence[Data], stages: tuple[Stage, Stage], usual: Callable[[], object]
+    ) -> Ways | None:
+        """The ways out of a loop whose two `stages` take turns, if it is proved trip by trip.
+
+        Only an engine that `steps_loops` is asked. It gives None for a loop that it leaves to the
+        `usual` way, which it may try, and which gives None if it does not apply.
+        """
         return None
 
     def skipping(self, trips: int, carried: Sequence[Data], trip: LoopTest) -> Sequence[Data]:

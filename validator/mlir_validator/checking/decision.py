@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mlir_encodings.assumptions import SHARED_CONTENTS
+from mlir_encodings.assumptions import NO_ALIASING, SHARED_CONTENTS
 from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs
@@ -32,7 +32,12 @@ from mlir_validator.checking.prover.goals import Mismatch
 from mlir_validator.checking.prover.picks import ChoosesAgain
 from mlir_validator.checking.prover.prove import Prover
 from mlir_validator.checking.prover.pruning import Pruner
-from mlir_validator.checking.prover.summarising import ProvingMachine, Summarising, run_target
+from mlir_validator.checking.prover.summarising import (
+    ProvingMachine,
+    Summarising,
+    run_source,
+    run_target,
+)
 from mlir_validator.checking.read_only import with_constant_arguments
 from mlir_validator.checking.replay.whole import Refuted
 from mlir_validator.checking.search.far_inputs import search_layouts, search_long_runs
@@ -41,6 +46,8 @@ from mlir_validator.checking.search.lookups import rests_on_index_data, try_zero
 from mlir_validator.checking.search.small_runs import search_small_runs
 from mlir_validator.checking.solving.budget import TimedOut
 from mlir_validator.checking.solving.solver import THOROUGH, Solver
+from mlir_validator.checking.stepping.induction import OtherLoops
+from mlir_validator.checking.stepping.proof import has_loops, prove_by_stepping
 from mlir_validator.checking.symbolic.loops import CannotSummarise
 from mlir_validator.checking.symbolic.machine import source_machine
 from mlir_validator.checking.timeline.proof import prove_by_timeline
@@ -130,14 +137,19 @@ class Decider:
         if may_prove and (decision := self._by_any_rule()):
             return decision
         if self._method == "prove":
-            return self._last_try() or Decision("unknown", "prove", "; ".join(self._tried))
+            decision = self._prove_by_stepping() or self._last_try()
+            return decision or Decision("unknown", "prove", "; ".join(self._tried))
+        # A mismatch says where to look for a fault, which is cheaper than another proof.
+        is_guided = self._mismatch is not None
+        if may_prove and not is_guided and (decision := self._prove_by_stepping()):
+            return decision
         if self._nests is not None:
             self._nests.refute(is_thorough=True)
         if self._prover is not None and self._mismatch is not None:
             self._search_near(self._prover.over_inputs(self._mismatch))
         elif self._method == "auto" and rests_on_index_data(self._machine.violations):
             try_zeros(self._problem, self._solver)
-        return self._bounded()
+        return (self._prove_by_stepping() if is_guided else None) or self._bounded()
 
     def _by_any_rule(self) -> Decision | None:
         """Following one element seldom gets far in a loop that reads what it writes."""
@@ -222,10 +234,42 @@ class Decider:
             subject = "a loop " * isinstance(error, CannotSummarise)
             self._tried.append(f"{_NO_TIMELINE}: {subject}{reason}")
             return None
-        self._source = prover.source
-        self._findings.note_traces(prover.source, prover.target)
-        self._findings.assumptions = prover.source.machine.assumed | prover.proof.assumptions
+        return self._proved_by(prover)
+
+    def _prove_by_stepping(self) -> Decision | None:
+        """For loops that take the same trips in both programs, whatever their form."""
+
+        def prove(problem: Problem) -> Prover:
+            if not self._repeats_effects:
+                try:
+                    source = run_source(problem, Inputs(), self._solver)
+                    prover = Prover(problem, source, run_target(problem, source))
+                    prover.prove()
+                    return prover
+                except RepeatedEffect:
+                    self._repeats_effects = True
+            return prove_by_timeline(problem, self._solver)
+
+        if not (has_loops(self._problem.source) and has_loops(self._problem.target)):
+            return None
+        is_summarised = self._prover is not None and not self._machine.loops.recurrences
+        modes = (True,) if is_summarised else (True, False)
+        try:
+            return self._proved_by(prove_by_stepping(self._problem, prove, modes))
+        except (OtherLoops, OutOfReach):
+            return None
+        except Mismatch as mismatch:
+            self._tried += [f"none trip by trip: {mismatch.reason}"] * (not is_summarised)
+            return None
+
+    def _proved_by(self, prover: Prover) -> Decision:
+        self._source, self._machine = prover.source, prover.source.machine
+        self._findings.assumptions = self._machine.assumed | prover.proof.assumptions
         self._findings.interfering = {}
+        self._findings.note_traces(prover.source, prover.target)
+        if self._machine.outside.timeline is not None:
+            self._findings.interfering = {}
+            self._findings.assumptions.discard(NO_ALIASING)
         return Decision("proved", "prove", proof=_explanation(prover) if self._explain else [])
 
     def _attempt(self, prover: Prover) -> Decision | None:

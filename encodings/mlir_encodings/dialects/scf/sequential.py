@@ -1,12 +1,14 @@
 """Choices, and loops whose iterations run in order."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from mlir_encodings.dialects.shared.counted_loops import sequential_loop
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import CountedLoop, Forwards, Loop, RunsOnce, Terminator
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine, Range
-from mlir_encodings.machine.control_flow import run_either, run_region, while_loop
+from mlir_encodings.machine.control_flow import run_either, run_region, stepped_while, while_loop
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import Term, wrap
 from mlir_encodings.values import Data, Scalar
@@ -58,8 +60,19 @@ def while_(m: Machine, op: Op, *carried: Data) -> list[Data]:
     def body(values: Sequence[Data]) -> Sequence[Data]:
         return m.run_block(op.body(1), values)
 
-    counted = m.counted_loop(carried, test, body)
-    return while_loop(m, carried, test, body) if counted is None else counted
+    def body_without_dead_values(values: Sequence[Data]) -> Sequence[Data]:
+        """What nothing reads may change its shape, as the poison that lifting passes in does."""
+        rows = zip(op.body(0).arguments, body(values), carried, strict=True)
+        return [new if users(op, name) else old for name, new, old in rows]
+
+    counted = partial(m.counted_loop, carried, test, body)
+    results = (
+        stepped_while(m, carried, test, body_without_dead_values, counted)
+        if m.steps_loops
+        else None
+    )
+    results = counted() if results is None else results
+    return while_loop(m, carried, test, body) if results is None else results
 
 
 @encodes("scf.execute_region", attributes={"no_inline"}, traits={RunsOnce, Forwards})

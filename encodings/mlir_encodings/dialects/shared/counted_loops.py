@@ -9,7 +9,7 @@ from mlir_encodings.dialects.shared.trees import Combine, tree_reduction
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import INDEX, Block, ScalarType
 from mlir_encodings.machine import Machine, Order, Range
-from mlir_encodings.machine.control_flow import while_loop
+from mlir_encodings.machine.control_flow import stepped_while, while_loop
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
@@ -64,9 +64,22 @@ def sequential_loop(
     def reading(counter: Data) -> Term:
         return wrap(m.index(counter), type.width, signed)
 
-    def wrapping_trip(values: Sequence[Data]) -> Sequence[Data]:
-        return [Scalar.wrapping(type, reading(values[0]) + span.step), *run(values)]
+    def test(values: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+        return reading(values[0]) < span.stop, values
 
+    def wrapping_trip(values: Sequence[Data]) -> Sequence[Data]:
+        stepped = reading(values[0]) + span.step
+        if fits(span.stop - 1 + span.step, type.width, signed) is not TRUE:
+            m.assume(fits(stepped, type.width, signed), NO_INDUCTION_OVERFLOW)
+        return [Scalar.wrapping(type, stepped), *run(values)]
+
+    if m.steps_loops and (span.start < span.stop) is not FALSE:
+        start = [Scalar.wrapping(type, span.start), *carried]
+        results = stepped_while(
+            m, start, test, wrapping_trip, lambda: m.loop([span], carried, trip)
+        )
+        if results is not None:
+            return results[1:]
     literal = all(part.is_literal for part in (span.start, span.stop, span.step))
     if literal and not m.is_source:
         end = span.start + trip_count(span) * span.step
@@ -77,9 +90,7 @@ def sequential_loop(
                 m.require(FALSE, "the loop never ends")
                 return list(carried)
             start = [Scalar.wrapping(type, span.start), *carried]
-            return while_loop(
-                m, start, lambda values: (reading(values[0]) < span.stop, values), wrapping_trip
-            )[1:]
+            return while_loop(m, start, test, wrapping_trip)[1:]
     return m.loop([span], carried, trip)
 
 

@@ -14,6 +14,7 @@ from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
 from mlir_encodings.machine import Machine, Semantics
 from mlir_encodings.machine.storage import Storage
 from mlir_encodings.values.typing_rules import signless, with_lanes_as_axes
+from mlir_validator.checking.stepping.plans import Plan
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,8 @@ class Problem:
     """Memref arguments that are the very same as an earlier one."""
     storage: Callable[[Machine], Storage] = Storage
     """By default, no two buffers overlap."""
+    plan: Plan | None = None
+    """For a proof that steps the loops of both together."""
 
     @cached_property
     def parameters(self) -> list[Parameter]:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from mlir_encodings.machine import OutOfReach
 from mlir_validator.checking.bounded.check import SECOND_CHECK_SHARE, BoundedCheck, Coverage
@@ -15,6 +16,7 @@ from mlir_validator.checking.overlap.pool import Overlap
 from mlir_validator.checking.overlap.search import search_overlaps
 from mlir_validator.checking.prover.goals import Mismatch
 from mlir_validator.checking.prover.summarising import ProvingMachine
+from mlir_validator.checking.stepping.proof import Prove, has_loops, prove_by_stepping
 
 
 class WithOverlap:
@@ -69,10 +71,16 @@ class WithOverlap:
 
     def _prove(self, apart: Decision) -> str | None:
         """What a proof for all overlaps says, if there is one."""
-        with suppress(Mismatch, OutOfReach):
-            prover = prove_for_any_overlap(self._problem, self._solver)
-            self._findings.assumptions |= prover.source.machine.assumed | prover.proof.assumptions
-            return "both make the same stores, in an order that allows any overlap"
+        by_folds = partial(prove_for_any_overlap, solver=self._solver)
+        ways: list[Prove] = [by_folds]
+        if apart.verdict == "proved" and has_loops(self._problem.source):
+            ways.append(partial(prove_by_stepping, prove=by_folds, modes=(True, False)))
+        for prove in ways[:: -1 if self._source.steps_loops else 1]:
+            with suppress(Mismatch, OutOfReach):
+                prover = prove(self._problem)
+                self._findings.assumptions |= prover.source.machine.assumed
+                self._findings.assumptions |= prover.proof.assumptions
+                return "both make the same stores, in an order that allows any overlap"
         if apart.verdict == "proved":
             with suppress(Mismatch, OutOfReach):
                 known = self._source.memory.interference

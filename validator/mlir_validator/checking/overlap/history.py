@@ -199,7 +199,7 @@ class HistoryLoops(Summarising):
         """UB that depends on what a loop loads joins the history, and so has to be the same."""
         m, symbols = self.m, violation.condition.free
         is_loaded = any(s.kind == "array" and s.data[0].startswith("load ") for s in symbols)
-        in_loop = m.memory.loop_depth and not m.is_pure
+        in_loop = m.memory.loop_depth > self.cutter.depth and not m.is_pure
         if not (is_loaded and in_loop and violation.kind is ViolationKind.UB):
             return False
         if not m.here.holds(~violation.condition, "an access is in bounds"):

@@ -130,7 +130,8 @@ class Counting:
         finals = self._m.loop([span], [carried[at] for at in others], trip)
         last = span.start + trip_count(span) * span.step
         # Each trip has required that its step does not wrap.
-        self._m.facts = self._m.facts.given(self._m.path.implies(fits(last, counter.width)))
+        has_run = self._m.path & ~self._m.halted
+        self._m.facts = self._m.facts.given(has_run.implies(fits(last, counter.width)))
         condition, passed = test(state(last, finals))
         self._m.approximate_unless(~condition, _NOT_COUNTED)
         return list(passed)

@@ -31,6 +31,8 @@ from mlir_validator.checking.prover.pruning import Pruner
 from mlir_validator.checking.prover.rules import RULES
 from mlir_validator.checking.prover.summarising import ProvingMachine
 from mlir_validator.checking.solving.solver import reads_data
+from mlir_validator.checking.stepping.cuts import Moment
+from mlir_validator.checking.stepping.induction import Induction
 from mlir_validator.checking.symbolic.definitions import Definition, Unfolding
 from mlir_validator.checking.symbolic.facts import Facts
 from mlir_validator.checking.symbolic.instances import with_own_names
@@ -40,14 +42,15 @@ _MOST_CANDIDATES = 3
 _FURTHEST_CANDIDATE = 64
 
 
-def facts_of(source: ProvingMachine, unfold: Unfolding) -> Facts:
+def facts_of(source: ProvingMachine, unfold: Unfolding, until: Moment | None = None) -> Facts:
     """That the source has no UB. In a loop without a summary, that is said of one iteration."""
+    facts = source.facts.common(until.facts) if until else source.facts
     stepped = {name for each in source.loops.recurrences for name in each.loop.variables}
     states = {
         a for each in source.loops.recurrences for t in each.tracks for a in (t.during, t.after)
     }
-    known, absent = list(map(unfold, source.facts.known)), []
-    for violation in source.violations:
+    known, absent = list(map(unfold, facts.known)), []
+    for violation in source.violations[: until.violations if until else None]:
         if violation.variables and source.unknowns.isdisjoint(violation.condition.free):
             violation = violation.map(unfold)
             if states.isdisjoint(violation.condition.free):
@@ -57,7 +60,7 @@ def facts_of(source: ProvingMachine, unfold: Unfolding) -> Facts:
                 known.append(~violation.condition)
             elif others != violation.variables:
                 absent.append(with_own_names(replace(violation, variables=others)))
-    return replace(source.facts, known=tuple(known), absent=tuple(absent))
+    return replace(facts, known=tuple(known), absent=tuple(absent))
 
 
 @dataclass(frozen=True)
@@ -88,11 +91,24 @@ class Prover:
         self.comparison = Comparison(self.proof, RULES, match)
         self._swept: tuple[Picks, set[str]] | None = None
         self._recurrences = source.machine.loops.recurrences, target.machine.loops.recurrences
-        if source.results is not None and target.results is not None:
-            self.unfold.rename = in_step(*self._recurrences)
+        self._induction: Induction | None = None
+        if source.results is None or target.results is None:
+            return
+        self.unfold.rename = in_step(*self._recurrences)
+        if problem.plan is not None:
+            self.proof.may_break_ties = False  # One tie before a loop must serve all its trips.
+            self._induction = Induction(
+                (source.machine.loops.cutter.cuts, target.machine.loops.cutter.cuts),
+                problem.plan,
+                [*source.machine.definitions, *target.machine.definitions],
+                partial(facts_of, source.machine),
+                partial(Comparison, self.proof, RULES, match),
+            )
 
     def facts(self) -> Facts:
         """That the source has no UB, with its named results unfolded as they now are."""
+        if self._induction is not None:
+            return self._induction.facts()
         return facts_of(self.source.machine, self.unfold)
 
     def followed(self) -> list[Followed]:
@@ -114,6 +130,9 @@ class Prover:
         """Raise `Mismatch` unless the target refines the source."""
         if self.source.results is None:
             return
+        if self._induction is not None:
+            self._induction.establish()
+            self.unfold, self._swept = self._induction.unfold, ({}, set())
         if self._swept is None:
             self.sweep()
             self._swept = dict(self.proof.picks), set(self.proof.assumptions)
@@ -124,7 +143,7 @@ class Prover:
         for ours, theirs in zip(*self._recurrences, strict=False):
             require_steps(ours, theirs, self.unfold, self.comparison, facts)
         conditions = conditions_in(self._obligations)
-        self._require_no_ub([each.violation for each in conditions if each.violation], facts)
+        self._require_no_ub(facts)
         for condition in (each for each in conditions if not each.violation):
             self.comparison.require_claim(self.unfold(condition.claim), facts, condition.broken)
         for element in self.followed():
@@ -142,35 +161,46 @@ class Prover:
             mismatch.focus = tuple(map(unfold, mismatch.focus))
         return mismatch
 
-    def _require_no_ub(self, violations: Sequence[Violation], facts: Facts) -> None:
-        ours = {self.unfold(h.condition) for h in self.source.machine.violations if not h.variables}
+    def _require_no_ub(self, facts: Facts) -> None:
+        """Up to each cut, the target may rest only on what the source has done by then."""
+        ours, theirs, done = self.source.machine.violations, self.target.violations, 0
+        for sources, targets, so_far in self._induction.stretches() if self._induction else ():
+            self._rule_out(theirs[done:targets], ours[:sources], so_far)
+            done = targets
+        self._rule_out(theirs[done:], ours, facts)
+        self.proof.note(
+            lambda: f"the target has no UB: {len(theirs)} conditions hold where the source's do"
+        )
+
+    def _rule_out(
+        self, violations: Sequence[Violation], sources: Sequence[Violation], facts: Facts
+    ) -> None:
+        sources = [each for each in sources if not each.variables]
+        ours = {self.unfold(each.condition) for each in sources}
         for violation in {violation.condition: violation for violation in violations}.values():
             condition = self.unfold(violation.condition)
             purpose = f"no UB at line {violation.op.location.line}"
             inner = [name for name in violation.variables if self.unfold.rename(name) is name]
             if condition in ours or facts.proves(~condition, purpose, self.proof.effort, inner):
                 continue
-            if not self._like_the_sources(violation, facts):
+            if not self._like_the_sources(violation, sources, facts):
                 what = (
                     "may have UB" if violation.kind is ViolationKind.UB else "is not fully modelled"
                 )
                 reason = violation.reason.format(*map(_detail, violation.details))
                 place = f"'{violation.op.name}' at line {violation.op.location.line}"
                 raise ViolationRemains(f"{place} {what}: {reason}", facts, condition, violation)
-        count = len(violations)
-        self.proof.note(
-            lambda: f"the target has no UB: {count} conditions hold where the source's do"
-        )
 
-    def _like_the_sources(self, violation: Violation, facts: Facts) -> bool:
+    def _like_the_sources(
+        self, violation: Violation, sources: Sequence[Violation], facts: Facts
+    ) -> bool:
         """Whether a violation about a fold or a choice is one that the source has too."""
         condition = self.unfold(violation.condition)
         if not outer_folds([condition]) and not has_choices([condition]):
             return False
-        for own in facts.absent + tuple(
-            h.map(self.unfold) for h in self.source.machine.violations if not h.variables
-        ):
-            if own.op.name != violation.op.name or len(own.variables) != len(violation.variables):
+        for own in (*facts.absent, *(each.map(self.unfold) for each in sources)):
+            is_alike = own.op.name == violation.op.name or own.reason == violation.reason
+            if not is_alike or len(own.variables) != len(violation.variables):
                 continue
             pairs = list(zip(own.variables, violation.variables, strict=True))
             if all(ours.low <= theirs.low and theirs.high <= ours.high for ours, theirs in pairs):

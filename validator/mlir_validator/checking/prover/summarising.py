@@ -9,6 +9,7 @@ from mlir_encodings.ir import Op
 from mlir_encodings.machine import Order, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest
+from mlir_encodings.machine.ways import Stage, Ways
 from mlir_encodings.terms import (
     Term,
 )
@@ -23,6 +24,7 @@ from mlir_validator.checking.prover.elimination import eliminate
 from mlir_validator.checking.prover.lockstep import Recurrence, Track
 from mlir_validator.checking.prover.summaries import Summary
 from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.stepping.cuts import Cutter
 from mlir_validator.checking.symbolic.loops import (
     BodyRun,
     CannotSummarise,
@@ -54,13 +56,18 @@ class Summarising(Loops):
         """The loops that have no summary, inner ones first."""
         self.may_defer = False
         """Whether a summary may leave a check for the UB conditions, as a target's may."""
-        self.counting = Counting(m)
+        self.counting, self.cutter = Counting(m), Cutter(m)
 
     def kept(self) -> int:
         return len(self.recurrences)
 
     def counted(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> list[Data] | None:
         return self.counting.run(carried, test, body)
+
+    def stepped(
+        self, carried: Sequence[Data], stages: tuple[Stage, Stage], usual: Callable[[], object]
+    ) -> Ways | None:
+        return None if self.counting.on_trial else self.cutter.run(carried, stages, usual)
 
     def narrowed(self, piece: Piece, outer: frozenset[Term]) -> Piece:
         piece = eliminate(piece, self.m.here, outer)
@@ -85,6 +92,8 @@ class Summarising(Loops):
             summary = Summary(loop, run.slots, self.m.here, self.may_defer)
         except CannotSummarise as obstacle:
             if self.m.is_pure or run.outer_accesses is not None or loop.order is Order.PARALLEL:
+                raise
+            if self.cutter.plan is not None:
                 raise
             return finals | self._keep_as_recurrence(run, obstacle)
         return finals | self._summarise(run, summary)
@@ -137,10 +146,16 @@ def run_source(
     solver: Solver,
     loops: Callable[[SymbolicMachine[Loops]], Summarising] = Summarising,
 ) -> Trace[ProvingMachine]:
-    return run(source_machine(problem, inputs, solver, loops), problem)
+    inputs.aliases |= problem.plan.aliases if problem.plan else {}
+    return _run(source_machine(problem, inputs, solver, loops), problem)
 
 
 def run_target(problem: Problem, source: Trace[ProvingMachine]) -> Trace[ProvingMachine]:
     machine = target_machine(problem, source.machine)
-    machine.loops.may_defer = not source.machine.loops.recurrences
-    return run(machine, problem)
+    machine.loops.may_defer = not (source.machine.loops.recurrences or problem.plan)
+    return _run(machine, problem)
+
+
+def _run(m: ProvingMachine, problem: Problem) -> Trace[ProvingMachine]:
+    m.steps_loops, m.loops.cutter.plan = problem.plan is not None, problem.plan
+    return run(m, problem)

@@ -29,6 +29,14 @@ class Facts:
         new = tuple(part for part in conjuncts(condition) if part not in self.known)
         return replace(self, known=self.known + new) if new else self
 
+    def common(self, other: Facts) -> Facts:
+        """The facts that `other` has too."""
+        theirs = {*other.known, *other.nonlinear}
+        known, nonlinear = (
+            tuple(filter(theirs.__contains__, x)) for x in (self.known, self.nonlinear)
+        )
+        return replace(self, known=known, nonlinear=nonlinear)
+
     def _connected(self, formula: Term, candidates: Sequence[Term]) -> list[Term]:
         """The facts that share unknowns with `formula`, directly or through other facts."""
         symbols, found = set(formula.free), list[Term]()

@@ -19,6 +19,7 @@ from mlir_encodings.machine import (
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest
 from mlir_encodings.machine.memory import Access, BufferState, Heap
 from mlir_encodings.machine.violations import RepeatedEffect
+from mlir_encodings.machine.ways import Stage, Ways
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
@@ -38,6 +39,7 @@ from mlir_validator.checking.freedom.races import MAY_RACE, collision
 if TYPE_CHECKING:
     from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
+RESHAPED = "a carried tensor changes its shape"
 _WORK_PER_LOOP = 150
 
 
@@ -150,6 +152,12 @@ class Loops(ABC):
         """As `Machine.counted_loop`."""
         return None
 
+    def stepped(
+        self, carried: Sequence[Data], stages: tuple[Stage, Stage], usual: Callable[[], object]
+    ) -> Ways | None:
+        """As `Machine.stepped_loop`."""
+        return None
+
     def narrowed(self, piece: Piece, outer: frozenset[Term]) -> Piece:
         """A reduction's points, with fewer variables if its mask and the `outer` ones allow."""
         return piece
@@ -204,34 +212,46 @@ class Loops(ABC):
         self.hides_choices |= m.is_source and order is Order.ANY
         if not loop.variables and loop.guard is TRUE:
             return list(body(loop.point, carried))
-        names = [result.name for result in m.op.results] + ["a carried value"] * len(carried)
+        before = len(m.violations), self.kept(), memory.accesses
+        memory.accesses = [] if memory.accesses is not None or order is Order.PARALLEL else None
+        with m.scope(loop.variables, loop.guard):
+            slots, buffers = self.run_once(lambda values: body(loop.point, values), carried)
+        finals = self.close(BodyRun(loop, [*slots.values(), *buffers.values()], *before))
+        self.leave({buffer: finals[slot] for buffer, slot in buffers.items() if slot in finals})
+        return [
+            _like(value, finals[slots[position]]) if slots.get(position) in finals else value
+            for position, value in enumerate(carried)
+        ]
+
+    def run_once(
+        self, body: LoopStep, carried: Sequence[Data]
+    ) -> tuple[dict[int, Slot], dict[Buffer, Slot]]:
+        """Run `body` on unknowns. Gives the carried values by position, and the touched buffers."""
+        m, memory, op = self.m, self.m.memory, self.m.op
+        names = [result.name for result in op.results] + ["a carried value"] * len(carried)
         slots = {
             position: _slot(names[position], _as_tensor(value))
             for position, value in enumerate(carried)
             if isinstance(value, Scalar | Tensor)
         }
-        before = len(m.violations), self.kept(), memory.accesses
         effects, first_touch = len(m.outside.effects), len(memory.interference.log)
-        memory.accesses = [] if memory.accesses is not None or order is Order.PARALLEL else None
-        with m.scope(loop.variables, loop.guard), self._fresh_heap() as frame:
-            self._run_body(lambda values: body(loop.point, values), carried, slots)
+        with self._fresh_heap() as frame:
+            self._run_body(body, carried, slots)
             for buffer, (slot, entry) in frame.slots.items():
                 final = memory.heap.get(buffer, entry)
                 if final.live is not entry.live:
-                    raise CannotSummarise(f"frees {buffer.name}", loop.op.location)
+                    raise CannotSummarise(f"frees {buffer.name}", op.location)
                 slot.new = None if final.contents is entry.contents else final.contents
         memory.interference.in_any_order_since(first_touch)
         if len(m.outside.effects) > effects:
-            raise RepeatedEffect("a loop has calls or opaque ops in it", loop.op.location)
-        every_slot = [*slots.values(), *(frame.slots[b][0] for b in _by_name(frame.slots))]
-        finals = self.close(BodyRun(loop, every_slot, *before))
-        for buffer, (slot, entry) in frame.slots.items():
-            if slot in finals:
-                memory.heap[buffer] = BufferState(finals[slot], entry.live)
-        return [
-            _like(value, finals[slots[position]]) if slots.get(position) in finals else value
-            for position, value in enumerate(carried)
-        ]
+            raise RepeatedEffect("a loop has calls or opaque ops in it", op.location)
+        return slots, {buffer: frame.slots[buffer][0] for buffer in _by_name(frame.slots)}
+
+    def leave(self, contents: dict[Buffer, Tensor]) -> None:
+        """Put what a loop leaves in the buffers that it changes."""
+        memory = self.m.memory
+        for buffer, tensor in contents.items():
+            memory.heap[buffer] = BufferState(tensor, memory.state(buffer).live)
 
     @contextmanager
     def _fresh_heap(self) -> Iterator[_Frame]:
@@ -264,7 +284,7 @@ class Loops(ABC):
             slot = slots[position]
             slot.new = _as_tensor(new)
             same_shape = same_index(slot.new.shape, slot.initial.shape)
-            self.m.approximate_unless(same_shape, "a carried tensor changes its shape")
+            self.m.approximate_unless(same_shape, RESHAPED)
 
     def find_races(self, run: BodyRun, resolve: Callable[[Term], Term]) -> None:
         """Look for races among the loop's accesses, and pass them on to the loop around it."""

@@ -21,6 +21,7 @@ from mlir_encodings.machine.choices import ORDER
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest, Mask, Step
 from mlir_encodings.machine.memory import BufferState
+from mlir_encodings.machine.ways import Stage, Ways
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import (
     FALSE,
@@ -45,6 +46,8 @@ from mlir_validator.checking.symbolic.loops import CannotSummarise, Loops
 
 _SPARE_WORK = 10_000
 _WORK_PER_OP = 200
+_MOST_TRIPS_WITH_CALLS = 64
+"""Each call makes all later conditions longer."""
 L = TypeVar("L", bound=Loops, covariant=True)
 
 
@@ -227,6 +230,18 @@ class SymbolicMachine(Machine, Generic[L]):
         self, carried: Sequence[Data], test: LoopTest, body: LoopStep
     ) -> list[Data] | None:
         return self.loops.counted(carried, test, body)
+
+    def stepped_loop(
+        self, carried: Sequence[Data], stages: tuple[Stage, Stage], usual: Callable[[], object]
+    ) -> Ways | None:
+        return self.loops.stepped(carried, stages, usual)
+
+    def skipping(self, trips: int, carried: Sequence[Data], trip: LoopTest) -> Sequence[Data]:
+        if trips > _MOST_TRIPS_WITH_CALLS and self.outside.has_called:
+            raise CannotSummarise(
+                "has no trip count that is known when it starts", self.op.location
+            )
+        return carried
 
     def entry_state(self, buffer: Buffer) -> BufferState:
         return self.loops.entry_state(buffer)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import cast
 
 from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.iteration import LoopBody
 from mlir_encodings.machine.memory import Access
-from mlir_encodings.terms import all_of, conjuncts
+from mlir_encodings.terms import Term, all_of, conjuncts
 from mlir_encodings.terms.rewriting import substitute
 from mlir_encodings.values import Data
 from mlir_encodings.values.windows import Index
 from mlir_validator.checking.overlap.history import HistoryLoops, watched_lanes
+from mlir_validator.checking.stepping.cuts import Cutter
 from mlir_validator.checking.symbolic.bounds import in_interval
 from mlir_validator.checking.symbolic.facts import Facts
 from mlir_validator.checking.symbolic.loops import Loops
@@ -42,17 +44,17 @@ class TimelineLoops(HistoryLoops):
         self.prefix: Prefix | None = None
         """None while the run is still in it."""
         self.uses_source_ub, self.has_source_ub = uses_source_ub, False
-        self._touches = 0
+        self._touches, self.cutter = 0, _TimelineCutter(m, self)
 
     @property
-    def _events(self) -> Events:
+    def events(self) -> Events:
         return cast(Events, self.m.memory.storage)
 
     def leave_prefix(self) -> None:
         self.prefix = self.prefix or Prefix(self.m.facts, len(self.m.violations))
 
     def absorbs(self, violation: Violation) -> bool:
-        m, loops = self.m, self._events.loops
+        m, loops = self.m, self.events.loops
         if self.prefix is None:
             return super().absorbs(violation)
         is_ub = violation.kind in (ViolationKind.UB, ViolationKind.ASSUMED)
@@ -69,7 +71,7 @@ class TimelineLoops(HistoryLoops):
             own = violation.variables[len(loops[-1].variables) if loops else 0 :]
             lanes = watched_lanes(len(own))
             condition = substitute(violation.condition, dict(zip(own, lanes, strict=True)))
-            self._events.fail_if(all_of([condition, *map(in_interval, lanes, own)]))
+            self.events.fail_if(all_of([condition, *map(in_interval, lanes, own)]))
             self.has_source_ub |= m.is_source
         if is_ub:
             m.rule_out(violation)
@@ -82,7 +84,7 @@ class TimelineLoops(HistoryLoops):
     def run(
         self, ranges: Sequence[Range], carried: Sequence[Data], body: LoopBody, order: Order
     ) -> list[Data]:
-        m, op, events = self.m, self.m.op, self._events
+        m, op, events = self.m, self.m.op, self.events
         outside, before = frozenset(conjuncts(m.path)), (events.effects, self._touches)
         if op in events.foresight.halting:
             self.leave_prefix()
@@ -100,3 +102,22 @@ class TimelineLoops(HistoryLoops):
         if may_race and order is Order.PARALLEL and not m.is_source:
             raise OutOfReach("an effect may race with another thread's access", op.location)
         return results
+
+
+class _TimelineCutter(Cutter):
+    """Any trip may follow one that has halted."""
+
+    def __init__(self, m: SymbolicMachine[Loops], loops: TimelineLoops) -> None:
+        super().__init__(m)
+        self._loops = loops
+
+    @contextmanager
+    def in_a_trip(self) -> Iterator[None]:
+        m, events = self._m, self._loops.events
+        self._loops.leave_prefix()
+        events.loops.append(OpenLoop(m.op, m.variables, frozenset(), is_pure=False))
+        yield
+        events.loops.pop()
+
+    def history(self) -> Term:
+        return self._loops.events.token.element

@@ -1,0 +1,224 @@
+"""Running a loop as one trip from an unknown state. What follows it takes that to be the last.
+
+So a run has no loops left, and each moment of a real run is one value of the unknowns: for each
+loop, the state at the start of its latest trip. What is known at a moment holds for that value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from mlir_encodings.ir import Op
+from mlir_encodings.machine import CertainUB, OutOfReach
+from mlir_encodings.machine.ways import ON, Stage, Ways, onward
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, conjuncts, elements, fresh_variable
+from mlir_encodings.terms.rewriting import replace_terms
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.values.windows import Index, fresh_index, same_index
+from mlir_validator.checking.stepping.plans import Plan
+from mlir_validator.checking.symbolic.facts import Facts
+from mlir_validator.checking.symbolic.loops import (
+    RESHAPED,
+    CannotSummarise,
+    Loops,
+    Slot,
+    unchanged_reads,
+)
+from mlir_validator.checking.symbolic.machine import SymbolicMachine
+
+Change = Callable[[Term], Term]
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A value or a buffer at the start of a trip: the unknown `array`."""
+
+    name: str
+    array: Term
+    shape: Index
+    index: Index
+    initial: Term
+    new: Term
+    """Its element at `index` if there is a next trip, as `initial` is for the first."""
+
+    @property
+    def element(self) -> Term:
+        return elements.read(self.array, self.index)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """How far the run has got."""
+
+    facts: Facts
+    violations: int
+    entered: int
+    """How many cuts have begun."""
+    left: int
+    """How many have ended."""
+    history: Term | None
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """One trip of a loop."""
+
+    op: Op
+    trip: Term
+    """Tells its choices from those of other trips."""
+    path: Term
+    halted: Term
+    again: Term
+    """When another trip follows."""
+    states: tuple[State, ...]
+    start: Moment
+    end: Moment
+    inner: tuple[Cut, ...]
+
+
+def _given(condition: Term) -> Change:
+    known = {part: TRUE for part in conjuncts(condition) if part is not FALSE}
+    known |= {~part: FALSE for part in known}
+    return lambda term: replace_terms([term], known)[0]
+
+
+def _changed(value: Data, change: Change) -> Data:
+    if isinstance(value, Scalar):
+        element = change(value.element)
+        return value if element is value.element else Scalar.of(element)
+    return _changed_tensor(value, change) if isinstance(value, Tensor) else value
+
+
+def _changed_tensor(old: Tensor, change: Change) -> Tensor:
+    shape = tuple(map(change, old.shape))
+    new = Tensor(shape, old.element_type, lambda at: Scalar.of(change(old.at(at).element)))
+    new.poison = change(old.poison)
+    return new
+
+
+def _state(slot: Slot, going_on: Change) -> State:
+    shape, index = slot.initial.shape, fresh_index(slot.initial.shape, "j")
+    new = going_on(slot.new.at(index).element) if slot.new else elements.read(slot.array, index)
+    return State(slot.name, slot.array, shape, index, slot.initial.at(index).element, new)
+
+
+class Cutter:
+    """The part of a machine's loops that follows a `Plan`."""
+
+    def __init__(self, m: SymbolicMachine[Loops]) -> None:
+        self._m = m
+        self.plan: Plan | None = None
+        self.cuts: list[Cut] = []
+        """Those that have ended, within the innermost one that is open."""
+        self.depth = 0
+        self._entered = self._left = 0
+
+    @contextmanager
+    def in_a_trip(self) -> Iterator[None]:
+        yield
+
+    def history(self) -> Term | None:
+        """What must refine at each cut, since a run may halt and never get to its end."""
+        return None
+
+    def run(
+        self, carried: Sequence[Data], stages: tuple[Stage, Stage], usual: Callable[[], object]
+    ) -> Ways | None:
+        m, op, (first, second) = self._m, self._m.op, stages
+        if not (self.plan and m.steps_loops) or m.is_pure or m.memory.loop_depth > self.depth:
+            return None
+        if m.memory.accesses is not None or (not self.plan.cuts_all and self._works(usual)):
+            return None
+        if op not in self.plan.rotated:
+            return self._cut(op, carried, first, second)
+        return onward(m, first(carried), ON, lambda values: self._cut(op, values, second, first))
+
+    def _works(self, usual: Callable[[], object]) -> bool:
+        with self._m.trial():
+            self._m.steps_loops = False
+            try:
+                return usual() is not None
+            except (CertainUB, OutOfReach) as error:
+                return isinstance(error, CertainUB)
+
+    def _now(self) -> Moment:
+        m = self._m
+        return Moment(m.facts, len(m.violations), self._entered, self._left, self.history())
+
+    def _cut(self, op: Op, carried: Sequence[Data], first: Stage, second: Stage) -> Ways:
+        m, start, trip = self._m, self._now(), fresh_variable("trip", 0, 2**64)
+        ways: Ways = {}
+        ends: list[Moment] = []
+
+        def body(values: Sequence[Data]) -> Sequence[Data]:
+            ways.update(onward(m, first(values), ON, second))
+            m.op, (again, new) = op, ways.get(ON, (FALSE, values))
+            new = [
+                a if a is b else _changed(a, _given(again))
+                for a, b in zip(new, values, strict=True)
+            ]
+            if any(isinstance(x, Tensor) and x.poison is not FALSE for x in (*carried, *new)):
+                raise CannotSummarise("carries a tensor whose size may be poison", op.location)
+            for old, tensor in zip(carried, new, strict=True):
+                if isinstance(old, Tensor) and isinstance(tensor, Tensor):
+                    m.approximate_unless(
+                        again.implies(same_index(old.shape, tensor.shape)), RESHAPED
+                    )
+            ends.append(self._now())
+            return new
+
+        m.op = op
+        with self._opened(trip, start) as inner:
+            slots, buffers = m.loops.run_once(body, carried)
+        again, _ = ways.pop(ON, (FALSE, ()))
+        every = [*slots.values(), *buffers.values()]
+        states = tuple(_state(slot, _given(again)) for slot in every)
+        cut = Cut(op, trip, m.path, m.halted, again, states, start, ends[0], tuple(inner))
+        self.cuts.append(cut)
+        resolve, stopping = unchanged_reads(every), _given(~again)
+
+        def last(term: Term) -> Term:
+            return resolve(stopping(term))
+
+        m.facts = m.facts.given((m.path & ~m.halted).implies(resolve(~again)))
+        m.loops.leave({to: _changed_tensor(x.new, last) for to, x in buffers.items() if x.new})
+        return self._exits(op, ways, last)
+
+    @contextmanager
+    def _opened(self, trip: Term, start: Moment) -> Iterator[list[Cut]]:
+        m, op, outer, inner = self._m, self._m.op, self.cuts, list[Cut]()
+        writes, overwritten = dict(m.memory.writes), dict(m.memory.overwritten)
+        shown = len(m.outside.observations), dict(m.outside.escapes)
+        self.cuts, self.depth, self._entered = inner, self.depth + 1, self._entered + 1
+        m.variables += (trip,)
+        with self.in_a_trip():
+            yield inner
+        m.variables = m.variables[:-1]
+        self.cuts, self.depth, self._left = outer, self.depth - 1, self._left + 1
+        if shown != (len(m.outside.observations), m.outside.escapes):
+            raise CannotSummarise("shows something to code outside", op.location)
+        # What one trip writes is written, though the last may not.
+        m.memory.writes |= {x: TRUE for x, y in m.memory.writes.items() if y is not writes.get(x)}
+        m.memory.overwritten |= {
+            x: TRUE for x, y in m.memory.overwritten.items() if y is not overwritten.get(x)
+        }
+        m.violations[start.violations :] = [
+            replace(each, variables=tuple(name for name in each.variables if name is not trip))
+            for each in m.violations[start.violations :]
+        ]
+
+    def _exits(self, op: Op, ways: Ways, last: Change) -> Ways:
+        """Since the loop has ended, the run takes the last of them unless it takes another."""
+        if not ways:
+            raise CannotSummarise("never ends", op.location)
+        memrefs = [x for _, values in ways.values() for x in values if isinstance(x, MemRef)]
+        if any(place.buffer.depth > self.depth for x in memrefs for place in x.places):
+            raise CannotSummarise("gives a buffer that it allocates", op.location)
+        conditions = [last(when) for when, _ in ways.values()][:-1]
+        conditions.append(all_of(~when for when in conditions))
+        return {
+            to: (when, [_changed(value, last) for value in values])
+            for when, (to, (_, values)) in zip(conditions, ways.items(), strict=True)
+        }
