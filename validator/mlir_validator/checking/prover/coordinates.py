@@ -67,18 +67,31 @@ def landmarks(piece: Piece) -> Landmarks:
 
 
 def _independent(expressions: Sequence[Term], variables: Sequence[Term]) -> list[Term]:
-    """As many linearly independent ones as there are, simplest first."""
+    """As many independent ones as there are, simplest first."""
     basis: list[dict[Term, Fraction]] = []
-    chosen = []
-    for expression in sorted(expressions, key=lambda term: len(term.free.intersection(variables))):
-        parts = linear_parts(expression)[1].items()
-        row = {atom: Fraction(n) for atom, n in parts if not atom.free.isdisjoint(variables)}
+
+    def remainder(expression: Term) -> dict[Term, Fraction]:
+        """What the chosen ones leave open. They decide a quotient if they decide its dividend."""
+        row = {
+            atom: Fraction(n)
+            for atom, n in linear_parts(expression)[1].items()
+            if not atom.free.isdisjoint(variables)
+            if atom.kind not in ("div", "mod") or any(map(remainder, atom.args))
+        }
         for other in basis:
             pivot = next(iter(other))
             scale = row.get(pivot, 0) / other[pivot]
             merged = {atom: row.get(atom, 0) - scale * other.get(atom, 0) for atom in row | other}
             row = {atom: n for atom, n in merged.items() if n}
-        if row:
+        return row
+
+    def intricacy(term: Term) -> tuple[bool, int]:
+        moving = [atom for atom in linear_parts(term)[1] if not atom.free.isdisjoint(variables)]
+        return any(atom.args for atom in moving), len(term.free.intersection(variables))
+
+    chosen = []
+    for expression in sorted(expressions, key=intricacy):
+        if row := remainder(expression):
             basis.append(row)
             chosen.append(expression)
     return chosen

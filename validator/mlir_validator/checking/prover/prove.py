@@ -213,7 +213,7 @@ class Prover:
 
     def sweep(self) -> None:
         """Pair the named results of both sides, from the first on, and stop unfolding those."""
-        pending = list(self.source.machine.definitions)
+        pending = self._live_sources()
         facts = self.source.machine.facts
         for target in self._worth_pairing():
             body = self.unfold.read(target.array, target.index)
@@ -224,6 +224,17 @@ class Prover:
                     self.unfold.equate(target.array, source.array)
                     pending.remove(source)
                     break
+
+    def _live_sources(self) -> list[Definition]:
+        """Fusion leaves dead copies behind, which must not take the place of the live ones."""
+        machine, outputs = self.source.machine, outputs_in(self._obligations)
+        terms = [each.source.at(fresh_index(each.source.shape, "j")).element for each in outputs]
+        terms += [each.condition for each in machine.violations]
+        terms += [x for r in self._recurrences[0] for t in r.tracks for x in (t.initial, t.new)]
+        used = {symbol for term in terms for symbol in term.free}
+        for definition in reversed(machine.definitions):
+            used.update(definition.element.free if definition.array in used else ())
+        return [definition for definition in machine.definitions if definition.array in used]
 
     def _worth_pairing(self) -> list[Definition]:
         """The target's results that something later computes with."""

@@ -21,6 +21,7 @@ from mlir_validator.checking.obligations.traces import Trace, run
 from mlir_validator.checking.prover.counters import close_counters
 from mlir_validator.checking.prover.counting import Counting, unknown_like
 from mlir_validator.checking.prover.elimination import eliminate
+from mlir_validator.checking.prover.framing import frame_in
 from mlir_validator.checking.prover.lockstep import Recurrence, Track
 from mlir_validator.checking.prover.summaries import Summary
 from mlir_validator.checking.solving.solver import Solver
@@ -81,6 +82,23 @@ class Summarising(Loops):
         return super().run(ranges, carried, body, order)
 
     def close(self, run: BodyRun) -> dict[Slot, Tensor]:
+        m = self.m
+        frame = frame_in(run, frozenset(m.variables), m.here) if m.variables else None
+        if frame is None or self.kept() != run.first_inner or self._steers(frame.whole, run):
+            return self._close(run)
+        part = frame.narrow(run.slots)
+        finals = self._close(run)
+        return finals | {frame.whole: frame.around(finals[part])}
+
+    def _steers(self, slot: Slot, run: BodyRun) -> bool:
+        """Whether the loop's UB or its accesses depend on what the slot holds."""
+        terms = [each.condition for each in self.m.violations[run.first_violation :]]
+        terms += [
+            x for each in self.m.memory.accesses or () for x in (each.guard, *(each.index or ()))
+        ]
+        return any(slot.array in term.free for term in terms)
+
+    def _close(self, run: BodyRun) -> dict[Slot, Tensor]:
         loop = run.loop
         # What an inner loop without a summary leaves looks the same in each iteration, and is not.
         steady = self.kept() == run.first_inner

@@ -25,6 +25,7 @@ from mlir_encodings.machine.ways import Stage, Ways
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import (
     FALSE,
+    ONE,
     TRUE,
     Term,
     all_of,
@@ -124,9 +125,14 @@ class SymbolicMachine(Machine, Generic[L]):
         if self.variables or self.memory.loop_depth or self.is_pure or self.path is not TRUE:
             return Tensor(shape, type, lambda at: Scalar.of(instantiate(element, index, at)))
         hint = self.op.results[0].name if self.op.results else self.op.name
-        array = elements.array(fresh_name(hint), type, len(shape))
-        self.definitions.append(Definition(array, tuple(shape), index, element, self.op))
-        return Tensor(shape, type, lambda at: Scalar.of(elements.read(array, at)))
+
+        def wide(parts: Sequence[Term]) -> Index:
+            """Without the axes of size 1, results pair up across a pass that folds those."""
+            return tuple(part for part, size in zip(parts, shape, strict=True) if size is not ONE)
+
+        array = elements.array(fresh_name(hint), type, len(wide(shape)))
+        self.definitions.append(Definition(array, wide(shape), wide(index), element, self.op))
+        return Tensor(shape, type, lambda at: Scalar.of(elements.read(array, wide(at))))
 
     def tabulate_many(
         self,
