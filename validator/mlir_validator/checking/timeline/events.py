@@ -110,6 +110,8 @@ class Events(History):
     def effect(self, name: str, operands: Sequence[Data], may_halt: bool) -> Term:
         m, op = self.m, self.m.op
         m.require_effects_allowed()
+        if m.memory.transfers:
+            raise OutOfReach("an effect may race with a transfer", op.location)
         self.effects, m.outside.has_called = self.effects + 1, True
         if may_halt:
             self.foresight.halting.update(loop.op for loop in self.loops)
