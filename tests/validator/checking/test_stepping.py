@@ -90,6 +90,13 @@ def summing(first):
     return counting(more="%l = arith.addi %k, %c4 : index", k=("index", first, "%l")) + SHOW_K
 
 
+def shrinking(by="%c1", start="%c1"):
+    step = f"""%k = tensor.dim %acc, %c0 : T
+    %j = arith.subi %k, {by} : index
+    %new = tensor.extract_slice %acc[{start}] [%j] [1] : T to T"""
+    return loop(step, stop="%q", init="%a", type="T")
+
+
 SHOW_K = '"test.use"(%last_k) : (index) -> ()'
 SQUARES = loop("%new = arith.muli %acc, %acc : E")
 DIVIDE = "%d = arith.divui %x, %v : E\n"
@@ -144,6 +151,12 @@ PAIRS = {
         (halving(test=DIVIDE + GO), halving(test=GO + "%e = arith.divui %x, %s : E\n")),
     ),
     "a later trip is not the first": Twins(halving(DIVIDE + HALVE), halving(), (BY_X + halving(),)),
+    "a carried tensor shrinks": Twins(
+        shrinking(),
+        shrinking(by="%c1", start="{{%k - %j}}"),
+        (shrinking(start="%c0"), shrinking(by="%c2")),
+        returns="T",
+    ),
     "each trip stores": Twins(
         halving(STORE + HALVE),
         halving(HALVE + STORE),

@@ -9,18 +9,27 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import cast
 
 from mlir_encodings.ir import Op
 from mlir_encodings.machine import CertainUB, OutOfReach
 from mlir_encodings.machine.ways import ON, Stage, Ways, onward
-from mlir_encodings.terms import FALSE, TRUE, Term, all_of, conjuncts, elements, fresh_variable
+from mlir_encodings.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    all_of,
+    conjuncts,
+    elements,
+    fresh_variable,
+    maximum,
+)
 from mlir_encodings.terms.rewriting import replace_terms
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.values.windows import Index, fresh_index, same_index
-from mlir_validator.checking.stepping.plans import Plan
+from mlir_encodings.values.windows import Index, fresh_index
+from mlir_validator.checking.stepping.plans import Plan, Size
 from mlir_validator.checking.symbolic.facts import Facts
 from mlir_validator.checking.symbolic.loops import (
-    RESHAPED,
     CannotSummarise,
     Loops,
     Slot,
@@ -29,6 +38,13 @@ from mlir_validator.checking.symbolic.loops import (
 from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
 Change = Callable[[Term], Term]
+_POISON_SIZE = "carries a tensor whose size may be poison"
+
+
+class Reshaped(CannotSummarise):
+    """A loop changes these sizes, so the plan has to make states of them."""
+
+    sizes: frozenset[Size] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +53,8 @@ class State:
 
     name: str
     array: Term
-    shape: Index
+    shapes: tuple[Index, Index]
+    """At the first trip, and at the next."""
     index: Index
     initial: Term
     new: Term
@@ -98,10 +115,42 @@ def _changed_tensor(old: Tensor, change: Change) -> Tensor:
     return new
 
 
-def _state(slot: Slot, going_on: Change) -> State:
-    shape, index = slot.initial.shape, fresh_index(slot.initial.shape, "j")
+def _state(slot: Slot, shape: Index, next_shape: Index, going_on: Change) -> State:
+    index = fresh_index(shape, "j")
     new = going_on(slot.new.at(index).element) if slot.new else elements.read(slot.array, index)
-    return State(slot.name, slot.array, shape, index, slot.initial.at(index).element, new)
+    shapes = slot.initial.shape, next_shape
+    return State(slot.name, slot.array, shapes, index, slot.initial.at(index).element, new)
+
+
+class _Sizes:
+    """The sizes of carried tensors that change, as more carried values after those."""
+
+    def __init__(self, m: SymbolicMachine[Loops], plan: Plan, count: int) -> None:
+        self._m, self._count, self._loop = m, count, (m.op, m.op in plan.rotated)
+        self._axes = sorted(size[1:] for size in plan.sizes if size[0] == self._loop)
+
+    def of(self, values: Sequence[Data]) -> list[Data]:
+        return [Scalar.index(cast(Tensor, values[at]).shape[axis]) for at, axis in self._axes]
+
+    def applied(self, unknowns: Sequence[Data]) -> list[Data]:
+        values = list(unknowns[: self._count])
+        for (at, axis), size in zip(self._axes, unknowns[self._count :], strict=True):
+            shape = list((tensor := cast(Tensor, values[at])).shape)
+            shape[axis] = maximum(self._m.index(size, "a size"), 0)
+            values[at] = tensor.with_shape(shape)
+        return values
+
+    def require_others_kept(self, at: int, old: Tensor, new: Tensor, facts: Facts) -> None:
+        if new.poison is not FALSE:
+            raise CannotSummarise(_POISON_SIZE, self._m.op.location)
+        error = Reshaped("changes the shape of a tensor that it carries", self._m.op.location)
+        error.sizes = frozenset(
+            (self._loop, at, axis)
+            for axis, same in enumerate(map(Term.eq, old.shape, new.shape))
+            if (at, axis) not in self._axes and not facts.holds(same, "a tensor keeps its shape")
+        )
+        if error.sizes:
+            raise error
 
 
 class Cutter:
@@ -152,29 +201,37 @@ class Cutter:
         ways: Ways = {}
         ends: list[Moment] = []
 
-        def body(values: Sequence[Data]) -> Sequence[Data]:
+        assert self.plan is not None
+        m.op = op
+        sizes = _Sizes(m, self.plan, len(carried))
+        shapes: dict[int, tuple[Index, Index]] = {}
+
+        def body(unknowns: Sequence[Data]) -> Sequence[Data]:
+            values = sizes.applied(unknowns)
             ways.update(onward(m, first(values), ON, second))
-            m.op, (again, new) = op, ways.get(ON, (FALSE, values))
-            new = [
-                a if a is b else _changed(a, _given(again))
-                for a, b in zip(new, values, strict=True)
-            ]
-            if any(isinstance(x, Tensor) and x.poison is not FALSE for x in (*carried, *new)):
-                raise CannotSummarise("carries a tensor whose size may be poison", op.location)
-            for old, tensor in zip(carried, new, strict=True):
-                if isinstance(old, Tensor) and isinstance(tensor, Tensor):
-                    m.approximate_unless(
-                        again.implies(same_index(old.shape, tensor.shape)), RESHAPED
-                    )
+            m.op, (again, passed) = op, ways.get(ON, (FALSE, values))
             ends.append(self._now())
+            new = [_changed(value, _given(again)) for value in passed]
+            new += sizes.of(new)
+            for at, (old, tensor) in enumerate(zip(values, new, strict=False)):
+                if isinstance(old, Tensor) and isinstance(tensor, Tensor):
+                    sizes.require_others_kept(at, old, tensor, m.here.given(again))
+                    shapes[at] = old.shape, tensor.shape
+                    new[at] = tensor.with_shape(cast(Tensor, unknowns[at]).shape)
+                new[at] = unknowns[at] if passed[at] is old else new[at]
             return new
 
-        m.op = op
+        if any(isinstance(value, Tensor) and value.poison is not FALSE for value in carried):
+            raise CannotSummarise(_POISON_SIZE, op.location)
         with self._opened(trip, start) as inner:
-            slots, buffers = m.loops.run_once(body, carried)
+            slots, buffers = m.loops.run_once(body, [*carried, *sizes.of(carried)])
         again, _ = ways.pop(ON, (FALSE, ()))
         every = [*slots.values(), *buffers.values()]
-        states = tuple(_state(slot, _given(again)) for slot in every)
+        moving = {slots[at]: pair for at, pair in shapes.items()}
+        states = tuple(
+            _state(slot, *moving.get(slot, (slot.initial.shape,) * 2), _given(again))
+            for slot in every
+        )
         cut = Cut(op, trip, m.path, m.halted, again, states, start, ends[0], tuple(inner))
         self.cuts.append(cut)
         resolve, stopping = unchanged_reads(every), _given(~again)

@@ -14,7 +14,7 @@ def _integers(cut: Cut) -> Iterator[tuple[State, Scalar, Scalar]]:
     """Each integer that changes, at the start of a trip and of the first."""
     for state in cut.states:
         now = Scalar.of(state.element)
-        if not state.shape and isinstance(now.type, IntegerType) and state.new is not now.element:
+        if not state.index and isinstance(now.type, IntegerType) and state.new is not now.element:
             yield state, now, Scalar.of(state.initial)
 
 

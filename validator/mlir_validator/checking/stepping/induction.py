@@ -78,7 +78,7 @@ def _paired(
         states = [x for x in (*ours.states, *theirs.states) if x.new is not x.element]
         kinds: dict[object, State] = {}
         firsts = {state: kinds.setdefault(state.array.data[1:], state) for state in states}
-        steady = {x for x in states if not x.shape and not has_choices([x.initial])}
+        steady = {x for x in states if not x.index and not has_choices([x.initial])}
         guessed = guessed_invariants(ours, theirs) if plan.guesses_bounds else []
         invariants = [term for term in guessed if _is_about_the_start(term, ours, theirs)]
         inner = _paired(ours.inner, theirs.inner, plan, facts)
@@ -162,7 +162,7 @@ class Induction:
         for at, (pair, at_end) in enumerate(events):
             source, target = _moments(pair, at_end)
             facts = self.facts(source if at_end else _moments(*events[at + 1])[0])
-            scalars = [state for state in pair.ours.states if not (at_end or state.shape)]
+            scalars = [state for state in pair.ours.states if not (at_end or state.index)]
             first = all_of(_same_element(state.element, state.initial) for state in scalars)
             yield (
                 source.violations,
@@ -239,11 +239,13 @@ class Induction:
 
         def stands_for(first: State, state: State, element: Term) -> bool:
             """Whether `state` may be read as `element`, which is at the index of `first`."""
-            shapes = self.unfold(same_index(first.shape, state.shape))
-            if not facts.proves(shapes, "two states have one shape"):
+            shape = first.shapes[at_end]
+            if not facts.proves(
+                self.unfold(same_index(shape, state.shapes[at_end])), "two states have one shape"
+            ):
                 return False
             own = instantiate(coming[state], state.index, first.index)
-            inside = facts.given(self.unfold(within(first.index, first.shape)))
+            inside = facts.given(self.unfold(within(first.index, shape)))
             if first in pair.ours.states and state in pair.theirs.states:
                 return self._refines(element, own, inside)
             related = _same_element if state in pair.ours.states else refines

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from mlir_encodings.ir import Op
 
+Size = tuple[tuple[Op, bool], int, int]
+"""A loop and whether it is rotated, the position of a carried tensor, and an axis."""
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -16,5 +19,7 @@ class Plan:
     """The loops that are cut after their first test, and not before it."""
     guesses_bounds: bool = False
     """Whether invariants may say more than which values are equal."""
+    sizes: frozenset[Size] = frozenset()
+    """The sizes of carried tensors that are states too."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The source's unspecified contents that the target's are taken to be."""

@@ -39,7 +39,6 @@ from mlir_validator.checking.freedom.races import MAY_RACE, collision
 if TYPE_CHECKING:
     from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
-RESHAPED = "a carried tensor changes its shape"
 _WORK_PER_LOOP = 150
 
 
@@ -284,7 +283,7 @@ class Loops(ABC):
             slot = slots[position]
             slot.new = _as_tensor(new)
             same_shape = same_index(slot.new.shape, slot.initial.shape)
-            self.m.approximate_unless(same_shape, RESHAPED)
+            self.m.approximate_unless(same_shape, "a carried tensor changes its shape")
 
     def find_races(self, run: BodyRun, resolve: Callable[[Term], Term]) -> None:
         """Look for races among the loop's accesses, and pass them on to the loop around it."""
