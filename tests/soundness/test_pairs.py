@@ -106,7 +106,7 @@ PRINTS = """func.func @f() {
 }"""
 
 
-@pytest.mark.parametrize(("number", "verdict"), [("2 - i", "unknown"), ("i + 1", "counterexample")])
+@pytest.mark.parametrize(("number", "verdict"), [("2 - i", "proved"), ("i + 1", "counterexample")])
 def test_unordered_effects_are_refuted_only_if_no_order_matches(number, verdict):
     need_tool("mlir-opt-22")
     assert validate(*(PRINTS.replace("NUMBER", n) for n in ("i", number))).verdict == verdict

@@ -10,7 +10,16 @@ from mlir_validator.pipelines.validation import validate_programs
 from mlir_validator.syntax import Text, read_programs
 from support.needs import CASES, need_tool
 
-FOLDERS = ["overflow", "carried-values", "all-sizes", "order", "miscompiles", "soundness"]
+FOLDERS = [
+    "overflow",
+    "carried-values",
+    "all-sizes",
+    "order",
+    "miscompiles",
+    "soundness",
+    "models",
+    "loops",
+]
 
 
 def options_from(flags):

@@ -88,10 +88,10 @@ def _guesses(run: BodyRun, outer: frozenset[Term]) -> Iterator[Frame]:
 
 def frame_in(run: BodyRun, outer: frozenset[Term], facts: Facts) -> Frame | None:
     for frame in dict.fromkeys(_guesses(run, outer)):
-        whole, corner = frame.whole, fresh_index(frame.shape, "j")
-        index = fresh_index(whole.initial.shape, "j")
-        fits = within([*map(Term.__add__, corner, frame.offset)], whole.initial.shape)
-        if whole.new and facts.given(within(corner, frame.shape)).holds(fits, "a tile fits"):
+        whole, index = frame.whole, fresh_index(frame.whole.initial.shape, "j")
+        if whole.new and all(
+            a.high <= b.high for a, b in zip(frame.shape, whole.initial.shape, strict=True)
+        ):
             outside = run.loop.guard & within(index, whole.initial.shape) & ~frame.covers(index)
             left = Pruner(facts.given(outside))(whole.new.at(index).element)
             if left is elements.read(whole.array, index):
