@@ -6,7 +6,7 @@ from mlir_validator.syntax import Text, read_programs
 
 
 def read_without_mlir(*texts):
-    with mock.patch("mlir_validator.syntax.readers.normalisers", lambda preferred: iter(())):
+    with mock.patch("mlir_validator.syntax.readers.normalisers", lambda *_: iter(())):
         return read_programs([as_text(text) for text in texts])
 
 

@@ -17,7 +17,7 @@ FORMS = sorted(Path(__file__).with_name("forms").glob("*.mlir"))
 
 def assert_paths_agree(texts, tool="mlir-opt-22"):
     # Were the tool to fail, the fallback would compare the built-in reader with itself.
-    only_tool = mock.patch("mlir_validator.syntax.readers.normalisers", lambda one: iter([one]))
+    only_tool = mock.patch("mlir_validator.syntax.readers.normalisers", lambda one, _: iter([one]))
     no_fallback = mock.patch(
         "mlir_validator.syntax.custom.read_directly",
         side_effect=AssertionError(f"{tool} did not read the text"),

@@ -41,7 +41,7 @@ def test_one_module_alone_uses_its_private_members():
 
 def test_reading_upstream_forms_does_not_import_it():
     script = """import sys, mlir_validator.syntax as syntax, mlir_validator.syntax.readers as b
-b.normalisers = lambda preferred: iter(())
+b.normalisers = lambda *_: iter(())
 for path in sys.argv[1:]: syntax.read_program(syntax.load_text(path))
 sys.exit("xdsl" in sys.modules)"""
     forms = [PROJECT / f"tests/validator/syntax/forms/{name}.mlir" for name in ("linalg", "vector")]

@@ -13,7 +13,13 @@ from mlir_validator.syntax.plugins import UPSTREAM, plugin_dialects
 from mlir_validator.syntax.printed import read_printed
 from mlir_validator.syntax.source import Source
 from mlir_validator.syntax.texts import Text
-from mlir_validator.syntax.tools import HOW_TO_GET_A_READER, normalisers
+from mlir_validator.syntax.tools import (
+    HOW_TO_GET_A_FRONT_END,
+    HOW_TO_GET_A_READER,
+    ONLY_IN_FRONT_ENDS,
+    front_ends,
+    normalisers,
+)
 from mlir_validator.syntax.upgrades import renumber, upgrade
 from mlir_validator.syntax.written_maps import WrittenMaps
 
@@ -25,6 +31,7 @@ class _Reading:
         self._name = text.name
         self._refusal: InvalidInput | None = None
         self._is_unverified = False
+        self.needs_front_end = False
         self.outcome: Op | LocatedError | None = None
         with self._recording_errors():
             self._source = Source(text)
@@ -32,7 +39,8 @@ class _Reading:
                 raise InvalidInput("the text holds no operations", Location(text.name))
             self._maps = WrittenMaps(self._source)
             self._prefixes = self._source.prefixes()
-            self.dialects = plugin_dialects(self._prefixes)
+            self.needs_front_end = not self._prefixes.isdisjoint(ONLY_IN_FRONT_ENDS)
+            self.dialects = plugin_dialects(self._prefixes - ONLY_IN_FRONT_ENDS)
 
     @contextmanager
     def _recording_errors(self) -> Iterator[None]:
@@ -66,8 +74,10 @@ class _Reading:
             error = InvalidInput(
                 refusal.message, Location(self._name, refusal.line, refusal.column)
             )
-            self._is_unverified |= refusal.kind == "unverified"
-            if refusal.final:
+            # A verifier takes an op that it does not know, with a region, to hide what calls name.
+            is_blind = self.needs_front_end and "does not reference" in refusal.message
+            self._is_unverified |= refusal.kind == "unverified" and not is_blind
+            if refusal.final and not is_blind:
                 self.outcome = error
             elif refusal.line and not (self._refusal and _line(self._refusal) >= refusal.line):
                 # The tool that got furthest is the one that knows this text's syntax.
@@ -78,6 +88,11 @@ class _Reading:
         names = () if self._prefixes <= UPSTREAM else {op.name for op in module.walk()}
         return any(traits_of(name) for name in names if name.partition(".")[0] not in UPSTREAM)
 
+    def _lacks_front_end(self, failure: LocatedError) -> bool:
+        """Whether `failure` is about a custom form that only such a tool could have read."""
+        is_about_one = any(f"'{dialect}." in failure.message for dialect in ONLY_IN_FRONT_ENDS)
+        return is_about_one and HOW_TO_GET_A_READER in failure.message and not any(front_ends())
+
     def result(self) -> Op | LocatedError:
         if self.outcome is None and self._is_unverified:
             self.outcome = self._refusal
@@ -87,6 +102,8 @@ class _Reading:
             with self._recording_errors():
                 self.outcome = read_directly(self._source, self.dialects)
             failure = self.outcome
+            if isinstance(failure, LocatedError) and self._lacks_front_end(failure):
+                return InvalidInput(HOW_TO_GET_A_FRONT_END, failure.location)
             if isinstance(failure, InvalidInput) and self._refusal:
                 return failure if _line(failure) > _line(self._refusal) else self._refusal
             if isinstance(failure, InvalidInput) and _may_be_valid(failure) and not self.dialects:
@@ -108,11 +125,13 @@ def _line(error: LocatedError) -> int:
 def read_modules(texts: Sequence[Text], reader: Sequence[str] | None) -> list[Op | LocatedError]:
     with _collector_paused():
         readings = [_Reading(text) for text in texts]
-        tools = normalisers(reader)
-        while waiting := [each for each in readings if each.outcome is None and not each.dialects]:
-            if (tool := next(tools, None)) is None:
-                break
-            _normalise_all(tool, waiting)
+        for needs_front_end in (False, True):
+            waiting = [each for each in readings if each.needs_front_end == needs_front_end]
+            tools = normalisers(reader, needs_front_end)
+            while waiting := [x for x in waiting if x.outcome is None and not x.dialects]:
+                if (tool := next(tools, None)) is None:
+                    break
+                _normalise_all(tool, waiting)
         return [reading.result() for reading in readings]
 
 
