@@ -9,7 +9,7 @@ from publish import machine, measured, table, write_section
 
 from mlir_validator.outputs.markdown import code
 
-FLAGS = "--tool xdsl-opt --jobs 1 --timeout 10"
+FLAGS = "--tool xdsl-opt --jobs 1 --timeout 10 --no-cache"
 MOST_UNSUPPORTED = 6
 
 

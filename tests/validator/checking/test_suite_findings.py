@@ -87,3 +87,15 @@ def test_a_counterexample_outlasts_the_time_for_shrinking_it():
 
     inputs = Inputs({}, {"%x": Contents(0, {(): 9})})
     assert shrink(inputs, fails, 10).contents == inputs.contents
+
+
+def test_an_unknown_op_may_not_mind_the_order_of_a_loops_trips():
+    source = """func.func @f() {
+      affine.for %i = 0 to 3 {
+        %j = affine.apply affine_map<(i) -> (i)>(%i)
+        "my.op"(%j) : (index) -> ()
+      }
+      return
+    }"""
+    assert validate(source, source.replace("-> (i)", "-> (2 - i)")).verdict == "unsupported"
+    assert validate(source, source.replace("-> (i)", "-> (3 - i)")).verdict == "counterexample"

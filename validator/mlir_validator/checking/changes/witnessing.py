@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from mlir_encodings.dialects.shared.effects import NEVER_RETURNS
+from mlir_encodings.ir.traits import Uninterpreted
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents
-from mlir_encodings.values import Origin
+from mlir_encodings.machine.outside import Effect
+from mlir_encodings.values import Origin, Scalar
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.replay.machine import ReplayMachine
 from mlir_validator.checking.replay.whole import Replayed, Witness, replay
@@ -25,6 +27,25 @@ def _shows_in_a_value(found: Replayed, source: Trace[ReplayMachine]) -> bool:
     return found.failure.kind in ("ub", "shape") or any(
         output.name in callers if output.is_memory else not output.name.startswith(buffers)
         for output in (each.output for each in found.failure.elements)
+    )
+
+
+def _only_reorders_a_loop(found: Replayed) -> bool:
+    """Whether each op gets what it does in some trip of the source. A pure one would not mind."""
+    if found.source is None or found.target is None or found.failure.kind in ("ub", "shape"):
+        return False
+
+    def given(effect: Effect) -> tuple[object, ...]:
+        return effect.name, *(x.element if isinstance(x, Scalar) else x for x in effect.operands)
+
+    trips = {(each.op, given(each)) for each in found.source.effects}
+    pairs = zip(found.source.effects, found.target.effects, strict=False)
+    moved = [(ours.op, given(theirs)) for ours, theirs in pairs if given(ours) != given(theirs)]
+    is_seen = any(not each.output.name.startswith("operand ") for each in found.failure.elements)
+    return (
+        not is_seen
+        and bool(moved)
+        and all(op.has(Uninterpreted) and (op, operands) in trips for op, operands in moved)
     )
 
 
@@ -50,6 +71,8 @@ def with_mild_answers(found: Replayed, budget: Budget) -> Replayed | None:
         except OutOfReach:
             return None
         if again is None or again.witness.calls or not _shows_in_a_value(again, found.source):
+            return None
+        if _only_reorders_a_loop(again):
             return None
         replays.append(again)
     return replays[0]
