@@ -63,6 +63,7 @@ COMPUTES_WITH_CONTENTS = (
 )
 _ROUNDS_TWICE = "a repeated float reduction may round otherwise, but for --order sequential"
 _NO_TIMELINE = "no proof for all sizes, with calls or opaque ops in a loop"
+_MAY_BE_VACUOUS = "there was no time left to see whether the source is ever defined"
 _UNLIMITED_WORK = 10**8
 
 
@@ -98,8 +99,8 @@ class Decider:
             decision.without_overlap = self._apart.verdict if self._apart else None
         except TimedOut:
             decision = Decision("unknown", reason="; ".join([*self._tried, TIME_RAN_OUT]))
-            # Only the question whether the source is ever defined was left.
-            decision = _identity() if unchanged and self._method == "auto" else decision
+            if unchanged and self._method == "auto":
+                decision, self._findings.warnings[_MAY_BE_VACUOUS] = _identity(), None
         with suppress(TimedOut):
             self._diagnose(decision)
         decision.assumptions = sorted(self._findings.assumptions)
@@ -119,7 +120,10 @@ class Decider:
 
     def _unless_vacuous(self, decision: Decision) -> Decision | None:
         is_proved = decision.verdict == "proved"
-        reason = vacuity(self._problem, self._source, self._solver) if is_proved else None
+        try:
+            reason = vacuity(self._problem, self._source, self._solver) if is_proved else None
+        except TimedOut:
+            self._findings.warnings[_MAY_BE_VACUOUS] = reason = None
         return replace(decision, verdict="vacuous", reason=reason) if reason else None
 
     def _with_overlap(self) -> WithOverlap:

@@ -19,7 +19,7 @@ from mlir_validator.checking.findings import UNCONFIRMED, Findings
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
-from mlir_validator.checking.solving.budget import Budget
+from mlir_validator.checking.solving.budget import Budget, TimedOut
 from mlir_validator.checking.solving.sampling import Formula, completed, samples
 from mlir_validator.checking.solving.shrinking import SHRINKING_SHARE, shrink
 from mlir_validator.checking.solving.solver import Model, Solver, Status
@@ -188,14 +188,16 @@ class SizeCheck:
         def run(inputs: Inputs, budget: Budget | None = None) -> Replayed | None:
             try:
                 # A simpler input may send a loop on and on, and is then not worth waiting for.
-                budget = budget or Budget(deadline, 4 * first.spent + _SPARE_WORK)
+                budget = budget or Budget(soon, 4 * first.spent + _SPARE_WORK)
                 return replay(problem, Witness(inputs), budget, explore=True)
-            except OutOfReach:
+            except (OutOfReach, TimedOut):
                 return None
 
         first = Budget(deadline, 4 * self._work + _SHRINKING_WORK)
         if (best := run(inputs, first)) is None:
+            deadline.check()
             return
+        soon = deadline.share(SHRINKING_SHARE)
         if NEVER_RETURNS in inputs.sizes:
             sizes = {name: size for name, size in inputs.sizes.items() if name != NEVER_RETURNS}
             if (plainer := run(returning := replace(inputs, sizes=sizes))) is not None:
@@ -206,7 +208,7 @@ class SizeCheck:
                 confirmed := run(smaller)
             ) is not None and confirmed.failure.kind == best.failure.kind:
                 raise Refuted(confirmed)
-        shared, kind = Budget(deadline.share(SHRINKING_SHARE), _SHRINKING_WORK), best.failure.kind
+        shared, kind = Budget(soon, _SHRINKING_WORK), best.failure.kind
 
         def fails(inputs: Inputs) -> bool:
             found = run(inputs, shared)

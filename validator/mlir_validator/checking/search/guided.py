@@ -36,7 +36,7 @@ from mlir_validator.checking.replay.expanding import expand
 from mlir_validator.checking.replay.one_element import SymbolicRuns, only_scalars, replay_element
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.checking.search.lookups import follow_indices
-from mlir_validator.checking.solving.budget import Budget, TooMuchWork
+from mlir_validator.checking.solving.budget import Budget, TimedOut, TooMuchWork
 from mlir_validator.checking.solving.sampling import Formula, completed, fitted, samples
 from mlir_validator.checking.solving.shrinking import shrink
 from mlir_validator.checking.solving.solver import QUICK, Model, Solver, reads_data
@@ -44,6 +44,8 @@ from mlir_validator.checking.solving.solver import QUICK, Model, Solver, reads_d
 _FEW_ELEMENTS = 600
 _DENSE_WORK = 6_000
 _WHOLE_REPLAY_WORK = 60_000
+_SHARE_FOR_THE_WHOLE = 0.3
+"""Of the time that is left. A replay of one element tells less, and costs far less."""
 _WORK_PER_ELEMENT = 6
 _ELEMENT_WORK = 400_000
 _MOST_ENTRIES = 24
@@ -216,9 +218,10 @@ def confirm(
                 return found
     work = _WHOLE_REPLAY_WORK if is_new or witness.focus else 100 * _WHOLE_REPLAY_WORK
     if _WORK_PER_ELEMENT * _element_count(problem, witness.inputs) <= work or not witness.focus:
-        with suppress(TooMuchWork):
-            budget = Budget(solver.deadline, work)
-            return replay(problem, witness, budget, explore=is_new)
+        deadline = solver.deadline.share(_SHARE_FOR_THE_WHOLE) if is_new else solver.deadline
+        with suppress(TooMuchWork, TimedOut):
+            return replay(problem, witness, Budget(deadline, work), explore=is_new)
+        solver.deadline.check()
     return replay_element(problem, witness, solver, Budget(solver.deadline, _ELEMENT_WORK))
 
 
