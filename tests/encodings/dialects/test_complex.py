@@ -122,3 +122,22 @@ def test_a_complex_matmul_is_proved_for_all_sizes():
     lowered = compiled(MATMUL, "--linalg-generalize-named-ops", "--convert-complex-to-standard")
     assert validate(MATMUL, lowered).verdict == "proved"
     assert validate(MATMUL, lowered.replace("subf", "addf")).verdict == "counterexample"
+
+
+def test_no_counterexample_rests_on_regrouping_a_complex_sum():
+    def total(start, ending):
+        return f"""func.func @f(%x: tensor<2x{C}>, %i: tensor<{C}>) -> tensor<{C}> {{
+          %zero = arith.constant dense<(0.0, 0.0)> : tensor<{C}>
+          %sum = linalg.reduce ins(%x : tensor<2x{C}>)
+                 outs({start} : tensor<{C}>) dimensions = [0] (%a: {C}, %b: {C}) {{
+            %s = complex.add %a, %b : {C}
+            linalg.yield %s : {C}
+          }}
+          %r = linalg.add ins(%sum, %i : tensor<{C}>, tensor<{C}>)
+               outs(%i : tensor<{C}>) -> tensor<{C}>
+          return {ending} : tensor<{C}>
+        }}"""
+
+    source = total("%i", "%sum")
+    assert validate(source, total("%zero", "%r"), method="run").verdict == "unknown"
+    assert validate(source, total("%i", "%r"), method="run").verdict == "counterexample"

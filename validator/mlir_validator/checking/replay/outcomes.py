@@ -143,6 +143,13 @@ def regrouped(visits: Visits, found: Outcomes | None) -> list[Held] | None:
         negative_zero = value_of(result[0]) is floats.floating(format, -0.0) and kind == "fadd"
         return [result, *[(pack(format, floats.floating(format, 0.0), FALSE),)] * negative_zero]
     nodes = list(subterms(step for steps in visits.steps for step in steps))
+    if found is not None and any(isinstance(type_of(x), ComplexType) for x in visits.states):
+        # A neutral element, or another grouping of a product, changes the sign of a zero part.
+        multiplies = any(term.kind == "fmul" for term in nodes)
+        ends = [n for held in found for x in held for n in _numbers(x) if n.kind == "float"]
+        zeros = [n for n in ends if literal_value(n) == 0]
+        if any(multiplies or floats.is_negative(n) is TRUE for n in zeros):
+            return None
     if found is not None and any(term.kind in ("fadd", "fmul", "fma") for term in nodes):
         numbers = [term for term in nodes if term.kind == "float"]
         numbers += [n for held in [*found, visits.initial] for x in held for n in _numbers(x)]
