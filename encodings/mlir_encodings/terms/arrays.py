@@ -64,14 +64,14 @@ def rounded(format: FloatType, values: Array) -> Array:
         return _one_by_one(partial(ieee.round_to, format), values).astype(np.float64)
     unit = np.maximum(np.ldexp(1.0, np.frexp(values)[1] - format.precision), ieee.smallest(format))
     near = np.rint(values / unit) * unit
-    return np.where(abs(near) > ieee.largest(format), np.copysign(np.inf, near), near)
+    return np.asarray(np.where(abs(near) > ieee.largest(format), np.copysign(np.inf, near), near))
 
 
 def decoded(type: ScalarType, bits: Array) -> Array:
     """As `elements.decode`. It shares the memory of `bits` if those have the type's width."""
     is_plain = bits.dtype != object and (type in _NATIVE or not isinstance(type, FloatType))
     if is_plain and type.width == 8 * bits.itemsize:
-        return bits.view(_NATIVE.get(type, f"i{bits.itemsize}"))
+        return np.asarray(bits.view(_NATIVE.get(type, f"i{bits.itemsize}")))
     patterns, places = np.unique(bits, return_inverse=True)
     values = [decode(type, int(each) % (1 << type.width)) for each in patterns]
     return np.asarray(np.asarray(values, holder_of(type))[places], holder_of(type))

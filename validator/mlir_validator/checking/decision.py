@@ -41,6 +41,7 @@ from mlir_validator.checking.prover.summarising import (
 from mlir_validator.checking.read_only import with_constant_arguments
 from mlir_validator.checking.replay.whole import Refuted
 from mlir_validator.checking.search.far_inputs import search_layouts, search_long_runs
+from mlir_validator.checking.search.first_runs import FirstRuns
 from mlir_validator.checking.search.guided import GuidedSearch
 from mlir_validator.checking.search.lookups import rests_on_index_data, try_zeros
 from mlir_validator.checking.search.small_runs import search_small_runs
@@ -85,11 +86,12 @@ class Decider:
         self._apart: Decision | None = None
         """What holds while no buffers overlap."""
 
-    def decide(self) -> Decision:
+    def decide(self, runs_first: bool = False) -> Decision:
+        """With `runs_first`, a proof is known to be unlikely."""
         unchanged = same_program(self._problem.source, self._problem.target)
         self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
         try:
-            self._apart = self._decide(unchanged and self._method == "auto")
+            self._apart = self._decide(unchanged and self._method == "auto", runs_first)
             decision = self._with_overlap().extend(self._apart)
             decision = self._unless_vacuous(decision) or decision
         except Refuted as refuted:
@@ -129,7 +131,7 @@ class Decider:
     def _with_overlap(self) -> WithOverlap:
         return WithOverlap(self._problem, self._machine, self._findings, self._method, self._tried)
 
-    def _decide(self, unchanged: bool) -> Decision:
+    def _decide(self, unchanged: bool, runs_first: bool) -> Decision:
         try:
             self._source = run(self._machine, self._problem)
         except OutOfReach as error:
@@ -137,12 +139,23 @@ class Decider:
         if unchanged:
             return _identity()
         self._problem = with_constant_arguments(self._problem, self._source)
+        runs = FirstRuns(self._problem, self._machine.facts.known, self._solver)
+        if self._method in ("prove", "bounded"):
+            runs.cancel()
+        if runs_first:
+            runs.run_one()
+        with runs.taking_turns():
+            return self._by_engines(runs)
+
+    def _by_engines(self, runs: FirstRuns) -> Decision:
         may_prove = self._method in ("auto", "prove")
         if may_prove and (decision := self._by_any_rule()):
             return decision
         if self._method == "prove":
             decision = self._prove_by_stepping() or self._last_try()
             return decision or Decision("unknown", "prove", "; ".join(self._tried))
+        if runs.is_long:
+            runs.run_all()
         # A mismatch says where to look for a fault, which is cheaper than another proof.
         is_guided = self._mismatch is not None
         if may_prove and not is_guided and (decision := self._prove_by_stepping()):
@@ -153,6 +166,7 @@ class Decider:
             self._search_near(self._prover.over_inputs(self._mismatch))
         elif self._method == "auto" and rests_on_index_data(self._machine.violations):
             try_zeros(self._problem, self._solver)
+        runs.run_all()
         return (self._prove_by_stepping() if is_guided else None) or self._bounded()
 
     def _by_any_rule(self) -> Decision | None:

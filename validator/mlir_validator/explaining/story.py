@@ -13,7 +13,7 @@ from mlir_encodings.values import Scalar, Tensor
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.refinement import is_never_written
 from mlir_validator.checking.obligations.traces import Trace
-from mlir_validator.checking.replay.judging import WrongElement
+from mlir_validator.checking.replay.judging import Failure, Ran, WrongElement
 from mlir_validator.checking.replay.whole import Replayed
 from mlir_validator.explaining import tracing
 from mlir_validator.explaining.inputs import array_text, input_lines
@@ -67,8 +67,7 @@ class Story:
             if wrong.rival is not None:
                 yield f"One choice decides both {_name(wrong)} and {_name(wrong.rival)}."
                 return
-            allowed = either([term_text(value, wrong.source.type) for value in wrong.allowed])
-            yield f"{_name(wrong)} = {allowed}"
+            yield f"{_name(wrong)} = {allowed_text(wrong)}"
             yield from self._origin(self._source, wrong, wrong.source, wrong.target, run)
             return
         yield "It has no undefined behaviour on this input."
@@ -127,11 +126,13 @@ class Story:
         elif len(elements) > 1:
             others = listed((_name(wrong) for wrong in elements[1:]), most=6)
             yield f"{counted(len(elements), 'element')} differ: this one, and {others}."
-        elif elements and elements[0].index and not self._failure.one_element:
+        elif elements and elements[0].index and self._failure.ran is Ran.WHOLE:
             yield "No other element differs."
         yield from self._orders()
         yield from self._dependence()
-        if self._failure.one_element:
+        if self._failure.ran is Ran.ON_ARRAYS:
+            yield from _on_arrays(self._failure)
+        elif self._failure.ran is Ran.ONE_ELEMENT:
             what = f"all that {_name(elements[0])} depends on" if elements else "the failing op"
             yield (
                 "The programs are too large to run whole, so there is no trace.\n"
@@ -167,10 +168,24 @@ class Story:
         yield f"The target's op may visit its points in any order, and here visits them {how}."
 
 
+def _on_arrays(failure: Failure) -> Iterator[str]:
+    if failure.count > 1:
+        yield f"{counted(failure.count, 'element')} differ."
+    if any(len(wrong.allowed) > 1 for wrong in failure.elements):
+        yield "The source's range holds for every way to group and round its sums."
+    yield "The programs ran on whole arrays, so there is no trace."
+
+
 def _calls(replayed: Replayed) -> Iterator[str]:
     times = {"before": "Before it", "during": "In each call without a body", "after": "After it"}
     for call in replayed.witness.calls:
         yield f"{times[call.when]}, @{call.function} is called, with {call.fill} for each argument."
+
+
+def allowed_text(wrong: WrongElement) -> str:
+    """What the source may have there."""
+    texts = [term_text(value, wrong.source.type) for value in wrong.allowed]
+    return " to ".join(texts) if wrong.is_range else either(texts)
 
 
 def _name(wrong: WrongElement) -> str:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any, Literal, TypedDict, TypeVar, cast
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar, cast
 
 from mlir_encodings.assumptions import SIZE_LIMIT
 from mlir_encodings.dialects.shared.effects import AFTER_A_CALL
@@ -75,6 +75,7 @@ class _Format2(_Format1):
     constant: list[str]
     overlap: _Overlap | None
     calls: tuple[Call, ...]
+    on_arrays: NotRequired[bool]
 
 
 def cell_to_json(cell: Cell | str) -> Number:
@@ -118,7 +119,7 @@ def witness_to_json(witness: Witness, problem: Problem) -> dict[str, Any]:
         if isinstance(overlap, Overlap)
         else None,
         "calls": [asdict(call) for call in witness.calls],
-    }
+    } | ({"on_arrays": True} if witness.on_arrays else {})
 
 
 def damaged(file: str, problem: object) -> InvalidInput:
@@ -213,7 +214,7 @@ def witness_from_json(
         problem = replace(problem, storage=_overlap(data["overlap"], file))
     orders = Orders(chosen, _OTHER_ZERO if data["other_zero"] else "recorded")
     element = (focus["output"], focus["index"]) if focus else None
-    return problem, Witness(inputs, orders, element, data["calls"])
+    return problem, Witness(inputs, orders, element, data["calls"], data.get("on_arrays", False))
 
 
 def _from_format_1(data: _Format1, problem: Problem) -> _Format2:
@@ -233,7 +234,14 @@ def _from_format_1(data: _Format1, problem: Problem) -> _Format2:
         name, exceptions = _renamed_write(old_name, cells["exceptions"])
         merged.setdefault(name, {"fill": cells["fill"], "exceptions": []})
         merged[name]["exceptions"] += exceptions
-    return {**data, "contents": merged, "constant": [], "overlap": overlap, "calls": ()}
+    return {
+        **data,
+        "contents": merged,
+        "constant": [],
+        "overlap": overlap,
+        "calls": (),
+        "on_arrays": False,
+    }
 
 
 def _renamed_write(name: str, exceptions: list[_Exception]) -> tuple[str, list[_Exception]]:

@@ -12,10 +12,8 @@ from mlir_encodings.dialects.shared.support import check_machine, check_promises
 from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
 from mlir_encodings.machine import Semantics
-from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.registry import encoding_of
 from mlir_encodings.terms import Term, floats, ieee
-from mlir_encodings.terms.core import name_of
 from mlir_validator.checking.changes.common_parts import without_common_parts
 from mlir_validator.checking.changes.sealing import SealedPair, may_seal
 from mlir_validator.checking.changes.witnessing import with_mild_answers
@@ -29,7 +27,6 @@ from mlir_validator.checking.modules.signatures import (
     attribute_differences,
     unbufferized,
 )
-from mlir_validator.checking.obligations.arguments import dynamic_sizes
 from mlir_validator.checking.obligations.problem import (
     Function,
     Problem,
@@ -37,8 +34,6 @@ from mlir_validator.checking.obligations.problem import (
 )
 from mlir_validator.checking.obligations.sameness import same_program
 from mlir_validator.checking.options import Options
-from mlir_validator.checking.replay.drawing import try_drawn
-from mlir_validator.checking.replay.whole import Refuted
 from mlir_validator.checking.solving.budget import Budget, TimedOut
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.explaining import counterexample_of
@@ -58,10 +53,6 @@ _MOST_CONSTANTS = 4096
 _MOST_SEALED_NAMES = 8
 _REPLAY_WORK = 1_000_000
 _SHARE_FOR_THE_CHANGE = 0.25
-_WORK_PER_OP = 20
-_SMALL_SIZE = 2
-_ODD_VALUES = (3, 5, 7, 11)
-"""No product of these wraps to zero."""
 _NO_FAULT = (Verdict.PROVED, *SHORT_OF_PROOF)
 
 
@@ -130,8 +121,7 @@ class FunctionCheck:
         """If a small change in a long program has no proof, a run is likely to show why."""
         method, solver = self.options.method, self.solver
         problem = problem_of(pair, self.options, solver)
-        decision = _by_one_run(problem, solver) if runs_first and method == "auto" else None
-        decision = decision or Decider(problem, solver, method, self.options.explain).decide()
+        decision = Decider(problem, solver, method, self.options.explain).decide(runs_first)
         if decision.verdict in _NO_FAULT or (doubt := pair.doubt()) is None:
             return decision
         if excuse := pair.excuse():
@@ -143,16 +133,6 @@ class FunctionCheck:
         if found is None:
             raise doubt
         return replace(decision, replayed=found)
-
-
-def _by_one_run(problem: Problem, solver: Solver) -> Decision | None:
-    sizes = Inputs({name_of(size): _SMALL_SIZE for size in dynamic_sizes(problem)})
-    work = _WORK_PER_OP * (len(problem.source.ops) + len(problem.target.ops))
-    try:
-        try_drawn(problem, sizes, _ODD_VALUES, Budget(solver.deadline, work))
-    except Refuted as refuted:
-        return Decision("counterexample", "run", replayed=refuted.replayed)
-    return None
 
 
 def stopped_by(name: str, error: LocatedError) -> FunctionReport:

@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Literal
 
 from mlir_encodings.dialects.shared.effects import AFTER_A_CALL
@@ -39,6 +40,16 @@ class WrongElement:
     target: Scalar
     rival: WrongElement | None = None
     """Another element that depends on the same choice of the source, which cannot match both."""
+    is_range: bool = False
+    """Whether `allowed` has only the least value and the greatest."""
+
+
+class Ran(Enum):
+    """How a replay ran the programs. Only the first way traces values."""
+
+    WHOLE = auto()
+    ON_ARRAYS = auto()
+    ONE_ELEMENT = auto()
 
 
 @dataclass(frozen=True)
@@ -69,8 +80,9 @@ class Failure:
     violation: Violation | None = None
     iterations: Iterations = ()
     message: str = ""
-    one_element: bool = False
-    """Whether the programs were too large to run whole."""
+    ran: Ran = Ran.WHOLE
+    count: int = 0
+    """How many elements are wrong, if `elements` has only the first."""
     dependence: Dependence | None = None
 
 
@@ -156,13 +168,13 @@ def _at_odds(elements: Sequence[WrongElement], machine: UnrollingMachine) -> lis
     return []
 
 
-def failure_of(wrong: Sequence[WrongElement], one_element: bool = False) -> Failure:
+def failure_of(wrong: Sequence[WrongElement], ran: Ran = Ran.WHOLE) -> Failure:
     """Wrong bits come first, since any test would see them."""
     ranked = sorted(wrong, key=lambda element: element.target.poison is TRUE)
     first = ranked[0]
     in_memory = first.output.is_memory
     kind: Kind = "poison" if first.target.poison is TRUE else "memory" if in_memory else "value"
-    return Failure(kind, tuple(ranked), one_element=one_element)
+    return Failure(kind, tuple(ranked), ran=ran)
 
 
 def effects_differ_in_any_order(source: Machine, target: Machine) -> bool:

@@ -29,7 +29,7 @@ from mlir_validator.checking.obligations.refinement import never_written_as_pois
 from mlir_validator.checking.obligations.traces import Trace, run
 from mlir_validator.checking.replay.callers import hidden_state
 from mlir_validator.checking.replay.choices import in_every_order, poisoning_order
-from mlir_validator.checking.replay.judging import Failure, failure_of, judge_element
+from mlir_validator.checking.replay.judging import Failure, Ran, failure_of, judge_element
 from mlir_validator.checking.replay.machine import Orders
 from mlir_validator.checking.replay.unwinding import Unwinding, Unwound
 from mlir_validator.checking.replay.whole import Replayed, Witness
@@ -149,7 +149,7 @@ class _ElementReplay:
                 )
                 reached = violation.map(lambda term: at(self._on(term)))  # noqa: B023
                 if reached.condition is TRUE:
-                    return Failure("ub", violation=reached, one_element=True)
+                    return Failure("ub", violation=reached, ran=Ran.ONE_ELEMENT)
         return None
 
     def _value(self, is_source: bool, element: Term, change: Callable[[Term], Term]) -> Scalar:
@@ -191,7 +191,7 @@ class _ElementReplay:
             # As in a whole replay, the fault must be more than the rounding of a fused op.
             apart = self._value(False, theirs, lambda term: transform([term], _unfused)[0])
             wrong = judge_element(output, index, source, apart) and wrong
-        return failure_of([wrong], True) if wrong else None
+        return failure_of([wrong], Ran.ONE_ELEMENT) if wrong else None
 
 
 def replay_element(

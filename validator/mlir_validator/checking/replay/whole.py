@@ -52,6 +52,7 @@ class Witness:
     focus: tuple[str, tuple[int, ...]] | None = None
     """The output and the element to replay, when the programs are too large to run whole."""
     calls: tuple[Call, ...] = ()
+    on_arrays: bool = False
 
     @property
     def has_poison(self) -> bool:

@@ -36,6 +36,7 @@ from mlir_validator.checking.replay.expanding import expand
 from mlir_validator.checking.replay.one_element import SymbolicRuns, only_scalars, replay_element
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
 from mlir_validator.checking.search.lookups import follow_indices
+from mlir_validator.checking.search.on_arrays import replay_on_arrays
 from mlir_validator.checking.solving.budget import Budget, TimedOut, TooMuchWork
 from mlir_validator.checking.solving.sampling import Formula, completed, fitted, samples
 from mlir_validator.checking.solving.shrinking import shrink
@@ -210,6 +211,8 @@ def confirm(
 
     One that `is_new` has not fixed the target's choices yet.
     """
+    if witness.on_arrays:
+        return replay_on_arrays(problem, witness, solver)
     if witness.focus and not is_new and problem.storage is Storage and may_be_nests(problem):
         from mlir_validator.checking.nests.replaying import replay_nests
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import islice
 from typing import Any
 
 from mlir_encodings.ir.types import holds_floats
@@ -15,6 +16,7 @@ from mlir_encodings.terms import FALSE, TRUE, Term
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import decode, type_of
 from mlir_encodings.terms.integers import wrapped
+from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.checking.solving.budget import Deadline
 
 CHEAP = 300_000
@@ -34,6 +36,7 @@ _SETTINGS = {
 _MOST_GATES = 2_000_000
 """Z3 neither counts its effort nor can be interrupted while it builds a circuit."""
 _HIGHEST_DEGREE = 5
+_LONG = 500
 _OUT_OF_SOMETHING = ("memory", "canceled", "resource", "timeout", "model is not available")
 """In Z3's errors. The last is what an interruption just after a check leaves."""
 
@@ -105,6 +108,8 @@ class Solver:
         """`record` receives the purpose and the SMT-LIB text of each query."""
         self.deadline, self._record = deadline, record
         self.queries = 0
+        self.before_query: Callable[[bool], None] | None = None
+        """Gives another engine a turn. It is told whether the formula is a long one."""
         self._context: Any = None
         self._found: dict[str, str] = {}
         """The caller's own settings of Z3."""
@@ -127,6 +132,8 @@ class Solver:
         return self._answers[key]
 
     def _decide(self, formula: Term, purpose: str, effort: int, model: bool) -> Answer:
+        if self.before_query is not None:
+            self.before_query(next(islice(subterms([formula]), _LONG, None), None) is not None)
         best = Answer(Status.UNKNOWN)
         for script, share in _attempts(formula, effort):
             answer = self._ask(script, purpose, share, model)

@@ -118,10 +118,6 @@ def _by_name(buffers: Iterable[Buffer]) -> list[Buffer]:
     return sorted(buffers, key=lambda buffer: buffer.name if buffer.observed else "")
 
 
-def _slot(name: str, initial: Tensor) -> Slot:
-    return Slot(name, elements.array(fresh_name(name), initial.element_type, initial.rank), initial)
-
-
 def _as_tensor(value: Scalar | Tensor) -> Tensor:
     return Tensor.splat((), value) if isinstance(value, Scalar) else value
 
@@ -137,6 +133,8 @@ class Loops(ABC):
         self.m = m
         self.hides_choices = False
         """Whether some loop's result is missing, or shows just one of the source's orders."""
+        self.slots: dict[Term, Slot] = {}
+        """By their arrays."""
         self._frames: list[_Frame] = []
 
     @abstractmethod
@@ -165,6 +163,10 @@ class Loops(ABC):
         """Whether it accounts for `violation` in a way of its own."""
         return False
 
+    def _slot(self, name: str, initial: Tensor) -> Slot:
+        array = elements.array(fresh_name(name), initial.element_type, initial.rank)
+        return self.slots.setdefault(array, Slot(name, array, initial))
+
     def entry_state(self, buffer: Buffer) -> BufferState:
         return self._entry_state(buffer, len(self._frames))
 
@@ -174,7 +176,7 @@ class Loops(ABC):
         frame = self._frames[depth - 1]
         if buffer not in frame.slots:
             outside = frame.outer.get(buffer) or self._entry_state(buffer, depth - 1)
-            slot = _slot(buffer.name, outside.contents)
+            slot = self._slot(buffer.name, outside.contents)
             frame.slots[buffer] = (
                 slot,
                 BufferState(unknown_tensor(slot.array, slot.initial), outside.live),
@@ -229,7 +231,7 @@ class Loops(ABC):
         m, memory, op = self.m, self.m.memory, self.m.op
         names = [result.name for result in op.results] + ["a carried value"] * len(carried)
         slots = {
-            position: _slot(names[position], _as_tensor(value))
+            position: self._slot(names[position], _as_tensor(value))
             for position, value in enumerate(carried)
             if isinstance(value, Scalar | Tensor)
         }

@@ -15,11 +15,13 @@ from mlir_validator.checking.obligations.arguments import argument_shape
 from mlir_validator.checking.obligations.listing import Output, obligations, outputs_in
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace, run
+from mlir_validator.checking.replay.judging import Ran
 from mlir_validator.checking.replay.machine import Freedom, Orders, ReplayMachine
 from mlir_validator.checking.replay.whole import Replayed
 from mlir_validator.checking.solving.budget import Budget, Deadline
+from mlir_validator.explaining.story import allowed_text
 from mlir_validator.explaining.tracing import inputs_behind
-from mlir_validator.explaining.wording import either, scalar_text, term_text
+from mlir_validator.explaining.wording import scalar_text
 
 _MOST_VISITS, _MOST_SHOWN, _MOST_CELLS, _MOST_WORK = 6, 8, 4096, 300_000
 Box = tuple[range, ...]
@@ -159,14 +161,14 @@ def gather(problem: Problem, replayed: Replayed, deadline: Deadline) -> Evidence
         Difference(
             wrong.output.name,
             tuple(part.low for part in wrong.index),
-            either([term_text(value, wrong.source.type) for value in wrong.allowed]),
+            allowed_text(wrong),
             scalar_text(wrong.target),
         )
         for wrong in replayed.failure.elements
     )
     reordered = any(list(order) != sorted(order) for order in witness.orders.chosen.values())
     basics = witness.inputs, shapes, differences, reordered
-    if replayed.failure.one_element:
+    if replayed.failure.ran is not Ran.WHOLE:
         return Evidence(*basics)
 
     def recorded(is_source: bool) -> Trace[_Recorder]:

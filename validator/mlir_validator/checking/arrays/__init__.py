@@ -1,0 +1,1 @@
+"""Replaying large programs on whole NumPy arrays, with none of the prover's summaries."""
