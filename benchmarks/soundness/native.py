@@ -13,7 +13,7 @@ import numpy as np
 from soundness.calling import Arrays, Packed, invoker
 
 from mlir_encodings.ir import FunctionType
-from mlir_validator.workflows.triage.reproducer.lowering import library_of
+from mlir_validator.workflows.triage.reproducer.lowering import IEEE_ONLY, library_of
 
 RUNNER = "mlir-runner-22"
 Outputs = Arrays | None
@@ -24,6 +24,8 @@ Job = tuple[str, Sequence[Arrays]]
 _END = re.compile(rb"<<end of a job>>.{4}", re.DOTALL)
 _DECLARATION = re.compile(r"^  llvm\.func @(\w+)\(.*[^{\n]$", re.MULTILINE)
 _MEMORY = 4 << 30
+_SECONDS = 0.5
+"""Of processor time, for a job."""
 
 
 class RunnerFailure(Exception):
@@ -35,7 +37,7 @@ def _numbered(body: str, number: int, shared: Container[str]) -> str:
     return re.sub(r"@([\w$.]+)", lambda use: use[0] + f".{number}" * (use[1] not in shared), body)
 
 
-def _linked(programs: Sequence[str], function: str, signature: FunctionType) -> str:
+def _linked(programs: Sequence[str], function: str, signature: FunctionType, seconds: float) -> str:
     declarations, bodies, table = {}, [], ["%p = llvm.mlir.zero : !llvm.ptr"]
     for number, program in enumerate(programs):
         declarations |= {found[1]: found[0] for found in _DECLARATION.finditer(program)}
@@ -52,6 +54,8 @@ def _linked(programs: Sequence[str], function: str, signature: FunctionType) -> 
     table = ["llvm.func @program(%number: i64) -> !llvm.ptr {", *table]
     table.append(f"llvm.return {chosen} : !llvm.ptr\n}}")
     server = Path(__file__).with_name("server.mlir").read_text()
+    limit = f"dense<[0, 0, {int(seconds)}, {int(seconds % 1 * 10**6)}]> : tensor<4xi64>"
+    server += f"llvm.mlir.global internal constant @time_limit({limit}) : !llvm.array<4 x i64>"
     return "\n".join([server, *declarations.values(), *bodies, *table, invoker(signature)])
 
 
@@ -61,16 +65,26 @@ def _limit() -> None:
 
 
 def _serve(
-    programs: Sequence[str], function: str, signature: FunctionType, requests: bytes, count: int
+    programs: Sequence[str],
+    function: str,
+    signature: FunctionType,
+    requests: bytes,
+    count: int,
+    seconds: float = _SECONDS,
 ) -> list[bytes]:
     """The answers to the `count` jobs in `requests`."""
     with tempfile.NamedTemporaryFile("w") as module, tempfile.TemporaryFile() as stdin:
-        module.write(_linked(programs, function, signature))
+        module.write(_linked(programs, function, signature, seconds))
         module.flush()
         stdin.write(requests)
         stdin.seek(0)
         command = [RUNNER, module.name, "-e", "serve", "--entry-point-result=void", "--O0"]
-        command += [f"--shared-libs={library_of(RUNNER)}", "--disable-symbolication", "--fast-isel"]
+        command += [
+            f"--shared-libs={library_of(RUNNER)}",
+            "--disable-symbolication",
+            "--fast-isel",
+            *IEEE_ONLY,
+        ]
         done = subprocess.run(
             command, stdin=stdin, capture_output=True, timeout=300, preexec_fn=_limit
         )
@@ -80,7 +94,9 @@ def _serve(
     return answers
 
 
-def run(jobs: Sequence[Job], function: str, signature: FunctionType) -> list[list[Outputs]]:
+def run(
+    jobs: Sequence[Job], function: str, signature: FunctionType, seconds: float = _SECONDS
+) -> list[list[Outputs]]:
     """For each job, the outputs on each input, up to the first run that fails."""
     programs = list(dict.fromkeys(program for program, _ in jobs))
     inputs = {id(arguments): arguments for _, own in jobs for arguments in own}
@@ -92,7 +108,7 @@ def run(jobs: Sequence[Job], function: str, signature: FunctionType) -> list[lis
         header = np.array([programs.index(program), len(packs), size], np.int64).tobytes()
         requests.append(header + b"".join(each.data.ljust(size, b"\0") for each in packs))
         distinct[requests[-1]] = packs, size
-    answers = _serve(programs, function, signature, b"".join(distinct), len(distinct))
+    answers = _serve(programs, function, signature, b"".join(distinct), len(distinct), seconds)
     outputs = {
         request: _outputs(answer, *distinct[request])
         for request, answer in zip(distinct, answers, strict=True)

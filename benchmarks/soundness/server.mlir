@@ -10,7 +10,6 @@ llvm.func @setitimer(i32, !llvm.ptr, !llvm.ptr) -> i32
 llvm.func @calloc(i64, i64) -> !llvm.ptr
 llvm.func @memset(!llvm.ptr, i32, i64) -> !llvm.ptr
 llvm.mlir.global internal constant @end_marker("<<end of a job>>")
-llvm.mlir.global internal constant @half_a_second(dense<[0, 0, 0, 500000]> : tensor<4xi64>) : !llvm.array<4 x i64>
 
 // Stands in for malloc, so that fresh contents are the same in each run, and are not zero.
 llvm.func @fresh(%size: i64) -> !llvm.ptr {
@@ -47,7 +46,7 @@ llvm.func @serve() {
   %is_child = llvm.icmp "eq" %pid, %stdin : i32
   llvm.cond_br %is_child, ^child, ^parent
 ^child:
-  %limit = llvm.mlir.addressof @half_a_second : !llvm.ptr
+  %limit = llvm.mlir.addressof @time_limit : !llvm.ptr
   %null = llvm.mlir.zero : !llvm.ptr
   %cpu_time = llvm.mlir.constant(2 : i32) : i32
   %set = llvm.call @setitimer(%cpu_time, %limit, %null) : (i32, !llvm.ptr, !llvm.ptr) -> i32

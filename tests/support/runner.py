@@ -24,7 +24,7 @@ from mlir_encodings.terms import elements
 from mlir_validator.syntax import Text, read_program
 from mlir_validator.syntax.printer import attribute_text
 from mlir_validator.workflows.triage.reproducer.constants import bits_of, splat
-from mlir_validator.workflows.triage.reproducer.lowering import library_of, lowering
+from mlir_validator.workflows.triage.reproducer.lowering import IEEE_ONLY, library_of, lowering
 from support.needs import need_tool
 from support.running import POISON, Outcome, execute
 
@@ -167,6 +167,10 @@ def _output(command, text):
     return done.stdout
 
 
+def optimised(text, *passes):
+    return _output([need_tool("mlir-opt-22"), *passes], text)
+
+
 def run_natively(text, calls, first_passes=()):
     """An `Outcome` for each call. `first_passes` are mlir-opt flags that run before the usual."""
     optimiser, runner = need_tool("mlir-opt-22"), need_tool("mlir-runner-22")
@@ -177,7 +181,7 @@ def run_natively(text, calls, first_passes=()):
     lowered = _output([optimiser, *first_passes, *lowering()], main.added_to(text))
     library = library_of(runner)
     options = ["-e", "run_all_calls", "--entry-point-result=void", f"--shared-libs={library}"]
-    words = map(int, _output([runner, *options], lowered).split())
+    words = map(int, _output([runner, *options, *IEEE_ONLY], lowered).split())
     outcomes = []
     for name, *_ in calls:
         function = functions[name,]

@@ -120,8 +120,8 @@ class ArrayReplay:
                 raise OutOfReach(each.broken)
             if each.breach is Breach.REFUTES and each.claim is FALSE and not self._plain_failure:
                 self._plain_failure = Failure(each.kind, message=each.broken, ran=Ran.ON_ARRAYS)
-        self._outputs = [each for each in outputs_in(found) if _is_plain(each)]
-        self._source, self._target = _Side(source, self._outputs), _Side(target, self._outputs)
+        self.outputs = [each for each in outputs_in(found) if _is_plain(each)]
+        self._source, self._target = _Side(source, self.outputs), _Side(target, self.outputs)
         self.garbage = set(filter(is_unspecified, self._target.read))
         """The unspecified contents that the target reads."""
 
@@ -166,7 +166,7 @@ class ArrayReplay:
                 return None
             if isinstance(found, Failure):
                 return found
-            wrong = [x for each in zip(self._outputs, *found, strict=True) for x in _wrong(*each)]
+            wrong = [x for each in zip(self.outputs, *found, strict=True) for x in _wrong(*each)]
         if not wrong:
             return None
         failure = failure_of([element for element, _ in wrong])

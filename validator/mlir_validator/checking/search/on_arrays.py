@@ -35,7 +35,7 @@ _LARGE = 1 << 10
 """With fewer elements in each value, unrolling finds more, and tells it better."""
 _RUN_WORK = 4_000_000
 _SEARCH_WORK = 8_000_000
-_SHRINKING_WORK = 200_000
+_SHRINKING_WORK = 50_000
 _DYNAMIC_SIZES = (3, 37)
 _FEWEST_EXCEPTIONS, _MOST_EXCEPTIONS = 64, 1 << 13
 _SCALARS = (2, 3)

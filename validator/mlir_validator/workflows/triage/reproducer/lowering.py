@@ -1,5 +1,6 @@
 """From the dialects that we model to a run under mlir-runner."""
 
+import platform
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,10 @@ class Toolchain:
     optimiser: str = "mlir-opt"
     runner: str = "mlir-runner"
     library: Path | None = None
+
+
+IEEE_ONLY = ("--mattr=-avx512bf16,-avxneconvert",) if platform.machine() == "x86_64" else ()
+"""For the runner. These instructions flush subnormals when they convert to `bf16`."""
 
 
 def library_of(runner: str) -> Path | None:

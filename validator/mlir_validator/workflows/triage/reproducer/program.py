@@ -15,6 +15,7 @@ from mlir_validator.workflows.triage.reproducer.checks import poison_check, ub_c
 from mlir_validator.workflows.triage.reproducer.code import WRONG
 from mlir_validator.workflows.triage.reproducer.harness import Harness
 from mlir_validator.workflows.triage.reproducer.lowering import (
+    IEEE_ONLY,
     LIBRARY,
     RUNTIME_CHECKS,
     SCHEDULE,
@@ -52,7 +53,13 @@ class Reproducer:
     """What a reader must know to make sense of its output."""
 
     def commands(self, tools: Toolchain, library: str) -> tuple[list[str], list[str]]:
-        options = ["-e", "main", "--entry-point-result=void", f"--shared-libs={library}"]
+        options = [
+            "-e",
+            "main",
+            "--entry-point-result=void",
+            *IEEE_ONLY,
+            f"--shared-libs={library}",
+        ]
         return [tools.optimiser, *self.lowering], [tools.runner, *options]
 
     def script(self, tools: Toolchain) -> str:
