@@ -24,7 +24,13 @@ from mlir_validator.checking.nests.steps import opened
 from mlir_validator.checking.obligations.listing import Output, outputs_in
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.replay.callers import hidden_state
-from mlir_validator.checking.replay.judging import Failure, WrongElement, failure_of, judge_element
+from mlir_validator.checking.replay.judging import (
+    Failure,
+    Ran,
+    WrongElement,
+    failure_of,
+    judge_element,
+)
 from mlir_validator.checking.replay.whole import Replayed, Witness, replay
 from mlir_validator.checking.solving.budget import Budget, Deadline
 
@@ -126,9 +132,12 @@ class NestReplay:
         """A short run is made whole as well, which gives its story a trace."""
         self.start(witness.inputs)
         if violation := self.target_ub():
-            failure = Failure("ub", violation=violation, one_element=True)
+            failure = Failure("ub", violation=violation, ran=Ran.ONE_ELEMENT)
         elif witness.focus and (wrong := self.wrong_element(witness.focus)):
-            failure, budget = failure_of([wrong], True), Budget(self.budget.deadline, _STORY_WORK)
+            failure, budget = (
+                failure_of([wrong], Ran.ONE_ELEMENT),
+                Budget(self.budget.deadline, _STORY_WORK),
+            )
             with suppress(OutOfReach), within_limits():
                 found = broken_dependence(
                     self.nests.flows, self.cones, self.nests.sets, witness.focus, budget
