@@ -19,9 +19,11 @@ from publish import machine, measured, table, write_section
 from mlir_validator.outputs.markdown import code
 from mlir_validator.syntax.dialects.stubs import written_functions
 from mlir_validator.syntax.source import without_comments
+from mlir_validator.system.files import write_atomically
 from mlir_validator.verdicts.report import TIME_RAN_OUT
 
 TOOL = "mlir-opt-22"
+SHARDS = 3
 DECIDED = ("proved", "vacuous", "counterexample")
 OUT_OF_SCOPE = re.compile(
     r"\b(tosa|stablehlo|complex|quant|llvm|gpu|nvgpu|nvvm)\.\w|\bcomplex<|f[468]E\d"
@@ -123,23 +125,31 @@ def obstacles_table(undecided: list[Check]) -> str:
     return table(["not decided", "checks", "most in"], sorted(rows, key=lambda row: -row[1]))
 
 
+def shard(index: int, flags: str, tests: Path, folder: Path | None) -> Any:
+    file = folder and folder / f"{index}.json"
+    if file and file.exists():
+        return json.loads(file.read_text())
+    suite, _, cpu = measured("lit", *flags.split(), "--shard", f"{index + 1}/{SHARDS}", tests)
+    result = {"chunks": suite["chunks"], "cpu": cpu, "machine": machine()}
+    if file:
+        write_atomically(file, json.dumps(result))
+    return result
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tests", type=Path, help="examples, in a checkout of tree-sitter-mlir")
     parser.add_argument("commit", help="the checkout's, for the report")
     parser.add_argument("--timeout", default="2")
     parser.add_argument("--jobs", default="1")
-    parser.add_argument("--keep", type=Path, help="a file for the run, which is used if it exists")
+    parser.add_argument("--keep", type=Path, help="a folder for the shards, to resume from")
     arguments = parser.parse_args()
     flags = f"--tool {TOOL} --jobs {arguments.jobs} --timeout {arguments.timeout} --no-cache"
-    if arguments.keep and arguments.keep.exists():
-        suite, cpu, conditions = json.loads(arguments.keep.read_text())
-    else:
-        suite, _, cpu = measured("lit", *flags.split(), arguments.tests)
-        conditions = machine()
-        if arguments.keep:
-            arguments.keep.write_text(json.dumps([suite, cpu, conditions]))
-    tried = [chunk for chunk in suite["chunks"] if "report" in chunk]
+    shards = [shard(index, flags, arguments.tests, arguments.keep) for index in range(SHARDS)]
+    chunks = [chunk for each in shards for chunk in each["chunks"]]
+    cpu, conditions = sum(each["cpu"] for each in shards), shards[len(shards) // 2]["machine"]
+    files = len({chunk["test"] for chunk in chunks})
+    tried = [chunk for chunk in chunks if "report" in chunk]
     ran = [chunk for chunk in tried if not is_refused(chunk)]
     every = [check for chunk in ran for check in checks_of(chunk, arguments.tests)]
     checks = [check for check in every if check.is_in_scope]
@@ -152,7 +162,7 @@ def main() -> None:
         f"""`python benchmarks/lit_mlir.py TESTS {arguments.commit}` writes this section.
 {conditions}
 It runs `mlir-validate lit {flags}`
-on the {suite["tests"]} files of `mlir/test` that felixtensor/tree-sitter-mlir has under `examples`
+on the {files} files of `mlir/test` that felixtensor/tree-sitter-mlir has under `examples`
 at that commit, which took {cpu:.0f} s of CPU time. The timeout is by the clock, so a load above the
 number of cores costs verdicts.
 

@@ -23,6 +23,12 @@ def elementwise_mappable(m: Machine, op: Op, *operands: Scalar) -> list[Data]:
     return perform(m, on_scalars, op.name, operands, STATELESS)
 
 
+@encodes("test.tiling_no_dps_op")
+def tileable(m: Machine, op: Op, *operands: Data) -> list[Data]:
+    """MLIR repeats and tiles it as a pure op, so it is no call."""
+    raise op.unsupported("with a meaning that only MLIR knows")
+
+
 @encodes("test.*", attributes=None, traits={CallsOut})
 def opaque(m: Machine, op: Op, *operands: Data) -> list[Data]:
     if op.regions or op.successors:
