@@ -98,6 +98,13 @@ def test_any_bound_may_be_reified(kind, bound, right):
     assert verdict("", "index", (BOUNDED, reified(kind)), target) == expected(right)
 
 
+@pytest.mark.parametrize(("bound", "right"), [(7, True), (6, False)])
+def test_a_scalable_upper_bound_is_closed(bound, right):
+    source = BOUNDED, reified("UB").replace('"UB"', '"UB", scalable')
+    target = BOUNDED, f"%r = arith.constant {bound} : index"
+    assert verdict("", "index", source, target) == expected(right)
+
+
 def test_a_bound_that_is_used_twice_is_one_number():
     source = function("", "index, index", BOUNDED, reified("LB"), "return %r, %r : index, index")
     target = source.replace(reified("LB"), "%r = arith.constant 0 : index")

@@ -70,17 +70,6 @@ def test_a_fault_among_many_tied_sizes_is_found():
     assert sizes[1] != sizes[4]
 
 
-def test_the_notes_of_an_analysis_are_no_change():
-    plain = """func.func @f(%t: tensor<?xi8>) {
-      "test.use"(%t) : (tensor<?xi8>) -> ()
-      return
-    }"""
-    noted = plain.replace("(%t) :", '(%t) {__inplace_operands_attr__ = ["true"]} :')
-    noted = noted.replace("xi8>) {\n", 'xi8> {bufferization.access = "read"}) {\n')
-    assert [each.method for each in validate(plain, noted).functions] == ["identity"]
-    assert validate(plain, noted.replace("__inplace", "in_place")).verdict != "proved"
-
-
 def test_a_counterexample_outlasts_the_time_for_shrinking_it():
     def fails(_):
         raise TimedOut

@@ -10,16 +10,6 @@ from mlir_validator.syntax.normaliser import Printed, normalise
 
 _NUMBER = re.compile(r"kind = ([0-9]+)")
 _CACHED_MAPS = "linalg.memoized_indexing_maps"
-_ANALYSIS_NOTES = frozenset(
-    f"__{name}__"
-    for name in (
-        "inplace_operands_attr",
-        "opresult_alias_set_attr",
-        "bbarg_alias_set_attr",
-        "equivalent_func_args",
-    )
-)
-"""One-shot bufferization writes these for people, on ops of any dialect. Nothing reads them."""
 _FAST = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
 _FLAGS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "overflowFlags": ("arith.overflow", ", ", ("nsw", "nuw")),
@@ -34,8 +24,6 @@ def upgrade(module: Op, written: str) -> None:
         attributes = op.attributes
         for name in attributes.keys() & _FLAGS.keys():
             attributes[name] = _spelled_flags(op, name)
-        for name in attributes.keys() & _ANALYSIS_NOTES:
-            del attributes[name]
         if not keeps_caches:
             attributes.pop(_CACHED_MAPS, None)
         if "operand_segment_sizes" in attributes:

@@ -7,7 +7,7 @@ from mlir_encodings.dialects.shared.support import signature_attributes
 from mlir_encodings.ir import DialectAttribute, FunctionType, Op, TensorType
 
 _MEMORY = ("memory_effects", "memory", "llvm.memory_effects", "llvm.memory")
-_ALIGN, BUFFER_ACCESS = "llvm.align", "bufferization.access"
+_ALIGN, _BUFFER_ACCESS = "llvm.align", "bufferization.access"
 _ACCESS = re.compile(r"(\w+)\s*=\s*(\w+)")
 
 
@@ -75,7 +75,7 @@ def callee_of(declaration: Op) -> Callee:
         signature_attributes(declaration, key).items() for key in ("arg_attrs", "res_attrs")
     )
     only_read = {
-        at for (at, name), how in of_operands if name == BUFFER_ACCESS and how in ("read", "none")
+        at for (at, name), how in of_operands if name == _BUFFER_ACCESS and how in ("read", "none")
     }
     return Callee(
         *memory_effects(declaration),

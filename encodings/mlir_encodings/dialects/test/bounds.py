@@ -52,7 +52,8 @@ def reify_bound(m: Machine, op: Op, value: Data) -> Scalar:
     if kind not in ("LB", "UB"):
         raise op.invalid(f"asks for the unknown kind of bound '{kind}'")
     is_upper = kind == "UB"
-    bound = Scalar.index(value.signed + int(is_upper), value.poison)
+    is_open = is_upper and "scalable" not in op.attributes  # A scalable upper bound is closed.
+    bound = Scalar.index(value.signed + int(is_open), value.poison)
     m.require(value.poison | (bound.signed >= value.signed), "no index is above {}", value.signed)
     if m.is_source and _is_only_shown(m, op):
         return AnyBound(bound, is_upper)

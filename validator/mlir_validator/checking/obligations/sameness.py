@@ -1,15 +1,12 @@
 """Whether two functions are the same program, whatever their names and lines."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from itertools import zip_longest
 
 from mlir_encodings.dialects.shared.buffer_uses import Uses
-from mlir_encodings.dialects.shared.callees import BUFFER_ACCESS
 from mlir_encodings.dialects.shared.global_buffers import global_uses
-from mlir_encodings.dialects.shared.support import signature_attributes
 from mlir_encodings.ir import Block, Op, Value
 from mlir_encodings.ir.attributes import TypedInteger, nested
-from mlir_encodings.ir.symbols import is_definition
 from mlir_encodings.ir.traits import FunctionLike, Global
 from mlir_encodings.registry import encoding_of
 from mlir_validator.checking.obligations.problem import Function
@@ -26,15 +23,6 @@ def integer_types(op: Op) -> list[object]:
 
 def _is_opaque(op: Op) -> bool:
     return (encoding := encoding_of(op.name)) is None or encoding.attributes is None
-
-
-def _attributes(op: Op) -> Mapping[str, object]:
-    """A body says for itself how it accesses its arguments."""
-    if "arg_attrs" not in op.attributes or not is_definition(op):
-        return op.attributes
-    given = signature_attributes(op, "arg_attrs").items()
-    rest = {name: value for name, value in op.attributes.items() if name != "arg_attrs"}
-    return rest | {f"{at} {name}": value for (at, name), value in given if name != BUFFER_ACCESS}
 
 
 def outline(root: Op) -> Iterator[Hashable]:
@@ -55,7 +43,7 @@ def outline(root: Op) -> Iterator[Hashable]:
             tuple(map(number, op.operands)),
             tuple(map(number, op.successors)),
             tuple((number(result), result.type) for result in op.results),
-            tuple(sorted(_attributes(op).items(), key=lambda item: item[0])),
+            tuple(sorted(op.attributes.items(), key=lambda item: item[0])),
             blocks,
             tuple(integer_types(op)) if _is_opaque(op) and not op.has(FunctionLike) else (),
         )
