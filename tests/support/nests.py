@@ -74,10 +74,10 @@ class Nest:
         buffers = ", ".join(f"%{name}: {type}" for name, type in self.types.items())
         point = ".0" * (self.type[0] == "f")
         return (
-            f"func.func @f(%rows: i32 {{llvm.noundef}}, %columns: i32 {{llvm.noundef}}, "
+            f"func.func @f(%rows: i16 {{llvm.noundef}}, %columns: i16 {{llvm.noundef}}, "
             f"{buffers}) {{\n"
-            "%n = arith.index_castui %rows : i32 to index\n"
-            "%m = arith.index_castui %columns : i32 to index\n"
+            "%n = arith.index_castui %rows : i16 to index\n"
+            "%m = arith.index_castui %columns : i16 to index\n"
             "%true = arith.constant true\n"
             f"%zero = arith.constant 0{point} : {self.type}\n"
             f"%two = arith.constant 2{point} : {self.type}\n"

@@ -483,6 +483,9 @@ class Machine(ABC):
         """
         return carried
 
+    def learn(self, fact: Term) -> None:  # noqa: B027
+        """An engine may use `fact` from here on."""
+
     def entry_state(self, buffer: Buffer) -> BufferState:
         return BufferState(buffer.initial)
 

@@ -1,5 +1,7 @@
 """The rule for loop nests proves each kind of transform, and refutes its wrong twins."""
 
+import subprocess
+
 import pytest
 
 from mlir_validator import validate
@@ -9,6 +11,7 @@ from mlir_validator.checking.nests.matching import Matching
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.witnesses import WitnessFile
 from mlir_validator.syntax import Text
+from support.needs import need_tool
 from support.nests import Nest, loop, parallel, tiles
 
 F, I = Nest(S="", T="4x", U="2x"), Nest("i32")  # noqa: E741
@@ -20,6 +23,7 @@ FAST = "fastmath<fast>"
 @pytest.fixture(autouse=True)
 def no_other_engine(monkeypatch):
     monkeypatch.setattr(Decider, "_prove", lambda _: None)
+    monkeypatch.setattr(Decider, "_prove_by_stepping", lambda _: None)
     monkeypatch.setattr(Decider, "_bounded", lambda _: Decision("unknown"))
 
 
@@ -92,6 +96,30 @@ def vectorized(row="%above", left="%left"):
       vector.transfer_write %z, %A[%i, %j], %on : {vector}, {buffer}
     """
     return rows(loop("j", "1", "m", body, step=4))
+
+
+def staged(first="%one", advance=1):
+    """The next element, and its index, are carried from the trip before."""
+    buffer = "memref<?x?xf64>"
+    return f"""%one = arith.constant 1 : index
+      %by = arith.constant {advance} : index
+      %r:2 = affine.for %j = 1 to %m iter_args(%at = {first}, %count = %one) -> (index, index) {{
+        {F("x = A[i - 1, j] * two")}
+        memref.store %x, %A[%i, %at] : {buffer}
+        %next = arith.addi %count, %by : index
+        affine.yield %next, %next : index, index
+      }}
+    """
+
+
+def coalesced(row="floordiv", column="mod"):
+    return f"""%all = affine.apply affine_map<()[n, m] -> ((n - 1) * m)>()[%n, %m]
+      affine.for %c = 0 to %all {{
+        %i = affine.apply affine_map<(c)[m] -> (c {row} m + 1)>(%c)[%m]
+        %j = affine.apply affine_map<(c)[m] -> (c {column} m)>(%c)[%m]
+        {F("A[i, j] = A[i - 1, j] + A[i, j]")}
+      }}
+    """
 
 
 def counting(offset):
@@ -225,6 +253,16 @@ TWINS = {
         pipelined(),
         [pipelined("(j + 1) mod 2")],
     ),
+    "carried indices": (
+        grid(F("A[i, j] = A[i - 1, j] * two")),
+        rows(staged()),
+        [rows(staged(first="%i")), rows(staged(advance=0))],
+    ),
+    "coalescing": (
+        rows(loop("j", "0", "m", F("A[i, j] = A[i - 1, j] + A[i, j]"))),
+        coalesced(),
+        [coalesced(row="mod", column="floordiv")],
+    ),
     "vectors": (
         grid(F("A[i, j] = A[i - 1, j] - B[i, j]")),
         vectorized(),
@@ -293,8 +331,8 @@ def test_the_target_may_not_write_what_the_source_only_reads():
 
 def test_a_tile_loop_whose_counter_may_overflow_has_no_proof():
     def program(body):
-        text = F.function(body).replace("%rows: i32", "%n: index")
-        return text.replace("%n = arith.index_castui %rows : i32 to index", "")
+        text = F.function(body).replace("%rows: i16", "%n: index")
+        return text.replace("%n = arith.index_castui %rows : i16 to index", "")
 
     def check(source, target):
         return validate(program(source), program(target), may_alias=False, method="prove").verdict
@@ -304,10 +342,29 @@ def test_a_tile_loop_whose_counter_may_overflow_has_no_proof():
     assert check(grid(F(SCAN)), tiled(F(SCAN))) == "unknown"
 
 
-def test_a_reordering_has_no_proof_where_buffers_may_overlap():
-    statement = F("A[i, j] = A[i - 1, j] + B[i, j]")
-    source, target = F.function(grid(statement)), F.function(tiled(statement))
-    assert validate(source, target, method="prove").verdict == "unknown"
+def test_where_buffers_may_overlap_all_accesses_have_to_keep_their_order():
+    def check(target):
+        return validate(F.function(source), F.function(target), method="prove").verdict
+
+    def row(statement="A[i, j] = A[i, j - 1] + B[i, 0]"):
+        return loop("j", "1", "m", F(statement))
+
+    source = rows(F("x = B[i, 0]"), row())
+    assert check(loop("a", "1", "n", tiles("i", "a", "n", 4, row()), step=4)) == "proved"
+    assert check(rows(F("x = B[i, 0]"), row("A[i, j] = A[i, j - 1] + x"))) == "unknown"
+    assert check(tiled(F("A[i, j] = A[i, j - 1] + B[i, 0]"))) == "unknown"
+    source = rows(loop("j", "0", "m", F("A[i, j] = A[i, j] + B[i, j]")))
+    assert check(rows(parallel("j", "m", F("A[i, j] = A[i, j] + B[i, j]")))) == "unknown"
+
+
+def test_tiles_that_were_lowered_to_blocks_are_proved():
+    def lowered(body):
+        command = [need_tool("mlir-opt-22"), "--lower-affine", "--convert-scf-to-cf"]
+        return subprocess.check_output(command, input=F.function(body), text=True)
+
+    source, options = F.function(grid(F(SCAN))), {"may_alias": False, "method": "prove"}
+    assert validate(source, lowered(tiled(F(SCAN))), **options).verdict == "proved"
+    assert validate(source, lowered(tiled(F(SCAN), reach=3)), **options).verdict == "unknown"
 
 
 def test_a_source_that_always_leaves_its_buffer_is_vacuous():

@@ -160,13 +160,15 @@ class Decider:
         is_guided = self._mismatch is not None
         if may_prove and not is_guided and (decision := self._prove_by_stepping()):
             return decision
-        if self._nests is not None:
+        if self._nests is not None and reads_what_it_writes(self._problem):
             self._nests.refute(is_thorough=True)
         if self._prover is not None and self._mismatch is not None:
             self._search_near(self._prover.over_inputs(self._mismatch))
         elif self._method == "auto" and rests_on_index_data(self._machine.violations):
             try_zeros(self._problem, self._solver)
         runs.run_all()
+        if self._nests is not None and not reads_what_it_writes(self._problem):
+            self._nests.refute(is_thorough=True)
         return (self._prove_by_stepping() if is_guided else None) or self._bounded()
 
     def _by_any_rule(self) -> Decision | None:
@@ -184,7 +186,7 @@ class Decider:
         decision = self._nests.prove(self._findings)
         if self._nests.reason is not None:
             self._tried.append(f"no proof by last writes: {self._nests.reason}")
-            if self._method == "auto":
+            if self._method == "auto" and reads_what_it_writes(self._problem):
                 self._nests.refute(is_thorough=False)
         return decision
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache, partial
+
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_validator.checking.diagnostics import ALWAYS_UB
@@ -21,7 +24,7 @@ _FEW_INSTANCES = 10_000
 class NestAttempt:
     def __init__(self, problem: Problem, solver: Solver) -> None:
         self._problem, self._solver = problem, solver
-        self._refuter: Refuter | None = None
+        self._refuter: Callable[[], Refuter] | None = None
         self.reason: str | None = None
         """Why there is no proof, if both programs are such nests."""
 
@@ -34,7 +37,7 @@ class NestAttempt:
                     return Decision("vacuous", "prove", ALWAYS_UB)
                 lines = prove(nests, self._solver)
         except Unmatched as failure:
-            self._refuter = Refuter(self._problem, nests, failure, self._solver)
+            self._refuter = cache(partial(Refuter, self._problem, nests, failure, self._solver))
             self.reason = failure.message
             return None
         except OutOfReach:
@@ -46,4 +49,4 @@ class NestAttempt:
     def refute(self, is_thorough: bool) -> None:
         """Raises `Refuted` if the target fails where the proof did."""
         if self._refuter is not None:
-            self._refuter.search(MOST_INSTANCES if is_thorough else _FEW_INSTANCES)
+            self._refuter().search(MOST_INSTANCES if is_thorough else _FEW_INSTANCES)

@@ -120,7 +120,9 @@ class Cone:
                 raise OutOfReach("an instance has no origin")
         if (slot := rule.slots.get(point)) is None:
             self._budget.spend()
-            operands = [self._slot(read, point) for read in rule.reads]
+            operands = []
+            for read in rule.reads:  # A comprehension would double the depth of a long chain.
+                operands.append(self._slot(read, point))
             slot = rule.slots[point] = len(self._steps)
             self._steps.append((rule, point, operands))
         return slot

@@ -11,8 +11,10 @@ from mlir_encodings.terms import FALSE, Term
 from mlir_encodings.terms.rewriting import rebuild
 from mlir_encodings.values.windows import Index
 from mlir_validator.checking.nests.affine import is_affine
+from mlir_validator.checking.nests.digits import divided
+from mlir_validator.checking.nests.machine import NestMachine
 from mlir_validator.checking.nests.sets import IN, OUT, Sets
-from mlir_validator.checking.nests.statements import NestMachine, Read, Store
+from mlir_validator.checking.nests.statements import Read, Store
 from mlir_validator.checking.nests.steps import opened
 from mlir_validator.checking.solving.budget import TooMuchWork
 
@@ -61,7 +63,7 @@ class Dataflow:
             elif term.kind == "step":
                 self._plain[term] = self.plain(term.args[0])
             else:
-                self._plain[term] = rebuild(term, [self.plain(part) for part in term.args])
+                self._plain[term] = divided(rebuild(term, [self.plain(part) for part in term.args]))
         return self._plain.get(term, term)
 
     def origins(self, value: Value) -> Origins | None:

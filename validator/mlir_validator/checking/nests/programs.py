@@ -5,15 +5,17 @@ from __future__ import annotations
 import islpy as isl
 
 from mlir_encodings.assumptions import SMALL_SIZES
+from mlir_encodings.ir.traits import FunctionLike
 from mlir_encodings.machine import Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import TRUE, Term, in_order
 from mlir_encodings.values import Tensor
 from mlir_encodings.values.windows import fresh_index, within
-from mlir_validator.checking.nests.affine import is_invariant, split
+from mlir_validator.checking.nests.affine import is_affine, is_invariant, split
 from mlir_validator.checking.nests.dataflow import Dataflow, Value
+from mlir_validator.checking.nests.machine import run_as_nest
 from mlir_validator.checking.nests.sets import Sets
-from mlir_validator.checking.nests.statements import NotANest, run_as_nest
+from mlir_validator.checking.nests.statements import NotANest, Timed
 from mlir_validator.checking.nests.steps import opened
 from mlir_validator.checking.obligations.listing import Output, obligations
 from mlir_validator.checking.obligations.problem import Problem
@@ -23,9 +25,11 @@ _WORK = 30_000
 
 
 class Nests:
-    def __init__(self, problem: Problem, inputs: Inputs, deadline: Deadline) -> None:
-        self.source = run_as_nest(problem, True, inputs, deadline)
-        self.target = run_as_nest(problem, False, inputs, deadline)
+    def __init__(
+        self, problem: Problem, inputs: Inputs, deadline: Deadline, storage: type[Timed] = Timed
+    ) -> None:
+        self.source = run_as_nest(problem, True, inputs, deadline, storage)
+        self.target = run_as_nest(problem, False, inputs, deadline, storage)
         if self.source.results is None:
             raise NotANest("always has UB")
         self.obligations = obligations(problem, self.source, self.target)
@@ -40,6 +44,11 @@ class Nests:
 
     def _exclude_ub(self) -> None:
         violations = self.source.violations
+        if self.source.machine.has_digits or self.target.machine.has_digits:
+            # Each product of sizes is one more parameter, so these are used only where needed.
+            for each in (v for v in violations if v.reason == SMALL_SIZES and not v.variables):
+                if is_affine(each.condition) and each.op.has(FunctionLike):
+                    self.sets.exclude(self.sets.where((), each.condition))
         for each in (v for v in violations if v.kind is ViolationKind.APPROXIMATED):
             if not self.sets.is_empty(self.perhaps(each.condition)):
                 raise NotANest(f"cannot be followed: {each.reason}", each.op.location)

@@ -32,7 +32,7 @@ from mlir_validator.checking.solving.solver import Solver
 _DRAWS = range(1, 100), (-7, -3, -2, -1, 1, 2, 3, 5), (0, 1, 2)
 _ROOMY = 4
 """At smaller sizes, different indices often coincide."""
-_MOST_FAILURES, _MOST_CELLS = 12, 1_000
+_MOST_FAILURES, _MOST_CELLS, _SWEEP_INSTANCES = 12, 400, 200_000
 _SHRINKING_WORK, _MOST_TRIES, _WHOLE_WORK = 20_000, 100, 4_000
 
 
@@ -156,6 +156,8 @@ class Refuter:
             for flow, value in zip(run.nests.flows, values, strict=True):
                 whole = [(value, flow.instances(value).identity())]
                 for origin, back in flow.origins(value) or whole:
+                    if run.instances > _SWEEP_INSTANCES:
+                        return
                     if back.is_empty() or (output.is_memory and not origin.store):
                         continue
                     first = first_point(back.domain())

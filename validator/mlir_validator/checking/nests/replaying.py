@@ -37,7 +37,8 @@ from mlir_validator.checking.solving.budget import Budget, Deadline
 Focus = tuple[str, Point]
 MOST_INSTANCES = 1_000_000
 """How many a replay may run, in both programs together."""
-_WHOLE_WORK, _STORY_WORK = 10_000, 30_000
+_WHOLE_WORK, _STORY_WORK = 4_000, 30_000
+_WORK_PER_INSTANCE = 8
 
 
 class _AnyArrays(Inputs):
@@ -145,7 +146,7 @@ class NestReplay:
                 failure = replace(failure, dependence=found)
         else:
             return None
-        if self.instances < _WHOLE_WORK:
+        if self.instances * _WORK_PER_INSTANCE < _WHOLE_WORK:
             with suppress(OutOfReach):
                 whole = replay(self._problem, witness, Budget(self.budget.deadline, _WHOLE_WORK))
                 return whole and replace(

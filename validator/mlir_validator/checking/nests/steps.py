@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.core import KINDS, Kind, make, remembered
 from mlir_encodings.terms.rewriting import rebuild
+from mlir_validator.checking.nests.digits import divided
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ def choices_of(term: Term) -> tuple[Term, ...]:
 def _opened(term: Term) -> Term:
     if term.kind == "step":
         return opened(term.args[0])
-    return rebuild(term, [opened(argument) for argument in term.args])
+    return divided(rebuild(term, [opened(argument) for argument in term.args]))
 
 
 def opened(term: Term) -> Term:

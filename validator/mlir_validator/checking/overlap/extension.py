@@ -7,6 +7,7 @@ from functools import partial
 from mlir_encodings.machine import OutOfReach
 from mlir_validator.checking.bounded.check import SECOND_CHECK_SHARE, BoundedCheck, Coverage
 from mlir_validator.checking.findings import Decision, Findings
+from mlir_validator.checking.nests.screening import reads_what_it_writes
 from mlir_validator.checking.obligations.arguments import dynamic_sizes
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.options import Method
@@ -71,6 +72,12 @@ class WithOverlap:
 
     def _prove(self, apart: Decision) -> str | None:
         """What a proof for all overlaps says, if there is one."""
+        if apart.verdict == "proved" and reads_what_it_writes(self._problem):
+            from mlir_validator.checking.nests.overlap import prove_by_history
+
+            with suppress(OutOfReach):
+                self._findings.assumptions |= prove_by_history(self._problem, self._solver)
+                return "both make the same stores in the same order, which allows any overlap"
         by_folds = partial(prove_for_any_overlap, solver=self._solver)
         ways: list[Prove] = [by_folds]
         if apart.verdict == "proved" and has_loops(self._problem.source):

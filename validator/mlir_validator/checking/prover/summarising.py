@@ -19,13 +19,13 @@ from mlir_encodings.values.windows import Index
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace, run
 from mlir_validator.checking.prover.counters import close_counters
-from mlir_validator.checking.prover.counting import Counting, unknown_like
 from mlir_validator.checking.prover.elimination import eliminate
 from mlir_validator.checking.prover.framing import frame_in
 from mlir_validator.checking.prover.lockstep import Recurrence, Track
 from mlir_validator.checking.prover.summaries import Summary
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.checking.stepping.cuts import Cutter
+from mlir_validator.checking.symbolic.counting import Counting, unknown_like
 from mlir_validator.checking.symbolic.loops import (
     BodyRun,
     CannotSummarise,

@@ -249,6 +249,9 @@ class SymbolicMachine(Machine, Generic[L]):
             )
         return carried
 
+    def learn(self, fact: Term) -> None:
+        self.facts = self.facts.given(fact)
+
     def entry_state(self, buffer: Buffer) -> BufferState:
         return self.loops.entry_state(buffer)
 

@@ -12,15 +12,13 @@ from dataclasses import dataclass
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
 from mlir_encodings.ir import IntegerType, Op
-from mlir_encodings.machine import CertainUB, OutOfReach, Range
+from mlir_encodings.machine import CertainUB, Machine, OutOfReach, Range
 from mlir_encodings.machine.iteration import LoopStep, LoopTest
 from mlir_encodings.terms import FALSE, TRUE, Term, elements, fits, fresh_variable, wrap
 from mlir_encodings.terms.rewriting import Substitution, replace_terms, transform
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.values.windows import Index
 from mlir_validator.checking.symbolic.bounds import split_off
-from mlir_validator.checking.symbolic.loops import Loops
-from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
 _NOT_COUNTED = "a loop does not count as it seemed to"
 _MOST_TRIALS = 8
@@ -46,7 +44,7 @@ class _Guess:
 class Counting:
     """Runs `while` loops as counted ones, where a trial finds their counter."""
 
-    def __init__(self, m: SymbolicMachine[Loops]) -> None:
+    def __init__(self, m: Machine) -> None:
         self._m = m
         self.on_trial = False
         """While this holds, loops are not summarised, and give unknown values."""
@@ -131,7 +129,7 @@ class Counting:
         last = span.start + trip_count(span) * span.step
         # Each trip has required that its step does not wrap.
         has_run = self._m.path & ~self._m.halted
-        self._m.facts = self._m.facts.given(has_run.implies(fits(last, counter.width)))
+        self._m.learn(has_run.implies(fits(last, counter.width)))
         condition, passed = test(state(last, finals))
         self._m.approximate_unless(~condition, _NOT_COUNTED)
         return list(passed)
