@@ -10,6 +10,7 @@ from mlir_validator.workflows.hunt.choices import Choices
 from mlir_validator.workflows.hunt.kernels import (
     loops,
     named,
+    recurrences,
     relayout,
     scalars,
     stencils,
@@ -126,6 +127,22 @@ _MLIR = (
         mlir_pass("affine-parallelize"), mlir_pass("affine-loop-invariant-code-motion"),
         mlir_pass("affine-super-vectorize", "virtual-vector-size=2", "virtual-vector-size=4"),
     ),
+    *_plans(
+        recurrences.recurrence,
+        mlir_pass("affine-loop-tile", "tile-size=4", "tile-size=3 separate"),
+        mlir_pass("affine-loop-fusion", "", "maximal"), mlir_pass("affine-loop-coalescing"),
+        mlir_pass("affine-super-vectorize", "virtual-vector-size=3"),
+        mlir_pass("affine-parallelize"),
+        mlir_pass("affine-data-copy-generate", "generate-dma=false fast-mem-space=0"),
+        then=(mlir_pass("affine-scalrep"), mlir_pass("affine-loop-normalize"), _CANONICALIZE),
+    ),
+    *_plans(
+        recurrences.recurrence,
+        function_pass("affine-loop-unroll", "unroll-factor=2", "unroll-factor=3"),
+        function_pass("affine-loop-unroll-jam", "unroll-jam-factor=2"),
+    ),
+    *_plans(recurrences.sweeps, schedules.permute),
+    *_plans(recurrences.streams, schedules.pipeline),
     *_plans(stencils.affine_siblings, mlir_pass("affine-loop-fusion", "", "maximal")),
     *_plans(
         stencils.parallel_nests,

@@ -147,13 +147,33 @@ def lower_packing(choices: Choices, kernel: Kernel) -> Step:
 
 def peel(choices: Choices, kernel: Kernel) -> Step:
     front = choices.pick("end", (True, False))
-    step = on_op(kernel, "loop.peel", f"{{peel_front = {str(front).lower()}}}", 2)
+    step = _on_a_loop(on_op(kernel, "loop.peel", f"{{peel_front = {str(front).lower()}}}", 2))
+    return replace(step, kin="peel the front" if front else "peel the back")
+
+
+def pipeline(choices: Choices, kernel: Kernel) -> Step:
+    latency = choices.number("latency", 1, 2)
+    rules = {"update in place": "pipelining moves reads ahead of the writes of earlier iterations"}
+    options = f"{{read_latency = {latency} : i64}}"
+    return _on_a_loop(on_op(kernel, "loop.pipeline", options, preconditions=rules))
+
+
+def _on_a_loop(step: Step) -> Step:
+    """For a transform that takes only a handle to `scf.for`."""
     typed = '!transform.op<"scf.for">'
     script = (
         step.script[0].removesuffix(HANDLE) + typed,
         step.script[1].replace(f": ({HANDLE})", f": ({typed})"),
     )
-    return replace(step, script=script, kin="peel the front" if front else "peel the back")
+    return replace(step, script=script)
+
+
+def permute(choices: Choices, kernel: Kernel) -> Step:
+    order = choices.shared.pick("order", ("0,2,1", "1,0,2", "2,0,1"))
+    return Step(
+        "test-loop-permutation",
+        (f"--test-loop-permutation=permutation-map={order} check-validity",),
+    )
 
 
 def unroll(choices: Choices, kernel: Kernel) -> Step:
