@@ -57,6 +57,8 @@ class Machine(ABC):
     """What an encoding receives as its first argument. An engine supplies the loops."""
 
     steps_loops = False
+    orders_threads = False
+    """Whether parallel loops run as nests of sequential ones, which a source may choose."""
 
     def __init__(self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op) -> None:
         self.inputs, self.semantics, self.is_source, self.module = (

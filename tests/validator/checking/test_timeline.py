@@ -1,6 +1,7 @@
 """Loops with calls and opaque ops are proved for all trip counts, and their wrong twins are not."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pytest
 
@@ -32,6 +33,11 @@ def use(value, type="E"):
 
 def when(test, body):
     return f"scf.if {test} {{\n{body}}}\n"
+
+
+def when_small(then, otherwise):
+    test = "%small = arith.cmpi slt, %i, %c4 : index\n"
+    return f"{test}scf.if %small {{\n{then}}} else {{\n{otherwise}}}\n"
 
 
 def threads(body):
@@ -85,6 +91,10 @@ KEEP = "%got = func.call @h(%y) : (E) -> E\n%new = tensor.insert %got into %acc[
 FOREIGN = """%token = "npu.start"(%m, %i) : (M, index) -> !npu.token
 "npu.wait"(%token) : (!npu.token) -> ()
 """
+BOUND = '%bound = "test.reify_bound"(%i) {type = "UB"} : (index) -> index\n'
+SHOW = partial(use, type="index")
+POSITIVE = "%some = arith.cmpi sgt, %n, %c0 : index\n"
+BY_NEXT = "%gap = arith.subi %q, %i : index\n%ratio = arith.divui %n, %gap : index\n"
 EVEN = "{{%n floordiv 2 * 2}}"
 
 PAIRS = {
@@ -141,6 +151,22 @@ PAIRS = {
         each(call() + DIVIDE + use("%d")),
         tiles(call() + DIVIDE + use("%d")),
         (each(DIVIDE + call() + use("%d")), DIVIDE + each(call() + use("%d"))),
+    ),
+    "UB before the first call is a fact": Calling(
+        each(DIVIDE + call()),
+        POSITIVE + when("%some", DIVIDE) + each(call()),
+        (DIVIDE + each(call()),),
+    ),
+    "UB after it, or in a later trip, is none": Calling(
+        each(BY_NEXT + call() + DIVIDE),
+        tiles(call()),
+        tuple(
+            POSITIVE + when("%some", body) + each(call())
+            for body in (DIVIDE, BY_NEXT.replace("%i", "%last"))
+        ),
+    ),
+    "UB after a call before a loop is none": Calling(
+        TICK + DIVIDE + each(call()), TICK + tiles(call()), (DIVIDE + TICK + each(call()),)
     ),
     "UB may pass a call that returns": Calling(
         each(call(name="sure") + DIVIDE + TICK), each(DIVIDE + call(name="sure") + TICK)
@@ -216,6 +242,22 @@ PAIRS = {
     ),
     "threads may be put in order": Calling(threads(call()), each(call()), (each(NEXT),)),
     "calls may not become threads": Calling(each(call()), tiles(call()), (threads(call()),)),
+    "one trip is its step": Calling(
+        each(call(), start="%last", stop="%n"), call("%last"), (call("%n"), "")
+    ),
+    "unswitched": Calling(
+        grid(TICK + when_small(call(), call("%j"))),
+        each(when_small(*(each(TICK + call(x), stop="%c3", at="%j") for x in ("%i", "%j")))),
+        (each(when_small(*(each(TICK + call(x), stop="%c3", at="%j") for x in ("%j", "%i")))),),
+    ),
+    "any bound will do": Calling(
+        each(BOUND + SHOW("%bound")), each(SHOW("%n")), (each(SHOW("%last")), each(SHOW("%i")))
+    ),
+    "nested threads may be put in order": Calling(
+        threads(f"scf.forall (%j) in (%q) {{\n{call() + call('%j')}}}\n"),
+        each(each(call() + call("%j"), stop="%q", at="%j")),
+        (each(each(call() + call("%j"), start="%c1", stop="%q", at="%j")),),
+    ),
     "stand-ins are effects": Calling(
         each(FOREIGN + call()), tiles(FOREIGN + call()), (each(call() + FOREIGN),)
     ),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from mlir_encodings.assumptions import NO_INDUCTION_OVERFLOW
 from mlir_encodings.dialects.shared.buffers import in_stack_scope
@@ -10,6 +11,7 @@ from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import INDEX, Block, ScalarType
 from mlir_encodings.machine import Machine, Order, Range
 from mlir_encodings.machine.control_flow import stepped_while, while_loop
+from mlir_encodings.machine.iteration import LoopStep
 from mlir_encodings.terms import (
     FALSE,
     TRUE,
@@ -51,11 +53,22 @@ def sequential_loop(
     signed: bool = True,
 ) -> list[Data]:
     """Run `body` on each value of `span`, which holds signed or unsigned readings of `type`."""
+    return _in_order(m, span, partial(m.run_block, body), carried, type, signed)
+
+
+def _in_order(
+    m: Machine,
+    span: Range,
+    body: LoopStep,
+    carried: Sequence[Data],
+    type: ScalarType = INDEX,
+    signed: bool = True,
+) -> list[Data]:
     if not _steps_forward(m, [span]):
         return list(carried)
 
     def run(values: Sequence[Data]) -> list[Data]:
-        return in_stack_scope(m, lambda: m.run_block(body, values))
+        return in_stack_scope(m, lambda: list(body(values)))
 
     def trip(point: Index, values: Sequence[Data]) -> Sequence[Data]:
         _rule_out_overflow(m, fits(point[0] + span.step, type.width, signed))
@@ -109,6 +122,15 @@ def parallel_loop(
         raise m.op.unsupported("with a reduction of values that are not scalars")
     if not _steps_forward(m, ranges):
         return list(initial)
+
+    def nested(outer: list[Scalar], values: Sequence[Data] = ()) -> Sequence[Data]:
+        point = [*outer, *(value for value in values if isinstance(value, Scalar))]
+        if len(point) == len(ranges):
+            return visit(point)
+        return _in_order(m, ranges[len(point)], partial(nested, point), ())
+
+    if m.orders_threads and not initial:
+        return list(nested([]))
     trips = [trip_count(span) for span in ranges]
     scratch = [m.memory.allocate(Tensor.splat(trips, value)) for value in initial]
 

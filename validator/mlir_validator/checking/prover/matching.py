@@ -113,6 +113,10 @@ class FoldMatch:
         sides = [self._pieces(True, merge_source), self._pieces(False, merge_target)]
         if (failure := self._proof.attempt(partial(self._require, *sides))) is None:
             return
+        counts = [[len(piece.variables) for piece in side] for side in sides]
+        is_alike = failure.progress < POINTS_PAIRED and counts[0] == counts[1]
+        if is_alike and self._proof.attempt(partial(self._require_by_position, *sides)) is None:
+            return
         # Two flattened ranges may hold the same points with their digits in another order.
         apart = [[uncoalesced(piece, self._facts) for piece in side] for side in sides]
         if any(map(operator.eq, apart, sides)) or self._proof.attempt(
@@ -121,8 +125,22 @@ class FoldMatch:
             raise failure
 
     def _require(self, sources: list[Piece], targets: list[Piece]) -> None:
+        self._require_of(sources, partial(self._families, sources, targets))
+
+    def _require_by_position(self, sources: list[Piece], targets: list[Piece]) -> None:
+        """Loops that were left alone need no clue from what they read."""
+
+        def family(ours: Piece, theirs: Piece) -> Family:
+            placed = coordinates.placed(ours, theirs, theirs.variables, self._facts)
+            if placed is None:
+                raise self._misplaced(ours, theirs, theirs.variables)
+            return Family([ours], [placed])
+
+        self._require_of(sources, lambda: list(map(family, sources, targets)))
+
+    def _require_of(self, sources: list[Piece], paired: Callable[[], list[Family]]) -> None:
         try:
-            families = self._families(sources, targets)
+            families = paired()
             for family in families:
                 self._require_same_points(family)
         except Mismatch as mismatch:
@@ -166,13 +184,16 @@ class FoldMatch:
 
     def _family(self, sources: list[Piece], targets: list[Piece]) -> Family:
         widest = max(sources, key=lambda piece: len(piece.variables))
-        reference = coordinates.canonical(widest, self._facts)
+        reference = self._reference(widest)
         if len(sources) > 1:
             reference = _widened(reference)
         others = [piece for piece in sources if piece is not widest]
         placed = [reference, *(p for piece in others for p in self._onto(reference, piece, True))]
         self._require_disjoint(placed, "the source")
         return Family(placed, [p for piece in targets for p in self._onto(reference, piece, False)])
+
+    def _reference(self, piece: Piece) -> Piece:
+        return coordinates.canonical(piece, self._facts)
 
     def _guesses(self, reference: Piece, piece: Piece) -> list[tuple[Term, ...]]:
         return coordinates.guesses(reference, piece)

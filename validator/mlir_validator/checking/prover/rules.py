@@ -34,6 +34,7 @@ from mlir_validator.checking.freedom.following import (
     Pick,
 )
 from mlir_validator.checking.prover.comparison import Goal, Rule, fold_nodes
+from mlir_validator.checking.prover.elimination import eliminate
 from mlir_validator.checking.prover.lemmas import then
 from mlir_validator.checking.prover.matching import Uncovered
 from mlir_validator.checking.prover.picks import commit
@@ -151,8 +152,8 @@ def write_out_short_folds(goal: Goal) -> bool:
         return False
     kept = set(fold_nodes(sources)) & set(fold_nodes(targets))
     kept.update(x for x in fold_nodes(targets) if not comparison.match.may_list(Fold.of(x)))
-    ours = tuple(replace_terms(sources, dict(_listings(sources, kept, True))))
-    theirs = tuple(replace_terms(targets, dict(_listings(targets, kept, False))))
+    ours = tuple(replace_terms(sources, dict(_listings(sources, kept, True, goal.facts))))
+    theirs = tuple(replace_terms(targets, dict(_listings(targets, kept, False, goal.facts))))
     if (ours, theirs) == (sources, targets):
         return False
     picks = _fixed_orders(set(fold_nodes(sources)) - set(fold_nodes(ours)), _LISTED)
@@ -320,13 +321,18 @@ def _peelings(fold: Fold, facts: Facts) -> Iterator[tuple[str, Elements]]:
                 yield "first", renamed(Fold(fold.states, initial, (rest,))).results()
 
 
-def _listings(terms: Elements, kept: set[Term], is_source: bool) -> Iterator[tuple[Term, Term]]:
+def _listings(
+    terms: Elements, kept: set[Term], is_source: bool, facts: Facts
+) -> Iterator[tuple[Term, Term]]:
     """Each result of a short fold, and the same as nested steps. A target's must have one order."""
     for node in fold_nodes(terms):
         fold = renamed(Fold.of(node))
         if node in kept or len(fold.pieces) != 1:
             continue
         [piece] = fold.pieces
+        if len(piece.variables) == 1 and not piece.declared:
+            only = eliminate(piece, facts)
+            piece = piece if only.variables else only
         points: list[tuple[Term, ...]] = [()]
         for name in piece.variables:
             values = range(name.low, min(name.high, name.low + _MOST_LISTED) + 1)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.traits import ParallelLoop
 from mlir_encodings.machine import Order, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest
@@ -176,4 +177,6 @@ def run_target(problem: Problem, source: Trace[ProvingMachine]) -> Trace[Proving
 
 def _run(m: ProvingMachine, problem: Problem) -> Trace[ProvingMachine]:
     m.steps_loops, m.loops.cutter.plan = problem.plan is not None, problem.plan
+    if m.is_source and problem.plan is not None and problem.plan.cuts_all:
+        m.orders_threads = not any(op.has(ParallelLoop) for op in problem.target.ops)
     return run(m, problem)

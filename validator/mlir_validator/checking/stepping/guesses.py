@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from mlir_encodings.ir import IntegerType
-from mlir_encodings.terms import Term, maximum, wrap
+from mlir_encodings.terms import Term, integer, maximum, multiple_of, wrap
 from mlir_encodings.terms.rewriting import Reader, Substitution, subterms, transform
 from mlir_encodings.values import Scalar
 from mlir_validator.checking.stepping.cuts import Cut, State
@@ -27,8 +27,10 @@ def _increment(cut: Cut, state: State) -> Term | None:
 
 def _bounds(cut: Cut) -> Iterator[Term]:
     """An integer stays on one side of its start, and goes no further than the test allows."""
-    for _, now, first in _integers(cut):
+    for state, now, first in _integers(cut):
         yield now.poison.implies(first.poison)
+        if (step := _increment(cut, state)) is not None and step.is_literal and abs(step.low) > 1:
+            yield now.poison | multiple_of(now.value - first.value, integer(abs(step.low)))
         yield from (
             now.poison | side for side in (now.value >= first.value, now.value <= first.value)
         )

@@ -26,6 +26,7 @@ from mlir_encodings.terms import (
 )
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
+from mlir_encodings.values.data import AnyBound
 from mlir_encodings.values.windows import Index, fresh_index, within
 from mlir_validator.checking.obligations.refinement import never_written_as_poison
 from mlir_validator.checking.obligations.sameness import integer_types
@@ -50,9 +51,11 @@ class Foresight:
     """The allocations whose buffers an effect is given."""
     halting: set[Op] = field(default_factory=set)
     """The loops with an effect in them that may not return."""
+    bounds: set[str] = field(default_factory=set)
+    """The operands for which the source allows any bound somewhere."""
 
     def __len__(self) -> int:
-        return len(self.escaping) + len(self.halting)
+        return len(self.escaping) + len(self.halting) + len(self.bounds)
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class OpenLoop:
     """Its own, after those of the loops around it."""
     guard: frozenset[Term]
     is_pure: bool
+    starts: tuple[tuple[Term, Term], ...] = ()
+    """Each of its own variables, with its first value."""
 
 
 class Events(History):
@@ -112,11 +117,12 @@ class Events(History):
         m.require_effects_allowed()
         if m.memory.transfers:
             raise OutOfReach("an effect may race with a transfer", op.location)
-        self.effects, m.outside.has_called = self.effects + 1, True
         if may_halt:
             self.foresight.halting.update(loop.op for loop in self.loops)
             self._on_halting()
-        kinds, sizes = [type(operand).__name__ for operand in operands], list[Term]()
+        self.effects, m.outside.has_called = self.effects + 1, True
+        kinds = ["Scalar" if isinstance(x, Scalar) else type(x).__name__ for x in operands]
+        sizes: list[Term] = []
         for at, operand in enumerate(operands):
             if isinstance(operand, MemRef):
                 self.show(f"operand {at}", operand)
@@ -140,10 +146,16 @@ class Events(History):
         Any may be watched, and poison may be any value. So the target's history refines the
         source's only if its operand does.
         """
+        bound = value if isinstance(value, AnyBound) and self.m.is_source else None
+        self.foresight.bounds.update([name] if bound else [])
         if self.m.is_source:
             value = Scalar.of(never_written_as_poison(value.element))
         now = unknown(f"{name} is watched", I1, [self.token.value]).truth
         watched = unknown(f"{name} is watched for", I1, [bits_of(value)]).truth
+        if name in self.foresight.bounds:
+            one = Scalar(value.type, unknown(f"{name} is watched as", value.type, []).value)
+            watched = bound.allows(one) if bound else value.value.eq(one.value)
+            watched &= unknown(f"{name} is watched for a value", I1, []).truth
         self.fail_if(self.m.path & when & now & (value.poison | watched))
 
     def show(self, role: str, memref: MemRef) -> None:

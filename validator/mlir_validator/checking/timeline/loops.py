@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.iteration import LoopBody
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.terms import Term, all_of, conjuncts
+from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.rewriting import substitute
 from mlir_encodings.values import Data
 from mlir_encodings.values.windows import Index
@@ -29,6 +30,7 @@ class Prefix:
 
     facts: Facts
     violations: int
+    effects: int
 
 
 class TimelineLoops(HistoryLoops):
@@ -51,7 +53,9 @@ class TimelineLoops(HistoryLoops):
         return cast(Events, self.m.memory.storage)
 
     def leave_prefix(self) -> None:
-        self.prefix = self.prefix or Prefix(self.m.facts, len(self.m.violations))
+        self.prefix = self.prefix or Prefix(
+            self.m.facts, len(self.m.violations), self.events.effects
+        )
 
     def absorbs(self, violation: Violation) -> bool:
         m, loops = self.m, self.events.loops
@@ -66,6 +70,8 @@ class TimelineLoops(HistoryLoops):
             return False
         if violation.kind is ViolationKind.ASSUMED:
             m.assumptions.add(violation.reason)
+        if m.is_source:
+            self._learn_from_first_trip(violation)
         is_wanted = not m.is_source or (self.uses_source_ub and not is_inner)
         if is_wanted and not m.here.holds(~violation.condition, "an op has no UB"):
             own = violation.variables[len(loops[-1].variables) if loops else 0 :]
@@ -76,6 +82,19 @@ class TimelineLoops(HistoryLoops):
         if is_ub:
             m.rule_out(violation)
         return True
+
+    def _learn_from_first_trip(self, violation: Violation) -> None:
+        """The first trips get as far as the first effect, so that much of them is in the prefix."""
+        assert self.prefix is not None
+        if self.events.effects > self.prefix.effects:
+            return
+        condition = violation.condition
+        for loop in reversed(self.events.loops):
+            inside = all_of(in_interval(start, name) for name, start in loop.starts)
+            condition = substitute(condition, dict(loop.starts)) & inside
+        if not any("!" in name_of(symbol) for symbol in condition.free):
+            self.prefix = replace(self.prefix, facts=self.prefix.facts.given(~condition))
+            self.m.facts = self.m.facts.given(~condition)
 
     def touched_by_a_thread(self, accesses: Sequence[Access]) -> None:
         self._touches += len(accesses)
@@ -91,7 +110,9 @@ class TimelineLoops(HistoryLoops):
 
         def opened(point: Index, values: Sequence[Data]) -> Sequence[Data]:
             guard = frozenset(conjuncts(m.path)) - outside
-            events.loops.append(OpenLoop(op, m.variables, guard, m.is_pure))
+            pairs = zip(point, ranges, strict=True)
+            starts = [(name, span.start) for name, span in pairs if name.kind == "variable"]
+            events.loops.append(OpenLoop(op, m.variables, guard, m.is_pure, tuple(starts)))
             try:
                 return body(point, values)
             finally:

@@ -80,6 +80,9 @@ class TimelineMatch(HistoryMatch):
                 break
         raise max(failures, key=lambda failure: failure.progress)
 
+    def _reference(self, piece: Piece) -> Piece:
+        return piece if self._guess is _by_values else super()._reference(piece)
+
     def _length(self, piece: Piece) -> int:
         """How many events and inner loops one step has."""
         return sum(
