@@ -97,6 +97,31 @@ def shrinking(by="%c1", start="%c1"):
     return loop(step, stop="%q", init="%a", type="T")
 
 
+def swapping(passed="%to, %from", value="%i"):
+    return f"""scf.for %i = %c0 to %q step %c1 iter_args(%from = %m, %to = %p) -> (M, M) {{
+      %e = memref.load %from[{value}] : M
+      memref.store %e, %to[%c0] : M
+      scf.yield {passed} : M, M
+    }}"""
+
+
+def copying(copied="%old", passed="%new", read="%s", after=""):
+    return f"""%own = memref.alloc(%n) : M
+    bufferization.materialize_in_destination %a in writable %own : (T, M) -> ()
+    %s = scf.for %i = %c0 to %n step %c1 iter_args(%old = %own) -> M {{
+      %new = memref.alloc(%n) : M
+      memref.copy {copied}, %new : M to M
+      %e = memref.load %old[%c0] : M
+      %sum = arith.addi %e, %x : E
+      memref.store %sum, %new[%i] : M
+      scf.yield {passed} : M
+    }}
+    {after}%r = memref.load {read}[%q] : M"""
+
+
+BUMP = """%e = tensor.extract %acc[%c0] : T
+%sum = arith.addi %e, %x : E
+%new = tensor.insert %sum into %acc[%i] : T"""
 SHOW_K = '"test.use"(%last_k) : (index) -> ()'
 SQUARES = loop("%new = arith.muli %acc, %acc : E")
 DIVIDE = "%d = arith.divui %x, %v : E\n"
@@ -156,6 +181,22 @@ PAIRS = {
         shrinking(by="%c1", start="{{%k - %j}}"),
         (shrinking(start="%c0"), shrinking(by="%c2")),
         returns="T",
+    ),
+    "two buffers change places": Twins(
+        swapping(),
+        swapping(value="{{%i + 0}}"),
+        (swapping("%from, %to"), swapping("%to, %to")),
+        returns="",
+    ),
+    "each trip makes a new buffer": Twins(
+        loop(BUMP, init="%a", type="T", result="%s") + "%r = tensor.extract %s[%q] : T",
+        copying(),
+        (
+            copying(read="%own"),
+            copying(copied="%own"),
+            copying(passed="%own"),
+            copying(after="memref.store %x, %own[%q] : M\n"),
+        ),
     ),
     "each trip stores": Twins(
         halving(STORE + HALVE),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import ParallelLoop
-from mlir_encodings.machine import Order, Range, Violation, ViolationKind
+from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest
 from mlir_encodings.machine.ways import Stage, Ways
@@ -25,6 +25,7 @@ from mlir_validator.checking.prover.framing import frame_in
 from mlir_validator.checking.prover.lockstep import Recurrence, Track
 from mlir_validator.checking.prover.summaries import Summary
 from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.stepping.carrying import has_moved
 from mlir_validator.checking.stepping.cuts import Cutter
 from mlir_validator.checking.symbolic.counting import Counting, unknown_like
 from mlir_validator.checking.symbolic.loops import (
@@ -179,4 +180,7 @@ def _run(m: ProvingMachine, problem: Problem) -> Trace[ProvingMachine]:
     m.steps_loops, m.loops.cutter.plan = problem.plan is not None, problem.plan
     if m.is_source and problem.plan is not None and problem.plan.cuts_all:
         m.orders_threads = not any(op.has(ParallelLoop) for op in problem.target.ops)
-    return run(m, problem)
+    trace = run(m, problem)
+    if m.memory.pointers and has_moved(m):
+        raise OutOfReach("the address of a carried buffer may be compared")
+    return trace

@@ -6,7 +6,7 @@ loop, the state at the start of its latest trip. What is known at a moment holds
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import cast
@@ -22,12 +22,12 @@ from mlir_encodings.terms import (
     conjuncts,
     elements,
     fresh_variable,
-    maximum,
 )
 from mlir_encodings.terms.rewriting import replace_terms
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.values.windows import Index, fresh_index
-from mlir_validator.checking.stepping.plans import Plan, Size
+from mlir_validator.checking.stepping.carrying import Memrefs, Sizes, moved_in, moved_out
+from mlir_validator.checking.stepping.plans import Plan
 from mlir_validator.checking.symbolic.facts import Facts
 from mlir_validator.checking.symbolic.loops import (
     CannotSummarise,
@@ -38,13 +38,6 @@ from mlir_validator.checking.symbolic.loops import (
 from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
 Change = Callable[[Term], Term]
-_POISON_SIZE = "carries a tensor whose size may be poison"
-
-
-class Reshaped(CannotSummarise):
-    """A loop changes these sizes, so the plan has to make states of them."""
-
-    sizes: frozenset[Size] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,37 +115,6 @@ def _state(slot: Slot, shape: Index, next_shape: Index, going_on: Change) -> Sta
     return State(slot.name, slot.array, shapes, index, slot.initial.at(index).element, new)
 
 
-class _Sizes:
-    """The sizes of carried tensors that change, as more carried values after those."""
-
-    def __init__(self, m: SymbolicMachine[Loops], plan: Plan, count: int) -> None:
-        self._m, self._count, self._loop = m, count, (m.op, m.op in plan.rotated)
-        self._axes = sorted(size[1:] for size in plan.sizes if size[0] == self._loop)
-
-    def of(self, values: Sequence[Data]) -> list[Data]:
-        return [Scalar.index(cast(Tensor, values[at]).shape[axis]) for at, axis in self._axes]
-
-    def applied(self, unknowns: Sequence[Data]) -> list[Data]:
-        values = list(unknowns[: self._count])
-        for (at, axis), size in zip(self._axes, unknowns[self._count :], strict=True):
-            shape = list((tensor := cast(Tensor, values[at])).shape)
-            shape[axis] = maximum(self._m.index(size, "a size"), 0)
-            values[at] = tensor.with_shape(shape)
-        return values
-
-    def require_others_kept(self, at: int, old: Tensor, new: Tensor, facts: Facts) -> None:
-        if new.poison is not FALSE:
-            raise CannotSummarise(_POISON_SIZE, self._m.op.location)
-        error = Reshaped("changes the shape of a tensor that it carries", self._m.op.location)
-        error.sizes = frozenset(
-            (self._loop, at, axis)
-            for axis, same in enumerate(map(Term.eq, old.shape, new.shape))
-            if (at, axis) not in self._axes and not facts.holds(same, "a tensor keeps its shape")
-        )
-        if error.sizes:
-            raise error
-
-
 class Cutter:
     """The part of a machine's loops that follows a `Plan`."""
 
@@ -197,23 +159,28 @@ class Cutter:
         return Moment(m.facts, len(m.violations), self._entered, self._left, self.history())
 
     def _cut(self, op: Op, carried: Sequence[Data], first: Stage, second: Stage) -> Ways:
-        m, start, trip = self._m, self._now(), fresh_variable("trip", 0, 2**64)
+        assert self.plan is not None
+        m, m.op = self._m, op
+        memrefs = Memrefs(m, self.plan, carried)
+        sizes = Sizes(m, self.plan, len(memrefs.initial))
+        start, trip = self._now(), fresh_variable("trip", 0, 2**64)
         ways: Ways = {}
         ends: list[Moment] = []
-
-        assert self.plan is not None
-        m.op = op
-        sizes = _Sizes(m, self.plan, len(carried))
         shapes: dict[int, tuple[Index, Index]] = {}
+        moved: dict[Hashable, list[int]] = {}
 
         def body(unknowns: Sequence[Data]) -> Sequence[Data]:
-            values = sizes.applied(unknowns)
+            given = sizes.applied(unknowns)
+            values = memrefs.unpacked(given)
             ways.update(onward(m, first(values), ON, second))
             m.op, (again, passed) = op, ways.get(ON, (FALSE, values))
+            with m.under(again):
+                passed = memrefs.packed(passed, values, given)
+            moved.update({to: self._move_out(ways, to) for to in ways if to != ON})
             ends.append(self._now())
             new = [_changed(value, _given(again)) for value in passed]
             new += sizes.of(new)
-            for at, (old, tensor) in enumerate(zip(values, new, strict=False)):
+            for at, (old, tensor) in enumerate(zip(given, new, strict=False)):
                 if isinstance(old, Tensor) and isinstance(tensor, Tensor):
                     sizes.require_others_kept(at, old, tensor, m.here.given(again))
                     shapes[at] = old.shape, tensor.shape
@@ -221,10 +188,8 @@ class Cutter:
                 new[at] = unknowns[at] if passed[at] is old else new[at]
             return new
 
-        if any(isinstance(value, Tensor) and value.poison is not FALSE for value in carried):
-            raise CannotSummarise(_POISON_SIZE, op.location)
         with self._opened(trip, start) as inner:
-            slots, buffers = m.loops.run_once(body, [*carried, *sizes.of(carried)])
+            slots, buffers = m.loops.run_once(body, [*memrefs.initial, *sizes.of(memrefs.initial)])
         again, _ = ways.pop(ON, (FALSE, ()))
         every = [*slots.values(), *buffers.values()]
         moving = {slots[at]: pair for at, pair in shapes.items()}
@@ -241,7 +206,19 @@ class Cutter:
 
         m.facts = m.facts.given((m.path & ~m.halted).implies(resolve(~again)))
         m.loops.leave({to: _changed_tensor(x.new, last) for to, x in buffers.items() if x.new})
-        return self._exits(op, ways, last)
+        return self._exits(ways, last, moved)
+
+    def _move_out(self, ways: Ways, to: Hashable) -> list[int]:
+        """Take what the trip's own buffers hold along on a way out. Gives their positions."""
+        when, values = ways[to]
+        positions = [
+            at
+            for at, value in enumerate(values)
+            if isinstance(value, MemRef) and any(x.buffer.depth >= self.depth for x in value.places)
+        ]
+        with self._m.under(when):
+            ways[to] = when, moved_out(self._m, values, positions)
+        return positions
 
     @contextmanager
     def _opened(self, trip: Term, start: Moment) -> Iterator[list[Cut]]:
@@ -266,16 +243,13 @@ class Cutter:
             for each in m.violations[start.violations :]
         ]
 
-    def _exits(self, op: Op, ways: Ways, last: Change) -> Ways:
+    def _exits(self, ways: Ways, last: Change, moved: dict[Hashable, list[int]]) -> Ways:
         """Since the loop has ended, the run takes the last of them unless it takes another."""
         if not ways:
-            raise CannotSummarise("never ends", op.location)
-        memrefs = [x for _, values in ways.values() for x in values if isinstance(x, MemRef)]
-        if any(place.buffer.depth > self.depth for x in memrefs for place in x.places):
-            raise CannotSummarise("gives a buffer that it allocates", op.location)
+            raise CannotSummarise("never ends", self._m.op.location)
         conditions = [last(when) for when, _ in ways.values()][:-1]
         conditions.append(all_of(~when for when in conditions))
         return {
-            to: (when, [_changed(value, last) for value in values])
+            to: (when, moved_in(self._m, [_changed(value, last) for value in values], moved[to]))
             for when, (to, (_, values)) in zip(conditions, ways.items(), strict=True)
         }

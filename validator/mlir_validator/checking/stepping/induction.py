@@ -12,8 +12,8 @@ ever used to show what comes before.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
@@ -29,7 +29,7 @@ from mlir_validator.checking.prover.comparison import Comparison
 from mlir_validator.checking.prover.goals import Mismatch
 from mlir_validator.checking.stepping.cuts import Cut, Moment, State
 from mlir_validator.checking.stepping.guesses import guessed_invariants
-from mlir_validator.checking.stepping.plans import Plan
+from mlir_validator.checking.stepping.plans import Plan, Replan
 from mlir_validator.checking.symbolic.definitions import Definition, Unfolding, instantiate
 from mlir_validator.checking.symbolic.facts import Facts
 
@@ -44,14 +44,6 @@ class OutOfStep(Mismatch):
     def __init__(self, ours: Op, theirs: Op, facts: Facts) -> None:
         super().__init__(f"the loop at line {theirs.location.line} may take other trips", facts)
         self.loops = ours, theirs
-
-
-class CarriesContents(Mismatch):
-    """A loop starts from unspecified contents, which the target would have to share."""
-
-    def __init__(self, aliases: Mapping[str, str], facts: Facts) -> None:
-        super().__init__("a loop carries the contents of a fresh allocation", facts)
-        self.aliases = aliases
 
 
 @dataclass(eq=False)
@@ -196,7 +188,7 @@ class Induction:
         if self._plan.aliases:
             self._proof.assumptions.add(SHARED_CONTENTS)
         elif ours:
-            raise CarriesContents(pair_allocations(ours, theirs), self._nothing)
+            raise Replan(replace(self._plan, aliases=pair_allocations(ours, theirs)))
 
     def _settle(self, pair: _Pair) -> None:
         ours, theirs = pair.ours, pair.theirs

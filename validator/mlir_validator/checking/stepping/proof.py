@@ -11,9 +11,8 @@ from mlir_encodings.machine import OutOfReach
 from mlir_validator.checking.obligations.problem import Function, Problem
 from mlir_validator.checking.prover.goals import Mismatch
 from mlir_validator.checking.prover.prove import Prover
-from mlir_validator.checking.stepping.cuts import Reshaped
-from mlir_validator.checking.stepping.induction import CarriesContents, OtherLoops, OutOfStep
-from mlir_validator.checking.stepping.plans import Plan
+from mlir_validator.checking.stepping.induction import OtherLoops, OutOfStep
+from mlir_validator.checking.stepping.plans import Plan, Replan
 
 Prove = Callable[[Problem], Prover]
 """Gives the prover that has proved it, or raises `Mismatch` or `OutOfReach`."""
@@ -49,10 +48,8 @@ def _search(problem: Problem, prove: Prove, plan: Plan, tried: set[Op]) -> Prove
     """Two loops that are out of step are rotated, unless one of them has been `tried` so."""
     try:
         return prove(replace(problem, plan=plan))
-    except CarriesContents as failure:
-        return _search(problem, prove, replace(plan, aliases=failure.aliases), tried)
-    except Reshaped as failure:
-        return _search(problem, prove, replace(plan, sizes=plan.sizes | failure.sizes), tried)
+    except Replan as better:
+        return _search(problem, prove, better.plan, tried)
     except OutOfStep as failure:
         if not tried.isdisjoint(failure.loops):
             raise
