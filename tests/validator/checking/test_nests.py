@@ -7,6 +7,7 @@ import pytest
 from mlir_validator import validate
 from mlir_validator.checking.decision import Decider
 from mlir_validator.checking.findings import Decision
+from mlir_validator.checking.nests.attempt import NestAttempt
 from mlir_validator.checking.nests.matching import Matching
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.witnesses import WitnessFile
@@ -430,3 +431,41 @@ UNDEFINED = "func.func @f(%x: i8) -> i8 {{\n%u = llvm.mlir.undef : i8\n{}\nretur
 def test_an_undefined_value_may_differ_at_each_use(monkeypatch, source, target, verdicts):
     monkeypatch.undo()
     assert validate(UNDEFINED.format(source), UNDEFINED.format(target)).verdict in verdicts
+
+
+SCAN_OF_A_TENSOR = """func.func @f(%t: tensor<?xf32>) -> tensor<?xf32> {{
+  %c0 = arith.constant 0 : index
+  %n = tensor.dim %t, %c0 : tensor<?xf32>
+  %r = affine.for %a = 1 to %n step {size} iter_args(%outer = %t) -> tensor<?xf32> {{
+    %s = affine.for %i = affine_map<(a) -> (a)>(%a)
+        to min affine_map<(a)[n] -> (a + {size}, n)>(%a)[%n]
+        iter_args(%inner = %outer) -> tensor<?xf32> {{
+      %before = affine.apply affine_map<(i) -> (i - 1)>(%i)
+      %x = tensor.extract {reads}[%before] : tensor<?xf32>
+      %y = tensor.extract %inner[%i] : tensor<?xf32>
+      %z = arith.addf %x, %y : f32
+      %new = tensor.insert %z into %inner[%i] : tensor<?xf32>
+      affine.yield %new : tensor<?xf32>
+    }}
+    affine.yield %s : tensor<?xf32>
+  }}
+  return %r : tensor<?xf32>
+}}"""
+
+
+def test_a_carried_tensor_keeps_its_value_when_its_buffer_is_written():
+    source = SCAN_OF_A_TENSOR.format(size=3, reads="%inner")
+    right, wrong = (SCAN_OF_A_TENSOR.format(size=4, reads=name) for name in ("%inner", "%outer"))
+    assert validate(source, right).verdict == "proved"
+    assert validate(source, wrong).verdict == "counterexample"
+
+
+def test_a_dependence_is_named_whichever_engine_finds_the_fault(monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr(NestAttempt, "refute", lambda *_, **__: None)
+    small = Nest(shape="4x4")
+    source, target = (
+        small.function(loop(a, "1", "3", loop(b, "1", "3", small(SEIDEL)))) for a, b in ("ij", "ji")
+    )
+    [function] = validate(source, target, may_alias=False).functions
+    assert "breaks a dependence on %A" in function.counterexample.story

@@ -97,7 +97,8 @@ class Decider:
         except Refuted as refuted:
             self._findings.assumptions &= {SHARED_CONTENTS}
             self._findings.warnings.pop(UNCONFIRMED, None)
-            decision = Decision("counterexample", "run", replayed=refuted.replayed)
+            found = self._nests.explained(refuted.replayed) if self._nests else refuted.replayed
+            decision = Decision("counterexample", "run", replayed=found)
             decision.without_overlap = self._apart.verdict if self._apart else None
         except TimedOut:
             decision = Decision("unknown", reason="; ".join([*self._tried, TIME_RAN_OUT]))

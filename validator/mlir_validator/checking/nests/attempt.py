@@ -13,9 +13,10 @@ from mlir_validator.checking.nests.matching import Unmatched
 from mlir_validator.checking.nests.programs import Nests
 from mlir_validator.checking.nests.proof import prove
 from mlir_validator.checking.nests.refuting import Refuter
-from mlir_validator.checking.nests.replaying import MOST_INSTANCES
+from mlir_validator.checking.nests.replaying import MOST_INSTANCES, with_dependence
 from mlir_validator.checking.nests.sets import within_limits
 from mlir_validator.checking.obligations.problem import Problem
+from mlir_validator.checking.replay.whole import Replayed
 from mlir_validator.checking.solving.solver import Solver
 
 _FEW_INSTANCES = 10_000
@@ -50,3 +51,9 @@ class NestAttempt:
         """Raises `Refuted` if the target fails where the proof did."""
         if self._refuter is not None:
             self._refuter().search(MOST_INSTANCES if is_thorough else _FEW_INSTANCES)
+
+    def explained(self, replayed: Replayed) -> Replayed:
+        is_of_another_engine = self._refuter is not None and replayed.witness.focus is None
+        return (
+            with_dependence(replayed, self._solver.deadline) if is_of_another_engine else replayed
+        )

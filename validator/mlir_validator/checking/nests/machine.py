@@ -25,7 +25,7 @@ from mlir_encodings.terms import (
     fresh_variable,
     integer,
 )
-from mlir_encodings.terms.core import fresh_name
+from mlir_encodings.terms.core import element_sort, fresh_name, make
 from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy, subterms
 from mlir_encodings.values import Buffer, Data, Scalar, Tensor
@@ -246,7 +246,9 @@ class NestMachine(StatementMachine):
                 if same_shape and element is self.snapshot(buffer).at(index).element:
                     break
         else:
-            nothing = Tensor.splat(value.shape, Scalar.poisoned(value.element_type))
+            # Not poison, which would let a source's read of it match anything.
+            unassigned = make("state", element_sort(value.element_type), (), ("unassigned",))
+            nothing = Tensor.splat(value.shape, Scalar.of(unassigned))
             buffer = Buffer(f"the value carried at line {self.op.location.line}", nothing)
             self._carriers.add(buffer)
             self.stores[buffer] = ()

@@ -9,6 +9,7 @@ from mlir_encodings.assumptions import SIZE_LIMIT
 from mlir_encodings.ir import ShapedType
 from mlir_encodings.machine import OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Contents, Inputs
+from mlir_encodings.machine.storage import Storage
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, boolean, floats, integer
 from mlir_encodings.terms.elements import type_of
 from mlir_encodings.terms.rewriting import Substitution
@@ -25,6 +26,7 @@ from mlir_validator.checking.obligations.listing import Output, outputs_in
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.replay.callers import hidden_state
 from mlir_validator.checking.replay.judging import (
+    Dependence,
     Failure,
     Ran,
     WrongElement,
@@ -32,7 +34,7 @@ from mlir_validator.checking.replay.judging import (
     judge_element,
 )
 from mlir_validator.checking.replay.whole import Replayed, Witness, replay
-from mlir_validator.checking.solving.budget import Budget, Deadline
+from mlir_validator.checking.solving.budget import Budget, Deadline, TimedOut
 
 Focus = tuple[str, Point]
 MOST_INSTANCES = 1_000_000
@@ -129,21 +131,21 @@ class NestReplay:
         )
         return judge_element(output, index, source, target)
 
+    def dependence(self, focus: Focus) -> Dependence | None:
+        """One that the target breaks on the way to an element that differs."""
+        nests, budget = self.nests, Budget(self.budget.deadline, _STORY_WORK)
+        with suppress(OutOfReach), within_limits():
+            return broken_dependence(nests.flows, self.cones, nests.sets, focus, budget)
+        return None
+
     def replayed(self, witness: Witness) -> Replayed | None:
         """A short run is made whole as well, which gives its story a trace."""
         self.start(witness.inputs)
         if violation := self.target_ub():
             failure = Failure("ub", violation=violation, ran=Ran.ONE_ELEMENT)
         elif witness.focus and (wrong := self.wrong_element(witness.focus)):
-            failure, budget = (
-                failure_of([wrong], Ran.ONE_ELEMENT),
-                Budget(self.budget.deadline, _STORY_WORK),
-            )
-            with suppress(OutOfReach), within_limits():
-                found = broken_dependence(
-                    self.nests.flows, self.cones, self.nests.sets, witness.focus, budget
-                )
-                failure = replace(failure, dependence=found)
+            failure = failure_of([wrong], Ran.ONE_ELEMENT)
+            failure = replace(failure, dependence=self.dependence(witness.focus))
         else:
             return None
         if self.instances * _WORK_PER_INSTANCE < _WHOLE_WORK:
@@ -161,3 +163,17 @@ def replay_nests(problem: Problem, witness: Witness, deadline: Deadline) -> Repl
         return NestReplay(problem, witness.inputs, Budget(deadline, MOST_INSTANCES)).replayed(
             witness
         )
+
+
+def with_dependence(replayed: Replayed, deadline: Deadline) -> Replayed:
+    """What another engine found, with the dependence that it breaks, if that is quick to tell."""
+    failure, inputs = replayed.failure, replayed.witness.inputs
+    if failure.dependence or not failure.elements or replayed.problem.storage is not Storage:
+        return replayed
+    wrong = failure.elements[0]
+    with suppress(OutOfReach, TimedOut), within_limits():
+        run = NestReplay(replayed.problem, inputs, Budget(deadline, _STORY_WORK))
+        run.start(inputs)
+        found = run.dependence((wrong.output.name, tuple(part.low for part in wrong.index)))
+        return replace(replayed, failure=replace(failure, dependence=found))
+    return replayed
