@@ -100,7 +100,8 @@ def test_any_bound_may_be_reified(kind, bound, right):
 
 @pytest.mark.parametrize(("bound", "right"), [(7, True), (6, False)])
 def test_a_scalable_upper_bound_is_closed(bound, right):
-    source = BOUNDED, reified("UB").replace('"UB"', '"UB", scalable')
+    scalable = "scalable, vscale_min = 1, vscale_max = 16"
+    source = BOUNDED, reified("UB").replace('"UB"', f'"UB", {scalable}')
     target = BOUNDED, f"%r = arith.constant {bound} : index"
     assert verdict("", "index", source, target) == expected(right)
 

@@ -3,7 +3,8 @@
 import resource
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from mlir_encodings.terms.core import term_scope
@@ -51,7 +52,8 @@ def run_isolated(check: Callable[[], T], solver: Solver) -> T:
                 check_memory()
         finally:
             if thread.is_alive() and not done.is_set():
-                _stop(thread, done, solver)
+                with _abandoning_quietly():
+                    _stop(thread, done, solver)
             if done.is_set():
                 thread.join()
             if not thread.is_alive():
@@ -78,6 +80,17 @@ def _start(thread: threading.Thread, stack_bytes: int) -> None:
         raise MemoryError from None
     finally:
         threading.stack_size(usual)
+
+
+@contextmanager
+def _abandoning_quietly() -> Iterator[None]:
+    """The exception may arrive in a destructor, such as Z3's, and Python would print that."""
+    usual = sys.unraisablehook
+    sys.unraisablehook = lambda it: None if it.exc_type is _Abandoned else usual(it)
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
 
 
 def _stop(thread: threading.Thread, done: threading.Event, solver: Solver) -> None:
