@@ -11,7 +11,7 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.machine.control_flow import Branches, Edge
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import TRUE
-from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values import Data, MemRef, Scalar
 
 _EFFECTFUL, _PURE = "uninterpreted.op", "uninterpreted.pure"
 _BRANCH, _RETURN = "uninterpreted.branch", "uninterpreted.return"
@@ -55,6 +55,11 @@ declare(_RETURN, traits={Returns})
 def effectful(m: Machine, op: Op, *operands: Data) -> list[Data]:
     if "ends" in op.attributes:
         m.doubt_if(TRUE, "a compiler may know what a terminator passes on, and where to")
+    for place in (x for data in operands if isinstance(data, MemRef) for x in data.places):
+        # To a call that would be UB, which would excuse any target. The code may not touch it.
+        if not place.buffer.is_poison:
+            is_live = place.guard.implies(m.memory.state(place.buffer).live)
+            m.approximate_unless(is_live, "it is given a buffer that may have been freed")
     return perform(m, op, op.attribute("label", str), operands)
 
 

@@ -3,7 +3,7 @@
 | MLIR                                 | here                                    |
 | ------------------------------------ | --------------------------------------- |
 | integer                              | `int`, as printed; `true`/`false`: bool |
-| unit                                 | `True`                                  |
+| unit                                 | `UNIT`, which equals `True`             |
 | string                               | `str`                                   |
 | `[...]`, `array<i64: ...>`           | `tuple`                                 |
 | `{...}`                              | `Dictionary`                            |
@@ -14,10 +14,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mlir_encodings.ir.affine import AffineMap, AffineSet
-from mlir_encodings.ir.types import ShapedType, StridedLayout, Type
+from mlir_encodings.ir.types import (
+    FunctionType,
+    MemRefType,
+    ShapedType,
+    StridedLayout,
+    TensorType,
+    Type,
+)
 
 DYNAMIC = -(2**63)
 """Marks an entry of `static_sizes` and its kin that an operand supplies."""
@@ -27,6 +34,22 @@ class TypedInteger(int):
     """An integer that knows its type, which matters only to an op that has no model."""
 
     type: Type
+
+
+class DenseArray(tuple["Attribute", ...]):
+    """`array<i8: 1>`, which only such an op tells from `array<i32: 1>` or `[1]`."""
+
+    type: Type
+
+
+class Unit(int):
+    """Only such an op tells it from `true`."""
+
+    def __repr__(self) -> str:
+        return "True"
+
+
+UNIT = Unit(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +93,8 @@ class DialectAttribute:
 
     name: str
     body: str = ""
+    written: str = field(default="", compare=False, repr=False)
+    """What came before the body: only its dialect knows which spellings mean the same."""
 
     def __str__(self) -> str:
         return f"#{self.name}<{self.body}>" if self.body else f"#{self.name}"
@@ -105,3 +130,35 @@ def nested(attributes: Iterable[object]) -> Iterator[object]:
             yield from nested(attribute.entries)
         else:
             yield attribute
+
+
+def parts(attributes: Iterable[object]) -> Iterator[object]:
+    """Each of `attributes`, and all the attributes and types that it is made of."""
+    for attribute in attributes:
+        yield attribute
+        if isinstance(attribute, int | str):
+            continue
+        match attribute:
+            case tuple():
+                yield from parts(attribute)
+            case Dictionary():
+                yield from parts(value for _, value in attribute.entries)
+            case Elements():
+                yield from parts([attribute.type])
+            case FunctionType():
+                yield from parts((*attribute.inputs, *attribute.results))
+            case TensorType():
+                yield from parts((attribute.element, attribute.encoding))
+            case MemRefType():
+                yield from parts((attribute.element, attribute.space))
+
+
+def fine_print(attributes: Iterable[object]) -> list[str]:
+    """What tells apart attributes or types that are equal here, and are not in MLIR."""
+    return [
+        each.written
+        if isinstance(each, DialectAttribute)
+        else str(getattr(each, "type", type(each).__name__))
+        for each in parts(attributes)
+        if isinstance(each, int | tuple | DialectAttribute)
+    ]

@@ -1,13 +1,17 @@
 """Finding functions and globals by name, through nested modules."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from mlir_encodings.ir import Op, SymbolRef
-from mlir_encodings.ir.attributes import nested
-from mlir_encodings.ir.traits import Call, FunctionLike, Module
+from mlir_encodings.ir import DialectAttribute, Op, OpaqueType, SymbolRef
+from mlir_encodings.ir.attributes import parts
+from mlir_encodings.ir.traits import Call, FunctionLike, Module, traits_of
 
 _VISIBILITIES = {"private": 0, "nested": 1, "public": 2}
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_NAME = re.compile(rf"@([\w$.-]++|{_STRING})")
+_IN_TEXT = re.compile(rf"{_STRING}|({_NAME.pattern}(?:\s*::\s*{_NAME.pattern})*)")
 
 
 def members(module: Op) -> list[Op]:
@@ -43,8 +47,21 @@ def is_less_visible(op: Op, other: Op) -> bool:
 
 
 def references(op: Op) -> list[SymbolRef]:
-    """The symbols that its attributes name."""
-    return [each for each in nested(op.attributes.values()) if isinstance(each, SymbolRef)]
+    """The symbols that its attributes name, or the types of an unknown op's results."""
+    found = []
+    types = () if traits_of(op.name) else (result.type for result in op.results)
+    for part in parts((*op.attributes.values(), *types)):
+        if isinstance(part, SymbolRef):
+            found.append(part)
+        elif isinstance(part, DialectAttribute | OpaqueType):
+            found += _named_in(part.body if isinstance(part, DialectAttribute) else part.text)
+    return found
+
+
+def _named_in(text: str) -> list[SymbolRef]:
+    """Only its dialect can read `text`, so all that looks like a symbol counts."""
+    paths = (found[1] for found in _IN_TEXT.finditer(text) if found[1]) if "@" in text else ()
+    return [SymbolRef(tuple(name.strip('"') for name in _NAME.findall(path))) for path in paths]
 
 
 def definitions(module: Op, prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Op]]:
@@ -115,15 +132,17 @@ class SymbolTable:
     def references_in(self, user: Op) -> list[tuple[Op, SymbolRef]]:
         """Each op in `user` that names a symbol, with that name."""
         if user not in self._references:
-            ops = (op for op in user.walk() if op.attributes)
+            ops = (op for op in user.walk() if op.attributes or not traits_of(op.name))
             self._references[user] = [(op, each) for op in ops for each in references(op)]
         return self._references[user]
 
     def uses(self, user: Op) -> Iterator[tuple[Op, Op]]:
-        """As `references_in`, with what each name resolves to."""
+        """As `references_in`, with what each name resolves to. A module stands for all in it."""
         for op, reference in self.references_in(user):
             if named := self.resolve(reference, user):
                 yield op, named
+                if named.has(Module):
+                    yield from ((op, member) for _, member in definitions(named))
 
     def reachable(self, function: Op) -> list[Op]:
         """`function` and every function that it may call, directly or not."""

@@ -26,6 +26,10 @@ class Forwards(Trait):
     """Its results and block arguments may be its operands, or those of its terminators."""
 
 
+class EndsStack(Trait):
+    """What its region allocates on the stack is gone when it ends."""
+
+
 class Module(Trait):
     """Its region holds symbols."""
 

@@ -30,6 +30,14 @@ class Transfer:
     def check_access(
         self, m: Machine, place: Place, mask: Mask | None, writes: bool, is_certain: bool
     ) -> None:
+        tag, index = self.tag
+        for other in tag.places if writes and is_certain else ():
+            if place.buffer is other.buffer:
+                hit = TRUE
+                if place.window.backward is not None:
+                    hit, _ = place.window.backward(other.window.forward(index))
+                is_lost = self.in_flight & place.guard & other.guard & hit
+                m.open_if(is_lost, "the tag of a transfer in flight is written")
         busy = [(each, "to") for each in self.destination.places]
         for other, way in busy + [(each, "from") for each in self.source.places if writes]:
             with m.under(self.in_flight & place.guard & other.guard):

@@ -4,16 +4,21 @@ The text is verified and in generic form, so it needs none of xDSL, which is slo
 """
 
 import re
+from contextlib import suppress
+from functools import cached_property
 
-from mlir_encodings.errors import Location
+from mlir_encodings.errors import LocatedError, Location
 from mlir_encodings.ir import Op, Value
 from mlir_validator.syntax.dialects.builtin import module_of
+from mlir_validator.syntax.grammar.attributes import ALIAS_USE, AttributeSyntax
+from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.syntax.grammar.operations import RESULT, Argument
 from mlir_validator.syntax.grammar.parser import OpParser, names_of
 from mlir_validator.syntax.grammar.scanner import VALUE
 from mlir_validator.syntax.source import Source
 
 _PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):(\d+)\)')
+_ALIAS = re.compile(rf"{STRING}|([#!][\w$-]++)\s*+=(?!=)")
 _NOWHERE = Location()
 _RESULT_CHARACTERS = re.compile(r"=[\w$.%:,\s-]*+")
 
@@ -35,6 +40,21 @@ class _PrintedParser(OpParser):
         for op in ops:
             self._trace(op, None, Location(self._source.name))
         return module_of(ops, self._source.name)
+
+    def expanded(self, text: str) -> str:
+        """A tool prints what it has no dialect for as it was written, with the user's aliases."""
+        has_alias = ("#" in text or "!" in text) and any(ALIAS_USE.findall(text))
+        return self._written.expanded(text) if has_alias else text
+
+    @cached_property
+    def _written(self) -> AttributeSyntax:
+        syntax = AttributeSyntax(self._source.content, self._source.location)
+        for found in filter(lambda each: each[1], _ALIAS.finditer(syntax.text)):
+            syntax.seek(found.start())
+            with suppress(LocatedError):
+                syntax.define_alias()
+        syntax.seek(len(syntax.text))
+        return syntax
 
     def block_argument(self, argument: Argument) -> Value:
         value, offset = super().block_argument(argument), self._place()

@@ -27,11 +27,16 @@ from mlir_encodings.ir import (
     Type,
     Value,
 )
+from mlir_encodings.ir.attributes import DenseArray, Unit
+from mlir_encodings.ir.traits import builtin_dialects
+from mlir_encodings.registry import encoding_of
 from mlir_encodings.terms import ieee
 from mlir_validator.syntax.grammar.constants import float_bits, printed_integer
 
-# The IR has one `True` for `true` and `unit`, and no type for the integers of a dense array or of a
-# custom form. The attribute's name tells what MLIR expects.
+VERBATIM = "builtin.verbatim"
+"""Names a `DialectAttribute` whose body is the whole text of an attribute that has no class."""
+# What was not read in generic form has one `True` for `true` and `unit`, and no type for its
+# integers. The attribute's name tells what MLIR expects.
 _BOOLEANS = {"value", "nontemporal", "inclusive", "isWrite", "isDataCache"}
 _BOOLEANS |= {"bufferization.writable", "round", "double_round", "scale32", "per_channel"}
 _BOOLEANS |= {"input_unsigned", "output_unsigned", "local_bound"}
@@ -99,10 +104,12 @@ def _elements_text(constant: Elements) -> str:
     return f"dense<{_nested(items, shape if len(items) > 1 else ())}>"
 
 
-def _entries_text(entries: Iterable[tuple[str, Attribute]], result: Type | None = None) -> str:
+def _entries_text(
+    entries: Iterable[tuple[str, Attribute]], result: Type | None = None, is_exact: bool = False
+) -> str:
     texts = (
         _key(name)
-        if value is True and name not in _BOOLEANS
+        if isinstance(value, Unit) or (value is True and not is_exact and name not in _BOOLEANS)
         else f"{_key(name)} = {attribute_text(value, name, result)}"
         for name, value in sorted(entries, key=lambda entry: entry[0])
     )
@@ -120,6 +127,11 @@ def attribute_text(attribute: Attribute, name: str = "", result: Type | None = N
         return None if part is None else OpaqueType(attribute_text(part))
 
     match attribute:
+        case Unit():
+            return "unit"
+        case DenseArray():
+            literals = (attribute_text(entry).partition(" : ")[0] for entry in attribute)
+            return f"array<{attribute.type}{': ' * bool(attribute)}{', '.join(literals)}>"
         case bool():
             return str(attribute).lower()
         case int():
@@ -159,9 +171,13 @@ def _dialect_text(attribute: DialectAttribute, result: Type | None) -> str:
     if name in ("dense", "sparse", "dense_resource"):
         contents, _, type = body.partition(" : ")
         return f"{name}<{contents}> : {type or result}"
-    if name in _SPACED_ENUMS:
-        return f"#{name.replace('.', '<')} {body}>"
-    return body if name == "builtin.number" else str(attribute)
+    dialect = name.partition(".")[0]
+    is_spaced = attribute.written == f"#{dialect}<>" and dialect not in builtin_dialects()
+    if name in _SPACED_ENUMS or (is_spaced and "." in name):
+        return f"#{name.replace('.', '<', 1)} {body}>"
+    if not body and attribute.written == f"#{name}<>":
+        return attribute.written
+    return body if name == VERBATIM else str(attribute)
 
 
 class _Printer:
@@ -184,12 +200,13 @@ class _Printer:
             own = [entry for entry in op.attributes.items() if entry[0] not in op.discardable]
             others = [entry for entry in op.attributes.items() if entry[0] in op.discardable]
             result = op.results[0].type if op.results else None
-            line += f" <{_entries_text(own, result)}>" if own else ""
+            is_exact = encoding_of(op.name) is None
+            line += f" <{_entries_text(own, result, is_exact)}>" if own else ""
             for position, region in enumerate(op.regions):
                 yield line + (", {" if position else " ({")
                 yield from self._region(region, indent)
                 line = f"{indent}}}" + ")" * (position == len(op.regions) - 1)
-            line += f" {_entries_text(others, result)}" if others else ""
+            line += f" {_entries_text(others, result, is_exact)}" if others else ""
             inputs, results = (tuple(x.type for x in side) for side in (op.operands, op.results))
             location = self._location(op.results[0]) if op.results else ""
             yield f"{line} : {attribute_text(FunctionType(inputs, results))}{location}"

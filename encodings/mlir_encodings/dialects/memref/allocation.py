@@ -14,6 +14,7 @@ from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.ir.symbols import symbol_table
 from mlir_encodings.ir.traits import (
     Allocates,
+    EndsStack,
     Forwards,
     Frees,
     GetsGlobal,
@@ -79,7 +80,7 @@ def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     return with_typed_buffers(m, op, memref)
 
 
-@encodes("memref.alloca_scope", traits={RunsOnce, Forwards})
+@encodes("memref.alloca_scope", traits={RunsOnce, Forwards, EndsStack})
 def alloca_scope(m: Machine, op: Op) -> list[Data]:
     return in_stack_scope(m, lambda: m.run_block(op.body()))
 

@@ -7,6 +7,7 @@ from mlir_encodings.dialects.shared.buffer_uses import Uses, uses_of
 from mlir_encodings.dialects.shared.constants import constant_tensor
 from mlir_encodings.dialects.shared.layouts import laid_out
 from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef, Value
+from mlir_encodings.ir.attributes import UNIT
 from mlir_encodings.ir.symbols import definitions, is_private, name_of, symbol_table
 from mlir_encodings.ir.traits import FunctionLike, GetsGlobal, Global
 from mlir_encodings.machine import Machine
@@ -75,10 +76,10 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
     source_uses = global_uses(m.semantics.source_module or m.module)
     if original and not constant and source_uses[original].is_handed_out != uses.is_handed_out:
         m.doubt_if(TRUE, "only one program hands a private global out, if it ever does")
-    if original and original.attributes.get("initial_value") is True and initial is not True:
+    if original and original.attributes.get("initial_value") == UNIT and initial != UNIT:
         m.doubt_if(boolean(hidden or constant), "what was never written may become anything")
-        initial = initial if hidden or constant else True
-    if hidden and constant and initial is True:
+        initial = initial if hidden or constant else UNIT
+    if hidden and constant and initial == UNIT:
         # No store put anything there, so it is not what a global that changes would hold.
         contents = m.inputs.tensor(f"{name} (constant)", scalar_type(type), shape_of(type))
     # A replay starts a hidden one afresh, and calls functions to bring it to any other state.
@@ -88,7 +89,7 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
         # The function may be the first to run, or may find what any earlier one has left.
         written = m.inputs.element(f"{name} {WRITTEN_BEFORE}", I1, ()).truth
         contents = choose(written, contents, constant_tensor(initial))
-    elif initial not in (None, True):
+    elif initial not in (None, UNIT):
         raise declaration.unsupported("with this kind of initial value")
     return Buffer(
         name,

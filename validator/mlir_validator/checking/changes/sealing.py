@@ -18,13 +18,15 @@ from mlir_encodings.dialects.shared.support import (
 from mlir_encodings.dialects.uninterpreted import ending, stand_in
 from mlir_encodings.errors import Location, Unsupported
 from mlir_encodings.ir import FunctionType, Op, ScalarType, Type, Value
+from mlir_encodings.ir.attributes import fine_print
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import references, symbol_table
 from mlir_encodings.ir.traits import Forwards, FunctionLike, Pure, Terminator, Uninterpreted
 from mlir_encodings.ir.types import TokenType
 from mlir_encodings.registry import encoding_of
+from mlir_validator.checking.changes.surroundings import displaced
 from mlir_validator.checking.obligations.problem import Function
-from mlir_validator.checking.obligations.sameness import integer_types, outline
+from mlir_validator.checking.obligations.sameness import details, outline
 
 _DIGITS = 12
 
@@ -97,8 +99,9 @@ class _Sealer:
     def _seal(self, op: Op, function: Op, fault: Unsupported) -> None:
         operands = (*op.operands, *(captured(op) if op.regions else ()))
         symbols = [each for inner in op.walk() for each in references(inner)]
-        identity: list[object] = [op.name, sorted(op.attributes.items()), integer_types(op)]
-        identity += [[str(value.type) for value in values] for values in (operands, op.results)]
+        identity: list[object] = [op.name, sorted(op.attributes.items()), details(op)]
+        identity += [len(operands), types := [value.type for value in (*operands, *op.results)]]
+        identity += fine_print(types)
         if op.regions or symbols:
             parts = (replace(op, operands=()), *self._hidden(op, function))
             identity += [len(op.operands), *(list(outline(part)) for part in parts)]
@@ -178,6 +181,8 @@ class SealedPair:
         for op in stand_ins(pair.target):
             if label_of(op) not in known:
                 raise pair._blaming(op, "and the source has none that is the same")
+        if moved := displaced(pair.source, pair.target):
+            raise pair._blaming(moved, "and the transform changed what is around it")
         return pair
 
     def _blaming(self, op: Op, why: str) -> Unsupported:

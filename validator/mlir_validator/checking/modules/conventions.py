@@ -54,6 +54,12 @@ def _can_hold(argument: Type, result: Type) -> bool:
     return is_alike and all(None in pair or pair[0] == pair[1] for pair in sizes)
 
 
+def _holds_any(argument: Type, result: Type) -> bool:
+    """Whether callers can pass a new buffer of the result's shape, whatever that is."""
+    sizes = zip(getattr(argument, "shape", ()), getattr(result, "shape", ()), strict=False)
+    return _can_hold(argument, result) and all(ours in (None, theirs) for ours, theirs in sizes)
+
+
 def _placings(
     ours: FunctionType, theirs: FunctionType, homes: Sequence[Sequence[int]]
 ) -> Iterator[Places]:
@@ -69,7 +75,7 @@ def _placings(
         type, ways = ours.results[at], list[tuple[int | None, int, int]]()
         ways += [(None, kept + 1, out)] * _fit([type], theirs.results[kept : kept + 1])
         ways += [(home, kept, out) for home in homes[at] if _can_hold(theirs.inputs[home], type)]
-        ways += [(out, kept, out + 1) for x in theirs.inputs[out : out + 1] if _can_hold(x, type)]
+        ways += [(out, kept, out + 1) for x in theirs.inputs[out : out + 1] if _holds_any(x, type)]
         dead_ends.add((at, kept, out))
         for place, *state in ways:
             for others in rest(at + 1, *state):

@@ -19,6 +19,7 @@ from mlir_encodings.ir import (
     ScalarType,
     SymbolRef,
 )
+from mlir_encodings.ir.attributes import UNIT
 from mlir_encodings.ir.symbols import (
     has_body,
     is_definition,
@@ -43,6 +44,7 @@ from mlir_validator.checking.obligations.sameness import same_op
 from mlir_validator.verdicts.report import Counterexample, FunctionReport, Verdict
 
 _OF_THE_MACHINE = ("dlti.", "llvm.")
+_LACKED = "the target lacks what an opaque op names"
 _RUNTIME = re.compile(
     r"aligned_alloc|abort|free|malloc|mem(cpy|move|set|refCopy)|puts|print[A-Z]\w*"
 )
@@ -104,7 +106,7 @@ def _of_global(source: Op, target: Op) -> Iterator[Difference]:
         )
     # What an uninitialised global holds may become anything.
     elif not _same_value(ours.get("initial_value"), theirs.get("initial_value")) and not (
-        ours.get("initial_value") is True and "initial_value" in theirs
+        ours.get("initial_value") == UNIT and "initial_value" in theirs
     ):
         yield Difference("the target gives it another initial value")
     if theirs.get("constant") and not ours.get("constant"):
@@ -145,6 +147,17 @@ def _used(module: Op) -> set[Op | None]:
         table.named(reference, user)
         for user in table.symbol_users()
         for _, reference in table.references_in(user)
+    }
+
+
+def _dangling(module: Op) -> set[str]:
+    """The names that it uses, and does not define."""
+    table = symbol_table(module)
+    return {
+        reference.path[-1]
+        for user in table.symbol_users()
+        for _, reference in table.references_in(user)
+        if table.named(reference, user) is None
     }
 
 
@@ -201,15 +214,22 @@ def _of_the_rest(source: Op, target: Op) -> Iterator[FunctionReport | None]:
         return
 
 
+def _has_one_type(first: Op, second: Op) -> bool:
+    return first.attributes.get("function_type") == second.attributes.get("function_type")
+
+
 def _of_symbols(
     source: Op, target: Op, may_alias: bool, only: Collection[Op] | None
 ) -> Iterator[FunctionReport | None]:
     used, exposed = _used(target), _named_by_opaque_ops(source)
+    dangling = _dangling(target) if exposed else set()
     for name, ours, theirs in counterparts(named_ops(source), named_ops(target)):
         differences: Iterable[Difference] = ()
         if only is not None and ours not in only:
             continue
-        if ours.has(Global):
+        if is_private(ours) and ours in exposed and theirs is None and name_of(ours) in dangling:
+            differences = [Difference(_LACKED, False)]
+        elif ours.has(Global):
             if not is_private(ours) and (theirs is None or is_less_visible(theirs, ours)):
                 reason = f"{ours.location}: the target has no public global @{name}"
                 yield FunctionReport(name=name, verdict=Verdict.ERROR, reason=reason)
@@ -225,7 +245,9 @@ def _of_symbols(
             if theirs is not None and theirs in used and not has_body(ours):
                 differences = _of_declaration(ours, theirs, may_alias)
             elif ours in exposed and has_body(ours) and theirs is None:
-                differences = [Difference("the target lacks what an opaque op names", False)]
+                differences = [Difference(_LACKED, False)]
+            elif ours in exposed and theirs and not _has_one_type(ours, theirs):
+                differences = [Difference("another type for what an opaque op names", False)]
         elif theirs is None and not is_private(ours):
             differences = [Difference(f"the target lacks this '{ours.name}'", False)]
         elif theirs is not None and not same_op(ours, theirs):

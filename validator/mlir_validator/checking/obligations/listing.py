@@ -11,7 +11,6 @@ from itertools import product
 from typing import Literal
 
 from mlir_encodings.ir import FunctionType, Op
-from mlir_encodings.ir.traits import Call
 from mlir_encodings.machine import Machine, Violation, ViolationKind
 from mlir_encodings.machine.outside import Effect, Handed, Visible
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, any_of
@@ -20,7 +19,7 @@ from mlir_encodings.values.data import AnyBound
 from mlir_encodings.values.windows import Index, same_index
 from mlir_validator.checking.obligations.identity import same_identity, same_shape
 from mlir_validator.checking.obligations.problem import Problem, fits_signature
-from mlir_validator.checking.obligations.sameness import integer_types
+from mlir_validator.checking.obligations.sameness import effect_details
 from mlir_validator.checking.obligations.traces import Trace
 
 
@@ -230,8 +229,10 @@ def _of_effect(problem: Problem, ours: Effect, theirs: Effect, when: Term) -> It
             Breach.UNSURE if _differ_in_markers(ours.op, theirs.op) else Breach.REFUTES,
         )
         return
-    if integer_types(ours.op) != integer_types(theirs.op) and not ours.op.has(Call):
-        yield Condition(~when, f"an attribute of {ours.name} has another type in the target")
+    if effect_details(ours.op) != effect_details(theirs.op):
+        yield Condition(
+            ~when, f"an attribute or an operand of {ours.name} has another type in the target"
+        )
     results = [tuple(each.type for each in x.op.results) for x in (ours, theirs)]
     if not fits_signature(*(FunctionType((), types) for types in results)):
         yield Condition(~when, f"{ours.name} gives other types in the target", Breach.UNPROVABLE)

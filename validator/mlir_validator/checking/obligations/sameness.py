@@ -5,24 +5,26 @@ from itertools import zip_longest
 
 from mlir_encodings.dialects.shared.buffer_uses import Uses
 from mlir_encodings.dialects.shared.global_buffers import global_uses
-from mlir_encodings.ir import Block, Op, Value
-from mlir_encodings.ir.attributes import TypedInteger, nested
+from mlir_encodings.ir import Block, Op, Value, VectorType
+from mlir_encodings.ir.attributes import fine_print
 from mlir_encodings.ir.traits import FunctionLike, Global
 from mlir_encodings.registry import encoding_of
 from mlir_validator.checking.obligations.problem import Function
 
 
-def integer_types(op: Op) -> list[object]:
-    """The types of the integers among its attributes."""
-    found: list[object] = []
-    for attribute in nested(op.attributes[name] for name in sorted(op.attributes)):
-        if isinstance(attribute, int):
-            found.append(attribute.type if isinstance(attribute, TypedInteger) else type(attribute))
-    return found
+def details(op: Op) -> list[str]:
+    """What equality overlooks in those of its attributes that have no model."""
+    encoding = encoding_of(op.name)
+    names = op.attributes.keys() - ((encoding and encoding.attributes) or ())
+    return fine_print(op.attributes[name] for name in sorted(names)) if names else []
 
 
-def _is_opaque(op: Op) -> bool:
-    return (encoding := encoding_of(op.name)) is None or encoding.attributes is None
+def effect_details(op: Op) -> list[str]:
+    """What the name of an opaque op's effect leaves out. It calls a vector as it does a tensor."""
+    if (encoding := encoding_of(op.name)) is None or encoding.attributes is not None:
+        return []
+    kinds = (isinstance(operand.type, VectorType) for operand in op.operands)
+    return [*details(op), *(f"vector {at}" for at, is_vector in enumerate(kinds) if is_vector)]
 
 
 def outline(root: Op) -> Iterator[Hashable]:
@@ -45,7 +47,8 @@ def outline(root: Op) -> Iterator[Hashable]:
             tuple((number(result), result.type) for result in op.results),
             tuple(sorted(op.attributes.items(), key=lambda item: item[0])),
             blocks,
-            tuple(integer_types(op)) if _is_opaque(op) and not op.has(FunctionLike) else (),
+            () if op.has(FunctionLike) else tuple(details(op)),
+            () if encoding_of(op.name) else tuple(fine_print(x.type for x in op.results)),
         )
 
 

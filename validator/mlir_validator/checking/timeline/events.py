@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from mlir_encodings.ir import I1, Op
-from mlir_encodings.ir.traits import Allocates, Call
+from mlir_encodings.ir.traits import Allocates
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.terms import (
@@ -29,7 +29,7 @@ from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
 from mlir_encodings.values.data import AnyBound
 from mlir_encodings.values.windows import Index, fresh_index, within
 from mlir_validator.checking.obligations.refinement import never_written_as_poison
-from mlir_validator.checking.obligations.sameness import integer_types
+from mlir_validator.checking.obligations.sameness import effect_details
 from mlir_validator.checking.overlap.history import (
     EVENT,
     TOKEN,
@@ -135,7 +135,7 @@ class Events(History):
                 sizes += [*operand.shape, ite(operand.poison, 1, 0)]
             else:
                 raise OutOfReach("an effect takes a value of a dialect's own type", op.location)
-        marks = [] if op.has(Call) else integer_types(op)
+        marks = effect_details(op)
         details = ", ".join(map(str, [*kinds, *marks, *(each.type for each in op.results)]))
         self._event(f"{name} [{details}]", sizes, may_halt=may_halt)
         return self.token.value

@@ -32,12 +32,13 @@ from mlir_encodings.ir import (
     Type,
     VectorType,
 )
-from mlir_encodings.ir.attributes import TypedInteger
+from mlir_encodings.ir.attributes import UNIT, DenseArray, TypedInteger
 from mlir_encodings.ir.types import QuantizedType, UnrankedType
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar import affine, constants
 from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.syntax.grammar.scanner import SUFFIX, WORD, Scanner
+from mlir_validator.syntax.printer import VERBATIM, attribute_text
 
 T = TypeVar("T")
 
@@ -57,6 +58,10 @@ class Alias(NamedTuple):
     value: Attribute
     start: int
     end: int
+
+
+def _with_type(value: Attribute, type: Type) -> DialectAttribute:
+    return DialectAttribute(VERBATIM, f"{attribute_text(value)} : {attribute_text(type)}")
 
 
 class AttributeSyntax(Scanner):
@@ -92,7 +97,7 @@ class AttributeSyntax(Scanner):
             raise self.invalid(f"the alias '{name}' is defined twice")
         self.expect("=")
         start = self.position
-        value = self.type() if name[0] == "!" else self.attribute()
+        value = self.type() if name[0] == "!" else self._entry()
         self.aliases[name] = Alias(value, start, self.position)
         return name
 
@@ -136,7 +141,7 @@ class AttributeSyntax(Scanner):
             members = self.listed("<>", self.type)
             if word == "complex" and members in ([F16], [BF16], [F32], [F64]):
                 return ComplexType.of(cast(FloatType, members[0]))
-            return OpaqueType(f"{word}<{', '.join(map(str, members))}>")
+            return OpaqueType(f"{word}<{', '.join(map(attribute_text, members))}>")
         if _OTHER_TYPE.fullmatch(word) and word not in FLOAT_TYPES:
             return OpaqueType(word)
         if word != "index" and word not in FLOAT_TYPES:
@@ -152,8 +157,8 @@ class AttributeSyntax(Scanner):
         extras = self.separated(self.attribute) if self.accept(",") else []
         self.expect(">")
         if any(extent[0] in "*[" for extent in extents):
-            inside = "x".join([*extents, str(element)])
-            text = f"{kind}<{', '.join([inside, *map(str, extras)])}>"
+            inside = "x".join([*extents, attribute_text(element)])
+            text = f"{kind}<{', '.join([inside, *map(attribute_text, extras)])}>"
             if extents == ["*"] and kind != "vector" and len(extras) <= (kind == "memref"):
                 return UnrankedType(text, kind == "memref", element, *extras)
             return OpaqueType(text)
@@ -203,7 +208,14 @@ class AttributeSyntax(Scanner):
         return self.aliases[name].value
 
     def attribute(self) -> Attribute:
-        return self.typed_attribute()[0]
+        value, type = self.typed_attribute()
+        return value if type is None or not isinstance(value, str) else _with_type(value, type)
+
+    def _entry(self) -> Attribute:
+        """In a list or a dictionary. Elsewhere, a colon after a dialect's attribute is the op's."""
+        value = self.attribute()
+        is_typed = isinstance(value, DialectAttribute) and self.accept(":")
+        return _with_type(value, self.type()) if is_typed else value
 
     def typed_attribute(self) -> tuple[Attribute, Type | None]:
         """An attribute, and the type that is written after it or implied."""
@@ -223,7 +235,7 @@ class AttributeSyntax(Scanner):
 
     def _untyped_attribute(self) -> Attribute:
         if self.sees("["):
-            return tuple(self.listed("[]", self.attribute))
+            return tuple(self.listed("[]", self._entry))
         if self.sees("{"):
             return Dictionary(tuple(sorted(self.dictionary().items())))
         if self.sees("@"):
@@ -236,9 +248,12 @@ class AttributeSyntax(Scanner):
             case "strided":
                 return self._strided()
             case "unit":
-                return True
+                return UNIT
             case "distinct":
-                return DialectAttribute("distinct", self.bracketed_text() + self.bracketed_text())
+                return DialectAttribute(
+                    VERBATIM,
+                    f"distinct[{self.bracketed_text()}]<{self.expanded(self.bracketed_text())}>",
+                )
         return self.type()
 
     def affine_literal(self, kind: str) -> AffineMap | AffineSet:
@@ -262,11 +277,13 @@ class AttributeSyntax(Scanner):
             typed = self.typed_attribute()
             self.position = end
             return typed
+        written = name + "<>" * (body is not None)
         if "." not in name and (enum := _ENUM_START.fullmatch(body or "")):
             name, body = f"{name}.{enum[1]}", enum[2].strip()
+            written = name if not body else written
             if body.startswith("<") and body.endswith(">"):
-                body = body[1:-1]
-        return DialectAttribute(name[1:], (body or "").strip()), None
+                written, body = f"{name}<>", body[1:-1]
+        return DialectAttribute(name[1:], (body or "").strip(), written), None
 
     def _number(self, literal: str) -> tuple[Attribute, Type]:
         type: Type = F64 if "." in literal else IntegerType(64)
@@ -284,7 +301,7 @@ class AttributeSyntax(Scanner):
         if not isinstance(type, ScalarType):
             if not isinstance(type, OpaqueType):
                 raise self.invalid(f"a number cannot have the type {type}")
-            return DialectAttribute("builtin.number", f"{literal} : {type}")
+            return DialectAttribute(VERBATIM, f"{literal} : {type}")
         bits = constants.scalar_bits(self, literal, type)
         if isinstance(type, IntegerType):
             return constants.printed_integer(bits, type)
@@ -323,9 +340,10 @@ class AttributeSyntax(Scanner):
         def entry() -> Attribute:
             return self._scalar(self.require(constants.NUMBER, "a number"), type)
 
-        entries = self.separated(entry) if self.accept(":") else []
+        entries = DenseArray(self.separated(entry) if self.accept(":") else [])
+        entries.type = type
         self.expect(">")
-        return tuple(entries)
+        return entries
 
     def _strided(self) -> StridedLayout:
         def size() -> int | None:
@@ -355,7 +373,7 @@ class AttributeSyntax(Scanner):
 
     def dictionary(self) -> dict[str, Attribute]:
         entries = self.listed(
-            "{}", lambda: (self.name(), self.attribute() if self.accept("=") else True)
+            "{}", lambda: (self.name(), self._entry() if self.accept("=") else UNIT)
         )
         found = dict(entries)
         if len(found) != len(entries):

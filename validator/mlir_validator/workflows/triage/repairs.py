@@ -17,6 +17,7 @@ from mlir_encodings.ir import (
     ShapedType,
     Value,
 )
+from mlir_encodings.ir.attributes import Unit
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.traits import Constant, CountedLoop, Destinations, Selects
 from mlir_encodings.ir.uses import block_of, users
@@ -129,7 +130,9 @@ def _dropping(flags: Collection[_Flag]) -> Edit:
             new = (False,) * len(old)
         elif isinstance(old, DialectAttribute):
             new = replace(old, body=", ".join(sorted(op.flags(attribute) - {name})) or "none")
-        ops[original] = [with_attributes(op, {attribute: None if old is True else new})]
+        ops[original] = [
+            with_attributes(op, {attribute: None if old is True or isinstance(old, Unit) else new})
+        ]
     return Edit(ops)
 
 

@@ -22,7 +22,7 @@ from mlir_encodings.ir import (
     TensorType,
     Type,
 )
-from mlir_encodings.ir.attributes import TypedInteger
+from mlir_encodings.ir.attributes import TypedInteger, Unit
 from mlir_encodings.ir.rewriting import Edit, mapped, with_attributes
 from mlir_encodings.ir.traits import Accesses, Constant, CountedLoop, StructuredOp
 from mlir_validator.workflows.triage import step_sizes
@@ -84,7 +84,7 @@ def _numbers(size: Numbers, tile: Numbers) -> Change:
             return replace(old, shape=sizes(old.shape))
         if isinstance(old, AffineMap) and (op.has(CountedLoop) or op.has(Accesses)):
             return replace(old, results=tuple(map(expression, old.results)))
-        if isinstance(old, int) and not isinstance(old, bool):
+        if isinstance(old, int) and not isinstance(old, bool | Unit):
             number = (tile if step_sizes.names_tiles(name) else size)(old)
             return splat(old.type, number) if isinstance(old, TypedInteger) else number
         return old  # type: ignore[no-any-return]
