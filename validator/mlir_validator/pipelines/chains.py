@@ -37,6 +37,8 @@ class Link:
     """Why a proof would not show that the pass is right."""
     guess: str | None = None
     """Why a counterexample would not show that it is wrong."""
+    shared: range = range(0)
+    """The links of which any may have made a change that only the last one's dump shows."""
     is_partial: bool = False
     """Whether the program before it may lack symbols, so that an error is no one's fault."""
 

@@ -22,6 +22,7 @@ from mlir_validator.verdicts.pipeline import (
 from mlir_validator.verdicts.report import FunctionReport, Report, Verdict, worst
 
 _UNTOUCHED = "identity"
+_SHARED = "no dump shows which pass changed a global: add --mlir-print-ir-module-scope"
 _SAME = Report(verdict=Verdict.PROVED)
 
 
@@ -113,12 +114,19 @@ class ChainCheck:
         assert result
         report = result.report
         guess = next((link.guess for link in links if link.guess), None)
+        guess = guess or next((_SHARED for link in links if self._splits(span, link.shared)), None)
         if guess and is_refuted(report):
             return Report(verdict=Verdict.UNKNOWN, reason=f"the programs differ, but {guess}")
         if links[0].is_partial and report.verdict == Verdict.ERROR and span in self.found:
             reason = f"the dumps show only part of the program: {report.reason}"
             return Report(verdict=Verdict.UNKNOWN, reason=reason)
         return report
+
+    def _splits(self, span: Span, shared: range) -> bool:
+        """Whether `span` may hold just half of a change, as one that fails before the last does."""
+        results = (self.result(Span(at, at)) for at in shared[:-1])
+        is_whole = all(at in span.positions for at in shared)
+        return not is_whole and any(each and is_refuted(each.report) for each in results)
 
     def _claim(self, span: Span) -> Report:
         """What the check says of the passes themselves."""

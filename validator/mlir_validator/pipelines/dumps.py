@@ -31,7 +31,17 @@ _OUTPUT = re.compile(
     re.MULTILINE,
 )
 _ERROR = re.compile(r"^(?:\S.*)?\berror: .*", re.MULTILINE)
-_CRASH = re.compile(r"^(?:LLVM ERROR|PLEASE submit a bug|Please report issues|Stack dump).*", re.M)
+_CRASH = re.compile(
+    r"^(?:LLVM ERROR|PLEASE submit a bug|Please report issues|Stack dump"
+    r"|(?:.*: line \d+: +\d+ )?(?:Killed|Terminated|Aborted|Segmentation fault)\b).*",
+    re.MULTILINE,
+)
+_UNFINISHED = re.compile(
+    rf'^(?<!operation: \n)(?<!operation:\n)(?:// -----// |// \*\*\* |module |"{MODULE}")'
+    r"(?!.*\n *\^\n)",  # A diagnostic quotes its line above a caret.
+    re.MULTILINE,
+)
+_CUT_SHORT = "is cut short, or has other text inside it"
 _TREE_FILE = re.compile(r"((?:\d+_)+).*\.mlir")
 _NO_NAME = "no-symbol-name"
 
@@ -84,7 +94,7 @@ def dumps_in(log: Text) -> list[Dump]:
         rest = content[program.end() : end] if program else ""
         dump = _announced(header, Location(log.name, line), content)
         if program is None:
-            trouble = "this dump is cut short, or has other text inside it"
+            trouble = f"this dump {_CUT_SHORT}"
             dumps.append(replace(dump, trouble=dump.trouble or trouble))
         else:
             is_outermost = rest.startswith("\n\n") if rest else None
@@ -116,6 +126,8 @@ def _ending(rest: str, last: Dump) -> Iterator[Dump]:
         yield replace(nameless, text=outputs[-1])
     elif failure := _CRASH.search(rest) or _ERROR.search(rest):
         yield replace(nameless, trouble=f"the compiler failed after this dump: {failure[0]}")
+    elif _UNFINISHED.search(rest):
+        yield replace(nameless, trouble=f"what follows this dump {_CUT_SHORT}")
 
 
 def _load(name: str) -> Text:

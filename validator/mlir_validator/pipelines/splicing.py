@@ -176,15 +176,38 @@ def _after_each(changes: Sequence[_Change]) -> Iterator[_Change]:
         yield _Change(replace(next(reversed(begun.values())), text=""))
 
 
-def _links(changes: Sequence[_Change], start: str) -> Iterator[Link]:
+def _links(changes: Sequence[_Change], start: str) -> list[Link]:
     state: str | None = start
+    links: list[Link] = []
+    pieces: list[Sequence[_Change]] = []
     for op, run in groupby(changes, lambda change: change.key and change.key.op):
         # One module may be inside another, so their dumps keep their order.
         for part in [list(run)] if op and op != MODULE else [[change] for change in run]:
             for group in _passes(_real(part, state)):
                 output = _output(group, state)
+                links.append(_link(group, output))
+                if not group[0].key and _changes_unseen(pieces, state, output):
+                    shared = range(len(links) - len(pieces) - 1, len(links))
+                    links[shared.start :] = [replace(links[at], shared=shared) for at in shared]
+                pieces = [*pieces, group] if group[0].key else []
                 state = output if isinstance(output, str) else None
-                yield _link(group, output)
+    return links
+
+
+def _changes_unseen(
+    pieces: Sequence[Sequence[_Change]], old: str | None, new: str | Report
+) -> bool:
+    """Whether a symbol that their ops use, and no dump of theirs shows, is another in `new`."""
+    dumped = [change for group in pieces for change in group if not change.dump.scope]
+    unseen = {name for change in dumped for name in _names_in(change.dump.text)}
+    unseen -= {change.name for change in dumped}
+    if not unseen or old is None or not isinstance(new, str):
+        return False
+    ours, theirs = (
+        {each.key: each.text_in(text) for each in symbols(text) if each.key.name in unseen}
+        for text in (old, new)
+    )
+    return any(theirs.get(key, text) != text for key, text in ours.items())
 
 
 def _real(changes: Sequence[_Change], state: str | None) -> Iterator[_Change]:
@@ -266,8 +289,8 @@ def _from_pieces(pieces: Sequence[_Change], rest: Sequence[_Change]) -> Chain:
         if each.name not in lacking
     ]
     start, borrowed = _assembled([each for each in seeds if each.name not in lacking], whole)
-    links = list(_links([*pieces, *rest], start))
-    count = len(list(_links(pieces, start)))
+    links = _links([*pieces, *rest], start)
+    count = len(_links(pieces, start))
     if lacking:
         names = ", ".join(f"@{name}" for name in sorted(lacking))
         doubt = f"not checked for {names}, since no dump shows all they use: {_GIVE_INPUT}"

@@ -45,6 +45,7 @@ def outcomes(test, text, **settings):
         ("mlir-opt-22 --cse < %s 2>&1|FileCheck %s --check-prefix=A", [CSE]),
         ("cat %s | /opt/bin/mlir-opt - -cse -o /dev/null", [CSE]),
         ("mlir-opt %S/t.mlir -cse | mlir-opt | mlir-opt -canonicalize | FileCheck %s", [CSE, FOLD]),
+        ("mlir-opt %s -cse | tee %t | mlir-opt -canonicalize", [CSE, FOLD]),
         ("mlir-opt %p/%basename_t -cse | mlir-runner | mlir-opt -canonicalize", [CSE]),
         ("mlir-opt %s -cse --mlir-print-op-generic -verify-each=0 -debug-only foo", [CSE]),
         ("mlir-opt %s -cse --mlir-print-ir-tree-dir=/tmp/x", [CSE]),

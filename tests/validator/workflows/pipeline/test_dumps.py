@@ -1,3 +1,4 @@
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -184,3 +185,28 @@ def test_a_tree_of_two_runs_is_refused():
 def test_headers_of_other_releases(header, spelling, scope, failed):
     [dump] = dumps_in(Text("log", f"{header}\nmodule {{\n}}\n"))
     assert (dump.spelling, dump.scope, bool(dump.trouble)) == (spelling, scope, failed)
+
+
+@pytest.mark.parametrize(
+    "ending", ["// -----// IR Dump After CS", "module {\n  func.func @f(", "Killed\n"]
+)
+def test_a_run_that_was_stopped_is_not_proved(ending):
+    assert checked(log_of("in.mlir", "--cse", AFTER) + ending, "in.mlir")[0] == 2
+
+
+@pytest.mark.parametrize(("stored", "code"), [(2, 0), (3, 1)])
+def test_a_pass_on_a_function_may_have_changed_a_global_too(stored, code):
+    user = """func.func @f() -> i32 {
+  %0 = memref.get_global @g : memref<i32>
+  %1 = memref.load %0[] : memref<i32>
+  %c = arith.constant ADDED : i32
+  %2 = arith.addi %1, %c : i32
+  return %2 : i32
+}
+"""
+    table = 'memref.global "private" constant @g : memref<i32> = dense<STORED>\n'
+    whole = f"module {{\n{textwrap.indent(table + user, '  ')}}}\n"
+    Path("in.mlir").write_text(whole.replace("STORED", "1").replace("ADDED", "2"))
+    header = "// -----// IR Dump After Pass (pass) //----- //\n"
+    log = f"{header}{user}\n{header}{whole}\n\n".replace("STORED", str(stored))
+    assert checked(log.replace("ADDED", "1"), "in.mlir")[0] == code

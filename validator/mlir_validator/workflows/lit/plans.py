@@ -86,6 +86,8 @@ class _Follower:
                     outcome = flowing
             elif name == "cat" and len(words) <= 2:
                 flowing = self._read(words[1]) if words[1:] not in ([], ["-"]) else flowing
+            elif name == "tee" and not any(word.startswith("-") for word in words[1:]):
+                self._files |= dict.fromkeys(words[1:], flowing)
             else:
                 flowing = Skip(Why.OTHER_PROGRAM, f"it needs {name or command.words[0]}")
                 outcome = outcome or flowing
