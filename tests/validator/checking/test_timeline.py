@@ -298,6 +298,13 @@ def test_a_source_that_has_ub_before_its_calls_is_vacuous():
     assert twins.report(twins.right, "prove").verdict == "vacuous"
 
 
+def test_an_assertion_that_is_dropped_after_a_call_gets_its_warning():
+    twins = Calling(each(ASK + 'cf.assert %yes, "agreed"\n'), each(ASK))
+    report = twins.report(twins.right, "prove")
+    assert report.verdict == "proved"
+    assert sum("drops the assertion" in warning for warning in report.warnings) == 3
+
+
 TIE = """func.func @f(%n: index, %x: f32, %y: f32) {
   affine.for %i = 0 to %n {
     %first = arith.maxnumf %x, %y : f32

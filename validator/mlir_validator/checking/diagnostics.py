@@ -118,7 +118,7 @@ def dropped_assertions(problem: Problem, source: ProvingMachine) -> list[str]:
     kept = {op.attributes.get("msg") for op in problem.target.ops if op.has(Asserts)}
     dropped = {
         violation.op: None
-        for violation in source.violations
+        for violation in (*source.violations, *source.loops.absorbed)
         if violation.op.has(Asserts) and violation.op.attributes.get("msg") not in kept
         if "assertion" in violation.reason
         and not source.facts.solver.holds(~violation.condition, "an assertion holds")

@@ -57,6 +57,8 @@ class Summarising(Loops):
         self.notes: list[LoopNote] = []
         self.recurrences: list[Recurrence] = []
         """The loops that have no summary, inner ones first."""
+        self.absorbed: list[Violation] = []
+        """Those that are not among the machine's, since they are part of a history."""
         self.may_defer = False
         """Whether a summary may leave a check for the UB conditions, as a target's may."""
         self.counting, self.cutter = Counting(m), Cutter(m)

@@ -71,6 +71,7 @@ class TimelineLoops(HistoryLoops):
         if violation.kind is ViolationKind.ASSUMED:
             m.assumptions.add(violation.reason)
         if m.is_source:
+            self.absorbed.append(violation)
             self._learn_from_first_trip(violation)
         is_wanted = not m.is_source or (self.uses_source_ub and not is_inner)
         if is_wanted and not m.here.holds(~violation.condition, "an op has no UB"):
