@@ -469,3 +469,14 @@ def test_a_dependence_is_named_whichever_engine_finds_the_fault(monkeypatch):
     )
     [function] = validate(source, target, may_alias=False).functions
     assert "breaks a dependence on %A" in function.counterexample.story
+
+
+def test_the_bits_of_a_nan_may_change_in_an_earlier_trip():
+    def program(kept):
+        bits = """%bits = arith.bitcast %x : f64 to i64
+          %number = arith.sitofp %bits : i64 to f64
+          %one = arith.constant 1.0 : f64
+        """
+        return rows(F("x = A[i - 1, 0]"), bits, F("B[i, 0] = number"), F(f"A[i, 0] = {kept}"))
+
+    assert verdict(F, program("x"), program("x * one"), method="prove") == "unknown"
