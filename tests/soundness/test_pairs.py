@@ -91,6 +91,14 @@ def test_the_wrong_twin_of_a_proved_pair_is_refuted(name, old, new):
     assert validate(source, target.replace(old, new), **options).verdict == "counterexample"
 
 
+@pytest.mark.parametrize("name", [name for name in FILES if name.startswith("store-dead-")])
+def test_a_store_that_some_trip_reaches_shows_that_its_argument_is_writable(name):
+    source, target, _, _ = read(name)
+    assert "cmpi ne" in source
+    twins = (text.replace("cmpi ne", "cmpi eq") for text in (source, target))
+    assert validate(*twins).verdict == "proved"
+
+
 def test_a_contraction_of_another_kind_is_not_proved():
     source, target, _, _ = read("large-float-contraction")
     wrong = target.replace("kind<add>", "kind<maximumf>")

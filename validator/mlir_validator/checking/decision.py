@@ -38,7 +38,7 @@ from mlir_validator.checking.prover.summarising import (
     run_source,
     run_target,
 )
-from mlir_validator.checking.read_only import with_constant_arguments
+from mlir_validator.checking.read_only import doubtful_write, with_constant_arguments
 from mlir_validator.checking.replay.whole import Refuted
 from mlir_validator.checking.search.far_inputs import search_layouts, search_long_runs
 from mlir_validator.checking.search.first_runs import FirstRuns
@@ -92,6 +92,7 @@ class Decider:
         self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
         try:
             self._apart = self._decide(unchanged and self._method == "auto", runs_first)
+            self._apart = self._unless_constant(self._apart) or self._apart
             decision = self._with_overlap().extend(self._apart)
             decision = self._unless_vacuous(decision) or decision
         except Refuted as refuted:
@@ -120,6 +121,12 @@ class Decider:
         if decision.verdict == "unknown":
             warnings.update(dict.fromkeys(new_fusing(self._problem)))
         warnings.update(dict.fromkeys(order_dependence(self._problem, self._machine)))
+
+    def _unless_constant(self, decision: Decision) -> Decision | None:
+        if decision.verdict not in ("proved", "bounded") or self._findings.writes is None:
+            return None
+        reason = doubtful_write(self._problem, *self._findings.writes, self._solver)
+        return Decision("unknown", reason=reason) if reason else None
 
     def _unless_vacuous(self, decision: Decision) -> Decision | None:
         is_proved = decision.verdict == "proved"

@@ -10,6 +10,7 @@ from mlir_encodings.machine.interference import Pair
 from mlir_encodings.values import Buffer
 from mlir_encodings.values.windows import Index
 from mlir_validator.checking.obligations.traces import Trace
+from mlir_validator.checking.read_only import Writes
 from mlir_validator.checking.replay.whole import Replayed
 
 UNCONFIRMED = "the solver found an input that a replay did not confirm"
@@ -45,8 +46,11 @@ class Findings:
     """The shape of each buffer whose strides or offset are inputs."""
     groupings: set[str] = field(default_factory=set)
     """The sites at which the target may group a reduction as it likes."""
+    writes: tuple[Writes, Writes] | None = None
+    """Those of the source and the target, in the latest runs."""
 
     def note_traces(self, source: Trace[Machine], target: Trace[Machine]) -> None:
+        self.writes = source.writes, target.writes
         for side in (source.machine.memory.interference, target.machine.memory.interference):
             self.interfering |= side.pairs
             self.assumptions.update([NO_ALIASING] * side.promised)

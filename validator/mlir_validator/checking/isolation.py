@@ -93,6 +93,14 @@ def _abandoning_quietly() -> Iterator[None]:
         sys.unraisablehook = usual
 
 
+def _is_importing(thread: threading.Thread) -> bool:
+    """A library whose import is cut short stays broken for every later check."""
+    frame = sys._current_frames().get(thread.ident or 0)
+    while frame and frame.f_globals.get("__name__") != "importlib._bootstrap":
+        frame = frame.f_back
+    return frame is not None
+
+
 def _stop(thread: threading.Thread, done: threading.Event, solver: Solver) -> None:
     """Asks first, since the check then says how far it got."""
     for poll in range(2 * _GRACE_POLLS):
@@ -101,6 +109,8 @@ def _stop(thread: threading.Thread, done: threading.Event, solver: Solver) -> No
         if poll == _GRACE_POLLS:
             import ctypes
 
+            while _is_importing(thread) and not done.wait(_POLL_SECONDS):
+                pass
             identity, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Abandoned)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, error)
         if done.wait(_POLL_SECONDS):

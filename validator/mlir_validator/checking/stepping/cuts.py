@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import cast
 
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import I1, Op
 from mlir_encodings.machine import CertainUB, OutOfReach
 from mlir_encodings.machine.ways import ON, Stage, Ways, onward
 from mlir_encodings.terms import (
@@ -23,6 +23,7 @@ from mlir_encodings.terms import (
     elements,
     fresh_variable,
 )
+from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.rewriting import replace_terms
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.values.windows import Index, fresh_index
@@ -234,7 +235,9 @@ class Cutter:
         if shown != (len(m.outside.observations), m.outside.escapes):
             raise CannotSummarise("shows something to code outside", op.location)
         # What one trip writes is written, though the last may not.
-        m.memory.writes |= {x: TRUE for x, y in m.memory.writes.items() if y is not writes.get(x)}
+        ever = Scalar.of(elements.read(elements.array(fresh_name("written"), I1, 0), ())).truth
+        changed = [x for x, y in m.memory.writes.items() if y is not writes.get(x)]
+        m.memory.writes |= {x: writes.get(x, FALSE) | ever for x in changed}
         m.memory.overwritten |= {
             x: TRUE for x, y in m.memory.overwritten.items() if y is not overwritten.get(x)
         }
