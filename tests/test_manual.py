@@ -30,6 +30,7 @@ from support.gating import InlinePool
 from support.ktdp import samples
 from support.needs import PROJECT, need_tool
 from support.pipelines import log_of
+from support.real_pairs import online_softmax, scalar
 
 PAGES = [PROJECT / "README.md", PROJECT / "corpus/README.md", *sorted(PROJECT.glob("docs/*.md"))]
 SHORTER = {"hunt": ["--trials=1"], "triage": ["--budget=1"]}
@@ -47,6 +48,9 @@ FILES = {
     "before.mlir": PLAIN,
     "after.mlir": FLAGGED,
     "gather.mlir": GATHER,
+    **dict(zip(("softmax.mlir", "online.mlir"), online_softmax(), strict=True)),
+    "divide.mlir": scalar("x 3.0 divf", "f16"),
+    "multiply.mlir": scalar("x 0.33325 mulf", "f16"),
     "corpus/corpus.toml": 'format = 1\n[[cross]]\nkernels = ["kernels/**/*.mlir"]\n'
     'transforms = ["transforms/*"]',
     "corpus/kernels/regressions/sum.mlir": schedules.reduction().content,
@@ -68,6 +72,9 @@ EXPECTED = {
     "pipeline kernel.mlir *": (1, rf"{OVERFLOW}.*first wrong pass is pass \d, transform"),
     "replay bug.json": (1, OVERFLOW),
     "pair before.mlir after.mlir": (1, r"@f: counterexample.*64 \+ 64 = 128 does not fit i8"),
+    "pair softmax.mlir *": (0, r"@f: proved.*assumes: floats are real numbers"),
+    "pair divide.mlir *": (0, r"@f: proved.*worst error on all 65,536 inputs: 1 ulps"),
+    "run jax.mlir *": (0, r"@main: proved(?!.*changed nothing)"),
     "run gather.mlir *": (0, r"@kernel: proved(?!.*changed nothing)"),
     "pair kernel.mlir lowered.mlir *": (0, r"@kernel: proved(?!.*changed nothing)"),
     "init": (0, r"wrote corpus\nwrote \.github/"),
@@ -167,6 +174,9 @@ def test_commands_give_their_verdicts_and_files(page, readers_folder):
     if page.name == "pipeline.md":
         passes = ["--transform-interpreter", "--cse", "--mlir-print-ir-after-all"]
         write("passes.log", log_of("kernel.mlir", *passes))
+    if any("jax.mlir" in words for words in commands(page)):
+        need_tool("iree-opt")
+        subprocess.run([sys.executable, "-c", example_with("import jax")], check=True)
     for words in commands(page):
         saved = words[-1] if words[-2:-1] == [">"] else None
         command, *arguments = words[:-2] if saved else words

@@ -10,5 +10,11 @@ NO_SELF_ALIASING = "no memref argument overlaps itself"
 ANY_ORDER = "a structured op of the source may visit its points in any order"
 REGROUPING = "the terms of a float reduction may be regrouped, with 0 or 1 as the neutral element"
 SHARED_CONTENTS = "corresponding allocations of both programs start with the same contents"
+REALS = "floats are real numbers, as --floats real asks: nothing rounds, and arguments are finite"
+CORRECT_ROUNDING = "each math function is rounded correctly"
 
 SIZE_LIMIT = 2**48
+
+
+def within_ulps(count: int) -> str:
+    return f"a float result may be off by {count} in the last place, as --ulps allows"

@@ -90,6 +90,8 @@ class Machine(ABC):
         self.has_poison_sizes = False
         self.has_merged_nans = False
         """Whether one term stands for a float and for arithmetic on it, which may change a NaN."""
+        self.may_have_rounded = True
+        """If not, the run is also one on real numbers."""
         self.moves: list[Moved] = []
         self.is_pure = False
         """Whether the op that is running may have no effect."""

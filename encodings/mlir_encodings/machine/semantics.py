@@ -25,3 +25,6 @@ class Semantics:
     """The globals that either program names."""
     is_valid: Callable[[Term], bool] = lambda claim: claim is TRUE
     """Whether a claim is known to hold for all values of its unknowns."""
+    as_reals: bool = field(default=False, kw_only=True)
+    ulps: int | None = field(default=None, kw_only=True)
+    """How far a float result may be from the source's. None asks for the same bits."""

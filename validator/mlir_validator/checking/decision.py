@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mlir_encodings.assumptions import NO_ALIASING, SHARED_CONTENTS
+from mlir_encodings.assumptions import NO_ALIASING, REALS, SHARED_CONTENTS
 from mlir_encodings.ir.traits import Operator
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs
@@ -21,6 +21,7 @@ from mlir_validator.checking.diagnostics import (
     order_dependence,
     vacuity,
 )
+from mlir_validator.checking.exhaustive.candidates import may_be_of_one_float
 from mlir_validator.checking.findings import UNCONFIRMED, Decision, Findings
 from mlir_validator.checking.nests.screening import may_be_nests, reads_what_it_writes
 from mlir_validator.checking.obligations.problem import Problem
@@ -97,6 +98,7 @@ class Decider:
             decision = self._unless_vacuous(decision) or decision
         except Refuted as refuted:
             self._findings.assumptions &= {SHARED_CONTENTS}
+            self._findings.assumptions.update([REALS] * self._problem.semantics.as_reals)
             self._findings.warnings.pop(UNCONFIRMED, None)
             found = self._nests.explained(refuted.replayed) if self._nests else refuted.replayed
             decision = Decision("counterexample", "run", replayed=found)
@@ -107,6 +109,7 @@ class Decider:
                 decision, self._findings.warnings[_MAY_BE_VACUOUS] = _identity(), None
         with suppress(TimedOut):
             self._diagnose(decision)
+        decision.worst_error = self._findings.worst_error
         decision.assumptions = sorted(self._findings.assumptions)
         decision.warnings = list(self._findings.warnings)
         decision.proof *= self._explain
@@ -148,7 +151,7 @@ class Decider:
             return _identity()
         self._problem = with_constant_arguments(self._problem, self._source)
         runs = FirstRuns(self._problem, self._machine.facts.known, self._solver)
-        if self._method in ("prove", "bounded"):
+        if self._method in ("prove", "bounded") or self._problem.semantics.as_reals:
             runs.cancel()
         if runs_first:
             runs.run_one()
@@ -162,6 +165,9 @@ class Decider:
         if self._method == "prove":
             decision = self._prove_by_stepping() or self._last_try()
             return decision or Decision("unknown", "prove", "; ".join(self._tried))
+        has_tolerance = self._problem.semantics.ulps is not None
+        if has_tolerance and (decision := self._by_every_input()):
+            return decision
         if runs.is_long:
             runs.run_all()
         # A mismatch says where to look for a fault, which is cheaper than another proof.
@@ -177,6 +183,8 @@ class Decider:
         runs.run_all()
         if self._nests is not None and not reads_what_it_writes(self._problem):
             self._nests.refute(is_thorough=True)
+        if not has_tolerance and (decision := self._by_every_input()):
+            return decision
         return (self._prove_by_stepping() if is_guided else None) or self._bounded()
 
     def _by_any_rule(self) -> Decision | None:
@@ -185,7 +193,45 @@ class Decider:
         if may_be_nests(self._problem):
             turn = 0 if reads_what_it_writes(self._problem) else len(rules)
             rules.insert(turn, self._prove_nests)
+        rules[:0] = [self._prove_as_reals] * self._problem.semantics.as_reals
         return next(filter(None, (rule() for rule in rules)), None)
+
+    def _prove_as_reals(self) -> Decision | None:
+        from mlir_validator.checking.reals.proof import prove_as_reals
+
+        try:
+            prover = prove_as_reals(self._problem, self._solver)
+        except (Mismatch, OutOfReach) as error:
+            self._tried.append(f"no proof as reals: {_obstacle(error)}")
+        else:
+            return self._proved(prover)
+        if self._method == "auto":
+            from mlir_validator.checking.reals.witnesses import search_as_reals
+
+            search_as_reals(self._problem, self._machine.facts)
+        return None
+
+    def _by_every_input(self) -> Decision | None:
+        """For a result that depends on one small float."""
+        prover, mismatch = self._prover, self._mismatch
+        if not (prover and mismatch and self._method == "auto"):
+            return None
+        if not may_be_of_one_float(self._problem, prover, mismatch):
+            return None
+        from mlir_validator.checking.exhaustive.proof import SweepingProver
+
+        # Without a tolerance, the solver is often far quicker than 2^32 tries.
+        for is_thorough in (False, True) if self._problem.semantics.ulps is None else (True,):
+            sweeper = SweepingProver(self._problem, prover, self._findings, is_thorough)
+            with suppress(OutOfReach):
+                if sweeper.proof.attempt(sweeper.prove) is None:
+                    return replace(self._proved(sweeper), method="exhaustive")
+            if not sweeper.was_cut_short:
+                break
+            if not is_thorough and (decision := self._last_try()):
+                return decision
+        self._tried += sweeper.flaws
+        return None
 
     def _prove_nests(self) -> Decision | None:
         from mlir_validator.checking.nests.attempt import NestAttempt
@@ -258,9 +304,7 @@ class Decider:
         try:
             prover = prove_by_timeline(self._problem, self._solver)
         except (Mismatch, OutOfReach) as error:
-            reason = error.reason if isinstance(error, Mismatch) else error.message
-            subject = "a loop " * isinstance(error, CannotSummarise)
-            self._tried.append(f"{_NO_TIMELINE}: {subject}{reason}")
+            self._tried.append(f"{_NO_TIMELINE}: {_obstacle(error)}")
             return None
         return self._proved_by(prover)
 
@@ -302,10 +346,12 @@ class Decider:
 
     def _attempt(self, prover: Prover) -> Decision | None:
         self._mismatch = prover.proof.attempt(prover.prove)
-        if self._mismatch is not None:
-            return None
-        shared = {SHARED_CONTENTS} if self._machine.inputs.aliases else set()
-        self._findings.assumptions = self._machine.assumed | shared | prover.proof.assumptions
+        return self._proved(prover) if self._mismatch is None else None
+
+    def _proved(self, prover: Prover) -> Decision:
+        machine = prover.source.machine
+        shared = {SHARED_CONTENTS} if machine.inputs.aliases else set()
+        self._findings.assumptions = machine.assumed | shared | prover.proof.assumptions
         self._findings.interfering = {}
         self._findings.note_traces(prover.source, prover.target)
         return Decision("proved", "prove", proof=_explanation(prover) if self._explain else [])
@@ -373,6 +419,11 @@ class Decider:
             with suppress(OutOfReach):
                 check.run()
         search_long_runs(self._problem, facts, self._solver)
+
+
+def _obstacle(error: Mismatch | OutOfReach) -> str:
+    reason = error.reason if isinstance(error, Mismatch) else error.message
+    return "a loop " * isinstance(error, CannotSummarise) + reason
 
 
 def _identity() -> Decision:

@@ -12,6 +12,7 @@ from mlir_encodings.values.windows import Index
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.read_only import Writes
 from mlir_validator.checking.replay.whole import Replayed
+from mlir_validator.verdicts.report import WorstError
 
 UNCONFIRMED = "the solver found an input that a replay did not confirm"
 LEAKS = "the target leaks a buffer, where the source frees those that it allocates"
@@ -29,6 +30,7 @@ class Decision:
     warnings: list[str] = field(default_factory=list)
     proof: list[str] = field(default_factory=list)
     replayed: Replayed | None = None
+    worst_error: WorstError | None = None
     without_overlap: str | None = None
     """For a counterexample that needs buffers to overlap, the verdict while they are apart."""
 
@@ -42,6 +44,7 @@ class Findings:
     interfering: dict[Pair, tuple[Buffer, Buffer]] = field(default_factory=dict)
     """The buffers that were taken to be apart, though their overlap might show."""
 
+    worst_error: WorstError | None = None
     layouts: dict[str, Index] = field(default_factory=dict)
     """The shape of each buffer whose strides or offset are inputs."""
     groupings: set[str] = field(default_factory=set)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 Order = Literal["any", "sequential"]
+Floats = Literal["ieee", "real"]
 Method = Literal["auto", "prove", "bounded", "run"]
 
 
@@ -20,6 +21,8 @@ class Options:
     function: str | None = None
     order: Order = "any"
     strict_float: bool = False
+    floats: Floats = "ieee"
+    ulps: int | None = None
     may_alias: bool = True
     require_proof: bool = True
     equivalent: bool = False
@@ -34,9 +37,13 @@ class Options:
             raise ValueError("the timeout must be a positive number of seconds")
         if not self.memory_limit >= 1:
             raise ValueError("the memory limit must be a positive number of MiB")
-        for name, value, allowed in (("order", self.order, Order), ("method", self.method, Method)):
-            if value not in get_args(allowed):
+        for name, allowed in (("order", Order), ("method", Method), ("floats", Floats)):
+            if getattr(self, name) not in get_args(allowed):
                 raise ValueError(f"{name} must be one of {', '.join(get_args(allowed))}")
+        if self.ulps is not None and not (isinstance(self.ulps, int) and self.ulps >= 0):
+            raise ValueError("ulps must be a whole number, 0 or more")
+        if self.floats == "real" and (self.ulps is not None or self.strict_float):
+            raise ValueError("--floats real has no rounding for --ulps or --strict-float to judge")
         object.__setattr__(self, "scratch", tuple((start, end) for start, end in self.scratch))
         if any(not 0 <= start <= end for start, end in self.scratch):
             raise ValueError("a scratch range must be START:END with 0 <= START <= END")

@@ -10,7 +10,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TextIO, get_args
 
 from mlir_encodings.errors import InvalidInput
-from mlir_validator.checking.options import Method, Options, Order
+from mlir_validator.checking.options import Floats, Method, Options, Order
 from mlir_validator.outputs.terminal import render_report
 from mlir_validator.verdicts.report import Report, Verdict
 
@@ -65,6 +65,18 @@ def add_validation_options(parser: ArgumentParser) -> None:
         help="the order in which a structured op may visit its points (default: %(default)s)",
     )
     add("--strict-float", action="store_true", help="forbid regrouping float reductions")
+    add(
+        "--floats",
+        choices=get_args(Floats),
+        default=Options.floats,
+        help="compare floats bit for bit, or as real numbers (default: %(default)s)",
+    )
+    add(
+        "--ulps",
+        type=int,
+        metavar="N",
+        help="let a float result be N units in the last place from the source's",
+    )
     add(
         "--may-alias",
         action=BooleanOptionalAction,

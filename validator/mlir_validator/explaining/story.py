@@ -132,6 +132,8 @@ class Story:
         yield from self._dependence()
         if self._failure.ran is Ran.ON_ARRAYS:
             yield from _on_arrays(self._failure)
+        elif self._failure.ran is Ran.AS_REALS:
+            yield "These are the values as real numbers, and rounding does not explain the gap."
         elif self._failure.ran is Ran.ONE_ELEMENT:
             what = f"all that {_name(elements[0])} depends on" if elements else "the failing op"
             yield (

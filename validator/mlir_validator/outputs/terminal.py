@@ -37,6 +37,10 @@ def _details(function: FunctionReport, colour: bool) -> Iterator[str]:
         yield printable(function.reason)
     if function.counterexample:
         yield f"\n{printable(function.counterexample.story)}\n"
+    if error := function.worst_error:
+        among = "all" if error.tried == error.inputs else f"{error.tried:,} of the"
+        at = "" if error.input is None else f", at {error.input}"
+        yield f"worst error on {among} {error.inputs:,} inputs: {error.ulps} ulps{at}"
     if function.proof:
         yield "proof:\n" + indent(printable("\n".join(function.proof)), "  ")
     yield from (f"assumes: {printable(assumption)}" for assumption in function.assumptions)

@@ -21,6 +21,7 @@ from mlir_validator.verdicts.pipeline import (
 )
 from mlir_validator.verdicts.report import FunctionReport, Report, Verdict, worst
 
+_ERRORS_ADD = "its error adds to that of an earlier pass; the command 'run' measures the whole"
 _UNTOUCHED = "identity"
 _SHARED = "no dump shows which pass changed a global: add --mlir-print-ir-module-scope"
 _SAME = Report(verdict=Verdict.PROVED)
@@ -151,7 +152,7 @@ class ChainCheck:
         return cover
 
     def report(self) -> PipelineReport:
-        claims = {span: self._claim(span) for span in self.cover()}
+        claims = _with_one_error({span: self._claim(span) for span in self.cover()})
         verdict = worst(report.verdict for report in claims.values())
         blamed = next(span for span, report in claims.items() if report.verdict == verdict)
         reason = claims[blamed].reason
@@ -228,6 +229,17 @@ class ChainCheck:
             return True
         is_gone = whole.verdict == Verdict.PROVED or verdicts == [Verdict.PROVED] * len(names)
         return False if is_gone else None
+
+
+def _with_one_error(claims: dict[Span, Report]) -> dict[Span, Report]:
+    """Errors add up, so only one pass may use what `--ulps` allows a function."""
+    inexact, found = set[str](), {}
+    for span, report in claims.items():
+        names = {x.name for x in report.functions if x.worst_error and x.worst_error.ulps}
+        adds = report.verdict == Verdict.PROVED and not names.isdisjoint(inexact)
+        found[span] = Report(verdict=Verdict.UNKNOWN, reason=_ERRORS_ADD) if adds else report
+        inexact |= names
+    return found
 
 
 def _placed(function: FunctionReport, title: str) -> FunctionReport:

@@ -99,6 +99,7 @@ class FunctionCheck:
             reason=decision.reason or None,
             method=decision.method or None,
             proof=tuple(decision.proof) or None,
+            worst_error=decision.worst_error,
             counterexample=counterexample_of(found, self.texts, decision.without_overlap)
             if found
             else None,
@@ -110,7 +111,8 @@ class FunctionCheck:
         solver.deadline = deadline.share(_SHARE_FOR_THE_CHANGE)
         try:
             with suppress(Unsupported):
-                problem = _problem(source, target, self.options, solver)
+                # What a common part gives may be infinite, and so no real.
+                problem = _problem(source, target, replace(self.options, floats="ieee"), solver)
                 decision = Decider(problem, solver, "prove", self.options.explain).decide()
                 return decision if decision.verdict == "proved" else None
             return None
@@ -198,6 +200,8 @@ def _problem(source: Function, target: Function, options: Options, solver: Solve
         source.module,
         frozenset(source.globals | target.globals),
         lambda claim: solver.holds(claim, "a combiner is associative and commutative"),
+        as_reals=options.floats == "real",
+        ulps=options.ulps,
     )
     problem = Problem(source, target, semantics)
     check_machine(source.module)

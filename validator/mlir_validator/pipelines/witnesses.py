@@ -6,6 +6,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
@@ -14,8 +15,8 @@ from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_encodings.machine import OutOfReach
 from mlir_validator.checking.modules.pairing import pair_functions
 from mlir_validator.checking.obligations.problem import Function, Problem
-from mlir_validator.checking.options import Options, Order
-from mlir_validator.checking.replay.whole import Replayed
+from mlir_validator.checking.options import Floats, Options, Order
+from mlir_validator.checking.replay.whole import Replayed, Witness
 from mlir_validator.checking.search.guided import confirm
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.checking.solving.solver import Solver
@@ -40,7 +41,12 @@ _NO_FAILURE = (
 )
 
 
-class _Options(TypedDict):
+class _Claims(TypedDict, total=False):
+    floats: Floats
+    ulps: int | None
+
+
+class _Options(_Claims):
     """Those that a replay depends on."""
 
     order: Order
@@ -191,7 +197,7 @@ class WitnessFile:
             problem = problem_of(pair, self.options, solver)
             problem, witness = witness_from_json(self.witness, self.name, problem)
             try:
-                replayed, reason = confirm(problem, witness, solver), _NO_FAILURE
+                replayed, reason = _again(problem, witness, solver), _NO_FAILURE
             except OutOfReach as error:
                 replayed, reason = None, f"the witness cannot be replayed: {error}"
             if replayed is not None:
@@ -211,3 +217,13 @@ class WitnessFile:
         sides = Function(source, pair.source), Function(target, pair.target)
         reading = reading_of(*sides, self.witness, self.name)
         return reading.source, reading.target
+
+
+def _again(problem: Problem, witness: Witness, solver: Solver) -> Replayed | None:
+    if problem.semantics.as_reals:
+        from mlir_validator.checking.reals.witnesses import replay_as_reals
+
+        with suppress(OutOfReach):
+            if found := replay_as_reals(problem, witness, solver):
+                return found
+    return confirm(problem, witness, solver)

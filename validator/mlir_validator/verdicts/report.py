@@ -77,6 +77,19 @@ class Counterexample:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WorstError:
+    """The most that a result which depends on one float was found to differ."""
+
+    ulps: int | str
+    """In units in the last place. It is "inf" if only one side is NaN, or the target is poison."""
+    input: Number | None = None
+    """None if no input shows any error."""
+    tried: int
+    inputs: int
+    """How many values of that float were tried, and how many it has."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class FunctionReport:
     name: str
     """With an `interface` failure, it may be a global's or a declaration's."""
@@ -86,7 +99,7 @@ class FunctionReport:
     warnings: tuple[str, ...] = ()
     reason: str | None = None
     method: str | None = None
-    """The engine that gave the verdict: "prove", "bounded", "run" or "identity"."""
+    """The engine that gave the verdict: "prove", "exhaustive", "bounded", "run" or "identity"."""
     direction: str | None = None
     """"reverse" if the verdict is about the source refining the target."""
     unsupported: str | None = None
@@ -95,6 +108,7 @@ class FunctionReport:
     line: int | None = None
     """With `file`, the place that the reason is about, or else the source's function."""
     proof: tuple[str, ...] | None = None
+    worst_error: WorstError | None = None
     counterexample: Counterexample | None = None
 
 

@@ -197,6 +197,8 @@ def _wrong(output: Output, ours: Stored, theirs: Stored) -> Iterator[tuple[Wrong
             if is_poison and np.broadcast_to(allowed.unbounded(), shape).T.item(*at):
                 continue
             found, ends = Scalar(type, found.value, boolean(is_poison)), (low.value, high.value)
+            if not is_poison and any(output.excuses(type, end, found.value) for end in ends):
+                continue
             index = tuple(map(integer, at))
             element = WrongElement(
                 output, index, low, (*dict.fromkeys(ends),), found, is_range=True

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import product
 from typing import Literal
 
-from mlir_encodings.ir import FunctionType, Op
+from mlir_encodings.ir import FunctionType, Op, ScalarType
 from mlir_encodings.machine import Machine, Violation, ViolationKind
 from mlir_encodings.machine.outside import Effect, Handed, Visible
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, any_of
@@ -20,6 +20,7 @@ from mlir_encodings.values.windows import Index, same_index
 from mlir_validator.checking.obligations.identity import same_identity, same_shape
 from mlir_validator.checking.obligations.problem import Problem, fits_signature
 from mlir_validator.checking.obligations.sameness import effect_details
+from mlir_validator.checking.obligations.tolerance import excuses
 from mlir_validator.checking.obligations.traces import Trace
 
 
@@ -60,6 +61,8 @@ class Output:
     """What each side held earlier, when the two were equal."""
     is_hidden: bool = False
     """Whether only the module's own functions can see it, so that a difference need not show."""
+    excuses: Callable[[ScalarType, Term, Term], bool] = lambda *_: False
+    """Whether the user lets this difference of two values pass."""
 
 
 Obligation = Condition | Output
@@ -91,8 +94,9 @@ def obligations(
         ]
         found += _of_effects(problem, source, target)
         found += _of_the_return(problem, source, target)
+    tolerance = partial(excuses, (source.machine, target.machine))
     return [
-        each
+        replace(each, excuses=tolerance) if isinstance(each, Output) else each
         for each in found
         if (each.claim is not TRUE if isinstance(each, Condition) else each.happens is not FALSE)
     ]

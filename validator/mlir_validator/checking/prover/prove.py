@@ -149,10 +149,13 @@ class Prover:
         for element in self.followed():
             self.proof.note(partial(_heading, element.output.name, element.index))
             try:
-                self.comparison.require((element.source,), (element.target,), element.facts)
+                self.require_output(element)
             except Mismatch as mismatch:
                 mismatch.output = element.output.name, element.index
                 raise
+
+    def require_output(self, element: Followed) -> None:
+        self.comparison.require((element.source,), (element.target,), element.facts)
 
     def over_inputs(self, mismatch: Mismatch) -> Mismatch:
         """`mismatch`, with the names that the proof stopped at traced back to the inputs."""

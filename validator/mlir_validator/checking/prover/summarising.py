@@ -113,15 +113,15 @@ class Summarising(Loops):
                 raise self.recurrences[-1].obstacle
             summary = Summary(loop, run.slots, self.m.here, self.may_defer)
         except CannotSummarise as obstacle:
-            if self.m.is_pure or run.outer_accesses is not None or loop.order is Order.PARALLEL:
-                raise
-            if self.cutter.plan is not None:
-                raise
-            return finals | self._keep_as_recurrence(run, obstacle)
+            return finals | self.without_summary(run, obstacle)
         return finals | self._summarise(run, summary)
 
-    def _keep_as_recurrence(self, run: BodyRun, obstacle: CannotSummarise) -> dict[Slot, Tensor]:
+    def without_summary(self, run: BodyRun, obstacle: CannotSummarise) -> dict[Slot, Tensor]:
         """Leave the loop's states unknown."""
+        if self.m.is_pure or run.outer_accesses is not None or run.loop.order is Order.PARALLEL:
+            raise obstacle
+        if self.cutter.plan is not None:
+            raise obstacle
         m, inner, violations = self.m, run.first_inner, run.first_violation
         tracks = {slot: Track.of(slot) for slot in run.slots if slot.new is not None}
         self.recurrences.append(Recurrence(run.loop, m.path, tuple(tracks.values()), obstacle))

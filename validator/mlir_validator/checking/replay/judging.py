@@ -12,6 +12,7 @@ from typing import Literal
 
 from mlir_encodings.dialects.shared.effects import AFTER_A_CALL
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Machine, Violation
 from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer, ties
 from mlir_encodings.terms.elements import poison_of, value_of
@@ -50,6 +51,7 @@ class Ran(Enum):
     WHOLE = auto()
     ON_ARRAYS = auto()
     ONE_ELEMENT = auto()
+    AS_REALS = auto()
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,9 @@ def judge_element(
     if options is None or any(poison_of(option) is not FALSE for option in options):
         return None
     allowed = tuple(value_of(option) for option in options)
-    if target.poison is TRUE or (target.value.is_literal and target.value not in allowed):
+    differs = target.value.is_literal and target.value not in allowed
+    differs = differs and not any(output.excuses(source.type, x, target.value) for x in allowed)
+    if target.poison is TRUE or differs:
         return WrongElement(output, index, source, allowed, target)
     return None
 
@@ -144,6 +148,8 @@ def wrong_elements(outputs: Sequence[Output], machine: UnrollingMachine) -> list
                     wrong.append(found)
                 elif ours.element.free and theirs.value.is_literal and theirs.poison is FALSE:
                     undecided.append(WrongElement(output, index, ours, (), theirs))
+    if machine.semantics.as_reals or machine.semantics.ulps is not None:
+        undecided = [each for each in undecided if not holds_floats(each.source.type)]
     return wrong or _at_odds(undecided, machine)
 
 

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from mlir_encodings.dialects.shared.counted_loops import trip_count
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Call, CallsOut, StructuredOp
+from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Order, Range, Violation
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopTest, Step
@@ -19,6 +20,7 @@ from mlir_encodings.terms import (
     TRUE,
     Term,
     any_of,
+    boolean,
 )
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.values.windows import Index
@@ -31,6 +33,7 @@ from mlir_validator.checking.replay.choices import (
     poisoning_order,
 )
 from mlir_validator.checking.replay.fast_loops import skip_trips
+from mlir_validator.checking.replay.outcomes import is_small_whole
 from mlir_validator.checking.solving.budget import Budget
 from mlir_validator.checking.unrolling import UnrollingMachine, run_in_order
 
@@ -95,6 +98,7 @@ class ReplayMachine(UnrollingMachine):
         self.has_open_alias = False
         """Whether a target made a copy that could have been an alias."""
         self._aliases: dict[Data, MemRef] = {}
+        self.may_have_rounded = not problem.semantics.as_reals
         self._reasons: list[tuple[str, tuple[Detail, ...]]] = []
         self._ops: list[Op] = []
 
@@ -143,7 +147,17 @@ class ReplayMachine(UnrollingMachine):
         self._reasons = []
         results = super().apply_to_scalars(op, encoding, operands)
         self._note_origin(op, operands, results)
+        if self.semantics.as_reals:
+            self._note_rounding(operands, results)
         return results
+
+    def _note_rounding(self, operands: Sequence[Scalar], results: Sequence[Scalar]) -> None:
+        """Only a run on small whole numbers is sure to be one on reals too."""
+        if numbers := [x for x in (*operands, *results) if holds_floats(x.type)]:
+            literals = (x.value for x in numbers if x.value.is_literal)
+            self.may_have_rounded |= not all(map(is_small_whole, literals))
+            steers = any(not holds_floats(x.type) or x.poison is TRUE for x in results)
+            self.doubt_if(boolean(steers and self.may_have_rounded), "a real may not round so")
 
     def apply(self, op: Op, operands: Sequence[Data]) -> Sequence[Data]:
         self._reasons = []

@@ -159,7 +159,8 @@ def _other_choices(witness: Witness, machine: ReplayMachine) -> Iterator[Witness
 
 
 def _replay(problem: Problem, witness: Witness, budget: Budget, explore: bool) -> Replayed | None:
-    sources = _source_runs(problem, witness, budget)
+    is_no_real = problem.semantics.as_reals and witness.has_poison
+    sources = None if is_no_real else _source_runs(problem, witness, budget)
     if sources is None:
         return None
     first = _run(problem, Freedom.GIVEN, witness, budget)

@@ -34,6 +34,7 @@ from mlir_encodings.terms import (
 )
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.folds import Piece, independent_groups
+from mlir_encodings.terms.rewriting import outer_folds
 from mlir_encodings.values import Buffer, Data, Scalar, Tensor, choose
 from mlir_encodings.values.windows import Index, Window, fresh_index, same_index, within
 from mlir_validator.checking.freedom.regrouping import FloatStep
@@ -122,6 +123,9 @@ class SymbolicMachine(Machine, Generic[L]):
     def named(self, shape: Sequence[Term], index: Index, element: Term) -> Tensor:
         """The tensor with that element at `index`. At the top level it gets a name of its own."""
         type = elements.type_of(element)
+        if not shape and not outer_folds([element]):
+            # It is as good as a scalar, which may count a loop's trips.
+            return Tensor.splat((), Scalar.of(element))
         if self.variables or self.memory.loop_depth or self.is_pure or self.path is not TRUE:
             return Tensor(shape, type, lambda at: Scalar.of(instantiate(element, index, at)))
         hint = self.op.results[0].name if self.op.results else self.op.name

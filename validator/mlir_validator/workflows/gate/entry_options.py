@@ -23,6 +23,8 @@ _VALUED: dict[str, Callable[[str], Any]] = {
     "--timeout": float,
     "--function": lambda name: name.removeprefix("@"),
     "--order": str,
+    "--floats": str,
+    "--ulps": int,
     "--method": str,
     "--scratch": _range,
     "--iab-unit": int,

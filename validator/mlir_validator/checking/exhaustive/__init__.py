@@ -1,0 +1,1 @@
+"""Deciding a function of one small float by trying every input."""
