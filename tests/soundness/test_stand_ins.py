@@ -118,6 +118,11 @@ CHANGES = {
         f"memref.alloca_scope -> memref<i32> {{ %q = {ALLOCA}\n"
         "memref.alloca_scope.return %q : memref<i32> }",
     ),
+    "a load of what may be freed": (
+        function(f'%p = memref.alloc() : memref<i32>{USE}\n  CHANGE'),
+        "",
+        "%x = memref.load %p[] : memref<i32>",
+    ),
     "the tag of a transfer": (function(TRANSFER), "%n", "%z"),
     "a vector for a tensor": (
         function('%k = arith.constant dense<1> : CHANGE\n"test.op"(%k) : (CHANGE) -> ()'),
@@ -163,3 +168,18 @@ def test_an_out_parameter_holds_every_shape_of_its_result(size, verdict):
     copy = f"memref.copy %a, %o : memref<?xf32> to memref<{size}xf32>"
     target = function(copy, header=f"@f(%a: memref<?xf32>, %o: memref<{size}xf32>)")
     assert validate(source, target).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("body", "old", "new"),
+    [
+        ("%r = llvm.add CHANGE : i32", "%v, %w", "%w, %v"),
+        ("CHANGE", "scf.if %c { %r = arith.addf %x, %x : f80 }", "%r = arith.addf %x, %x : f80"),
+        ('CHANGE\n"foo.fill"(%m) : (memref<i32>) -> ()', "memref.store %v, %m[] : memref<i32>", ""),
+    ],
+    ids=["commuted", "speculated", "overwritten"],
+)
+def test_what_a_compiler_may_know_of_an_op_is_no_counterexample(body, old, new):
+    header = "@f(%c: i1, %v: i32, %w: i32, %x: f80, %m: memref<i32>)"
+    source, target = (function(body.replace("CHANGE", x), header=header) for x in (old, new))
+    assert verdicts(source, target) == ["unsupported"]

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from mlir_encodings.dialects.shared.callees import STATELESS
 from mlir_encodings.dialects.shared.effects import perform
-from mlir_encodings.ir import INDEX, Op, Type, Value
+from mlir_encodings.ir import I1, INDEX, Op, Type, Value
 from mlir_encodings.ir.traits import Pure, Returns, Uninterpreted
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.control_flow import Branches, Edge
 from mlir_encodings.registry import declare, encodes
-from mlir_encodings.terms import TRUE
+from mlir_encodings.terms import FALSE, TRUE, Term
 from mlir_encodings.values import Data, MemRef, Scalar
 
 _EFFECTFUL, _PURE = "uninterpreted.op", "uninterpreted.pure"
+MAY_FREE = "may_free"
 _BRANCH, _RETURN = "uninterpreted.branch", "uninterpreted.return"
 
 
@@ -51,7 +52,7 @@ declare(_BRANCH, traits={Branches(_edges)})
 declare(_RETURN, traits={Returns})
 
 
-@encodes(_EFFECTFUL, attributes={"label", "symbols", "ends"}, traits={Uninterpreted})
+@encodes(_EFFECTFUL, attributes={"label", "symbols", "ends", MAY_FREE}, traits={Uninterpreted})
 def effectful(m: Machine, op: Op, *operands: Data) -> list[Data]:
     if "ends" in op.attributes:
         m.doubt_if(TRUE, "a compiler may know what a terminator passes on, and where to")
@@ -60,7 +61,19 @@ def effectful(m: Machine, op: Op, *operands: Data) -> list[Data]:
         if not place.buffer.is_poison:
             is_live = place.guard.implies(m.memory.state(place.buffer).live)
             m.approximate_unless(is_live, "it is given a buffer that may have been freed")
-    return perform(m, op, op.attribute("label", str), operands)
+    label, number = op.attribute("label", str), m.outside.effect_count
+    results = perform(m, op, label, operands)
+    if MAY_FREE in op.attributes and not m.inputs.concrete and m.outside.timeline is None:
+        _may_free(m, operands, m.inputs.element(f"{label} frees", I1, (number,)).truth)
+    return results
+
+
+def _may_free(m: Machine, operands: Sequence[Data], frees: Term) -> None:
+    """From here on, a target may touch such a buffer only where the source does."""
+    for place in (x for data in operands if isinstance(data, MemRef) for x in data.places):
+        if place.buffer.freeable:
+            before = m.memory.perhaps_freed.get(place.buffer, FALSE)
+            m.memory.perhaps_freed[place.buffer] = before | (m.path & place.guard & frees)
 
 
 @encodes(_PURE, attributes={"label"}, traits={Uninterpreted, Pure})

@@ -79,6 +79,8 @@ class Memory:
         """The shape of each buffer whose strides or offset are inputs."""
         self.allocated: list[Buffer] = []
         self.freed: set[Buffer] = set()
+        self.perhaps_freed: dict[Buffer, Term] = {}
+        """When an op without a model has freed each buffer that it was given."""
         self.heap: Heap = {}
         """The buffers whose state differs from `entry_state`."""
         self.externals: dict[str, Buffer] = {}
@@ -132,7 +134,8 @@ class Memory:
         self._m.require_effects_allowed()
         for place in memref.places:
             state = self.state(place.buffer)
-            self._m.require(place.guard.implies(state.live), "the buffer is freed twice")
+            live = state.live & ~self.perhaps_freed.get(place.buffer, FALSE)
+            self._m.require(place.guard.implies(live), "the buffer is freed twice")
             if not place.buffer.freeable:
                 self._m.require(
                     ~place.guard, "{} is not this function's to free", place.buffer.name
@@ -167,6 +170,8 @@ class Memory:
         """Check and log an access to `window` of a buffer."""
         buffer = place.buffer
         live, forbidden = self.state(buffer).live, writes and not buffer.writable
+        if buffer in self.perhaps_freed:
+            live &= ~self.perhaps_freed[buffer]
         self.interference.touch(buffer, writes)
         for transfer in self.transfers:
             part = replace(place, window=window)
@@ -234,7 +239,7 @@ class Memory:
             return source.at(index)
         if len(source.places) == 1 and self.accesses is None and not self.transfers:
             [place] = source.places
-            if self.state(place.buffer).live is TRUE:
+            if self.state(place.buffer).live is TRUE and place.buffer not in self.perhaps_freed:
                 self.interference.touch(place.buffer, writes=False)
                 return self.storage.contents(place.buffer).at(place.window.forward(tuple(index)))
         return self.read(source, single(index)).at(())

@@ -29,7 +29,7 @@ from mlir_encodings.values.windows import Index
 
 NEVER_RETURNS = "the effect that never returns"
 """Names the input that counts up to it from 1. With 0, all of them return."""
-AFTER_A_CALL = "after a call"
+AFTER_A_CALL, HAS_UB = "after a call", "has UB"
 _ANYTHING = Callee()
 _SMALL = IntegerType(SIZE_LIMIT.bit_length())
 
@@ -97,7 +97,7 @@ def _apply(m: Machine, op: Op, name: str, operands: Sequence[Scalar], callee: Ca
     if m.is_source:
         m.doubt_if(any_of(x.poison for x in operands), "a target may pass any value for poison")
     if callee.will_return:
-        undefined = m.inputs.element(f"{name} has UB", I1, key).truth
+        undefined = m.inputs.element(f"{name} {HAS_UB}", I1, key).truth
         m.require(~undefined, "{} may have UB on operands that the source does not pass", name)
     types = enumerate(scalar_type(result.type) for result in op.results)
     return [m.inputs.element(f"value {at} of {name}", type, key) for at, type in types]

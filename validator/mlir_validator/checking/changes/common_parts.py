@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from mlir_encodings.dialects.uninterpreted import stand_in
+from mlir_encodings.dialects.uninterpreted import MAY_FREE, stand_in
 from mlir_encodings.ir import Block, MemRefType, Op, TensorType, Value
 from mlir_encodings.ir.symbols import members, references
 from mlir_encodings.ir.traits import (
@@ -198,6 +198,8 @@ def _collapsed(blocks: Sequence[Block], runs: Sequence[_Run]) -> list[Block]:
         for side, first in enumerate(run.twins[0]):
             operands, gives = (tuple(x[side] for x in pairs) for pairs in (run.inputs, results))
             new[first] = stand_in(replace(first, operands=operands, results=gives), label)
+            if any(MAY_FREE in inner.attributes for op, _ in run.twins for inner in op.walk()):
+                new[first].attributes[MAY_FREE] = True
     return [
         Block(
             block.arguments, [new.get(op, op) for op in block.ops if op in new or op not in inside]

@@ -15,13 +15,13 @@ from mlir_encodings.dialects.shared.support import (
     unsupported_part,
     unsupported_type,
 )
-from mlir_encodings.dialects.uninterpreted import ending, stand_in
+from mlir_encodings.dialects.uninterpreted import MAY_FREE, ending, stand_in
 from mlir_encodings.errors import Location, Unsupported
 from mlir_encodings.ir import FunctionType, Op, ScalarType, Type, Value
 from mlir_encodings.ir.attributes import fine_print
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import references, symbol_table
-from mlir_encodings.ir.traits import Forwards, FunctionLike, Pure, Terminator, Uninterpreted
+from mlir_encodings.ir.traits import Forwards, Frees, FunctionLike, Pure, Terminator, Uninterpreted
 from mlir_encodings.ir.types import TokenType
 from mlir_encodings.registry import encoding_of
 from mlir_validator.checking.changes.surroundings import displaced
@@ -117,6 +117,8 @@ class _Sealer:
             new, *rest = [stand_in(op, label, _is_pure(op) and not symbols)]
         new.operands = operands
         new.attributes |= {"symbols": tuple(symbols)} if symbols else {}
+        if not new.has(Pure) and any(x.has(Frees) or not encoding_of(x.name) for x in op.walk()):
+            new.attributes[MAY_FREE] = True
         self.edits[op], self.faults[label, op.location] = [new, *rest], fault
 
 

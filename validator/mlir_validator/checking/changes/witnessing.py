@@ -1,13 +1,15 @@
 """Which failures among stand-ins are the target's fault, whatever the ops behind them mean."""
 
+from collections import Counter
 from dataclasses import replace
 
-from mlir_encodings.dialects.shared.effects import NEVER_RETURNS
+from mlir_encodings.dialects.shared.effects import AFTER_A_CALL, HAS_UB, NEVER_RETURNS
 from mlir_encodings.ir.traits import Uninterpreted
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents
 from mlir_encodings.machine.outside import Effect
 from mlir_encodings.values import Origin, Scalar
+from mlir_validator.checking.changes.sealing import label_of, stand_ins
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.replay.machine import ReplayMachine
 from mlir_validator.checking.replay.whole import Replayed, Witness, replay
@@ -30,22 +32,28 @@ def _shows_in_a_value(found: Replayed, source: Trace[ReplayMachine]) -> bool:
     )
 
 
-def _only_reorders_a_loop(found: Replayed) -> bool:
-    """Whether each op gets what it does in some trip of the source. A pure one would not mind."""
+def _only_reorders(found: Replayed) -> bool:
+    """Whether each op gets what it does in some trip of the source, in some order.
+
+    A pure op would not mind the first, nor one that commutes the second.
+    """
     if found.source is None or found.target is None or found.failure.kind in ("ub", "shape"):
         return False
 
     def given(effect: Effect) -> tuple[object, ...]:
         return effect.name, *(x.element if isinstance(x, Scalar) else x for x in effect.operands)
 
-    trips = {(each.op, given(each)) for each in found.source.effects}
+    def in_any_order(operands: tuple[object, ...]) -> object:
+        return frozenset(Counter(operands).items())
+
+    trips = {(each.op, in_any_order(given(each))) for each in found.source.effects}
     pairs = zip(found.source.effects, found.target.effects, strict=False)
     moved = [(ours.op, given(theirs)) for ours, theirs in pairs if given(ours) != given(theirs)]
     is_seen = any(not each.output.name.startswith("operand ") for each in found.failure.elements)
     return (
         not is_seen
         and bool(moved)
-        and all(op.has(Uninterpreted) and (op, operands) in trips for op, operands in moved)
+        and all(op.has(Uninterpreted) and (op, in_any_order(x)) in trips for op, x in moved)
     )
 
 
@@ -60,19 +68,30 @@ def with_mild_answers(found: Replayed, budget: Budget) -> Replayed | None:
     inputs = found.witness.inputs
     sizes = {name: size for name, size in inputs.sizes.items() if name != NEVER_RETURNS}
     kept = {name: x for name, x in inputs.contents.items() if " after " not in name}
+    labels = tuple(label_of(op) for op in stand_ins(found.problem.target))
+    kept = {x: kept[x] for x in kept if not (x.startswith(labels) and x.endswith(HAS_UB))}
     names = [name for name in kept if name.startswith("value ")]
     for effect in found.source.effects:
         names += [f"result {at} of {effect.name}" for at in range(len(effect.op.results))]
     replays = []
-    for answer in _ANSWERS:
-        mild = replace(inputs, sizes=sizes, contents=kept | dict.fromkeys(names, Contents(answer)))
+    handed = [
+        f"{place.buffer.name} {AFTER_A_CALL}"
+        for effect in found.source.effects
+        if effect.op.has(Uninterpreted)
+        for each in effect.handed.values()
+        for place in each.memref.places
+    ]
+    answers = [dict.fromkeys(names, Contents(answer)) for answer in _ANSWERS]
+    answers += [answers[0] | dict.fromkeys(handed, Contents(1))] if handed else []
+    for answer in answers:
+        mild = replace(inputs, sizes=sizes, contents=kept | answer)
         try:
             again = replay(found.problem, Witness(mild, found.witness.orders), budget)
         except OutOfReach:
             return None
         if again is None or again.witness.calls or not _shows_in_a_value(again, found.source):
             return None
-        if _only_reorders_a_loop(again):
+        if _only_reorders(again):
             return None
         replays.append(again)
     return replays[0]
