@@ -13,7 +13,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mlir_encodings.ir.affine import AffineMap, AffineSet
@@ -66,11 +66,11 @@ class Elements:
 
     `values` is row-major, or a single value for a splat. Each is the unsigned bit pattern of
     its element, for floats too. `exceptions` holds (flat position, value) pairs that override
-    a splat, which is how a sparse constant stays small.
+    a splat, which is how a sparse constant stays small. Many values are `Packed`.
     """
 
     type: ShapedType
-    values: tuple[int, ...]
+    values: Sequence[int]
     exceptions: tuple[tuple[int, int], ...] = ()
 
 
@@ -162,3 +162,15 @@ def fine_print(attributes: Iterable[object]) -> list[str]:
         for each in parts(attributes)
         if isinstance(each, int | tuple | DialectAttribute)
     ]
+
+
+def is_elided(attribute: object) -> bool:
+    """Whether it has a constant whose values are not in the file."""
+    found = parts([attribute])
+    return any(isinstance(x, DialectAttribute) and x.name == "dense_resource" for x in found)
+
+
+ELIDED = (
+    "a constant's values are not in the file: print it without "
+    "--mlir-elide-elementsattrs-if-larger and --mlir-elide-resource-strings-if-larger"
+)

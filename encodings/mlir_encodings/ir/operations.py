@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput, Location, Unsupported
 from mlir_encodings.ir.attributes import Attribute, DialectAttribute, Elements
-from mlir_encodings.ir.traits import Trait, traits_of
+from mlir_encodings.ir.traits import Trait, kinds_of, traits_of
 from mlir_encodings.ir.types import Type
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ class Op:
         return None
 
     def has(self, kind: type[Trait]) -> bool:
-        return self.trait(kind) is not None
+        return kind in kinds_of(self.name)
 
     def walk(self) -> Iterator[Op]:
         """This op and all nested ones, in the order of the text."""
@@ -95,7 +95,7 @@ class Op:
         found = self.attributes.get(name)
         if isinstance(found, Elements) and len(found.type.shape) == 1 and not found.exceptions:
             length = found.type.shape[0] or 0
-            return found.values if len(found.values) == length else found.values * length
+            return tuple(found.values) * (1 if len(found.values) == length else length)
         return self.array(name, int, default)
 
     def keyword(self, name: str, default: str | None = None) -> str:

@@ -191,6 +191,7 @@ def load_dialect(dialect: str) -> None:
 def set_traits(name: str, traits: Traits) -> None:
     _TRAITS[name] = tuple(each() if isinstance(each, type) else each for each in traits)
     traits_of.cache_clear()
+    kinds_of.cache_clear()
 
 
 @cache
@@ -200,3 +201,8 @@ def traits_of(name: str) -> tuple[Trait, ...]:
     if name not in _TRAITS:
         load_dialect(dialect)
     return _TRAITS.get(name, _TRAITS.get(f"{dialect}.*", ()))
+
+
+@cache
+def kinds_of(name: str) -> frozenset[type]:
+    return frozenset(kind for trait in traits_of(name) for kind in type(trait).__mro__)

@@ -203,7 +203,7 @@ class BitVectorScript(Script):
     def _table(self, term: Term, width: int) -> str:
         table, key_width = term.data, max(signed_width(term.args[0]), 64)
         key = self.bits(term.args[0], key_width)
-        if len(table.entries) > _LARGEST_TABLE:
+        if table.size > _LARGEST_TABLE:
             self.exact = False
             return self.unknown(table, "constant", _sort(width), [(key, _sort(key_width))])
         text = _number(table.values[0], width)

@@ -148,7 +148,7 @@ class IntegerScript(Script):
             case "pow2":
                 exponents = range(term.args[0].low, term.args[0].high + 1)
                 return self._cases(parts[0], {n: 1 << n for n in exponents}, 1)
-            case "table" if term.sort is INT and len(term.data.entries) <= _LARGEST_TABLE:
+            case "table" if term.sort is INT and term.data.size <= _LARGEST_TABLE:
                 cases = {position: term.data.at(position) for position in term.data.entries}
                 return self._cases(parts[0], cases, term.data.at(-1))
         return None

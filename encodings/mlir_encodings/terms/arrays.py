@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlir_encodings.ir import FLOAT_TYPES, FloatType, ScalarType
+from mlir_encodings.ir.packed import Packed
 from mlir_encodings.terms import ieee, ties
 from mlir_encodings.terms.core import BOOL, KINDS, Term
 from mlir_encodings.terms.elements import Table, decode
@@ -79,6 +80,8 @@ def decoded(type: ScalarType, bits: Array) -> Array:
 
 def listed_bits(table: Table) -> Array:
     """Its `values`, without the exceptions."""
+    if isinstance(table.values, Packed):
+        return np.asarray(table.values.view)
     size = -(-table.type.width // 8)
     return np.asarray(table.values, f"<u{size}" if size in (1, 2, 4, 8) else object)
 

@@ -15,7 +15,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from mlir_encodings.ir import FloatType, ScalarType
 
@@ -209,6 +209,11 @@ def remembered(compute: Callable[[Term], Term], argument: Term) -> Term:
     if found is None:
         found = _TABLE.terms[compute, argument] = compute(argument)
     return found
+
+
+def scoped(key: Hashable) -> dict[Any, Any]:
+    """A dictionary that lives as long as the terms do."""
+    return cast(dict[Any, Any], _TABLE.terms.setdefault((scoped, key), cast(Term, {})))
 
 
 @contextmanager

@@ -7,9 +7,11 @@ prover reads from them which iteration wrote what.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from mlir_encodings.ir import ComplexType, FloatType, ScalarType
+from mlir_encodings.ir.packed import Packed
 from mlir_encodings.terms import complexes, ieee
 from mlir_encodings.terms.booleans import ite
 from mlir_encodings.terms.core import (
@@ -26,10 +28,12 @@ from mlir_encodings.terms.core import (
     make,
     name_of,
     remembered,
+    scoped,
 )
 from mlir_encodings.terms.floats import literal
 from mlir_encodings.terms.integers import wrapped
 
+_FEW_PLACES = 16
 UNSPECIFIED = "unspecified"
 """Starts the names of the arrays that fill fresh allocations. They hold no poison."""
 
@@ -39,7 +43,7 @@ class Table:
     """The bit patterns of a constant: `values` in order, or one fill value with exceptions."""
 
     type: ScalarType
-    values: tuple[int, ...]
+    values: Sequence[int]
     exceptions: tuple[tuple[int, int], ...] = ()
 
     @cached_property
@@ -55,8 +59,18 @@ class Table:
         listed = dict(enumerate(self.values)) | dict(self.exceptions)
         return {position: bits for position, bits in listed.items() if bits != self.values[0]}
 
+    @property
+    def size(self) -> int:
+        """How many `entries` it has, at most."""
+        return len(self.values if isinstance(self.values, Packed) else self.entries)
+
+    @cached_property
+    def _exceptions(self) -> dict[int, int]:
+        return dict(self.exceptions)
+
     def at(self, position: int) -> int | float:
-        return decode(self.type, self.entries.get(position, self.values[0]))
+        listed = self.values[position if 0 <= position < len(self.values) else 0]
+        return decode(self.type, self._exceptions.get(position, listed))
 
 
 @dataclass(frozen=True)
@@ -144,11 +158,32 @@ def read(source: Term, index: Sequence[Term]) -> Term:
     return make("read", element_sort(source.data[1]), (source, *index))
 
 
+def _nearest(table: Table, values: Packed) -> tuple[Table, list[int]] | None:
+    """An earlier table from which it differs in few places, and those."""
+    known: dict[Table, tuple[Table, list[int]] | None] = scoped((table.type, len(values)))
+    if table not in known:
+        found = None
+        for other in (each for each, base in known.items() if base is None):
+            assert isinstance(other.values, Packed)
+            places = list(islice(values.differences(other.values), _FEW_PLACES + 1))
+            if len(places) <= _FEW_PLACES:
+                found = other, places
+                break
+        known[table] = found
+    return known[table]
+
+
 def look_up(table: Table, position: Term) -> Term:
-    """The value at a flat position of a constant."""
+    """The value at a flat position of a constant. Outside it, that is any value."""
     sort = table.type if isinstance(table.type, FloatType) else INT
-    if position.kind == "int" or not table.entries:
+    if position.kind == "int" or not table.size:
         return literal(sort, table.at(position.low))
+    if isinstance(table.values, Packed) and (near := _nearest(table, table.values)):
+        # A solver knows nothing of a large table. This way it sees where two differ.
+        found = look_up(near[0], position)
+        for at in near[1]:
+            found = ite(position.eq(at), literal(sort, table.at(at)), found)
+        return found
     if isinstance(table.type, FloatType):
         return make("table", sort, (position,), table)
     return make("table", sort, (position,), table, table.type.minimum, table.type.maximum)

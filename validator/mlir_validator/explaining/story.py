@@ -46,7 +46,7 @@ class Story:
         self._problem, self._replayed, self._failure = problem, replayed, replayed.failure
         runs = filter(None, (replayed.source, replayed.target))
         sites = {name: op for run in runs for name, op in run.machine.choices.sites.items()}
-        ours, theirs = (text.content.split("\n") for text in texts) if texts else ([], [])
+        ours, theirs = (text.outline.split("\n") for text in texts) if texts else ([], [])
         self._source, self._target = Narrator(ours, sites), Narrator(theirs, sites)
         sections = {
             "Inputs": [

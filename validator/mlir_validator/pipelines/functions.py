@@ -11,6 +11,7 @@ from functools import partial
 from mlir_encodings.dialects.shared.support import check_machine, check_promises, check_supported
 from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
+from mlir_encodings.ir.attributes import ELIDED, is_elided
 from mlir_encodings.machine import Semantics
 from mlir_encodings.registry import encoding_of
 from mlir_encodings.terms import Term, floats, ieee
@@ -171,6 +172,9 @@ def guarded(name: str, check: Callable[[], FunctionReport], solver: Solver) -> F
 def sealed_pair(
     source: Function, target: Function, names: frozenset[str] = frozenset()
 ) -> SealedPair:
+    for op in (*source.ops, *source.symbols, *target.ops, *target.symbols):
+        if op.attributes and is_elided(tuple(op.attributes.values())):
+            raise Unsupported(ELIDED, op.location, "an elided constant")
     for name in dict.fromkeys(op.name for op in (*source.ops, *target.ops)):
         if encoding_of(name) is None:
             load_plugin(name.partition(".")[0])

@@ -57,7 +57,7 @@ def validate_files(
     whole = validate_texts(source, target, options)
     # A `// -----` line may be a mere comment, so files are split only if they fail as a whole.
     is_split = not whole.functions and all(
-        CHUNK_MARKER in each.content for each in (source, target)
+        CHUNK_MARKER in each.outline for each in (source, target)
     )
     return (is_split and _by_chunk(source, target, options)) or {(source, target): whole}
 

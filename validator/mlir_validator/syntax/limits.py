@@ -7,7 +7,9 @@ EXPANDED_BYTES = 2 * FILE_BYTES
 NESTING = 128
 AFFINE_DEPTH = 200
 CONSTANT_ELEMENTS = 2**24
-"""Elements that one constant spells out. A splat or sparse constant may be far larger."""
+"""Elements that one constant spells out, other than in hex."""
+WEIGHT_BYTES = 2 << 30
+"""What a file's long hex constants hold. They do not count toward `FILE_BYTES`."""
 INTEGER_BITS = 4096
 LITERAL_DIGITS = INTEGER_BITS // 3 + 1
 """An integer this long is past `INTEGER_BITS`."""

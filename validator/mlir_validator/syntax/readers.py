@@ -34,7 +34,7 @@ class _Reading:
         self.needs_front_end = False
         self.outcome: Op | LocatedError | None = None
         with self._recording_errors():
-            self._source = Source(text)
+            self._source = Source(text, as_outline=True)
             if not self._source.content.strip():
                 raise InvalidInput("the text holds no operations", Location(text.name))
             self._maps = WrittenMaps(self._source)

@@ -1,6 +1,5 @@
 """Refuses a text that is past a limit before any parser sees it, since that could take minutes."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from itertools import accumulate, islice
@@ -12,8 +11,7 @@ from mlir_validator.syntax import limits
 Locate = Callable[[int], Location]
 
 # Each pattern starts with a literal, which the search skips to many times faster.
-_CONSTANT = re.compile(r'dense(_resource)?<\s*+([\["]?)')
-_SHAPE = re.compile(r">\s*+:\s*+\w++<((?:[0-9]{1,19}x)++)")
+_LIST = re.compile(r"dense<\s*+\[")
 _WIDTH = re.compile(r"i([0-9]{4,}+)\b")
 _NAMED = re.compile(r"[%@^#!][\w$.-]*\Z")
 _NUMBER_START = re.compile(r"(?<!\w)[0-9]x?\Z")
@@ -32,23 +30,10 @@ def screen(code: str, locate: Locate) -> None:
 
 
 def _constants(code: str) -> Iterator[tuple[int, str]]:
-    end, has_resources = 0, "{-#" in code
-    while (found := _CONSTANT.search(code, end)) and (end := code.find(">", found.end())) > 0:
-        if found[2] == "[":
-            count = code.count(",", found.end(), end) + 1
-        elif found[1]:
-            is_given = has_resources and "__elided__" not in code[found.end() : end]
-            count = _elements_of_type(code, end) if is_given else 0
-        else:
-            # A hex digit holds at most four elements, and a splat has only a few digits.
-            count = min(_elements_of_type(code, end), 4 * (end - found.end()))
-        if count > limits.CONSTANT_ELEMENTS:
+    end = 0
+    while (found := _LIST.search(code, end)) and (end := code.find(">", found.end())) > 0:
+        if code.count(",", found.end(), end) >= limits.CONSTANT_ELEMENTS:
             yield found.start(), limits.TOO_MANY_ELEMENTS
-
-
-def _elements_of_type(code: str, closing: int) -> int:
-    shape = _SHAPE.match(code, closing)
-    return math.prod(map(int, shape[1].split("x")[:-1])) if shape else 0
 
 
 def _widths(code: str) -> Iterator[tuple[int, str]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_validator.syntax import limits
+from mlir_validator.syntax import limits, weights
 from mlir_validator.syntax.grammar.brackets import LOOSE_STRING, STRING, closing
 from mlir_validator.syntax.screening import screen
 from mlir_validator.syntax.texts import Span, Text, as_plain_lines, blanked
@@ -23,18 +23,20 @@ _RESOURCE = re.compile(rf'({STRING}|(?<![\w$.-])[\w$.-]++)\s*+:\s*+"0x([0-9a-fA-
 class Source:
     """`content` is ASCII where it is valid, and has no comments and no `loc(...)`."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: Text, as_outline: bool = False) -> None:
         self.name = text.name
-        if len(text.content) > limits.FILE_BYTES:
+        if len(text.outline) > limits.FILE_BYTES:
             raise InvalidInput(
                 f"the text exceeds {limits.FILE_BYTES >> 20} MiB", Location(self.name)
             )
-        self.content, code = without_comments(as_plain_lines(text.content))
+        self.content, code = without_comments(as_plain_lines(text.outline))
         self._check_characters()
         screen(code, self.location)
         self._check_strings()
         if "loc" in self.content:
             self.content = blanked(self.content, _locations(self.content))
+        if text.blobs and not as_outline:
+            self.content = weights.restored(self.content)
 
     @cached_property
     def _line_starts(self) -> list[int]:

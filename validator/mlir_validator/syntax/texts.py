@@ -3,12 +3,15 @@
 import re
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from os import PathLike, fspath
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_validator.syntax import limits
+from mlir_encodings.ir.packed import Blob
+from mlir_validator.syntax import limits, weights
 from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.files import encoding_of
 from mlir_validator.system.processes import run_process
@@ -17,15 +20,31 @@ Span = tuple[int, int]
 
 _BYTECODE_MAGIC = b"ML\xefR"
 _CODE = re.compile(r"^[ \t]*+(?!//)\S", re.MULTILINE)
+_BYTES = "latin-1"
+_ANY = "surrogatepass"
 CHUNK_MARKER = "// -----"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Text:
     """MLIR, and the name that messages call it by."""
 
     name: str
-    content: str
+    outline: str
+    """Without its long hex constants: see `weights`."""
+    blobs: tuple[Blob, ...]
+
+    def __init__(self, name: str, content: str, blobs: Sequence[Blob] = ()) -> None:
+        """`content` may be an outline, if it comes with its `blobs`."""
+        if len(content) > weights.SHORTEST and '"0x' in content:
+            with suppress(weights.TooLarge):  # The reader refuses it, and says where.
+                data, more = weights.outline_of(BytesIO(content.encode(errors=_ANY)).read)
+                content, blobs = data.decode(errors=_ANY), [*blobs, *more]
+        vars(self).update(name=name, outline=content, blobs=tuple(blobs))
+
+    @property
+    def content(self) -> str:
+        return weights.restored(self.outline) if self.blobs else self.outline
 
 
 def as_plain_lines(content: str) -> str:
@@ -55,26 +74,26 @@ def load_text(path: str | PathLike[str]) -> Text:
     """The file at `path`, or standard input for `-`."""
     name = "<stdin>" if path == "-" else fspath(path)
     where = Location(name)
-    data = _load_bytes(path, where)
-    if len(data) > limits.FILE_BYTES:
-        raise InvalidInput(f"the file is larger than {limits.FILE_BYTES >> 20} MiB", where)
+    data, blobs = _load_bytes(path, where)
     if data.startswith(_BYTECODE_MAGIC):
-        return Text(name, _disassemble(data, where))
+        return Text(name, _disassemble(weights.restored(data.decode(_BYTES)).encode(_BYTES), where))
     # Bytes that aren't UTF-8 can only be valid in comments and strings, where they don't matter.
     content = as_plain_lines(data.decode(encoding_of(data), errors="replace"))
     if "\0" in content:
         raise InvalidInput("the file is binary, not MLIR text in UTF-8", where)
     if not content.strip():
         raise InvalidInput("the file is empty", where)
-    return Text(name, content)
+    return Text(name, content, blobs)
 
 
-def _load_bytes(path: str | PathLike[str], where: Location) -> bytes:
+def _load_bytes(path: str | PathLike[str], where: Location) -> tuple[bytes, list[Blob]]:
     try:
         if path == "-":
-            return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+            return weights.outline_of(sys.stdin.buffer.read)
         with open(path, "rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
+            return weights.outline_of(file.read)
+    except weights.TooLarge as error:
+        raise InvalidInput(f"the file {error}", where) from None
     except FileNotFoundError:
         raise InvalidInput("no such file", where) from None
     except IsADirectoryError:
@@ -98,8 +117,8 @@ def _disassemble(bytecode: bytes, where: Location) -> str:
 
 def first_line_of_code(text: Text) -> int | None:
     """None if there are only comments."""
-    code = _CODE.search(text.content)
-    return code and text.content.count("\n", 0, code.end()) + 1
+    code = _CODE.search(text.outline)
+    return code and text.outline.count("\n", 0, code.end()) + 1
 
 
 def split_chunks(text: Text, marker: str = CHUNK_MARKER) -> list[Text]:
@@ -107,9 +126,9 @@ def split_chunks(text: Text, marker: str = CHUNK_MARKER) -> list[Text]:
     # MLIR takes a marker before a `0` for a near miss, and chokes on the rest of a longer rule.
     pattern = rf"{re.escape(marker)}(?![0{re.escape(marker[-1])}])"
     chunks, lines, column = [], 0, 0
-    for part in re.split(pattern, text.content):
+    for part in re.split(pattern, text.outline):
         indent = " " * column if part.partition("\n")[0].strip() else ""
-        chunks.append(Text(text.name, "\n" * lines + indent + part))
+        chunks.append(Text(text.name, "\n" * lines + indent + part, text.blobs))
         lines += part.count("\n")
         column = len(part.rpartition("\n")[2]) + len(marker) + column * ("\n" not in part)
     return chunks

@@ -75,6 +75,6 @@ def steps(op: Op, name: str, count: int) -> tuple[int, ...]:
 def padding_of(op: Op, count: int) -> Padding:
     if "padding" not in op.attributes:
         return [(ZERO, ZERO)] * count
-    values = op.attribute("padding", Elements).values
+    values = tuple(op.attribute("padding", Elements).values)
     flat = [integer(wrapped(bits, 64)) for bits in (values * 2 * count)[: 2 * count]]
     return list(zip(flat[::2], flat[1::2], strict=True))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from math import prod
 
 import numpy as np
@@ -53,6 +54,17 @@ def _frozen(values: Array) -> Array:
     return values
 
 
+def _stored(
+    made: Mapping[Term, Stored],
+    aliases: Mapping[Term, Term],
+    given: Callable[[Term], Stored],
+    array: Term,
+) -> Stored:
+    while array in aliases:
+        array = aliases[array]
+    return made.get(array) or given(array)
+
+
 class Execution:
     """One program's run. It goes on past UB, since any element will do for one out of bounds."""
 
@@ -65,16 +77,12 @@ class Execution:
         budget: Budget,
     ) -> None:
         """`given` has the inputs. A check that `is_fatal` raises `InDoubt` if it may fail."""
-        self._given, self._aliases, self._is_fatal, self._budget = given, aliases, is_fatal, budget
+        self._is_fatal, self._budget = is_fatal, budget
         self._arrays: dict[Term, Stored] = {}
+        self.stored = partial(_stored, self._arrays, aliases, given)
         self.evaluate = Evaluator(self.stored, fold, budget)
         self.violation: Violation | None = None
         """The first that was found, with the values at its place put in."""
-
-    def stored(self, array: Term) -> Stored:
-        while array in self._aliases:
-            array = self._aliases[array]
-        return self._arrays.get(array) or self._given(array)
 
     def run(self, statements: Sequence[Statement], scope: Scope = ()) -> None:
         for statement in statements:

@@ -23,7 +23,8 @@ from mlir_validator.checking.arrays.program import points
 from mlir_validator.checking.arrays.storage import Scope, blocks, mapped, shape_of
 from mlir_validator.checking.arrays.sums import RegroupedSum
 
-_BLOCK, _OPERAND_BLOCK = 1 << 19, 1 << 21
+_BLOCK = 1 << 18
+_FEWEST_ROWS = 16
 _WIDE = 1 << 10
 """With so many results, a step at a time costs little more than NumPy's own loop."""
 
@@ -69,6 +70,19 @@ def _in_rows(values: Array, block: Scope, depth: int) -> Array:
     spread = np.broadcast_to(values, shape_of(block) + shape[len(block) :])
     axes = [*reversed(range(len(block))), *range(len(block), spread.ndim)]
     return spread.transpose(axes).reshape(-1, *shape[len(block) :])
+
+
+def _added_in_turn(total: Array, rows: Array, may_overwrite: bool) -> Array:
+    shape = np.broadcast_shapes(total.shape, rows.shape[1:])
+    if prod(shape) < _WIDE:
+        parts = np.broadcast_to(total, (1, *shape)), np.broadcast_to(rows, (len(rows), *shape))
+        return np.asarray(np.add.accumulate(np.concatenate(parts))[-1])
+    if not may_overwrite or total.shape != shape:
+        start, total = total, np.empty_like(rows[0], shape=shape)
+        total[...] = start
+    for row in rows:
+        total += row
+    return total
 
 
 def _within(depth: int, values: Array) -> Array:
@@ -135,25 +149,21 @@ class _Run:
         return held
 
     def sum_in_order(self, added: Term, is_poison: Term) -> Element:
-        format, [(total, poison)] = floats.format_of(added), self._initial
+        format, [(start, poison)] = floats.format_of(added), self._initial
+        total = start
         added = ite(self.piece.guard, added, floats.floating(format, -0.0))
         add = floats.fadd(value_of(self.fold.states[0]), added)
-        for block, (terms, more) in self._blocks([added, is_poison], _BLOCK // self.width):
+        most = _BLOCK // self.width if self.width < _BLOCK // _FEWEST_ROWS else 1
+        for block, (terms, more) in self._blocks([added, is_poison], most):
             poison = self._or_any(poison, more)
             terms = mapped(partial(_in_rows, block=block, depth=len(self._scope)), terms)
-            count, is_exact = len(terms.low), total.is_exact and terms.is_exact
-            is_native = 8 * terms.low.itemsize == format.width
-            self._evaluate.budget.spend(count * self.width // ELEMENTS_PER_WORK)
-            if is_exact and is_native and self.width < _WIDE:
-                shape = np.broadcast_shapes(total.low.shape, terms.low.shape[1:])
-                parts = (
-                    np.broadcast_to(total.low, (1, *shape)),
-                    np.broadcast_to(terms.low, (count, *shape)),
-                )
-                total = exactly(np.asarray(np.add.accumulate(np.concatenate(parts))[-1]))
+            self._evaluate.budget.spend(len(terms.low) * self.width // ELEMENTS_PER_WORK)
+            if total.is_exact and terms.is_exact and 8 * terms.low.itemsize == format.width:
+                total = exactly(_added_in_turn(total.low, terms.low, total is not start))
                 continue
-            for row in range(count):
-                total = bounds.evaluate(add, [total, mapped(lambda x: x[row, ...], terms)])  # noqa: B023
+            for row in zip(*terms, strict=True):
+                ends = [np.asarray(end) for end in row]
+                total = bounds.evaluate(add, [total, Bounds(ends[0], ends[-1 + terms.is_exact])])
         return Element(total, poison)
 
     def regrouped_sum(self, added: Term, is_poison: Term) -> Element:
@@ -164,7 +174,9 @@ class _Run:
         # A first point shows which variables of the scope the factors follow.
         _, sample = next(self._blocks([*factors, is_poison], 1))
         largest = max(part.low.size for part in sample)
-        for block, (*parts, more) in self._blocks([*factors, is_poison], _OPERAND_BLOCK // largest):
+        for block, (*parts, more) in self._blocks(
+            [*factors, is_poison], max(_BLOCK // largest, _FEWEST_ROWS)
+        ):
             poison = self._or_any(poison, more)
             in_rows = partial(_in_rows, block=block, depth=len(self._scope))
             total.add(*(mapped(in_rows, part) for part in parts))

@@ -42,6 +42,7 @@ from mlir_validator.checking.solving.budget import Budget, TooMuchWork
 from mlir_validator.checking.solving.solver import Solver
 
 _MOST_INPUT_ELEMENTS = 1 << 27
+_REUSED_BYTES = 24 << 20
 _MOST_STEPS = 10**10
 
 
@@ -102,6 +103,8 @@ class ArrayReplay:
     def __init__(self, problem: Problem, fixed: Inputs, solver: Solver) -> None:
         if problem.storage is not Storage or hidden_state(problem):
             raise OutOfReach("arrays do not share memory, nor keep it between calls")
+        # Once glibc has had so large a block back, it reuses smaller ones instead of mapping each.
+        np.empty(_REUSED_BYTES, np.uint8)
         self._problem, self.inputs = problem, ArrayInputs(problem, fixed)
         source, target = (
             run(RecordingMachine(problem, is_source, self.inputs, solver), problem)
@@ -121,8 +124,8 @@ class ArrayReplay:
             if each.breach is Breach.REFUTES and each.claim is FALSE and not self._plain_failure:
                 self._plain_failure = Failure(each.kind, message=each.broken, ran=Ran.ON_ARRAYS)
         self.outputs = [each for each in outputs_in(found) if _is_plain(each)]
-        self._source, self._target = _Side(source, self.outputs), _Side(target, self.outputs)
-        self.garbage = set(filter(is_unspecified, self._target.read))
+        self.source, self.target = _Side(source, self.outputs), _Side(target, self.outputs)
+        self.garbage = set(filter(is_unspecified, self.target.read))
         """The unspecified contents that the target reads."""
 
     def _execution(self, side: _Side, inputs: Inputs, budget: Budget) -> Execution:
@@ -143,19 +146,19 @@ class ArrayReplay:
         self, inputs: Inputs, budget: Budget
     ) -> tuple[list[Stored], list[Stored]] | Failure:
         """Of the source and of the target, unless that goes wrong first. May raise `InDoubt`."""
-        source, target = (self._execution(x, inputs, budget) for x in (self._source, self._target))
-        source.run(self._source.first)
-        target.run(self._target.first)
+        source, target = (self._execution(x, inputs, budget) for x in (self.source, self.target))
+        source.run(self.source.first)
+        target.run(self.target.first)
         is_settled = target.violation or self._plain_failure
-        for side, execution in (self._source, source), (self._target, target):
+        for side, execution in (self.source, source), (self.target, target):
             checks = (x for x in flattened(side.statements) if isinstance(x, Check))
             if not is_settled or any(map(side.is_fatal, checks)):
                 execution.run(side.statements)
         if target.violation is not None:
             return Failure("ub", violation=target.violation, ran=Ran.ON_ARRAYS)
         return self._plain_failure or (
-            [*map(source.stored, self._source.results)],
-            [*map(target.stored, self._target.results)],
+            [*map(source.stored, self.source.results)],
+            [*map(target.stored, self.target.results)],
         )
 
     def failure(self, inputs: Inputs, budget: Budget) -> Failure | None:

@@ -19,7 +19,8 @@ from mlir_encodings.ir import (
     ScalarType,
     SymbolRef,
 )
-from mlir_encodings.ir.attributes import UNIT
+from mlir_encodings.ir.attributes import ELIDED, UNIT, is_elided
+from mlir_encodings.ir.packed import Packed
 from mlir_encodings.ir.symbols import (
     has_body,
     is_definition,
@@ -79,6 +80,9 @@ def _same_value(first: object, second: object) -> bool:
         is_nan = isinstance(format, FloatType) and math.isnan(ieee.from_bits(format, bits))
         return None if is_nan else bits
 
+    if isinstance(first.values, Packed) and isinstance(second.values, Packed):
+        places = first.values.differences(second.values)
+        return all(plain(first.values[at]) == plain(second.values[at]) for at in places)
     ours, theirs = (
         (
             {at: plain(n) for at, n in (*enumerate(x.values), *x.exceptions)},
@@ -104,6 +108,8 @@ def _of_global(source: Op, target: Op) -> Iterator[Difference]:
         yield Difference(
             f"its type is {ours.get('type')} in the source, and {theirs.get('type')} in the target"
         )
+    elif is_elided(ours.get("initial_value")) or is_elided(theirs.get("initial_value")):
+        yield Difference(ELIDED, False)
     # What an uninitialised global holds may become anything.
     elif not _same_value(ours.get("initial_value"), theirs.get("initial_value")) and not (
         ours.get("initial_value") == UNIT and "initial_value" in theirs

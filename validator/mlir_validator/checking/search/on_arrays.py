@@ -35,7 +35,7 @@ _LARGE = 1 << 10
 """With fewer elements in each value, unrolling finds more, and tells it better."""
 _RUN_WORK = 4_000_000
 _SEARCH_WORK = 8_000_000
-_SHRINKING_WORK = 50_000
+_SHRINKING_WORK = 60_000
 _DYNAMIC_SIZES = (3, 37)
 _FEWEST_EXCEPTIONS, _MOST_EXCEPTIONS = 64, 1 << 13
 _SCALARS = (2, 3)
@@ -105,14 +105,14 @@ def _fixed_parts(problem: Problem, facts: Sequence[Term], solver: Solver) -> Ite
             fixed = completed(space.inputs(case))
             for at, each in enumerate(scalars):
                 value = fitted(scalar_type(each.source_type), _SCALARS[at % len(_SCALARS)])
-                fixed.contents[each.name] = Contents(0, {(): value})
+                fixed.contents[each.name] = Contents(value)
             yield fixed
 
 
 def _drawn(fixed: Inputs, replay: ArrayReplay, draw: _Draw) -> Inputs:
     inputs, seed = completed(fixed), random.Random(0)
     for array, shape in replay.inputs.shapes.items():
-        if array in replay.garbage:
+        if array in replay.garbage and draw is not _DRAWS[0]:
             inputs.contents[name_of(array)] = Contents(fitted(array.data[1], _GARBAGE))
         elif shape is not None and not is_unspecified(array):
             inputs.contents[name_of(array)] = draw.contents(array.data[1], shape, seed)
@@ -136,31 +136,27 @@ def search_on_arrays(problem: Problem, facts: Sequence[Term], solver: Solver) ->
 
 
 def _simplified(found: Replayed, replay: ArrayReplay, first_run: Budget) -> Replayed:
-    """Without the garbage that the failure does not need, and then with fewer exceptions."""
-    budget, inputs = (
-        Budget(first_run.deadline, first_run.spent + _SHRINKING_WORK),
-        found.witness.inputs,
-    )
+    """With fewer exceptions, as far as a little more work shows them to be needless."""
+    budget = Budget(first_run.deadline, _SHRINKING_WORK)
 
-    def try_with(contents: dict[str, Contents]) -> bool:
+    def is_still_wrong(name: str, contents: Contents) -> bool:
         nonlocal found
-        simpler = replace(inputs, contents=contents)
-        failure = replay.failure(simpler, budget)
-        if failure is not None and failure.kind == found.failure.kind:
-            found = Replayed(found.problem, Witness(simpler, on_arrays=True), failure)
-        return found.witness.inputs is simpler
+        if budget.spent + first_run.spent > budget.limit:
+            raise TooMuchWork
+        inputs = replace(
+            found.witness.inputs, contents=found.witness.inputs.contents | {name: contents}
+        )
+        if (failure := replay.failure(inputs, budget)) and failure.kind == found.failure.kind:
+            found = Replayed(found.problem, Witness(inputs, on_arrays=True), failure)
+        return found.failure is failure
 
-    garbage = set(map(name_of, replay.garbage))
     with suppress(TooMuchWork):
-        if not garbage.isdisjoint(inputs.contents):
-            try_with({name: x for name, x in inputs.contents.items() if name not in garbage})
         for name, old in found.witness.inputs.contents.items():
             entries = [*old.entries.items()]
-            while entries and entries[0][0] and budget.spent + first_run.spent < budget.limit:
-                half = (len(entries) + 1) // 2
-                for fewer in ([], entries[:half], entries[half:]) if half > 1 else ([],):
-                    new = Contents(old.fill, dict(fewer))
-                    if try_with(found.witness.inputs.contents | {name: new}):
+            while entries:
+                half = len(entries) // 2
+                for fewer in ([], entries[:half], entries[half:]) if half else ([],):
+                    if is_still_wrong(name, Contents(old.fill, dict(fewer))):
                         entries = fewer
                         break
                 else:

@@ -317,13 +317,11 @@ class AttributeSyntax(Scanner):
     def _elements(self, kind: str, type: Type) -> Attribute:
         if not isinstance(type, ShapedType | OpaqueType):
             raise self.invalid(f"a {kind} constant cannot have the type {type}")
-        if isinstance(type, OpaqueType) or not isinstance(type.element, ScalarType):
-            return DialectAttribute(kind, f"{self.bracketed_text()} : {type}")
         if kind == "dense_resource":
             name = self.bracketed_text().strip().strip('"')
-            if name not in self._resources:
-                return DialectAttribute(kind, name)
-            return constants.resource(self, self._resources[name], type)
+            return constants.resource(self, name, self._resources.get(name), type)
+        if isinstance(type, OpaqueType) or not isinstance(type.element, ScalarType):
+            return DialectAttribute(kind, f"{self.bracketed_text()} : {type}")
         wanted = 1 if kind == "dense" else 2
         parts = self.listed("<>", lambda: constants.literal(self))
         parts = parts or [constants.Literal(None)] * wanted

@@ -3,21 +3,26 @@
 import math
 import re
 import struct
+from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_encodings.ir import (
     F64,
+    Attribute,
     ComplexType,
+    DialectAttribute,
     Elements,
     FloatType,
     IntegerType,
+    OpaqueType,
     ScalarType,
     ShapedType,
 )
+from mlir_encodings.ir.packed import FORMATS, Blob, Packed
 from mlir_encodings.ir.types import SmallFloatType
 from mlir_encodings.terms import ieee
-from mlir_validator.syntax import limits
+from mlir_validator.syntax import limits, weights
 from mlir_validator.syntax.grammar.scanner import Scanner
 from mlir_validator.system.memory import check_memory
 
@@ -27,8 +32,7 @@ NUMBER = re.compile(
 _ROW = re.compile(r"\[[^\[\]]*+\]")
 _PAIR = re.compile(r"\(([^(),]*+),([^(),]*+)\)")
 _COMMA_BETWEEN_PAIRS = re.compile(r",(?![^(),]*+\))")
-_PACKING = {1: "B", 2: "H", 4: "I", 8: "Q"}
-_ALIGNMENT_DIGITS = 8
+_FEWEST_PACKED = 1 << 14
 _ELEMENTS_WORTH_A_LOOK = 1 << 16
 _BYTES_PER_ELEMENT = 40
 
@@ -141,26 +145,30 @@ def _layout(scanner: Scanner, type: ShapedType) -> tuple[tuple[int, ...], Scalar
 
 def _values(
     scanner: Scanner, found: Literal, shape: tuple[int, ...], element: ScalarType
-) -> tuple[int, ...]:
+) -> Sequence[int]:
     """One value for each element, or a single one for a splat."""
     count = math.prod(shape)
     if found.hex is not None:
         if not found.hex.startswith("0x"):
             raise scanner.invalid("expected a string of hex digits that starts with 0x")
-        return _unpack(scanner, found.hex[2:], count, element, packs_bits=True)
+        return _unpack(scanner, _from_hex(scanner, found.hex[2:]), count, element, packs_bits=True)
     if found.shape not in (None, shape) or (not found.items and count):
         raise scanner.invalid("the shape of this constant does not match its type")
     bits = {item: scalar_bits(scanner, item, element) for item in set(found.items)}
     return tuple(map(bits.__getitem__, found.items))
 
 
-def _unpack(
-    scanner: Scanner, digits: str, count: int, element: ScalarType, packs_bits: bool
-) -> tuple[int, ...]:
+def _from_hex(scanner: Scanner, digits: str) -> Blob:
     try:
-        data = bytes.fromhex(digits)
+        return Blob.of(bytes.fromhex(digits))
     except ValueError:
         raise scanner.invalid("expected a string of hex digits") from None
+
+
+def _unpack(
+    scanner: Scanner, blob: Blob, count: int, element: ScalarType, packs_bits: bool
+) -> Sequence[int]:
+    data = blob.data
     size, mask = (element.width + 7) // 8, (1 << element.width) - 1
     if element.width == 1 and packs_bits:
         if data in (b"\0", b"\xff"):
@@ -170,28 +178,46 @@ def _unpack(
             return tuple(data[at >> 3] >> (at & 7) & 1 for at in range(count))
     if len(data) not in (size, size * count):
         raise scanner.invalid("the size of this constant's data does not match its type")
+    if element.width == 8 * size and size in FORMATS:
+        return Packed(blob, size)
     _check_count(scanner, len(data) // size)
-    if element.width == 8 * size and size in _PACKING:
-        return struct.unpack(f"<{len(data) // size}{_PACKING[size]}", data)
     starts = range(0, len(data), size)
     return tuple(int.from_bytes(data[at : at + size], "little") & mask for at in starts)
 
 
-def _elements(type: ShapedType, values: tuple[int, ...]) -> Elements:
+def _elements(type: ShapedType, values: Sequence[int]) -> Elements:
+    """One constant has one form, however it is spelled."""
     if 0 in type.shape:
         return Elements(type, ())
-    return Elements(type, values[:1] if values.count(values[0]) == len(values) else values)
+    if all(map(values[0].__eq__, values)):
+        return Elements(type, (values[0],))
+    size, spare = divmod(getattr(type.element, "width", 0), 8)
+    if len(values) < _FEWEST_PACKED or spare or size not in FORMATS:
+        return Elements(type, tuple(values))
+    if not isinstance(values, Packed):
+        values = Packed(Blob.of(array(FORMATS[size], values).tobytes()), size)
+    return Elements(type, values)
 
 
 def dense(scanner: Scanner, found: Literal, type: ShapedType) -> Elements:
     return _elements(type, _values(scanner, found, *_layout(scanner, type)))
 
 
-def resource(scanner: Scanner, blob: str, type: ShapedType) -> Elements:
+def resource(
+    scanner: Scanner, name: str, digits: str | None, type: ShapedType | OpaqueType
+) -> Attribute:
+    """`digits` are its entry in the file's resources. Or it stands for a long `dense` constant."""
+    is_dense = digits is None and name.startswith(weights.NAME)
+    digits = name.removeprefix(weights.NAME) if is_dense else digits
+    digits = digits if is_dense or digits is None else digits[weights.ALIGNMENT_DIGITS :]
+    if digits is None or ((blob := Blob.named(digits)) is None and is_dense):
+        return DialectAttribute("dense_resource", name)
+    data = blob or _from_hex(scanner, digits)
+    if isinstance(type, OpaqueType) or not isinstance(type.element, ScalarType):
+        return DialectAttribute("dense", f'"0x{data.data.hex().upper()}" : {type}')
     shape, element = _layout(scanner, type)
-    count = math.prod(shape)
-    values = _unpack(scanner, blob[_ALIGNMENT_DIGITS:], count, element, packs_bits=False)
-    if len(values) != count:
+    values = _unpack(scanner, data, math.prod(shape), element, packs_bits=is_dense)
+    if len(values) != math.prod(shape) and not is_dense:
         raise scanner.invalid("the size of this resource does not match its type")
     return _elements(type, values)
 
