@@ -3,6 +3,7 @@
 Run it as: python benchmarks/changes.py
 """
 
+import gc
 import resource
 from itertools import cycle, product
 
@@ -48,6 +49,7 @@ def row(among: str, change: str) -> list[object]:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # As the command does.
     header = ["among", "change", "verdict", "reading", "reading and checking", "ratio"]
     rows = [row(*each) for each in product(SURROUNDINGS, CHANGES)]
     write_report(

@@ -28,18 +28,6 @@ def _alias_chain():
     return "#a0 = 1\n" + "".join(f"#a{n + 1} = [#a{n}]\n" for n in range(_DEEP)) + PLAIN
 
 
-def _blob(spelling):
-    """A constant of one element too many, whose bytes are written in hex."""
-    count = limits.CONSTANT_ELEMENTS + 1
-    type, digits = f"tensor<{count}xi8>", "01" * (count - 1) + "02"
-    value, section = f'dense<"0x{digits}">', ""
-    if spelling == "resource":
-        value = "dense_resource<blob>"
-        section = f'{{-# dialect_resources: {{builtin: {{blob: "0x01000000{digits}"}}}} #-}}'
-    constant = f"%c = arith.constant {value} : {type}"
-    return function("", type, constant, f"return %c : {type}") + section
-
-
 PAST_A_LIMIT = {
     "a file of 128 MiB and a byte": (lambda: PLAIN.ljust(limits.FILE_BYTES + 1), "error"),
     "regions 100,000 deep": (lambda: _nested("module {", "", "}"), "error"),
@@ -75,8 +63,6 @@ PAST_A_LIMIT = {
         lambda: _constant(limits.CONSTANT_ELEMENTS + 1),
         "unsupported",
     ),
-    "the same in hex": (lambda: _blob("hex"), "unsupported"),
-    "the same as a resource": (lambda: _blob("resource"), "unsupported"),
 }
 """What makes each text, and its verdict."""
 

@@ -57,7 +57,7 @@ def _is_about_inputs(condition: Term) -> bool:
     return all(x.kind == "variable" or "!" not in name_of(x) for x in condition.free)
 
 
-def _short_runs(problem: Problem, is_source: bool, solver: Solver) -> Iterator[Writes]:
+def _short_runs(problem: Problem, solver: Solver) -> Iterator[Writes]:
     """With integer arguments unknown, and then small, as far as a little work goes."""
     sizes = {name_of(size): _SHORT_RUN_SIZE for size in dynamic_sizes(problem)}
     small = {
@@ -66,9 +66,8 @@ def _short_runs(problem: Problem, is_source: bool, solver: Solver) -> Iterator[W
         if isinstance(each.source_type, IntegerType)
     }
     for inputs in Inputs(sizes), Inputs(sizes, small):
-        module = problem.function(is_source).module
         budget = Budget(solver.deadline, _SHORT_RUN_WORK)
-        m = UnrollingMachine(inputs, problem.semantics, is_source, module, budget)
+        m = UnrollingMachine(inputs, problem.semantics, True, problem.source.module, budget)
         with suppress(OutOfReach):
             run(m, problem)
         yield {buffer.name: when for buffer, when in m.memory.writes.items()}
@@ -81,16 +80,15 @@ def doubtful_write(problem: Problem, ours: Writes, theirs: Writes, solver: Solve
         effort = THOROUGH if reads_data(when) else QUICK
         return when is TRUE or not solver.holds(~when, "a store is never reached", effort)
 
-    def is_reached(name: str, is_source: bool) -> bool:
-        never = conjuncts(~(ours if is_source else theirs)[name])
-        plain = ~all_of(filter(_is_about_inputs, never))
-        runs = _short_runs(problem, is_source, solver)
+    def is_reached(name: str) -> bool:
+        plain = ~all_of(filter(_is_about_inputs, conjuncts(~ours[name])))
+        runs = _short_runs(problem, solver)
         return may_hold(plain) or any(may_hold(each.get(name, FALSE)) for each in runs)
 
     for name in (x.name for x in problem.parameters if isinstance(x.source_type, MemRefType)):
         if name not in ours or name not in theirs:
             continue
         is_settled = name not in problem.perhaps_constant and _is_about_inputs(ours[name])
-        if not (is_settled or is_reached(name, True)) and is_reached(name, False):
-            return f"the target writes {name}, which may be constant: no run of the source did"
+        if not (is_settled or is_reached(name)):
+            return f"the target may write {name}, which may be constant: no run of the source did"
     return None
