@@ -259,3 +259,13 @@ def test_one_choice_of_the_source_does_not_serve_for_each_trip():
     once, each_trip = function(tie, ""), function("", tie)
     assert validate(each_trip, once, method="prove").verdict == "proved"
     assert validate(once, each_trip, method="prove").verdict == "unknown"
+
+
+@pytest.mark.parametrize(("test", "verdict"), [("ne", "proved"), ("eq", "unknown")])
+def test_only_a_store_that_some_trip_reaches_shows_a_buffer_to_be_writable(test, verdict):
+    store = f"%now = arith.cmpi {test}, %v, %zero : E\nscf.if %now {{\n{STORE}}}\n"
+    source = halving(store + HALVE) + "%kept = memref.load %m[%c0] : M\n"
+    target = source + "memref.store %kept, %m[%c0] : M"
+    assert (
+        Twins(source, None, options={"may_alias": False}).report(target, "prove").verdict == verdict
+    )

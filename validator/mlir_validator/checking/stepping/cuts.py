@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import TypeVar, cast
 
 from mlir_encodings.ir import I1, Op
 from mlir_encodings.machine import CertainUB, OutOfReach
@@ -39,6 +39,7 @@ from mlir_validator.checking.symbolic.loops import (
 from mlir_validator.checking.symbolic.machine import SymbolicMachine
 
 Change = Callable[[Term], Term]
+K = TypeVar("K")
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +115,15 @@ def _state(slot: Slot, shape: Index, next_shape: Index, going_on: Change) -> Sta
     new = going_on(slot.new.at(index).element) if slot.new else elements.read(slot.array, index)
     shapes = slot.initial.shape, next_shape
     return State(slot.name, slot.array, shapes, index, slot.initial.at(index).element, new)
+
+
+def _in_some_trip(before: dict[K, Term], after: dict[K, Term]) -> dict[K, Term]:
+    """When each is written. The last trip tells nothing of the others, either way."""
+    unknown = Scalar.of(elements.read(elements.array(fresh_name("a trip writes"), I1, 0), ())).truth
+    return {
+        key: when if when is before.get(key) else before.get(key, FALSE) | unknown
+        for key, when in after.items()
+    }
 
 
 class Cutter:
@@ -234,13 +244,8 @@ class Cutter:
         self.cuts, self.depth, self._left = outer, self.depth - 1, self._left + 1
         if shown != (len(m.outside.observations), m.outside.escapes):
             raise CannotSummarise("shows something to code outside", op.location)
-        # What one trip writes is written, though the last may not.
-        ever = Scalar.of(elements.read(elements.array(fresh_name("written"), I1, 0), ())).truth
-        changed = [x for x, y in m.memory.writes.items() if y is not writes.get(x)]
-        m.memory.writes |= {x: writes.get(x, FALSE) | ever for x in changed}
-        m.memory.overwritten |= {
-            x: TRUE for x, y in m.memory.overwritten.items() if y is not overwritten.get(x)
-        }
+        m.memory.writes = _in_some_trip(writes, m.memory.writes)
+        m.memory.overwritten = _in_some_trip(overwritten, m.memory.overwritten)
         m.violations[start.violations :] = [
             replace(each, variables=tuple(name for name in each.variables if name is not trip))
             for each in m.violations[start.violations :]
