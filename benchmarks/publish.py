@@ -27,7 +27,7 @@ def _cpu_of_children() -> float:
 def measured(command: str, *arguments: str | Path) -> tuple[dict[str, Any], float, float]:
     """What the command prints with `--json`, the seconds on the clock, and the CPU seconds."""
     started, cpu = time.monotonic(), _cpu_of_children()
-    done = subprocess.run([COMMAND, command, *arguments, "--json"], stdout=subprocess.PIPE)
+    done = subprocess.run([COMMAND, command, "--json", *arguments], stdout=subprocess.PIPE)
     printed = json.loads(done.stdout)
     if printed.get("verdict") == "error" and "reason" in printed:
         sys.exit(f"'{command}' could not run")

@@ -11,7 +11,7 @@ from mlir_encodings.ir import ComplexType, Elements, Op
 from mlir_encodings.ir.traits import Constant, Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
-from mlir_encodings.terms import floats, ieee, integer, ite
+from mlir_encodings.terms import ONE, bit_and, bit_or, floats, ieee, integer, ite, lift, wrap
 from mlir_encodings.values import Scalar, Tensor
 from mlir_encodings.values.typing_rules import result_type
 
@@ -48,14 +48,20 @@ def is_infinite(m: Machine, op: Op, a: Scalar) -> Scalar:
 
 @encodes_elementwise("chlo.next_after")
 def next_after(m: Machine, op: Op, a: Scalar, b: Scalar) -> Scalar:
-    x, y, format = a.value, b.value, floats.format_of(a.value)
-    zero, least = (floats.floating(format, each) for each in (0, ieee.smallest(format)))
-    is_outward = floats.fless(x, y).eq(floats.fless(zero, x))
-    next = floats.float_from_bits(floats.float_bits(x) + ite(is_outward, 1, -1), format)
-    next = ite(floats.fequal(x, zero), ite(floats.is_negative(y), floats.fneg(least), least), next)
-    next = ite(floats.fequal(x, y), y, next)
-    is_nan = floats.is_nan(x) | floats.is_nan(y)
-    return Scalar(format, ite(is_nan, floats.floating(format, math.nan), next), a.poison | b.poison)
+    if a.width <= 8:
+        raise op.unsupported(f"on {a.type}")
+    format, top = floats.format_of(a.value), 1 << a.width - 1
+    x, y = floats.float_bits(a.value), floats.float_bits(b.value)
+    (x_sign, x_size), (y_sign, y_size) = (
+        [bit_and(n, lift(mask)) for mask in (-top, top - 1)] for n in (x, y)
+    )
+    step = ite(x_sign.ne(y_sign) | (x_size > y_size), -1, 1)
+    bits = ite(x_size.eq(0), ite(y_size.eq(0), y, bit_or(y_sign, ONE)), wrap(x + step, a.width))
+    bits = ite(floats.fequal(a.value, b.value), y, bits)
+    bits = ite(
+        floats.is_nan(a.value) | floats.is_nan(b.value), ieee.to_bits(format, math.nan), bits
+    )
+    return Scalar(format, floats.float_from_bits(bits, format), a.poison | b.poison)
 
 
 @encodes("chlo.top_k", attributes={"k", "is_stable"}, traits={Pure})

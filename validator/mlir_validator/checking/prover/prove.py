@@ -38,6 +38,7 @@ from mlir_validator.checking.symbolic.facts import Facts
 from mlir_validator.checking.symbolic.instances import with_own_names
 
 _MOST_TRACED = 16
+_MOST_SAVED = 8
 _MOST_CANDIDATES = 3
 _FURTHEST_CANDIDATE = 64
 
@@ -258,8 +259,10 @@ class Prover:
                 continue
             ours = self.unfold.read(source.array, source.index)
             profile, wanted = map(_profile, self.unfold.aligned(ours, body))
-            scored.append(((profile - wanted).total() + (wanted - profile).total(), source))
-            if scored[-1][0] == 0 or profile.total() > 2 * wanted.total() + 8:
+            distance = (profile - wanted).total() + (wanted - profile).total()
+            # A target's op may be just a step on the way to what the source does in one.
+            scored += [(distance, source)] * (distance <= _MOST_SAVED or not wanted <= profile)
+            if distance == 0 or profile.total() > 2 * wanted.total() + 8:
                 break
             if len(scored) >= _FURTHEST_CANDIDATE:
                 break

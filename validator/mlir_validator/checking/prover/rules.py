@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mlir_encodings.ir import FloatType
 from mlir_encodings.terms import (
+    BOOL,
     FALSE,
     TRUE,
     Term,
@@ -43,6 +45,7 @@ from mlir_validator.checking.symbolic.bounds import atoms, ends, in_interval
 from mlir_validator.checking.symbolic.chains import Chains, Elements
 from mlir_validator.checking.symbolic.facts import Facts
 
+_MOST_PARTS = 2
 _MOST_PEELED = 4
 _MOST_LISTED = 64
 _LISTED = "row-major"
@@ -73,6 +76,29 @@ def ask_the_solver(goal: Goal) -> bool:
     left, proof = goal.reduction, goal.comparison.proof
     purpose = "an element refines the source's"
     if left.unpaired or not goal.facts.proves(left.claim, purpose, proof.effort):
+        return False
+    commit(proof, left.picks, goal.facts, goal.terms)
+    return True
+
+
+def equal_parts(goal: Goal) -> bool:
+    """Where two floats differ only deep inside, have Z3 show that just those parts are equal.
+
+    Sound because a term may stand for one that is equal to it. That spares Z3 the arithmetic
+    around them, which is the same on both sides.
+    """
+    left, proof = goal.reduction, goal.comparison.proof
+    wholes = [x.args for x in subterms([left.claim], lambda x: x.sort is BOOL) if x.kind == "same"]
+    parts = dict(pair for whole in wholes if (pair := _difference(*whole)) != whole)
+    if left.unpaired or not 0 < len(parts) <= _MOST_PARTS or outer_folds([left.claim]):
+        return False
+    if not all(
+        goal.facts.proves(a.eq(b), "parts are equal", proof.effort) for a, b in parts.items()
+    ):
+        return False
+    if not goal.facts.proves(
+        replace_terms([left.claim], parts)[0], "the rest refines", proof.effort
+    ):
         return False
     commit(proof, left.picks, goal.facts, goal.terms)
     return True
@@ -168,6 +194,7 @@ RULES: tuple[Rule, ...] = (
     same_term,
     cases_on_indices,
     ask_the_solver,
+    equal_parts,
     cases_on_choices,
     drop_empty_folds,
     drop_unused_states,
@@ -175,6 +202,15 @@ RULES: tuple[Rule, ...] = (
     merge_as_a_fold,
     write_out_short_folds,
 )
+
+
+def _difference(a: Term, b: Term) -> tuple[Term, Term]:
+    """The parts of two floats outside which they are built alike, as far as is easy to see."""
+    ours, theirs = [x for x in a.args if x not in b.args], [x for x in b.args if x not in a.args]
+    is_alike = (a.kind, a.data, len(ours), len(theirs)) == (b.kind, b.data, 1, 1)
+    if is_alike and isinstance(ours[0].sort, FloatType) and ours[0].sort == theirs[0].sort:
+        return _difference(ours[0], theirs[0])
+    return a, b
 
 
 def _by_cases(goal: Goal, test: Term | None) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from mlir_validator.compilers import Compiler
 from mlir_validator.compilers.builtin import Builtin
@@ -13,6 +14,7 @@ from mlir_validator.workflows.hunt.kernels import (
     recurrences,
     relayout,
     scalars,
+    stablehlo,
     stencils,
     structured,
     tosa,
@@ -185,9 +187,26 @@ _XDSL = (
     *_plans(scalars.affine_expressions, xdsl_pass("lower-affine"), avoiding=("variable operand",)),
 )  # fmt: skip
 
+_STABLEHLO = {
+    "iree-opt": _plans(
+        stablehlo.hlo_chain,
+        mlir_pass("iree-stablehlo-input-transformation-pipeline"), _CANONICALIZE,
+        function_passes("iree-stablehlo-canonicalize"),
+        function_passes("iree-stablehlo-to-stablehlo-preprocessing"),
+    ),
+    "stablehlo-opt": _plans(
+        stablehlo.hlo_chain,
+        mlir_pass("stablehlo-legalize-to-linalg"), mlir_pass("stablehlo-aggressive-simplification"),
+        mlir_pass("stablehlo-aggressive-folder"),
+    ),
+}  # fmt: skip
+
 
 def plans_for(compiler: Compiler) -> tuple[Plan, ...]:
-    """Any tool other than xDSL is taken to have MLIR's passes."""
+    """A tool that is neither xDSL nor named as one for StableHLO is taken to have MLIR's passes."""
+    for name, plans in _STABLEHLO.items():
+        if any(PurePath(word).name.startswith(name) for word in compiler.name.split()):
+            return tuple(plans)
     if isinstance(compiler, Builtin):
         return (*_XDSL, *_plans(structured.reduction, schedules.tile_reduction))
     return _XDSL if isinstance(compiler, XdslOpt) else _MLIR
