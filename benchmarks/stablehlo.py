@@ -37,8 +37,10 @@ def _op_of(name: str) -> str:
     return re.split(r"_(?:bfloat|float|int|uint|bool|complex)\d*(?:_|$)", name)[0]
 
 
-def lowerings(folder: Path, timeout: float) -> None:
-    texts = [Text(path.stem, path.read_text()) for path in sorted(folder.glob("*.mlir"))]
+def lowerings(folder: Path, timeout: float, sample: int | None) -> None:
+    paths = sorted(folder.glob("*.mlir"))
+    drawn = sorted(random.Random(0).sample(paths, sample or len(paths)))
+    texts = [Text(path.stem, path.read_text()) for path in drawn]
     targets = find_compiler("iree-opt").compile_many(texts, Transform(LOWERING), 600)
     pairs = [(a, b) for a, b in zip(texts, targets, strict=True) if isinstance(b, Text)]
     printed = find_compiler("iree-opt").compile_many(
@@ -61,7 +63,8 @@ def lowerings(folder: Path, timeout: float) -> None:
         for verdict, counts in sorted(ops.items(), key=lambda item: -item[1].total())
     ]
     text = f"""{machine()}
-`iree-opt` lowers {len(pairs)} of {len(texts)} programs. Each pair had {timeout:.0f} s on the clock.
+Of {len(paths)} programs, {len(texts)} were drawn with seed 0, and `iree-opt` lowers {len(pairs)}.
+Each pair had {timeout:.0f} s on the clock.
 A proof took {np.median(seconds):.2f} CPU seconds at the median, and {max(seconds):.1f} at most.
 
 {table(["verdict", "programs", "share", "JAX's ops"], rows)}"""
@@ -106,6 +109,9 @@ def executions(folder: Path, per_op: int) -> None:
             ours, theirs = (execute(program.module, function=x) for x in ("main", "expected"))
             main = dict(definitions(program.module))[("main",)]
             types = map(scalar_type, main.attribute("function_type", FunctionType).results)
+            if any(None in np.array(x, object).ravel().tolist() for x in ours.results or ()):
+                outcomes["rest on a function that has no exact value"].append(text.name)
+                continue
             agrees = not ours.ub and all(map(_agree, types, ours.results, theirs.results))
             outcomes["agree" if agrees else "differ"].append(text.name)
         except LocatedError:
@@ -124,6 +130,7 @@ from the files of less than {_LARGEST_FILE // 1000} kB.
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=Path, help="functions to lower and validate")
+    parser.add_argument("--sample", type=int, help="how many of those to take; all by default")
     parser.add_argument("--timeout", type=float, default=30)
     parser.add_argument("--models", type=Path, nargs="+")
     parser.add_argument("--testdata", type=Path, help="stablehlo/testdata of openxla/stablehlo")
@@ -134,7 +141,7 @@ def main() -> None:
     if arguments.testdata:
         executions(arguments.testdata, arguments.per_op)
     if arguments.programs:
-        lowerings(arguments.programs, arguments.timeout)
+        lowerings(arguments.programs, arguments.timeout, arguments.sample)
 
 
 if __name__ == "__main__":

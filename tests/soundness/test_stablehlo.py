@@ -36,6 +36,10 @@ CASES = {
         "tensor<4xf16>", "tensor<4xf16>",
         "%r = chlo.erf %a : tensor<4xf16> -> tensor<4xf16>", ("erf ", "erfc "),
     ),
+    "asinh": (
+        "tensor<4xf32>", "tensor<4xf32>",
+        "%r = chlo.asinh %a : tensor<4xf32> -> tensor<4xf32>", ("asinh ", "acosh "),
+    ),
     "dot": (
         "tensor<?x6xf32>, tensor<6x6xf32>", "tensor<?x6xf32>",
         """%t = stablehlo.transpose %b, dims = [1, 0] : (tensor<6x6xf32>) -> tensor<6x6xf32>

@@ -192,7 +192,7 @@ _STABLEHLO = {
         stablehlo.hlo_chain,
         mlir_pass("iree-stablehlo-input-transformation-pipeline"), _CANONICALIZE,
         function_passes("iree-stablehlo-canonicalize"),
-        function_passes("iree-stablehlo-to-stablehlo-preprocessing"),
+        mlir_pass("iree-stablehlo-to-stablehlo-preprocessing"),
     ),
     "stablehlo-opt": _plans(
         stablehlo.hlo_chain,
