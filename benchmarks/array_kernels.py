@@ -17,8 +17,6 @@ from publish import machine, table, write_section
 
 from mlir_encodings.machine.inputs import Inputs
 from mlir_validator.checking.arrays import bounds
-from mlir_validator.checking.arrays.executing import Execution
-from mlir_validator.checking.arrays.folding import Folding
 from mlir_validator.checking.arrays.replaying import ArrayReplay
 from mlir_validator.checking.arrays.storage import Stored
 from mlir_validator.checking.solving.budget import Budget
@@ -89,8 +87,7 @@ def row(name: str, signature: str, body: str, *plain: Callable) -> list[object]:
         return Stored(bounds.Element(bounds.exactly(values.T), bounds.FALSE), 0, values.shape)
 
     def run(side) -> None:
-        fold, budget = Folding(side.machine.is_source, False), Budget(solver.deadline, 10**9)
-        Execution(stored, side.machine.aliases, fold, side.is_fatal, budget).run(side.statements)
+        side.execution(stored, Budget(solver.deadline, 10**9)).run(side.statements)
 
     usual, in_order = (seconds(lambda: each(*given.values())) for each in plain)  # noqa: B023
     target, source = seconds(lambda: run(replay.target)), seconds(lambda: run(replay.source))

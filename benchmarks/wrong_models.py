@@ -61,16 +61,21 @@ def told_apart(step: Path) -> Iterator[Mutant]:
     def outputs(program: str) -> native.Outputs:
         return native.run([(program, [arguments])], name_of(function), type, RUNNER_SECONDS)[0][0]
 
-    if (expected := outputs(lowered)) is None:
+    def is_told_apart(text: str, passes: list[str]) -> bool:
+        [program] = lower([optimise([text], passes)[0] or ""] if passes else [text])
+        try:
+            return bool(program) and native.differ(expected, outputs(program), rounding=True)
+        except native.RunnerFailure:
+            return False
+
+    # Without some cleaning up, a right target may overflow the stack.
+    expected = outputs(lowered)
+    ways = ([], ["--canonicalize"]) if expected else ()
+    if (passes := next((x for x in ways if not is_told_apart(generic, x)), None)) is None:
         return
     mutants = mutants_of(target, function, random.Random(step.name))
-    for mutant in itertools.islice(mutants, MOST_CANDIDATES):
-        [program] = lower([mutant.text])
-        try:
-            if program and native.differ(expected, outputs(program), rounding=True):
-                yield mutant
-        except native.RunnerFailure:
-            continue
+    candidates = itertools.islice(mutants, MOST_CANDIDATES)
+    yield from (mutant for mutant in candidates if is_told_apart(mutant.text, passes))
 
 
 def checked(step: Path, mutant: Mutant, file: Path) -> dict[str, object]:

@@ -109,6 +109,12 @@ def test_the_right_loops_have_none(loops):
     assert searched(LAYERS, loops) > 0
 
 
+def test_loops_that_are_blocks_run_too(loops):
+    blocks = optimised(loops, "--lower-affine", "--convert-scf-to-cf")
+    assert searched(LAYERS, blocks) > 0
+    assert searched(LAYERS, blocks.replace("subf", "addf")).failure == "value"
+
+
 def test_a_result_that_was_never_filled_is_found(loops):
     lines = [line for line in loops.split("\n") if "affine.store %cst" not in line]
     assert "unspecified contents" in searched(LAYERS, "\n".join(lines)).story

@@ -8,7 +8,7 @@ from math import prod
 
 import numpy as np
 
-from mlir_encodings.machine import Violation
+from mlir_encodings.machine import OutOfReach, Violation
 from mlir_encodings.terms import Term, floats, in_order
 from mlir_encodings.terms.arrays import Array, holder_of
 from mlir_validator.checking.arrays.bounds import Bounds, Element
@@ -38,8 +38,9 @@ _LANES = 1 << 18
 _MOST_ELEMENTS = 1 << 27
 
 
-class InDoubt(Exception):
-    """The run may have reached something that no counterexample may rest on."""
+class InDoubt(OutOfReach):
+    def __init__(self) -> None:
+        super().__init__("the run may reach something that no counterexample may rest on")
 
 
 def _spans(variables: Sequence[Term]) -> Scope:

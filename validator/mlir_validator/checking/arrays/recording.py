@@ -11,7 +11,7 @@ from mlir_encodings.ir import Op, ScalarType, ShapedType
 from mlir_encodings.machine import Machine, Order, OutOfReach, Range, Violation
 from mlir_encodings.machine.choices import FUSING, Choices
 from mlir_encodings.machine.inputs import Inputs
-from mlir_encodings.machine.iteration import Branch, LoopBody, Mask, Step
+from mlir_encodings.machine.iteration import Branch, LoopBody, LoopStep, LoopTest, Mask, Step
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, elements
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.folds import Fold, Piece, independent_groups
@@ -31,6 +31,7 @@ from mlir_validator.checking.arrays.program import (
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.solving.budget import Budget
 from mlir_validator.checking.solving.solver import Solver
+from mlir_validator.checking.symbolic.counting import Counting, unknown_like
 from mlir_validator.checking.symbolic.definitions import instantiate
 from mlir_validator.checking.symbolic.facts import Facts
 from mlir_validator.checking.symbolic.loops import BodyRun, Loop, Loops, Slot, unknown_tensor
@@ -92,6 +93,20 @@ class _Repeating(Loops):
     """Keeps each loop as a `Repeat`."""
 
     m: RecordingMachine
+
+    def __init__(self, m: SymbolicMachine[Loops]) -> None:
+        super().__init__(m)
+        self._counting = Counting(m)
+
+    def counted(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> list[Data] | None:
+        return self._counting.run(carried, test, body)
+
+    def run(
+        self, ranges: Sequence[Range], carried: Sequence[Data], body: LoopBody, order: Order
+    ) -> list[Data]:
+        if self._counting.on_trial:
+            return list(map(unknown_like, carried))
+        return super().run(ranges, carried, body, order)
 
     def kept(self) -> int:
         return len(self.m.statements)
@@ -174,7 +189,7 @@ class RecordingMachine(SymbolicMachine[_Repeating]):
         self.shapes: dict[Term, Shape | None] = {}
         self.aliases: dict[Term, Term] = {}
         """What stands behind each array that a loop only reads."""
-        self._input_shapes = inputs.shapes
+        self.input_shapes = inputs.shapes
         self._older: dict[Term, Term] = {}
         self._changing: set[Term] = set()
         """The versions that are made inside a loop."""
@@ -200,8 +215,8 @@ class RecordingMachine(SymbolicMachine[_Repeating]):
         return new
 
     def _shape_of(self, array: Term) -> Shape | None:
-        if array in self.shapes or array in self._input_shapes:
-            return self.shapes.get(array, self._input_shapes.get(array))
+        if array in self.shapes or array in self.input_shapes:
+            return self.shapes.get(array, self.input_shapes.get(array))
         return self.loops.shape_of(array)
 
     def _define(self, index: Index, values: Sequence[Term]) -> list[Term]:

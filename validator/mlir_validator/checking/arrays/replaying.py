@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -12,12 +12,12 @@ from mlir_encodings.machine import OutOfReach, ViolationKind
 from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Special
 from mlir_encodings.machine.storage import Storage
 from mlir_encodings.terms import FALSE, TRUE, Term, boolean, integer
-from mlir_encodings.terms.arrays import holder_of
+from mlir_encodings.terms.arrays import Array, holder_of
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import is_unspecified
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.rewriting import substitute
-from mlir_encodings.values import Scalar
+from mlir_encodings.values import Scalar, Tensor
 from mlir_encodings.values.windows import fresh_index
 from mlir_validator.checking.arrays import bounds
 from mlir_validator.checking.arrays.bounds import Element, exactly
@@ -78,9 +78,9 @@ def _input(type: ScalarType, shape: Sequence[int] | None, rank: int, contents: C
 class _Side:
     """One program as statements."""
 
-    def __init__(self, trace: Trace[RecordingMachine], outputs: Sequence[Output]) -> None:
+    def __init__(self, trace: Trace[RecordingMachine], results: Iterable[Tensor]) -> None:
         self.machine = m = trace.machine
-        self.results = [m.stored(x.source if m.is_source else x.target) for x in outputs]
+        self.results = list(map(m.stored, results))
         planner = Planner(m.aliases, m.shapes, trace.violations)
         self.read = set(self.results)
         self.statements = planner.plan(m.statements, self.read)
@@ -92,6 +92,40 @@ class _Side:
     def is_fatal(self, check: Check) -> bool:
         kind = check.violation and check.violation.kind
         return self.machine.is_source or kind is not ViolationKind.UB
+
+    def execution(self, read: Callable[[Term], Stored], budget: Budget) -> Execution:
+        @cache
+        def given(array: Term) -> Stored:
+            _, type, rank = array.data
+            if array not in m.input_shapes:
+                raise OutOfReach("a value depends on more than the inputs")
+            if is_unspecified(array) and m.is_source:
+                return Stored(Element(bounds.any_value(type), bounds.FALSE), 0, (1,) * rank)
+            return read(array)
+
+        m = self.machine
+        fold = Folding(m.is_source, m.semantics.strict_float)
+        return Execution(given, m.aliases, fold, self.is_fatal, budget)
+
+
+def usual_results(
+    problem: Problem, fixed: Inputs, arguments: Mapping[str, Array], solver: Solver, work: int
+) -> list[Array]:
+    """What the target gives for arguments that are whole arrays, with no regard to UB or poison."""
+
+    def read(array: Term) -> Stored:
+        _, type, rank = array.data
+        values = np.asarray(arguments.get(name_of(array), np.zeros((1,) * rank)), holder_of(type))
+        frozen = np.broadcast_to(values, values.shape).T
+        return Stored(Element(exactly(frozen), bounds.FALSE), 0, values.shape)
+
+    trace = run(RecordingMachine(problem, False, ArrayInputs(problem, fixed), solver), problem)
+    side = _Side(trace, trace.results or ())
+    execution = side.execution(read, Budget(solver.deadline, work))
+    with np.errstate(all="ignore"):
+        execution.run(side.statements)
+    found = map(execution.stored, side.results)
+    return [np.broadcast_to(each.element.value.low, each.shape[::-1]).T for each in found]
 
 
 class ArrayReplay:
@@ -105,7 +139,7 @@ class ArrayReplay:
             raise OutOfReach("arrays do not share memory, nor keep it between calls")
         # Once glibc has had so large a block back, it reuses smaller ones instead of mapping each.
         np.empty(_REUSED_BYTES, np.uint8)
-        self._problem, self.inputs = problem, ArrayInputs(problem, fixed)
+        self.inputs = ArrayInputs(problem, fixed)
         source, target = (
             run(RecordingMachine(problem, is_source, self.inputs, solver), problem)
             for is_source in (True, False)
@@ -124,29 +158,22 @@ class ArrayReplay:
             if each.breach is Breach.REFUTES and each.claim is FALSE and not self._plain_failure:
                 self._plain_failure = Failure(each.kind, message=each.broken, ran=Ran.ON_ARRAYS)
         self.outputs = [each for each in outputs_in(found) if _is_plain(each)]
-        self.source, self.target = _Side(source, self.outputs), _Side(target, self.outputs)
+        self.source = _Side(source, (each.source for each in self.outputs))
+        self.target = _Side(target, (each.target for each in self.outputs))
         self.garbage = set(filter(is_unspecified, self.target.read))
         """The unspecified contents that the target reads."""
-
-    def _execution(self, side: _Side, inputs: Inputs, budget: Budget) -> Execution:
-        @cache
-        def given(array: Term) -> Stored:
-            (_, type, rank), m = array.data, side.machine
-            if array not in self.inputs.shapes:
-                raise OutOfReach("a value depends on more than the inputs")
-            if is_unspecified(array) and m.is_source:
-                return Stored(Element(bounds.any_value(type), bounds.FALSE), 0, (1,) * rank)
-            contents = inputs.contents.get(name_of(array)) or Contents()
-            return _input(type, self.inputs.shapes[array], rank, contents)
-
-        fold = Folding(side.machine.is_source, self._problem.semantics.strict_float)
-        return Execution(given, side.machine.aliases, fold, side.is_fatal, budget)
 
     def results(
         self, inputs: Inputs, budget: Budget
     ) -> tuple[list[Stored], list[Stored]] | Failure:
         """Of the source and of the target, unless that goes wrong first. May raise `InDoubt`."""
-        source, target = (self._execution(x, inputs, budget) for x in (self.source, self.target))
+
+        @cache
+        def read(array: Term) -> Stored:
+            contents = inputs.contents.get(name_of(array)) or Contents()
+            return _input(array.data[1], self.inputs.shapes[array], array.data[2], contents)
+
+        source, target = (side.execution(read, budget) for side in (self.source, self.target))
         source.run(self.source.first)
         target.run(self.target.first)
         is_settled = target.violation or self._plain_failure

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import UserDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -133,8 +134,8 @@ class Loops(ABC):
         self.m = m
         self.hides_choices = False
         """Whether some loop's result is missing, or shows just one of the source's orders."""
-        self.slots: dict[Term, Slot] = {}
-        """By their arrays."""
+        self.slots: UserDict[Term, Slot] = UserDict()
+        """By their arrays. No plain `dict`, since one that a trial makes stays in its frame."""
         self._frames: list[_Frame] = []
 
     @abstractmethod

@@ -23,7 +23,7 @@ from mlir_validator.workflows.triage.evidence import Evidence, gather
 from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.guilt import CheckedStep, Guilt, find_guilty_step
 from mlir_validator.workflows.triage.repairs import Repairer
-from mlir_validator.workflows.triage.shrinking import Case, Shrinker, miniature
+from mlir_validator.workflows.triage.shrinking import Case, Shrinker, miniature, sliced_pair
 from mlir_validator.workflows.triage.styles import (
     Reader,
     faithful_text,
@@ -54,6 +54,10 @@ _ONLY_IN_MINIATURE = (
 )
 _OUT_OF_TIME = "Shrinking ran out of time. A larger --budget may give a smaller input."
 _NOT_PRINTABLE = "The input is not shrunk, since it no longer fails once it is printed again."
+_SLICED = (
+    "Both programs are cut down to the first ops that differ. Their arguments stand for values "
+    "that came out alike in both."
+)
 _NOT_SHRUNK = (
     "The input is what the guilty step received. It is not shrunk, since the step does not fail "
     "on it when it is started alone."
@@ -135,7 +139,7 @@ def investigate(
         notes.append(_MAYBE_EARLIER.format(", ".join(each.name for each in guilt.unread)))
     if case is None:
         finding = _of_pair(failing, compiler.reader, options, clock)
-        notes.append(_NOT_SHRUNK)
+        notes += finding.notes or [_NOT_SHRUNK]
     else:
         progress("shrinking")
         shrinker = Shrinker(case, compiler, options, clock.share(0.75), step is not None)
@@ -158,7 +162,7 @@ def investigate(
 def investigate_pair(
     source: Text, target: Text, options: Options, budget_seconds: float = DEFAULT_BUDGET
 ) -> Finding | Report:
-    """Triage without a compiler, which can shrink no more than the other functions away."""
+    """Triage without a compiler, which can only cut away what the two programs agree on."""
     clock, options = Clock.after(budget_seconds), _one_way(options)
     ours, theirs = read_all([source, target])
     failing = check(ours, theirs, clock.share(0.5).limit(options))
@@ -227,6 +231,8 @@ def _of_pair(failing: Failing, reader: Reader, options: Options, clock: Clock) -
         module = Edit(dict.fromkeys(others, ())).applied_to(program.module)
         return Text(name, faithful_text(program, module, reader))
 
+    sliced = sliced_pair(failing, reader, options, clock.share(0.7))
+    failing = sliced or failing
     source, second_round = alone(failing.source, INPUT_FILE, True), clock.share(0.3)
     for keeps_text in (True, False):
         ours, theirs = read_all([source, alone(failing.target, TARGET_FILE, keeps_text)], reader)
@@ -237,7 +243,7 @@ def _of_pair(failing: Failing, reader: Reader, options: Options, clock: Clock) -
         # A diff applies to a printed target, which is worth a second round if there is time.
         if all(repair.applies for repair in finding.repairs) or second_round.remaining <= 0:
             break
-    return finding
+    return replace(finding, notes=(_SLICED,) * bool(sliced))
 
 
 def _explained(

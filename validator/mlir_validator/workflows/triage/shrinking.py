@@ -18,9 +18,10 @@ from mlir_validator.syntax.printer import print_op
 from mlir_validator.verdicts.report import Report, Verdict
 from mlir_validator.workflows.triage import cuts, sizes
 from mlir_validator.workflows.triage.step_sizes import Rewrite
-from mlir_validator.workflows.triage.styles import Style, faithful_text, styles
+from mlir_validator.workflows.triage.styles import Reader, Style, faithful_text, styles
 from mlir_validator.workflows.triage.trials import (
     INPUT_FILE,
+    TARGET_FILE,
     Clock,
     Failing,
     check,
@@ -93,6 +94,35 @@ def miniature(
     return None
 
 
+def slices_of(failing: Failing, clock: Clock) -> tuple[Edit, Edit] | None:
+    if not failing.is_long:
+        return None
+    from mlir_validator.workflows.triage.slicing import differing_ops
+
+    return differing_ops(failing, clock)
+
+
+def sliced_pair(failing: Failing, reader: Reader, options: Options, clock: Clock) -> Failing | None:
+    """The ops that differ, with small shapes if they still fail so."""
+
+    def edited(old: Failing, edits: Sequence[Edit]) -> Failing | None:
+        sides = zip((INPUT_FILE, TARGET_FILE), (old.source, old.target), edits, strict=True)
+        texts = [
+            Text(name, faithful_text(x, edit.applied_to(x.module), reader))
+            for name, x, edit in sides
+        ]
+        source, target = read_all(texts, reader)
+        return (
+            new if isinstance(new := check(source, target, clock.limit(options)), Failing) else None
+        )
+
+    if not (slices := slices_of(failing, clock)) or not (found := edited(failing, slices)):
+        return None
+    ours, theirs = (sizes.all_at_once(side.module) for side in (found.source, found.target))
+    smaller = (edited(found, (a.edit, b.edit)) for a, b in zip(ours, theirs, strict=False))
+    return next((each for each in smaller if each and each.kind == found.kind), found)
+
+
 class Shrinker:
     """Keeps the kind of failure, and with `last_is_guilty`, the step that causes it."""
 
@@ -103,6 +133,7 @@ class Shrinker:
         self.case, self._compiler, self._clock = case, compiler, clock
         self._options = case.failing.focused(options)
         self._seen: set[tuple[str, Plan]] = set()
+        self._first, self._slices = case.failing, slices_of(case.failing, clock.share(0.5))
         self.finished = False
 
     def shrink(self) -> Case:
@@ -148,6 +179,8 @@ class Shrinker:
         function = function_named(module, self.case.failing.report.name)
         if function is None:
             return
+        if self.case.failing is self._first and (slices := self._slices):
+            yield plan, "only the ops that differ", slices[0], str
         yield from ((plan, *cut, str) for cut in cuts.other_symbols(module, function))
         if self._last_is_guilty:
             yield plan.for_last_step(), "only the handles", Edit(), str

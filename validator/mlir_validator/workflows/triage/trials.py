@@ -16,6 +16,7 @@ from mlir_validator.verdicts.report import FunctionReport, Report, Verdict
 
 INPUT_FILE, TARGET_FILE = "input.mlir", "target.mlir"
 _LEAST_SECONDS = 1.0
+_MANY_OPS = 20
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,13 @@ class Failing:
     def kind(self) -> str:
         assert self.report.counterexample
         return self.report.counterexample.failure
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it pays to look for the ops that differ before anything else."""
+        function = function_named(self.source.module, self.report.name)
+        is_run = self.kind != "interface"
+        return is_run and function is not None and len(function.regions[0][0].ops) > _MANY_OPS
 
     def focused(self, options: Options) -> Options:
         """`options` for this function alone. An interface is the whole module's."""
