@@ -42,6 +42,10 @@ NO_HARMLESS_CHANGE = (
     "returned-buffer-has-stride-zero",
     "returned-buffer-overlaps-itself",
     "to-buffer-writes-missed-across-helpers",
+    # No run reaches their stores, so a target that keeps those may write constant memory.
+    "store-dead-by-a-carried-value",
+    "store-dead-by-a-flag-in-memory",
+    "store-dead-in-every-trip",
     # These never return, or only with overlap.
     "history-ub-before-halting",
     "vacuous-though-defined-under-overlap",

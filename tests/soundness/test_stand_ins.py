@@ -183,3 +183,36 @@ def test_what_a_compiler_may_know_of_an_op_is_no_counterexample(body, old, new):
     header = "@f(%c: i1, %v: i32, %w: i32, %x: f80, %m: memref<i32>)"
     source, target = (function(body.replace("CHANGE", x), header=header) for x in (old, new))
     assert verdicts(source, target) == ["unsupported"]
+
+
+def _around(op, ending):
+    head = "func.func @f(%a: i32, %b: i32, %c: i1) -> i32 {\n%zero = arith.constant 0 : i32"
+    return f"{head}\n{op}\n{ending}\nreturn %r : i32\n}}"
+
+
+@pytest.mark.parametrize(
+    ("op", "old", "new"),
+    [
+        ('"foo.assume"(%c) : (i1) -> ()', "arith.select %c, %a, %b", "arith.addi %a, %zero"),
+        (
+            '%t = "foo.id"() {upper_bound = 1} : () -> i32',
+            "arith.addi %t, %zero",
+            "arith.muli %t, %zero",
+        ),
+    ],
+    ids=["an assumption", "a range"],
+)
+def test_a_target_that_may_rest_on_an_ops_own_meaning_is_not_refuted(op, old, new):
+    source, target = (_around(op, f"%r = {each} : i32") for each in (old, new))
+    assert validate(source, target).verdict == "unsupported"
+
+
+def test_a_load_in_a_loop_is_not_added_after_an_op_that_may_free():
+    source = """func.func @f(%n: index, %m: memref<i32>) {
+      affine.for %i = 0 to %n {
+        "foo.use"(%m) : (memref<i32>) -> ()
+      }
+      return
+    }"""
+    target = source.replace("return", "%x = memref.load %m[] : memref<i32>\nreturn")
+    assert validate(source, target).verdict in ("unknown", "unsupported")

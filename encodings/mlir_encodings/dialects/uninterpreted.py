@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from mlir_encodings.dialects.shared.callees import STATELESS
 from mlir_encodings.dialects.shared.effects import perform
-from mlir_encodings.ir import I1, INDEX, Op, Type, Value
-from mlir_encodings.ir.traits import Pure, Returns, Uninterpreted
-from mlir_encodings.machine import Machine
+from mlir_encodings.ir import I1, INDEX, MemRefType, Op, Type, Value
+from mlir_encodings.ir.traits import Accesses, Destinations, Pure, Returns, Uninterpreted
+from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.control_flow import Branches, Edge
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import FALSE, TRUE, Term
 from mlir_encodings.values import Data, MemRef, Scalar
 
 _EFFECTFUL, _PURE = "uninterpreted.op", "uninterpreted.pure"
-MAY_FREE = "may_free"
+MAY_FREE, HAS_RANGE = "may_free", "has_range"
 _BRANCH, _RETURN = "uninterpreted.branch", "uninterpreted.return"
 
 
@@ -52,10 +52,14 @@ declare(_BRANCH, traits={Branches(_edges)})
 declare(_RETURN, traits={Returns})
 
 
-@encodes(_EFFECTFUL, attributes={"label", "symbols", "ends", MAY_FREE}, traits={Uninterpreted})
+@encodes(
+    _EFFECTFUL, attributes={"label", "symbols", "ends", MAY_FREE, HAS_RANGE}, traits={Uninterpreted}
+)
 def effectful(m: Machine, op: Op, *operands: Data) -> list[Data]:
     if "ends" in op.attributes:
         m.doubt_if(TRUE, "a compiler may know what a terminator passes on, and where to")
+    if HAS_RANGE in op.attributes:
+        m.doubt_if(TRUE, "an op states the range of its results")
     for place in (x for data in operands if isinstance(data, MemRef) for x in data.places):
         # To a call that would be UB, which would excuse any target. The code may not touch it.
         if not place.buffer.is_poison:
@@ -63,15 +67,24 @@ def effectful(m: Machine, op: Op, *operands: Data) -> list[Data]:
             m.approximate_unless(is_live, "it is given a buffer that may have been freed")
     label, number = op.attribute("label", str), m.outside.effect_count
     results = perform(m, op, label, operands)
-    if MAY_FREE in op.attributes and not m.inputs.concrete and m.outside.timeline is None:
+    if MAY_FREE in op.attributes and not m.inputs.concrete:
         _may_free(m, operands, m.inputs.element(f"{label} frees", I1, (number,)).truth)
     return results
+
+
+def _loads(op: Op) -> bool:
+    reads = op.has(Destinations) or ((access := op.trait(Accesses)) is not None and access.reads)
+    return reads and any(isinstance(value.type, MemRefType) for value in op.operands)
 
 
 def _may_free(m: Machine, operands: Sequence[Data], frees: Term) -> None:
     """From here on, a target may touch such a buffer only where the source does."""
     for place in (x for data in operands if isinstance(data, MemRef) for x in data.places):
-        if place.buffer.freeable:
+        if place.buffer.freeable and m.outside.timeline is not None:
+            # A history has the stores in it, but not the loads.
+            if not m.is_source and any(map(_loads, m.module.walk())):
+                raise OutOfReach("an op without a model may free what is read", m.op.location)
+        elif place.buffer.freeable:
             before = m.memory.perhaps_freed.get(place.buffer, FALSE)
             m.memory.perhaps_freed[place.buffer] = before | (m.path & place.guard & frees)
 

@@ -7,7 +7,9 @@ from functools import lru_cache
 from mlir_encodings.ir import DialectAttribute, Op, OpaqueType, SymbolRef
 from mlir_encodings.ir.attributes import parts
 from mlir_encodings.ir.traits import Call, FunctionLike, Module, traits_of
+from mlir_encodings.ir.types import FloatType, IntegerType
 
+_PLAIN = int, str, IntegerType, FloatType
 _VISIBILITIES = {"private": 0, "nested": 1, "public": 2}
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _NAME = re.compile(rf"@([\w$.-]++|{_STRING})")
@@ -50,7 +52,8 @@ def references(op: Op) -> list[SymbolRef]:
     """The symbols that its attributes name, or the types of an unknown op's results."""
     found = []
     types = () if traits_of(op.name) else (result.type for result in op.results)
-    for part in parts((*op.attributes.values(), *types)):
+    wholes = [x for x in (*op.attributes.values(), *types) if not isinstance(x, _PLAIN)]
+    for part in parts(wholes) if wholes else ():
         if isinstance(part, SymbolRef):
             found.append(part)
         elif isinstance(part, DialectAttribute | OpaqueType):

@@ -74,6 +74,7 @@ class Decider:
 
     def __init__(self, problem: Problem, solver: Solver, method: Method, explain: bool) -> None:
         self._problem, self._solver, self._method, self._explain = problem, solver, method, explain
+        self._may_run = method in ("auto", "run") and not problem.semantics.as_reals
         self._findings = Findings()
         self._machine = source_machine(problem, Inputs(), solver, Summarising)
         self._source: Trace[ProvingMachine] | None = None
@@ -143,6 +144,8 @@ class Decider:
         return WithOverlap(self._problem, self._machine, self._findings, self._method, self._tried)
 
     def _decide(self, unchanged: bool, runs_first: bool) -> Decision:
+        if runs_first and self._may_run:
+            FirstRuns(self._problem, (), self._solver).run_one()
         try:
             self._source = run(self._machine, self._problem)
         except OutOfReach as error:
@@ -151,10 +154,8 @@ class Decider:
             return _identity()
         self._problem = with_constant_arguments(self._problem, self._source)
         runs = FirstRuns(self._problem, self._machine.facts.known, self._solver)
-        if self._method in ("prove", "bounded") or self._problem.semantics.as_reals:
+        if not self._may_run:
             runs.cancel()
-        if runs_first:
-            runs.run_one()
         with runs.taking_turns():
             return self._by_engines(runs)
 

@@ -173,7 +173,7 @@ def sealed_pair(
     source: Function, target: Function, names: frozenset[str] = frozenset()
 ) -> SealedPair:
     for op in (*source.ops, *source.symbols, *target.ops, *target.symbols):
-        if op.attributes and is_elided(tuple(op.attributes.values())):
+        if any(not isinstance(x, int | str) and is_elided(x) for x in op.attributes.values()):
             raise Unsupported(ELIDED, op.location, "an elided constant")
     for name in dict.fromkeys(op.name for op in (*source.ops, *target.ops)):
         if encoding_of(name) is None:

@@ -184,8 +184,10 @@ def _doubt_what_it_cannot_do(
     """The model lets some callees do more than their attributes allow."""
     if not callee.unread.isdisjoint(passed) or (passed and "read" not in callee.argument_memory):
         m.doubt_if(TRUE, "a call does not read all that it is given")
-    may_be_spared = callee.will_return or any(each.name == name for each in m.outside.effects[:-1])
-    if callee.never_returns or (callee.own_memory != "readwrite" and may_be_spared):
+    may_be_spared = callee.own_memory != "readwrite" and (
+        callee.will_return or any(each.name == name for each in m.outside.effects[:-1])
+    )
+    if callee.never_returns or may_be_spared:
         m.doubt_if(TRUE, "a call may not give just any answer")
 
 

@@ -15,6 +15,7 @@ from mlir_encodings.ir import (
     MemRefType,
     Op,
     OpaqueType,
+    ScalarType,
     ShapedType,
     StridedLayout,
     TensorType,
@@ -91,6 +92,8 @@ def check_supported(ops: Iterable[Op]) -> None:
 def unsupported_type(op: Op) -> Unsupported | None:
     arguments = [value for region in op.regions for block in region for value in block.arguments]
     for value in (*op.results, *arguments, *op.operands):
+        if isinstance(value.type, ScalarType):
+            continue
         part = unsupported_part(value.type)
         if with_lanes_as_axes(value.type) is not value.type:
             is_known = op.name in _ON_MEMREFS_OF_VECTORS or any(map(op.has, _PASS_VALUES_ON))

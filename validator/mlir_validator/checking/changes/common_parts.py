@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from mlir_encodings.dialects.uninterpreted import MAY_FREE, stand_in
+from mlir_encodings.dialects.uninterpreted import HAS_RANGE, MAY_FREE, stand_in
 from mlir_encodings.ir import Block, MemRefType, Op, TensorType, Value
 from mlir_encodings.ir.symbols import members, references
 from mlir_encodings.ir.traits import (
@@ -195,11 +195,12 @@ def _collapsed(blocks: Sequence[Block], runs: Sequence[_Run]) -> list[Block]:
         results = [pair for pair in run.results.items() if not used.isdisjoint(pair)]
         lines = [op.location.line for op, _ in (run.twins[0], run.twins[-1])]
         label = f"common part {number} [lines {lines[0]} to {lines[1]}]"
+        inner = (each for op, _ in run.twins for each in (op.walk() if op.regions else (op,)))
+        marks = {MAY_FREE, HAS_RANGE} & {name for op in inner for name in op.attributes}
         for side, first in enumerate(run.twins[0]):
             operands, gives = (tuple(x[side] for x in pairs) for pairs in (run.inputs, results))
             new[first] = stand_in(replace(first, operands=operands, results=gives), label)
-            if any(MAY_FREE in inner.attributes for op, _ in run.twins for inner in op.walk()):
-                new[first].attributes[MAY_FREE] = True
+            new[first].attributes |= dict.fromkeys(marks, True)
     return [
         Block(
             block.arguments, [new.get(op, op) for op in block.ops if op in new or op not in inside]

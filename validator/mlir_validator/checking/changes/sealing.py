@@ -5,6 +5,7 @@ a proof with stand-ins holds whatever the ops mean.
 """
 
 import hashlib
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -15,7 +16,7 @@ from mlir_encodings.dialects.shared.support import (
     unsupported_part,
     unsupported_type,
 )
-from mlir_encodings.dialects.uninterpreted import MAY_FREE, ending, stand_in
+from mlir_encodings.dialects.uninterpreted import HAS_RANGE, MAY_FREE, ending, stand_in
 from mlir_encodings.errors import Location, Unsupported
 from mlir_encodings.ir import FunctionType, Op, ScalarType, Type, Value
 from mlir_encodings.ir.attributes import fine_print
@@ -29,6 +30,7 @@ from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.obligations.sameness import details, outline
 
 _DIGITS = 12
+_RANGE = re.compile(r"(?i)bound|range|align|min|max")
 
 
 def token_for(type: Type) -> Type:
@@ -119,6 +121,8 @@ class _Sealer:
         new.attributes |= {"symbols": tuple(symbols)} if symbols else {}
         if not new.has(Pure) and any(x.has(Frees) or not encoding_of(x.name) for x in op.walk()):
             new.attributes[MAY_FREE] = True
+        if op.results and not new.has(Pure) and any(map(_RANGE.search, op.attributes)):
+            new.attributes[HAS_RANGE] = True
         self.edits[op], self.faults[label, op.location] = [new, *rest], fault
 
 

@@ -4,11 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 from mlir_encodings.dialects.shared.effects import AFTER_A_CALL, HAS_UB, NEVER_RETURNS
+from mlir_encodings.ir import I1
 from mlir_encodings.ir.traits import Uninterpreted
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents
 from mlir_encodings.machine.outside import Effect
 from mlir_encodings.values import Origin, Scalar
+from mlir_encodings.values.typing_rules import scalar_type
 from mlir_validator.checking.changes.sealing import label_of, stand_ins
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.replay.machine import ReplayMachine
@@ -64,6 +66,12 @@ def with_mild_answers(found: Replayed, budget: Budget) -> Replayed | None:
     theirs may be what the failure needs.
     """
     if found.source is None or found.witness.calls:
+        return None
+    # It may assume that a condition holds, or ignore an operand by it.
+    given = (
+        x for each in found.source.effects if each.op.has(Uninterpreted) for x in each.op.operands
+    )
+    if any(scalar_type(value.type) == I1 for value in given):
         return None
     inputs = found.witness.inputs
     sizes = {name: size for name, size in inputs.sizes.items() if name != NEVER_RETURNS}
