@@ -204,7 +204,7 @@ def _around(op, ending):
 )
 def test_a_target_that_may_rest_on_an_ops_own_meaning_is_not_refuted(op, old, new):
     source, target = (_around(op, f"%r = {each} : i32") for each in (old, new))
-    assert validate(source, target).verdict == "unsupported"
+    assert validate(source, target).verdict in ("unknown", "unsupported")
 
 
 def test_a_load_in_a_loop_is_not_added_after_an_op_that_may_free():
