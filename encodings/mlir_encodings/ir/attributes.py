@@ -166,8 +166,8 @@ def fine_print(attributes: Iterable[object]) -> list[str]:
 
 def is_elided(attribute: object) -> bool:
     """Whether it has a constant whose values are not in the file."""
-    found = parts([attribute])
-    return any(isinstance(x, DialectAttribute) and x.name == "dense_resource" for x in found)
+    found = (x for x in parts([attribute]) if isinstance(x, DialectAttribute))
+    return any(x.name == "dense_resource" or "dense_resource<" in x.body for x in found)
 
 
 ELIDED = (

@@ -10,6 +10,7 @@ from mlir_validator import validate
 from mlir_validator.syntax import Text, load_text, read_program, split_chunks, weights
 from mlir_validator.syntax.printer import print_op
 from support.command_line import PLAIN, cli, function, written
+from support.needs import need_tool
 from support.reading import read_without_mlir
 
 COUNT = 20_000
@@ -117,3 +118,44 @@ def test_an_elided_constant_is_never_taken_to_be_unchanged(program):
     report = validate(program, program)
     assert report.verdict == "unsupported"
     assert any("--mlir-elide-elementsattrs-if-larger" in (x.reason or "") for x in report.functions)
+
+
+PAIR = "tensor<2xi32>"
+ONE, OTHER = "0100000002000000", "0100000003000000"
+
+
+def test_the_resources_of_a_later_dump_do_not_hide_those_of_an_earlier_one():
+    def dump(digits):
+        return f"module {{\n{lookup('dense_resource<w>', PAIR)}\n}}\n{SECTION.format(digits)}"
+
+    assert validate(dump(ONE), dump(ONE) + dump(ONE)).verdict == "proved"
+    assert validate(dump(ONE), dump(OTHER) + dump(ONE)).verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("own", "foreign", "verdict"), [(ONE, OTHER, "proved"), (OTHER, ONE, "counterexample")]
+)
+def test_an_external_resource_is_no_constant(own, foreign, verdict):
+    text = lookup("dense_resource<w>", PAIR)
+    more = f', external_resources: {{tool: {{w: "0x04000000{foreign}"}}}} #-}}'
+    target = text + SECTION.format(own).replace(" #-}", more)
+    assert validate(text + SECTION.format(ONE), target).verdict == verdict
+
+
+NOTHING = "func.func @f() {\n return\n}\n"
+HOLDERS = [
+    NOTHING.replace("return", f'"my.op"() {{w = #my.w<[CONSTANT : {PAIR}]>}} : () -> ()\n return'),
+    f"{NOTHING}llvm.mlir.global external constant @g(CONSTANT : {PAIR}) : !llvm.array<2 x i32>\n",
+    f'{NOTHING}"my.data"() {{w = CONSTANT : {PAIR}}} : () -> ()\n',
+]
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_a_resource_without_a_model_is_compared_by_its_contents(holder):
+    need_tool("mlir-opt-22")
+    text = holder.replace("CONSTANT", "dense_resource<w>")
+    source, target = (text + SECTION.format(digits) for digits in (ONE, OTHER))
+    assert validate(source, source).verdict == "proved"
+    assert validate(source, target).verdict == "unsupported"
+    elided = holder.replace("CONSTANT", "dense_resource<__elided__>")
+    assert validate(elided, elided).verdict == "unsupported"

@@ -12,6 +12,7 @@ from mlir_encodings.ir import Op, Value
 from mlir_validator.syntax.dialects.builtin import module_of
 from mlir_validator.syntax.grammar.attributes import ALIAS_USE, AttributeSyntax
 from mlir_validator.syntax.grammar.brackets import STRING
+from mlir_validator.syntax.grammar.constants import with_resources
 from mlir_validator.syntax.grammar.operations import RESULT, Argument
 from mlir_validator.syntax.grammar.parser import OpParser, names_of
 from mlir_validator.syntax.grammar.scanner import VALUE
@@ -44,7 +45,8 @@ class _PrintedParser(OpParser):
     def expanded(self, text: str) -> str:
         """A tool prints what it has no dialect for as it was written, with the user's aliases."""
         has_alias = ("#" in text or "!" in text) and any(ALIAS_USE.findall(text))
-        return self._written.expanded(text) if has_alias else text
+        text = self._written.expanded(text) if has_alias else text
+        return with_resources(self, text, self._resources)
 
     @cached_property
     def _written(self) -> AttributeSyntax:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.errors import InvalidInput, Location, Unsupported
 from mlir_validator.syntax import limits, weights
 from mlir_validator.syntax.grammar.brackets import LOOSE_STRING, STRING, closing
 from mlir_validator.syntax.screening import screen
@@ -17,6 +17,7 @@ _UP_TO_BAD_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9a-
 _LOCATION = re.compile(rf"{LOOSE_STRING}|(#[\w$.-]++\s*+=\s*+loc\s*+\(|(?<![\w$.%@^#!-])loc\s*+\()")
 _PREFIX_BACKWARDS = re.compile(r"\.(?<=[A-Za-z_]\.)(\w++)(?<=[A-Za-z_])(?![$.%@^-])")
 """Backwards it starts with a literal, which the search skips to many times faster."""
+_BUILTIN_RESOURCES = re.compile(rf'(?<![\w$.-])builtin"?\s*+:\s*+\{{((?:{STRING}|[^"}}]++)*+)')
 _RESOURCE = re.compile(rf'({STRING}|(?<![\w$.-])[\w$.-]++)\s*+:\s*+"0x([0-9a-fA-F]*+)"')
 
 
@@ -55,9 +56,16 @@ class Source:
         return {word[::-1] for word in set(_PREFIX_BACKWARDS.findall(self.content[::-1]))}
 
     def resources(self) -> dict[str, str]:
-        """The hex digits of each blob in the `{-# ... #-}` section."""
-        section = self.content.partition("{-#")[2]
-        return {name.strip('"'): digits for name, digits in _RESOURCE.findall(section)}
+        """The hex digits of each blob in the `{-# ... #-}` sections that constants can name."""
+        found: dict[str, str] = {}
+        start = len(self.content.partition("{-#")[0])
+        for group in _BUILTIN_RESOURCES.finditer(self.content, start):
+            for entry in _RESOURCE.finditer(self.content, *group.span(1)):
+                # Each dump in a log has its own section, and the last must not hide the others.
+                if found.setdefault(name := entry[1].strip('"'), entry[2]) != entry[2]:
+                    problem = f"the resource '{name}' has two values: give each dump its own file"
+                    raise Unsupported(problem, self.location(entry.start()), "a repeated resource")
+        return found
 
     def without_schedules(self) -> str:
         """`content` without transform-dialect schedules, which are never part of a program."""

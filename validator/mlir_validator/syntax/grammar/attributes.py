@@ -200,6 +200,7 @@ class AttributeSyntax(Scanner):
             self.position = position
             return written
 
+        text = constants.with_resources(self, text, self._resources)
         return ALIAS_USE.sub(definition, text) if self.aliases else text
 
     def _alias(self, name: str, position: int) -> Attribute:

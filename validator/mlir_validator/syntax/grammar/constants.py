@@ -4,7 +4,7 @@ import math
 import re
 import struct
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mlir_encodings.ir import (
@@ -23,6 +23,7 @@ from mlir_encodings.ir.packed import FORMATS, Blob, Packed
 from mlir_encodings.ir.types import SmallFloatType
 from mlir_encodings.terms import ieee
 from mlir_validator.syntax import limits, weights
+from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.syntax.grammar.scanner import Scanner
 from mlir_validator.system.memory import check_memory
 
@@ -32,6 +33,7 @@ NUMBER = re.compile(
 _ROW = re.compile(r"\[[^\[\]]*+\]")
 _PAIR = re.compile(r"\(([^(),]*+),([^(),]*+)\)")
 _COMMA_BETWEEN_PAIRS = re.compile(r",(?![^(),]*+\))")
+_RESOURCE_USE = re.compile(rf"{STRING}|dense_resource\s*+<([^<>]*+)>")
 _FEWEST_PACKED = 1 << 14
 _ELEMENTS_WORTH_A_LOOK = 1 << 16
 _BYTES_PER_ELEMENT = 40
@@ -203,16 +205,33 @@ def dense(scanner: Scanner, found: Literal, type: ShapedType) -> Elements:
     return _elements(type, _values(scanner, found, *_layout(scanner, type)))
 
 
+def _blob(scanner: Scanner, name: str, digits: str | None) -> Blob | None:
+    if digits is None:
+        return (
+            Blob.named(name.removeprefix(weights.NAME)) if name.startswith(weights.NAME) else None
+        )
+    digits = digits[weights.ALIGNMENT_DIGITS :]
+    return Blob.named(digits) or _from_hex(scanner, digits)
+
+
+def with_resources(scanner: Scanner, text: str, resources: Mapping[str, str]) -> str:
+    """For a `text` that is compared as it stands: the names of resources say nothing."""
+
+    def contents(found: re.Match[str]) -> str:
+        name = (found[1] or "").strip().strip('"')
+        blob = _blob(scanner, name, resources.get(name)) if name else None
+        return f'dense<"0x{blob.data.hex().upper()}">' if blob else found[0]
+
+    return _RESOURCE_USE.sub(contents, text) if "dense_resource" in text else text
+
+
 def resource(
     scanner: Scanner, name: str, digits: str | None, type: ShapedType | OpaqueType
 ) -> Attribute:
     """`digits` are its entry in the file's resources. Or it stands for a long `dense` constant."""
-    is_dense = digits is None and name.startswith(weights.NAME)
-    digits = name.removeprefix(weights.NAME) if is_dense else digits
-    digits = digits if is_dense or digits is None else digits[weights.ALIGNMENT_DIGITS :]
-    if digits is None or ((blob := Blob.named(digits)) is None and is_dense):
+    if (data := _blob(scanner, name, digits)) is None:
         return DialectAttribute("dense_resource", name)
-    data = blob or _from_hex(scanner, digits)
+    is_dense = digits is None
     if isinstance(type, OpaqueType) or not isinstance(type.element, ScalarType):
         return DialectAttribute("dense", f'"0x{data.data.hex().upper()}" : {type}')
     shape, element = _layout(scanner, type)
