@@ -133,3 +133,17 @@ def test_contract_may_undo_a_truncation_that_is_extended_again():
     exact, fusing = (source.replace("FLAG", flag) for flag in ("", "fastmath<contract>"))
     assert validate(exact, fusing).verdict == "unknown"
     assert validate(fusing, exact).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        name
+        for name in FILES
+        if re.search("^top-level|-becomes-(var|str)|like-a-path|^writer-of", name)
+    ],
+)
+def test_an_interface_that_both_have_is_accepted(name):
+    for text in read(name)[:2]:
+        twin = text.replace("return", "%unused = arith.constant 7 : i7\n  return")
+        assert validate(text, twin).verdict == "proved"

@@ -48,12 +48,20 @@ _OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d"""
 """A data layout that is big-endian, or whose `index` is not 64 bits wide."""
 WRITABLE = "bufferization.writable"
 _HARMLESS = ("grid", "llvm.emit_c_interface", "llvm.linkage")
+HOW_IT_IS_CALLED = (
+    "arm_in_za", "arm_inout_za", "arm_out_za", "arm_preserves_za", "arm_streaming",
+    "arm_streaming_compatible", "convergent", "func.varargs", "garbageCollector",
+    "instrument_function_entry", "instrument_function_exit", "intel_reqd_sub_group_size",
+    "reqd_work_group_size",
+)  # fmt: skip
+"""They say nothing of what a body computes, and both programs must agree on them."""
 _LOWERED_AS_THEY_ARE = (
     "CConv", "TailCallKind", "approx_func_fp_math", "comdat", "denormal_fp_math",
     "denormal_fp_math_f32", "dso_local", "fastmathFlags", "fp_contract", "grid", "linkage",
     "memory_effects", "no_infs_fp_math", "no_nans_fp_math", "no_signed_zeros_fp_math", "no_unwind",
     "passthrough", "personality", "section", "target_cpu", "target_features", "unnamed_addr",
-    "unsafe_fp_math", "visibility_", "vscale_range", "will_return",
+    "unsafe_fp_math", "visibility_", "vscale_range", "will_return", "reciprocal_estimates",
+    *HOW_IT_IS_CALLED,
 )  # fmt: skip
 _OF_LLVM_INSTRUCTIONS = ("fastmathFlags", "isDisjoint", "isExact", "nonNeg", "overflowFlags")
 """Lowering copies an op's other attributes, so these take effect though the op defines none."""

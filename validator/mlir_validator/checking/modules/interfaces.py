@@ -41,7 +41,7 @@ from mlir_validator.checking.modules.signatures import (
     unbufferized,
 )
 from mlir_validator.checking.obligations.problem import Function, fits_signature
-from mlir_validator.checking.obligations.sameness import same_op
+from mlir_validator.checking.obligations.sameness import Numbers, outline, same_op
 from mlir_validator.verdicts.report import Counterexample, FunctionReport, Verdict
 
 _OF_THE_MACHINE = ("dlti.", "llvm.")
@@ -142,7 +142,7 @@ def _of_declaration(source: Op, target: Op, may_alias: bool) -> Iterator[Differe
         yield from attribute_differences(source, target, may_alias)
         yield from unbufferized(source, target)
     else:
-        for name in ("arg_attrs", "res_attrs", "llvm.emit_c_interface"):
+        for name in ("arg_attrs", "res_attrs", "llvm.emit_c_interface", "func.varargs"):
             if source.attributes.get(name) != target.attributes.get(name):
                 yield Difference(f"the two differ in {name}", False, name)
 
@@ -167,11 +167,13 @@ def _dangling(module: Op) -> set[str]:
     }
 
 
-def _others(module: Op) -> list[Op]:
-    """The ops of the module that have no name, and that may have a meaning all the same."""
-    nested = [op for op in members(module) if op.has(Module)]
-    own = [op for op in members(module) if not op.has(Module) and not name_of(op)]
-    return own + [op for inner in nested for op in _others(inner)]
+def _others(module: Op, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Op]]:
+    """The ops that have no name, or that pass values, each with the path of its module."""
+    for op in members(module):
+        if op.has(Module):
+            yield from _others(op, (*path, name_of(op)) if name_of(op) else path)
+        elif not name_of(op) or op.results or op.operands:
+            yield path, op
 
 
 def _settings(module: Op, path: tuple[str, ...] = ()) -> Iterator[tuple[str, object, object]]:
@@ -201,16 +203,23 @@ def _named_by_opaque_ops(module: Op) -> set[Op]:
     return found
 
 
+def _elisions(*ops: Op) -> list[Difference]:
+    """For ops that are compared as they stand."""
+    values = (tuple(inner.attributes.values()) for op in ops for inner in op.walk())
+    return [Difference(ELIDED, False)] if any(map(is_elided, values)) else []
+
+
 def _of_the_rest(source: Op, target: Op) -> Iterator[FunctionReport | None]:
+    # One may use the results of another, so they share their numbers.
+    numbers: tuple[Numbers, Numbers] = {}, {}
     for ours, theirs in zip_longest(_others(source), _others(target)):
-        if ours is None or theirs is None or not same_op(ours, theirs):
-            op = theirs or ours
-            yield report_on(
-                op.name,
-                op,
-                [Difference(f"a change to '{op.name}' outside of any function", False)],
-            )
+        _, op = theirs or ours
+        is_same = ours and theirs and ours[0] == theirs[0]
+        if not (is_same and [*outline(ours[1], numbers[0])] == [*outline(op, numbers[1])]):
+            change = f"a change to '{op.name}' outside of any function"
+            yield report_on(op.name, op, [Difference(change, False)])
             return
+        yield report_on(op.name, op, _elisions(op))
     for name, *_ in {*_settings(source)} ^ {*_settings(target)}:
         yield report_on(
             name,
@@ -235,6 +244,8 @@ def _of_symbols(
             continue
         if is_private(ours) and ours in exposed and theirs is None and name_of(ours) in dangling:
             differences = [Difference(_LACKED, False)]
+        elif theirs and symbol_table(source).paths[ours] != symbol_table(target).paths[theirs]:
+            differences = [Difference("a symbol whose name only looks like the source's", False)]
         elif ours.has(Global):
             if not is_private(ours) and (theirs is None or is_less_visible(theirs, ours)):
                 reason = f"{ours.location}: the target has no public global @{name}"
@@ -258,6 +269,8 @@ def _of_symbols(
             differences = [Difference(f"the target lacks this '{ours.name}'", False)]
         elif theirs is not None and not same_op(ours, theirs):
             differences = [Difference(f"a change to '{ours.name}'", False)]
+        elif theirs is not None:
+            differences = _elisions(theirs)
         yield report_on(name, theirs or ours, differences)
 
 
@@ -266,22 +279,34 @@ def _new(source: Op, target: Op) -> dict[str, Op]:
     return {name: op for name, op in named_ops(target).items() if op not in paired}
 
 
+def _is_exported(function: Op) -> bool:
+    return not is_private(function) or "llvm.emit_c_interface" in function.attributes
+
+
 def _of_new_functions(source: Op, target: Op) -> Iterator[FunctionReport | None]:
-    """One that only the target has may still change what the others do."""
+    """One that only the target has, or offers, may still change what the others do."""
     table = symbol_table(source)
     ours = {op for op in table.paths if op.has(Global) and is_private(op)}
     hidden = {str(SymbolRef(table.paths[op])) for op in ours} & state_globals(target)
+    for name, old, op in counterparts(named_ops(source), named_ops(target)):
+        is_opened = op and is_definition(op) and _is_exported(op) and not _is_exported(old)
+        if op and is_opened and hidden & Function(target, op).globals:
+            change = "making a function public that uses a private global"
+            yield report_on(name, op, [Difference(change, False)])
     for name, op in _new(source, target).items():
         if not op.has(FunctionLike) and has_body(op):
             yield report_on(
                 name, op, [Difference(f"a new '{op.name}', which a call may reach", False)]
             )
+        if op.has(Global) and _RUNTIME.fullmatch(name_of(op)):
+            change = "a new global with the name of a function that lowered ops call"
+            yield report_on(name, op, [Difference(change, False)])
         if not is_definition(op):
             continue
         function, problem = Function(target, op), None
         if is_libm(name_of(op), function.type) or _RUNTIME.fullmatch(name_of(op)):
             problem = "a new function with the name of one that lowered ops call"
-        elif not is_private(op) and hidden & function.globals:
+        elif _is_exported(op) and hidden & function.globals:
             problem = "a new public function that uses a private global"
         yield report_on(name, op, [Difference(problem, False)] if problem else [])
 

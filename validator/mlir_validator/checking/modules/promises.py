@@ -11,7 +11,11 @@ from collections.abc import Callable, Iterator
 from mlir_encodings.dialects.shared.buffer_uses import uses_of
 from mlir_encodings.dialects.shared.callees import memory_effects, will_return
 from mlir_encodings.dialects.shared.libm import is_libm
-from mlir_encodings.dialects.shared.support import means_something, signature_attributes
+from mlir_encodings.dialects.shared.support import (
+    HOW_IT_IS_CALLED,
+    means_something,
+    signature_attributes,
+)
 from mlir_encodings.dialects.shared.value_attributes import OF_A_NUMBER, OF_A_POINTER
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType
 from mlir_encodings.ir.symbols import is_declaration, is_definition, name_of
@@ -29,7 +33,7 @@ _RULES_OUT = {
 _PROMISE_NOTHING = (
     "alwaysinline", "cold", "dso_local", "grid", "hot", "llvm.emit_c_interface", "no_unwind",
     "noinline", "nounwind", "optnone", "section", "target_cpu", "target_features", "unnamed_addr",
-    "visibility_",
+    "visibility_", *HOW_IT_IS_CALLED,
 )  # fmt: skip
 _FINAL_LINKAGES = ("external", "internal", "linkonce_odr", "private", "weak_odr")
 """With any other, the linker may put another body in place of the one that we see."""

@@ -11,6 +11,8 @@ from mlir_encodings.ir.traits import FunctionLike, Global
 from mlir_encodings.registry import encoding_of
 from mlir_validator.checking.obligations.problem import Function
 
+Numbers = dict[Value | Block, int]
+
 
 def details(op: Op) -> list[str]:
     """What equality overlooks in those of its attributes that have no model."""
@@ -27,8 +29,9 @@ def effect_details(op: Op) -> list[str]:
     return [*details(op), *(f"vector {at}" for at, is_vector in enumerate(kinds) if is_vector)]
 
 
-def outline(root: Op) -> Iterator[Hashable]:
-    numbers: dict[Value | Block, int] = {}
+def outline(root: Op, known: Numbers | None = None) -> Iterator[Hashable]:
+    """`known` has the numbers that earlier outlines gave, and gains those of this one."""
+    numbers = {} if known is None else known
 
     def number(item: Value | Block) -> int:
         return numbers.setdefault(item, len(numbers))
