@@ -147,3 +147,9 @@ def test_an_interface_that_both_have_is_accepted(name):
     for text in read(name)[:2]:
         twin = text.replace("return", "%unused = arith.constant 7 : i7\n  return")
         assert validate(text, twin).verdict == "proved"
+
+
+def test_calls_without_alias_scopes_are_accepted():
+    source = read("calls-gain-alias-scopes")[0]
+    twin = source.replace("return", "%unused = arith.constant 7 : i7\n  return")
+    assert validate(source, twin).verdict == "proved"

@@ -61,7 +61,7 @@ _LOWERED_AS_THEY_ARE = (
     "memory_effects", "no_infs_fp_math", "no_nans_fp_math", "no_signed_zeros_fp_math", "no_unwind",
     "passthrough", "personality", "section", "target_cpu", "target_features", "unnamed_addr",
     "unsafe_fp_math", "visibility_", "vscale_range", "will_return", "reciprocal_estimates",
-    *HOW_IT_IS_CALLED,
+    "access_groups", "alias_scopes", "noalias_scopes", "tbaa", *HOW_IT_IS_CALLED,
 )  # fmt: skip
 _OF_LLVM_INSTRUCTIONS = ("fastmathFlags", "isDisjoint", "isExact", "nonNeg", "overflowFlags")
 """Lowering copies an op's other attributes, so these take effect though the op defines none."""
