@@ -82,6 +82,10 @@ class Pure(Trait):
     """It touches no memory and has no effect. It may still have UB."""
 
 
+class Inexact(Trait):
+    """Its specification lets floats be off. A source shows how far if `with_tolerances`."""
+
+
 class Constant(Pure):
     """Its result depends on its attributes alone."""
 

@@ -28,3 +28,5 @@ class Semantics:
     as_reals: bool = field(default=False, kw_only=True)
     ulps: int | None = field(default=None, kw_only=True)
     """How far a float result may be from the source's. None asks for the same bits."""
+    with_tolerances: bool = field(default=False, kw_only=True)
+    """Whether each `Inexact` op of the source gives either end of its range, for bounds to span."""

@@ -19,6 +19,7 @@ from mlir_validator.checking.diagnostics import (
     is_float,
     new_fusing,
     order_dependence,
+    rests_on_bits,
     vacuity,
 )
 from mlir_validator.checking.exhaustive.candidates import may_be_of_one_float
@@ -46,6 +47,7 @@ from mlir_validator.checking.search.first_runs import FirstRuns
 from mlir_validator.checking.search.guided import GuidedSearch
 from mlir_validator.checking.search.lookups import rests_on_index_data, try_zeros
 from mlir_validator.checking.search.small_runs import search_small_runs
+from mlir_validator.checking.search.tolerances import WITHIN_TOLERANCE, beyond_tolerances
 from mlir_validator.checking.solving.budget import TimedOut
 from mlir_validator.checking.solving.solver import THOROUGH, Solver
 from mlir_validator.checking.stepping.induction import OtherLoops
@@ -87,16 +89,14 @@ class Decider:
         """Whether a loop of either program has calls or opaque ops in it."""
         self._apart: Decision | None = None
         """What holds while no buffers overlap."""
+        self._holds_as_reals = False
 
     def decide(self, runs_first: bool = False) -> Decision:
         """With `runs_first`, a proof is known to be unlikely."""
         unchanged = same_program(self._problem.source, self._problem.target)
         self._findings.warnings.update({UNCHANGED: None} if unchanged else {})
         try:
-            self._apart = self._decide(unchanged and self._method == "auto", runs_first)
-            self._apart = self._unless_constant(self._apart) or self._apart
-            decision = self._with_overlap().extend(self._apart)
-            decision = self._unless_vacuous(decision) or decision
+            decision = self._within_tolerances(unchanged and self._method == "auto", runs_first)
         except Refuted as refuted:
             self._findings.assumptions &= {SHARED_CONTENTS}
             self._findings.assumptions.update([REALS] * self._problem.semantics.as_reals)
@@ -110,11 +110,25 @@ class Decider:
                 decision, self._findings.warnings[_MAY_BE_VACUOUS] = _identity(), None
         with suppress(TimedOut):
             self._diagnose(decision)
+        if self._problem.semantics.as_reals and not (unchanged or self._holds_as_reals):
+            self._findings.warnings.update(dict.fromkeys(rests_on_bits(self._problem, decision)))
         decision.worst_error = self._findings.worst_error
         decision.assumptions = sorted(self._findings.assumptions)
         decision.warnings = list(self._findings.warnings)
         decision.proof *= self._explain
         return decision
+
+    def _within_tolerances(self, unchanged: bool, runs_first: bool) -> Decision:
+        try:
+            self._apart = self._decide(unchanged, runs_first)
+            self._apart = self._unless_constant(self._apart) or self._apart
+            decision = self._with_overlap().extend(self._apart)
+            return self._unless_vacuous(decision) or decision
+        except Refuted as refuted:
+            found = beyond_tolerances(refuted.replayed, self._machine.facts.known, self._solver)
+            if found is None:
+                return Decision("unknown", reason=WITHIN_TOLERANCE)
+            raise Refuted(found) from None
 
     def _diagnose(self, decision: Decision) -> None:
         warnings = self._findings.warnings
@@ -205,6 +219,7 @@ class Decider:
         except (Mismatch, OutOfReach) as error:
             self._tried.append(f"no proof as reals: {_obstacle(error)}")
         else:
+            self._holds_as_reals = True
             return self._proved(prover)
         if self._method == "auto":
             from mlir_validator.checking.reals.witnesses import search_as_reals

@@ -13,6 +13,7 @@ from mlir_encodings.terms.folds import Fold
 from mlir_encodings.values.windows import fresh_index, within
 from mlir_validator.checking.bounded.choices import row_major
 from mlir_validator.checking.bounded.unrolled import unroll
+from mlir_validator.checking.findings import Decision
 from mlir_validator.checking.freedom.regrouping import FloatStep
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace
@@ -24,6 +25,7 @@ from mlir_validator.checking.solving.budget import Budget
 from mlir_validator.checking.solving.sampling import Formula, samples
 from mlir_validator.checking.solving.solver import Solver, Status
 from mlir_validator.checking.symbolic.definitions import Unfolding
+from mlir_validator.verdicts.report import NOT_AS_REALS
 
 ALWAYS_UB = "the source has UB, or breaks an assumption, on every input, so any target refines it"
 ALWAYS_POISON = "the source's results are always poison, so any target refines it"
@@ -160,3 +162,10 @@ def order_dependence(problem: Problem, machine: ProvingMachine) -> list[str]:
                 "source may depend on its visit order; a target that follows any order refines it"
             )
     return list(warnings.values())
+
+
+def rests_on_bits(problem: Problem, decision: Decision) -> list[str]:
+    """For a user who asked about reals, if another prover has answered."""
+    values = (x for op in (*problem.source.ops, *problem.target.ops) for x in op.results)
+    has_floats = any(holds_floats(getattr(x.type, "element", x.type)) for x in values)
+    return [NOT_AS_REALS] * (has_floats and decision.verdict in ("proved", "bounded"))

@@ -5,11 +5,13 @@ Refinement is transitive, so the whole is proved once proofs lead from the input
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from mlir_encodings.assumptions import REALS
 from mlir_validator.pipelines.chains import NO_SOURCE, Chain
 from mlir_validator.verdicts.gate import DECIDED
 from mlir_validator.verdicts.pipeline import (
@@ -19,9 +21,13 @@ from mlir_validator.verdicts.pipeline import (
     is_refuted,
     passes_named,
 )
-from mlir_validator.verdicts.report import FunctionReport, Report, Verdict, worst
+from mlir_validator.verdicts.report import NOT_AS_REALS, FunctionReport, Report, Verdict, worst
 
 _ERRORS_ADD = "its error adds to that of an earlier pass; the command 'run' measures the whole"
+_MIXED_CLAIMS = (
+    "of it and an earlier pass, one keeps the bits and the other the real numbers; "
+    "the command 'run' checks the whole"
+)
 _UNTOUCHED = "identity"
 _SHARED = "no dump shows which pass changed a global: add --mlir-print-ir-module-scope"
 _SAME = Report(verdict=Verdict.PROVED)
@@ -152,7 +158,7 @@ class ChainCheck:
         return cover
 
     def report(self) -> PipelineReport:
-        claims = _with_one_error({span: self._claim(span) for span in self.cover()})
+        claims = _chained({span: self._claim(span) for span in self.cover()})
         verdict = worst(report.verdict for report in claims.values())
         blamed = next(span for span, report in claims.items() if report.verdict == verdict)
         reason = claims[blamed].reason
@@ -231,14 +237,29 @@ class ChainCheck:
         return False if is_gone else None
 
 
-def _with_one_error(claims: dict[Span, Report]) -> dict[Span, Report]:
-    """Errors add up, so only one pass may use what `--ulps` allows a function."""
-    inexact, found = set[str](), {}
+def _conflict(new: FunctionReport, old: FunctionReport) -> str | None:
+    """Why what two passes each keep of a function's floats does not hold across both."""
+    if all(x.worst_error and x.worst_error.ulps for x in (new, old)):
+        return _ERRORS_ADD
+    orders = (new, old), (old, new)
+    are_mixed = any(REALS in a.assumptions and NOT_AS_REALS in b.warnings for a, b in orders)
+    return _MIXED_CLAIMS if are_mixed else None
+
+
+def _chained(claims: dict[Span, Report]) -> dict[Span, Report]:
+    """The claims, with no function right in a pass that conflicts with an earlier one."""
+    earlier, found = defaultdict[str, list[FunctionReport]](list), {}
     for span, report in claims.items():
-        names = {x.name for x in report.functions if x.worst_error and x.worst_error.ulps}
-        adds = report.verdict == Verdict.PROVED and not names.isdisjoint(inexact)
-        found[span] = Report(verdict=Verdict.UNKNOWN, reason=_ERRORS_ADD) if adds else report
-        inexact |= names
+        functions = list(report.functions)
+        for at, function in enumerate(functions):
+            conflicts = (_conflict(function, old) for old in earlier[function.name])
+            reason = next(filter(None, conflicts), None)
+            if reason and function.verdict in (Verdict.PROVED, Verdict.BOUNDED):
+                functions[at] = replace(function, verdict=Verdict.UNKNOWN, reason=reason)
+                verdict = worst([report.verdict, Verdict.UNKNOWN])
+                report = replace(report, verdict=verdict, reason=report.reason or reason)
+            earlier[function.name].append(function)
+        found[span] = replace(report, functions=tuple(functions))
     return found
 
 

@@ -19,6 +19,7 @@ from mlir_validator.checking.changes.common_parts import without_common_parts
 from mlir_validator.checking.changes.sealing import SealedPair, may_seal
 from mlir_validator.checking.changes.witnessing import with_mild_answers
 from mlir_validator.checking.decision import Decider
+from mlir_validator.checking.diagnostics import rests_on_bits
 from mlir_validator.checking.findings import Decision
 from mlir_validator.checking.isolation import run_isolated
 from mlir_validator.checking.modules.interfaces import report_on
@@ -115,6 +116,8 @@ class FunctionCheck:
                 # What a common part gives may be infinite, and so no real.
                 problem = _problem(source, target, replace(self.options, floats="ieee"), solver)
                 decision = Decider(problem, solver, "prove", self.options.explain).decide()
+                if self.options.floats == "real":
+                    decision.warnings += rests_on_bits(problem, decision)
                 return decision if decision.verdict == "proved" else None
             return None
         finally:

@@ -11,6 +11,7 @@ from mlir_validator.verdicts.codec import decoded, encoded
 
 FORMAT = 1
 
+NOT_AS_REALS = "the proof is of the bits, with their rounding, and there is none as reals"
 TIME_RAN_OUT = "the time ran out"
 NO_MEMORY = "this machine's memory"
 INTERNAL_ERROR = "internal error"

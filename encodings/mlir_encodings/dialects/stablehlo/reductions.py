@@ -33,8 +33,6 @@ def _halves(operands: Sequence[Tensor]) -> tuple[Sequence[Tensor], list[Scalar]]
 
 def _note_repeats(m: Machine, op: Op, initial: Sequence[Scalar]) -> None:
     """We use the initial values once. That stands for any count only if twice is as once."""
-    if m.is_source:
-        return
     with m.trial(), m.without_effects():
         pairs = zip(initial, run_body(m, op, [*initial, *initial]), strict=True)
     same = all_of(once.poison | once.value.eq(twice.value) for once, twice in pairs)

@@ -11,11 +11,10 @@ from mlir_encodings.dialects.tosa.operands import (
     shaped,
     zero_points,
 )
+from mlir_encodings.dialects.tosa.tolerance import encodes_inexact
 from mlir_encodings.dialects.tosa.windows import Windows, per_axis
 from mlir_encodings.ir import FloatType, IntegerType, Op
-from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
 from mlir_encodings.terms import TRUE, Term, all_of, floats, ite
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import result_type
@@ -99,7 +98,7 @@ def _require_same(m: Machine, first: Index, second: Index) -> None:
     m.require(same_index(first, second), "the sizes {} and {} differ", first, second)
 
 
-@encodes("tosa.matmul", attributes={ZERO_POINTS}, traits={Pure})
+@encodes_inexact("tosa.matmul", attributes={ZERO_POINTS})
 def matmul(m: Machine, op: Op, a: Tensor, b: Tensor, *zeros: Tensor) -> Tensor:
     require_rank(op, 3, a, b)
     _require_same(m, a.shape[::2], b.shape[:2])
@@ -111,7 +110,7 @@ def matmul(m: Machine, op: Op, a: Tensor, b: Tensor, *zeros: Tensor) -> Tensor:
     return _dot_products(m, op, (a, b, *zeros), None, shape, a.shape[2:], factors)
 
 
-@encodes("tosa.fully_connected", attributes={ZERO_POINTS}, traits={Pure})
+@encodes_inexact("tosa.fully_connected", attributes={ZERO_POINTS})
 def fully_connected(m: Machine, op: Op, source: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
     require_rank(op, 2, source, weights)
     _require_same(m, source.shape[1:], weights.shape[1:])
@@ -123,7 +122,7 @@ def fully_connected(m: Machine, op: Op, source: Tensor, weights: Tensor, bias: T
     return _dot_products(m, op, (source, weights), bias, shape, source.shape[1:], factors)
 
 
-@encodes("tosa.conv2d", "tosa.conv3d", attributes=_SLIDING, traits={Pure})
+@encodes_inexact("tosa.conv2d", "tosa.conv3d", attributes=_SLIDING)
 def convolution(
     m: Machine, op: Op, source: Tensor, weights: Tensor, bias: Tensor, *zeros: Tensor
 ) -> Tensor:
@@ -139,7 +138,7 @@ def convolution(
     return _dot_products(m, op, (source, weights, *zeros), bias, shape, weights.shape[1:], factors)
 
 
-@encodes("tosa.depthwise_conv2d", attributes=_SLIDING, traits={Pure})
+@encodes_inexact("tosa.depthwise_conv2d", attributes=_SLIDING)
 def depthwise(
     m: Machine, op: Op, source: Tensor, weights: Tensor, bias: Tensor, *zeros: Tensor
 ) -> Tensor:
@@ -155,7 +154,7 @@ def depthwise(
     return _dot_products(m, op, (source, weights, *zeros), bias, shape, weights.shape[:2], factors)
 
 
-@encodes("tosa.transpose_conv2d", attributes={*_OF_ANY, "out_pad", "out_shape"}, traits={Pure})
+@encodes_inexact("tosa.transpose_conv2d", attributes={*_OF_ANY, "out_pad", "out_shape"})
 def transposed(
     m: Machine, op: Op, source: Tensor, weights: Tensor, bias: Tensor, *zeros: Tensor
 ) -> Tensor:

@@ -24,10 +24,9 @@ from mlir_encodings.dialects.tosa.operands import (
     require_unless_poison,
     zero_points,
 )
+from mlir_encodings.dialects.tosa.tolerance import encodes_inexact
 from mlir_encodings.ir import I1, FloatBits, FloatType, IntegerType, Op
-from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
 from mlir_encodings.terms import TRUE, elements, fits, floats, ite, maximum, power_of_two, wrap
 from mlir_encodings.terms.integers import value_range
 from mlir_encodings.values import Scalar, Tensor, choose
@@ -50,7 +49,7 @@ def on_elements(
     """Register `rule(machine, op, *scalars)` for ops that broadcast all of their operands."""
 
     def register(rule: Rule) -> Rule:
-        @encodes(*names, attributes=attributes, traits={Pure})
+        @encodes_inexact(*names, attributes=attributes)
         def encoding(m: Machine, op: Op, *operands: Tensor) -> Tensor:
             count = rule.__code__.co_argcount - 2
             if len(operands) != count or not all(isinstance(x, Tensor) for x in operands):
@@ -213,7 +212,7 @@ def clamp(m: Machine, op: Op, x: Scalar) -> Scalar:
     return with_either_zero(m, _unless_nan(x, inside, low) if ignores_nans(op) else inside)
 
 
-@encodes("tosa.mul", attributes={"shift"}, traits={Pure})
+@encodes_inexact("tosa.mul", attributes={"shift"})
 def multiply(m: Machine, op: Op, left: Tensor, right: Tensor, *given: Tensor) -> Tensor:
     refuse_unsigned(op)
     type = result_type(op)
@@ -234,7 +233,7 @@ def multiply(m: Machine, op: Op, left: Tensor, right: Tensor, *given: Tensor) ->
     return pointwise(m, op, (left, right), element)
 
 
-@encodes("tosa.negate", attributes={ZERO_POINTS}, traits={Pure})
+@encodes_inexact("tosa.negate", attributes={ZERO_POINTS})
 def negate(m: Machine, op: Op, source: Tensor, *given: Tensor) -> Tensor:
     refuse_unsigned(op)
     type = result_type(op)

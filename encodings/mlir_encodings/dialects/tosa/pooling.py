@@ -23,11 +23,10 @@ from mlir_encodings.dialects.tosa.operands import (
     shaped,
     zero_points,
 )
+from mlir_encodings.dialects.tosa.tolerance import encodes_inexact
 from mlir_encodings.dialects.tosa.windows import Windows, per_axis
 from mlir_encodings.ir import FloatType, IntegerType, Op
-from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes
 from mlir_encodings.terms import Term, boolean, floats, integer, power_of_two, wrap
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import result_type
@@ -58,7 +57,7 @@ def _pooled(
     return m.tabulate(shape, result_type(op), element)
 
 
-@encodes("tosa.max_pool2d", attributes={*_WINDOW, "nan_mode"}, traits={Pure})
+@encodes_inexact("tosa.max_pool2d", attributes={*_WINDOW, "nan_mode"})
 def max_pool(m: Machine, op: Op, source: Tensor) -> Tensor:
     type = source.element_type
     skips = isinstance(type, FloatType) and ignores_nans(op)
@@ -68,7 +67,7 @@ def max_pool(m: Machine, op: Op, source: Tensor) -> Tensor:
     )
 
 
-@encodes("tosa.avg_pool2d", attributes={*_WINDOW, "acc_type", ZERO_POINTS}, traits={Pure})
+@encodes_inexact("tosa.avg_pool2d", attributes={*_WINDOW, "acc_type", ZERO_POINTS})
 def average_pool(m: Machine, op: Op, source: Tensor, *given: Tensor) -> Tensor:
     refuse_unsigned(op)
     type, wide = result_type(op), op.attributes.get("acc_type")

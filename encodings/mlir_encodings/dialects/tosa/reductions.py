@@ -15,6 +15,7 @@ from mlir_encodings.dialects.tosa.arithmetic import (
     summed,
 )
 from mlir_encodings.dialects.tosa.operands import axis_of, ignores_nans, refuse_unsigned, shaped
+from mlir_encodings.dialects.tosa.tolerance import encodes_inexact
 from mlir_encodings.ir import BF16, F32, FloatType, Op
 from mlir_encodings.ir.traits import Pure
 from mlir_encodings.machine import Machine
@@ -40,9 +41,9 @@ def _along_axis(
     return m.tabulate(shape, result_type(op), element)
 
 
-@encodes(
+@encodes_inexact(
     "tosa.reduce_all", "tosa.reduce_any", "tosa.reduce_product", "tosa.reduce_prod",
-    attributes={"axis"}, traits={Pure},
+    attributes={"axis"},
 )  # fmt: skip
 def combine(m: Machine, op: Op, source: Tensor) -> Tensor:
     product = "arith.mulf" if isinstance(source.element_type, FloatType) else "arith.muli"
@@ -51,7 +52,7 @@ def combine(m: Machine, op: Op, source: Tensor) -> Tensor:
     return _along_axis(m, op, source, lambda extents, term: folded(m, name, extents, start, term))
 
 
-@encodes("tosa.reduce_sum", attributes={"axis"}, traits={Pure})
+@encodes_inexact("tosa.reduce_sum", attributes={"axis"})
 def total(m: Machine, op: Op, source: Tensor) -> Tensor:
     type = source.element_type
     zero = Scalar.constant(F32 if type == BF16 else type, 0)
@@ -65,7 +66,7 @@ def total(m: Machine, op: Op, source: Tensor) -> Tensor:
     return _along_axis(m, op, source, fold)
 
 
-@encodes("tosa.reduce_max", "tosa.reduce_min", attributes={"axis", "nan_mode"}, traits={Pure})
+@encodes_inexact("tosa.reduce_max", "tosa.reduce_min", attributes={"axis", "nan_mode"})
 def extremum(m: Machine, op: Op, source: Tensor) -> Tensor:
     def fold(extents: Index, term: Terms) -> Scalar:
         return extreme(m, op.name[-3:], source.element_type, extents, term, ignores_nans(op))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import ComplexType, Op
 from mlir_encodings.ir.traits import Call, CallsOut, StructuredOp
 from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Order, Range, Violation
@@ -154,7 +154,8 @@ class ReplayMachine(UnrollingMachine):
     def _note_rounding(self, operands: Sequence[Scalar], results: Sequence[Scalar]) -> None:
         """Only a run on small whole numbers is sure to be one on reals too."""
         if numbers := [x for x in (*operands, *results) if holds_floats(x.type)]:
-            literals = (x.value for x in numbers if x.value.is_literal)
+            parts = (x.parts if isinstance(x.type, ComplexType) else [x] for x in numbers)
+            literals = (x.value for each in parts for x in each if x.value.is_literal)
             self.may_have_rounded |= not all(map(is_small_whole, literals))
             steers = any(not holds_floats(x.type) or x.poison is TRUE for x in results)
             self.doubt_if(boolean(steers and self.may_have_rounded), "a real may not round so")
