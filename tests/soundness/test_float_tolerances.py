@@ -88,6 +88,18 @@ def test_complex_numbers_replay_as_reals():
     assert validate(*pair, floats="real").verdict == "counterexample"
 
 
+@pytest.mark.parametrize("whole, is_proved", [(1 << 24, True), ((1 << 24) + 1, False)])
+def test_a_converted_constant_is_not_rounded_as_a_real(whole, is_proved):
+    source = function(
+        f"%i = arith.constant {whole} : i32; %c = arith.sitofp %i : i32 to $; "
+        "%k = arith.constant 16777216.0 : $; %d = arith.subf %c, %k : $; "
+        "%r = arith.mulf %x, %d : $",
+        "f32",
+    )
+    found = validate(source, function("%r = arith.subf %x, %x : $", "f32"), floats="real")
+    assert (found.verdict == "proved") == is_proved
+
+
 def pipeline(folder, programs, *flags):
     first, *rest = (f"module {{\n{textwrap.indent(each, '  ')}}}\n" for each in programs)
     (folder / "in.mlir").write_text(first)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from mlir_encodings.ir import FloatType, Op
+from mlir_encodings.ir import FloatType, IntegerType, Op
 from mlir_encodings.ir.traits import Constant
-from mlir_encodings.machine import Machine, Order
+from mlir_encodings.machine import Machine, Order, OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, Term, all_of, any_of, choices, conjuncts, elements, ite
 from mlir_encodings.terms.floats import literal_value
@@ -140,8 +140,27 @@ def _keep_constants(m: Machine, op: Op) -> None:
     m.values.update({result: _unfoldable(m.values[result]) for result in op.results})
 
 
+def _converts(op: Op) -> bool:
+    """Whether it makes floats of integers, one for one."""
+    types = [getattr(x.type, "element", x.type) for x in (*op.operands, *op.results)]
+    is_unary = len(op.operands) == len(op.results) == 1 and not op.regions
+    return is_unary and isinstance(types[0], IntegerType) and isinstance(types[1], FloatType)
+
+
+def _refuse_rounding(m: Machine, op: Op) -> None:
+    """The conversion of a literal is folded too."""
+    values = (m.values[x] for x in (*op.operands, *op.results))
+    old, new = (x.at(fresh_index(x.shape, "i")) if isinstance(x, Tensor) else x for x in values)
+    if isinstance(old, Scalar) and isinstance(new, Scalar) and new.value.is_literal:
+        readings = (x.constant for x in (old.signed, old.unsigned))
+        if literal_value(new.value) not in readings:
+            raise OutOfReach("a constant is rounded as it becomes a float", op.location)
+
+
 def _run(m: ProvingMachine, problem: Problem) -> Trace[ProvingMachine]:
-    constants = (op for op in problem.function(m.is_source).ops if op.has(Constant))
+    ops = problem.function(m.is_source).ops
+    constants = (op for op in ops if op.has(Constant))
+    m.watchers = dict.fromkeys(filter(_converts, ops), partial(_refuse_rounding, m)) | m.watchers
     m.watchers = dict.fromkeys(constants, partial(_keep_constants, m)) | m.watchers
     return run(m, problem)
 
