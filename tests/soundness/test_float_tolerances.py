@@ -130,3 +130,15 @@ def test_a_proof_of_the_bits_and_one_as_reals_do_not_chain(tmp_path):
     found = pipeline(tmp_path, steps, *flags)
     assert (found.code, "one keeps the bits" in found.out) == (3, True)
     assert pipeline(tmp_path, steps[1:], *flags).code == 0
+
+
+def test_nor_is_an_element_of_a_converted_table():
+    source = function(
+        "%i = arith.constant dense<[16777217, 1]> : tensor<2xi32>; "
+        "%c = arith.sitofp %i : tensor<2xi32> to tensor<2xf32>; %0 = arith.constant 0 : index; "
+        "%e = tensor.extract %c[%0] : tensor<2xf32>; %k = arith.constant 16777216.0 : $; "
+        "%d = arith.subf %e, %k : $; %r = arith.mulf %x, %d : $",
+        "f32",
+    )
+    found = validate(source, function("%r = arith.subf %x, %x : $", "f32"), floats="real")
+    assert found.verdict != "proved"

@@ -50,7 +50,7 @@ WRITABLE = "bufferization.writable"
 _HARMLESS = ("grid", "llvm.emit_c_interface", "llvm.linkage")
 HOW_IT_IS_CALLED = (
     "arm_in_za", "arm_inout_za", "arm_out_za", "arm_preserves_za", "arm_streaming",
-    "arm_streaming_compatible", "convergent", "func.varargs", "garbageCollector",
+    "arm_streaming_compatible", "convergent", "func.varargs", "garbageCollector", "gpu.kernel",
     "instrument_function_entry", "instrument_function_exit", "intel_reqd_sub_group_size",
     "reqd_work_group_size",
 )  # fmt: skip

@@ -10,9 +10,9 @@ from mlir_encodings.ir.traits import Constant
 from mlir_encodings.machine import Machine, Order, OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, Term, all_of, any_of, choices, conjuncts, elements, ite
-from mlir_encodings.terms.floats import literal_value
+from mlir_encodings.terms.floats import format_of, literal_value
 from mlir_encodings.terms.folds import Fold, Piece
-from mlir_encodings.terms.rewriting import renamed
+from mlir_encodings.terms.rewriting import renamed, subterms
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.values.windows import Index, fresh_index, same_index, within
 from mlir_validator.checking.obligations.problem import Problem
@@ -151,10 +151,16 @@ def _refuse_rounding(m: Machine, op: Op) -> None:
     """The conversion of a literal is folded too."""
     values = (m.values[x] for x in (*op.operands, *op.results))
     old, new = (x.at(fresh_index(x.shape, "i")) if isinstance(x, Tensor) else x for x in values)
-    if isinstance(old, Scalar) and isinstance(new, Scalar) and new.value.is_literal:
-        readings = (x.constant for x in (old.signed, old.unsigned))
-        if literal_value(new.value) not in readings:
-            raise OutOfReach("a constant is rounded as it becomes a float", op.location)
+    if not (isinstance(old, Scalar) and isinstance(new, Scalar)):
+        return
+    if new.value.is_literal:
+        rounds = literal_value(new.value) not in (x.constant for x in (old.signed, old.unsigned))
+    else:
+        # An element of a table becomes a literal once its position does.
+        is_wide = old.width > format_of(new.value).precision
+        rounds = is_wide and any(term.kind == "table" for term in subterms([old.value]))
+    if rounds:
+        raise OutOfReach("a constant is rounded as it becomes a float", op.location)
 
 
 def _run(m: ProvingMachine, problem: Problem) -> Trace[ProvingMachine]:
