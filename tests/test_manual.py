@@ -33,7 +33,7 @@ from support.pipelines import log_of
 from support.real_pairs import online_softmax, scalar
 
 PAGES = [PROJECT / "README.md", PROJECT / "corpus/README.md", *sorted(PROJECT.glob("docs/*.md"))]
-SHORTER = {"hunt": ["--trials=1"], "triage": ["--budget=1"]}
+SHORTER = {"hunt": ["--trials=1", "--seed=1"], "triage": ["--budget=1"]}
 """Added to the commands that would otherwise search for a long time."""
 
 KERNEL = schedules.reduction().content + schedules.SPLIT_SUM.content
@@ -272,7 +272,7 @@ def test_the_example_twist_adds_its_op_unless_it_is_left_out():
 
 
 # The plug-in would stay registered here, so validator/cli/test_ops.py runs it in a process.
-TESTED_APART = ("test_my_pass", "PassChecker(", "corpus_test(", ".twist(", '"toy.')
+TESTED_APART = ("test_my_pass", "PassChecker(", "corpus_test(", ".twist(", '"toy.', "import jax")
 
 
 def other_examples(page):

@@ -60,8 +60,9 @@ def test_a_source_that_is_not_modelled_does_not_count_as_undefined(test):
       %r = scf.if %taken -> E {{
         %wide = memref.reinterpret_cast %m to offset: [0], sizes: [8], strides: [1]
           : M to memref<8xE>
-        %twice = arith.addi %x, %x : E
-        scf.yield %twice : E
+        %c7 = arith.constant 7 : index
+        %beyond = memref.load %wide[%c7] : memref<8xE>
+        scf.yield %beyond : E
       }} else {{
         scf.yield %x : E
       }}"""
