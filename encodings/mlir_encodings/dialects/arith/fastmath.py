@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from mlir_encodings.dialects.shared.nans import note_unchanged
 from mlir_encodings.ir import FloatType, Op
-from mlir_encodings.ir.traits import Operator
 from mlir_encodings.ir.types import SCALE
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, any_of, floats
@@ -11,6 +11,7 @@ from mlir_encodings.values import Scalar
 
 FASTMATH = frozenset({"fastmath"})
 _PERMISSIONS = frozenset({"reassoc", "nsz", "arcp", "contract", "afn"})
+_ONLY_SET_THE_SIGN = ("arith.negf", "math.absf", "math.copysign")
 _PROMISES = {"nnan": floats.is_nan, "ninf": floats.is_infinite}
 
 
@@ -39,10 +40,8 @@ def may_contract(op: Op) -> bool:
 
 def float_result(m: Machine, op: Op, exact: Term, *operands: Scalar, fuses: bool = True) -> Scalar:
     """The result of a float op whose IEEE value is `exact`. `contract` counts if it `fuses`."""
-    plain = exact.args[0] if exact.kind == "fneg" else exact
-    if op.has(Operator) and not plain.is_literal:
-        given = (x.value.args[0] if x.value.kind == "fneg" else x.value for x in operands)
-        m.has_merged_nans |= plain in given
+    if op.name not in _ONLY_SET_THE_SIGN:
+        note_unchanged(m, exact, [x.value for x in operands])
     if m.is_source and {"reassoc", "ninf"} <= fastmath_flags(op):
         m.doubt_if(floats.is_nan(exact), "another grouping may overflow before it meets the NaN")
     permissions = fastmath_flags(op) & (_PERMISSIONS if fuses else _PERMISSIONS - {"contract"})

@@ -1,17 +1,32 @@
 """All NaNs are alike, so nothing may rest on the bits of one."""
 
+from collections.abc import Sequence
+
 from mlir_encodings.ir import ComplexType
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import TRUE, Term, any_of, floats
 from mlir_encodings.values import Scalar
+
+NAN_BITS = "the bits of a NaN are not fixed"
 
 
 def bits_of(m: Machine, value: Term, matters: Term = TRUE) -> Term:
     """The bit pattern of a float. While that is unknown, solvers let it be that of any NaN."""
     bits = floats.float_bits(value)
     note = m.doubt_if if bits.kind == "to_bits" and not m.has_merged_nans else m.open_if
-    note(matters & floats.is_nan(value), "the bits of a NaN are not fixed")
+    note(matters & floats.is_nan(value), NAN_BITS)
     return bits
+
+
+def note_unchanged(m: Machine, result: Term, operands: Sequence[Term]) -> None:
+    """Arithmetic may change a NaN, even where its `result` is the term of an earlier float."""
+    plain = result.args[0] if result.kind == "fneg" else result
+    earlier = [*operands, *(x.args[0] for x in operands if x.kind in ("fneg", "fconvert"))]
+    if not plain.is_literal and plain in earlier:
+        m.has_merged_nans = True
+        if m.memory.loop_depth and NAN_BITS in m.doubts:
+            # The op that read a float's bits runs again in the next trip.
+            m.open_if(floats.is_nan(result), NAN_BITS)
 
 
 def has_nan(number: Scalar) -> Term:

@@ -19,7 +19,7 @@ from mlir_encodings.values.windows import Index
 from mlir_validator.checking.nests.affine import is_affine
 from mlir_validator.checking.nests.dataflow import Dataflow, Value
 from mlir_validator.checking.nests.steps import choices_of, operands_of
-from mlir_validator.checking.obligations.refinement import refines
+from mlir_validator.checking.obligations.refinement import keeps_its_nan, refines, tells_nans_apart
 from mlir_validator.checking.solving.solver import Solver
 
 Pairs = list[tuple[Term, Term]]
@@ -105,7 +105,10 @@ class Computations:
     def _refines(self, source: Term, target: Term, known: Term = TRUE) -> bool:
         if source.sort is not target.sort:
             return False
-        return self._solver.holds(known.implies(refines(source, target)), "a statement refines")
+        claim = refines(source, target)
+        if tells_nans_apart(self._flows[1].machine):
+            claim &= keeps_its_nan(source, target)
+        return self._solver.holds(known.implies(claim), "a statement refines")
 
     def _by_ops(self, source: Value, target: Value, same: Substitution) -> Premises | None:
         """The last op of each, with its operands in their order or, if it allows, in reverse."""

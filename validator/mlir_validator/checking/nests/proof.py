@@ -21,8 +21,6 @@ from mlir_validator.checking.solving.solver import Solver
 
 def prove(nests: Nests, solver: Solver) -> list[str]:
     """Raises `Unmatched` unless the target refines the source. Gives what `--explain` shows."""
-    if nests.target.machine.has_merged_nans and nests.target.machine.doubts:
-        raise NotANest("may read the bits of a NaN that a later op of the same loop has changed")
     sets, about_data, with_poison = nests.sets, list[Violation](), list[Unmatched]()
     conditions = {each.claim: each for each in conditions_in(nests.obligations)}
     for condition in conditions.values():

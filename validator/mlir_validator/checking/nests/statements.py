@@ -198,11 +198,11 @@ class StatementMachine(Machine):
         results: list[Scalar] = []
         plain = partial(super().apply_to_scalars, op, encoding)
         made = self.choices.made_in(lambda: results.extend(plain(operands)))
-        given = [operand.element for operand in operands]
+        given, calls = [operand.element for operand in operands], self.calls[:]
 
         def apply(position: int, parts: Sequence[Term], choices: Sequence[Term]) -> Term:
             with self.trial(), self.choices.given(choices):
-                self.op = op
+                self.op, self.calls = op, calls  # What an op may do can depend on its callers.
                 return plain([Scalar.of(part) for part in parts])[position].element
 
         def marked(position: int, result: Scalar) -> Scalar:

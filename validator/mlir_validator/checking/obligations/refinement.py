@@ -1,10 +1,13 @@
 """What it means for one element to refine another."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
-from mlir_encodings.ir import ComplexType
+from mlir_encodings.dialects.shared.nans import NAN_BITS
+from mlir_encodings.ir import ComplexType, FloatType
+from mlir_encodings.machine import Machine
 from mlir_encodings.machine.inputs import InputElement
-from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, complexes, ite, ties
+from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, complexes, floats, ite, ties
 from mlir_encodings.terms.choices import has_choices, is_sources
 from mlir_encodings.terms.core import remembered
 from mlir_encodings.terms.elements import (
@@ -18,15 +21,56 @@ from mlir_encodings.terms.elements import (
 )
 from mlir_encodings.terms.rewriting import replace_terms, subterms, transform
 from mlir_encodings.values import Scalar
+from mlir_encodings.values.windows import same_index
 
 _MOST_TIES = 4
 _SIGN_BLIND = ("fabs", "fequal", "fless", "is_nan")
+_MAKES_ANY_NAN = (
+    "fadd", "fmul", "fdiv", "frem", "fsqrt", "fconvert", "fma", "fround", "fmax", "fmin", "function",
+    ties.MAXIMUM, ties.MINIMUM,
+)  # fmt: skip
 
 
 def refines(source: Term, target: Term) -> Term:
     type, ours, theirs = type_of(source), value_of(source), value_of(target)
     same = complexes.same(ours, theirs, type) if isinstance(type, ComplexType) else ours.eq(theirs)
     return poison_of(source) | (~poison_of(target) & same)
+
+
+def tells_nans_apart(m: Machine) -> bool:
+    """Whether a run reads the bits of a float, so that no NaN may stand for another in it."""
+    return NAN_BITS in m.doubts
+
+
+def keeps_its_nan(source: Term, target: Term) -> Term:
+    """What refinement leaves out: a NaN of `target` has bits that the source's may have."""
+    if not isinstance(type_of(source), FloatType):
+        return TRUE
+    return poison_of(source) | same_nan(value_of(source), value_of(target))
+
+
+def same_nan(source: Term, target: Term) -> Term:
+    """A condition that is enough for that, of two floats that are otherwise equal."""
+
+    @cache
+    def same(ours: Term, theirs: Term) -> Term:
+        if ours is theirs or ours.kind in _MAKES_ANY_NAN:
+            return TRUE
+        if ours.kind == "relaxed":
+            return same(ours.args[0], theirs.args[0] if theirs.kind == "relaxed" else theirs)
+        if ours.kind == "ite":
+            return ite(ours.args[0], *(same(side, theirs) for side in ours.args[1:]))
+        if theirs.kind == "ite":
+            return ite(theirs.args[0], *(same(ours, side) for side in theirs.args[1:]))
+        if ours.kind == theirs.kind in ("fneg", "fabs", "value"):
+            return same(ours.args[0], theirs.args[0])
+        if ours.kind == theirs.kind == "from_bits":
+            return ours.args[0].eq(theirs.args[0])
+        if ours.kind == theirs.kind == "read" and ours.args[0] is theirs.args[0]:
+            return same_index(ours.args[1:], theirs.args[1:])
+        return FALSE
+
+    return same(source, target) | ~floats.is_nan(source)
 
 
 def all_refine(sources: Sequence[Term], targets: Sequence[Term]) -> Term:

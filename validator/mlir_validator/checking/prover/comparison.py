@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from mlir_encodings.terms import TRUE, Term
+from mlir_encodings.terms import TRUE, Term, all_of
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.rewriting import (
     outer_folds,
@@ -18,7 +18,11 @@ from mlir_validator.checking.freedom.following import (
     with_steps_spelled_out,
     without_the_sources,
 )
-from mlir_validator.checking.obligations.refinement import all_refine, refine_some_tie
+from mlir_validator.checking.obligations.refinement import (
+    all_refine,
+    keeps_its_nan,
+    refine_some_tie,
+)
 from mlir_validator.checking.prover.goals import Mismatch, Proof
 from mlir_validator.checking.prover.matching import FoldMatch
 from mlir_validator.checking.prover.picks import commit
@@ -77,6 +81,8 @@ class Goal:
             other = Follower(paired, unusual=True)
             if facts.proves(rival := all_refine(other.follow(sources), paired), "the other suits"):
                 follower, claim, resolved = other, rival, []
+        if self.comparison.proof.keeps_nans:
+            claim &= all_of(map(keeps_its_nan, *sides))
         if unpaired and facts.holds(claim, "a fold does not matter"):
             unpaired = []
         ties = (Pick.giving(choice, claim) for choice in resolved)

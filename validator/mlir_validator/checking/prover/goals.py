@@ -39,6 +39,8 @@ class Proof:
     """For the solver's queries about values. Those about indices are always cheap."""
     may_break_ties: bool = True
     """Whether the zero of a source's tie may depend on all of a goal's unknowns."""
+    keeps_nans: bool = False
+    """Whether a NaN refines only one with its bits, since a later op may read those."""
     assumptions: set[str] = field(default_factory=set)
     lines: list[Callable[[], str]] = field(default_factory=list)
     """Printing terms is slow, so it waits for `--explain`."""

@@ -21,7 +21,7 @@ from mlir_validator.checking.obligations.listing import (
     outputs_in,
 )
 from mlir_validator.checking.obligations.problem import Problem
-from mlir_validator.checking.obligations.refinement import never_written_as_poison
+from mlir_validator.checking.obligations.refinement import never_written_as_poison, tells_nans_apart
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.prover.comparison import Comparison
 from mlir_validator.checking.prover.goals import Mismatch, Picks, Proof
@@ -86,6 +86,7 @@ class Prover:
         match: type[FoldMatch] = FoldMatch,
     ) -> None:
         self.source, self.target, self.proof = source, target, Proof(problem.semantics)
+        self.proof.keeps_nans = tells_nans_apart(target.machine)
         is_defined = source.results is not None
         self._obligations = obligations(problem, source, target) if is_defined else []
         self.unfold = Unfolding([*source.machine.definitions, *target.machine.definitions])
@@ -156,7 +157,13 @@ class Prover:
                 raise
 
     def require_output(self, element: Followed) -> None:
-        self.comparison.require((element.source,), (element.target,), element.facts)
+        """Nothing reads the bits of an output. Those of a fold within it may be read."""
+        keeps_nans, sides = self.proof.keeps_nans, (element.source, element.target)
+        self.proof.keeps_nans = keeps_nans and bool(outer_folds(sides))
+        try:
+            self.comparison.require(sides[:1], sides[1:], element.facts)
+        finally:
+            self.proof.keeps_nans = keeps_nans
 
     def over_inputs(self, mismatch: Mismatch) -> Mismatch:
         """`mismatch`, with the names that the proof stopped at traced back to the inputs."""

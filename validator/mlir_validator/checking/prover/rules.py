@@ -35,6 +35,7 @@ from mlir_encodings.terms.rewriting import (
 from mlir_validator.checking.freedom.following import (
     Pick,
 )
+from mlir_validator.checking.obligations.refinement import same_nan
 from mlir_validator.checking.prover.comparison import Goal, Rule, fold_nodes
 from mlir_validator.checking.prover.elimination import eliminate
 from mlir_validator.checking.prover.lemmas import then
@@ -92,9 +93,9 @@ def equal_parts(goal: Goal) -> bool:
     parts = dict(pair for whole in wholes if (pair := _difference(*whole)) != whole)
     if left.unpaired or not 0 < len(parts) <= _MOST_PARTS or outer_folds([left.claim]):
         return False
-    if not all(
-        goal.facts.proves(a.eq(b), "parts are equal", proof.effort) for a, b in parts.items()
-    ):
+    reads_bits = any(x.kind == "to_bits" for x in subterms([left.claim]))
+    equal = (a.eq(b) & same_nan(a, b) if reads_bits else a.eq(b) for a, b in parts.items())
+    if not all(goal.facts.proves(each, "parts are equal", proof.effort) for each in equal):
         return False
     if not goal.facts.proves(
         replace_terms([left.claim], parts)[0], "the rest refines", proof.effort

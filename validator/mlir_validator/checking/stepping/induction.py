@@ -18,13 +18,13 @@ from functools import partial
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.ir import Op
-from mlir_encodings.terms import Term, all_of, elements
+from mlir_encodings.terms import TRUE, Term, all_of, elements
 from mlir_encodings.terms.choices import has_choices
 from mlir_encodings.terms.rewriting import Reader, Substitution
 from mlir_encodings.values import Scalar
 from mlir_encodings.values.windows import same_index, within
 from mlir_validator.checking.contents import allocations_in, pair_allocations
-from mlir_validator.checking.obligations.refinement import refines
+from mlir_validator.checking.obligations.refinement import keeps_its_nan, refines
 from mlir_validator.checking.prover.comparison import Comparison
 from mlir_validator.checking.prover.goals import Mismatch
 from mlir_validator.checking.stepping.cuts import Cut, Moment, State
@@ -241,7 +241,8 @@ class Induction:
             if first in pair.ours.states and state in pair.theirs.states:
                 return self._refines(element, own, inside)
             related = _same_element if state in pair.ours.states else refines
-            return inside.proves(related(element, own), "two states are the same")
+            kept = keeps_its_nan(element, own) if self._proof.keeps_nans else TRUE
+            return inside.proves(related(element, own) & kept, "two states are the same")
 
         firsts, parts = {}, dict[State, list[State]]()
         for state, old in pair.firsts.items():

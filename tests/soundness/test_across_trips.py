@@ -1,0 +1,74 @@
+"""What one trip of a loop leaves open in a float, a later trip may bring to light."""
+
+import pytest
+
+from mlir_validator import validate
+from support.needs import need_tool
+
+FLIPS_A_NAN = """%nan = arith.cmpf uno, %old, %old : f32
+  %negated = arith.negf %old : f32
+  %new = arith.select %nan, %negated, %old : f32"""
+KEEPS = """%negated = arith.negf %old : f32
+  %new = arith.negf %negated : f32"""
+COPIES = "%new = arith.bitcast %old : f32 to f32"
+TIMES_ONE = """%one = arith.constant 1.0 : f32
+  %new = arith.mulf %old, %one : f32"""
+WIDENS = """%wide = arith.extf %old : f32 to f64
+  %new = arith.truncf %wide : f64 to f32"""
+MAXIMUM = "%new = arith.maximumf %old, %old : f32"
+
+IN_MEMORY = """func.func @f(%A: memref<f32>, %B: memref<?xi32>, %n: index) {
+  affine.for %i = 0 to %n {
+    %old = affine.load %A[] : memref<f32>
+    %bits = arith.bitcast %old : f32 to i32
+    affine.store %bits, %B[%i] : memref<?xi32>
+    STEP
+    affine.store %new, %A[] : memref<f32>
+  }
+  return
+}"""
+CARRIED = """func.func @f(%x: f32, %start: i32, %n: index) -> i32 {
+  %r:2 = affine.for %i = 0 to %n iter_args(%old = %x, %sum = %start) -> (f32, i32) {
+    %bits = arith.bitcast %old : f32 to i32
+    %more = arith.addi %sum, %bits : i32
+    STEP
+    affine.yield %new, %more : f32, i32
+  }
+  return %r#1 : i32
+}"""
+
+
+def verdict(source, target):
+    need_tool("mlir-opt-22")
+    return validate(source, target, method="prove", may_alias=False).verdict
+
+
+@pytest.mark.parametrize("loop", [IN_MEMORY, CARRIED], ids=["in memory", "carried"])
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [(KEEPS, "proved"), *((x, "unknown") for x in (FLIPS_A_NAN, TIMES_ONE, WIDENS, MAXIMUM))],
+    ids=["keeps", "flips", "times one", "widens", "maximum"],
+)
+def test_a_nan_whose_bits_the_next_trip_reads_must_not_change(loop, step, expected):
+    assert verdict(loop.replace("STEP", COPIES), loop.replace("STEP", step)) == expected
+
+
+def test_a_nan_may_change_if_nothing_reads_its_bits():
+    loop = IN_MEMORY.replace("arith.bitcast", "arith.fptosi")
+    assert verdict(loop.replace("STEP", COPIES), loop.replace("STEP", FLIPS_A_NAN)) == "proved"
+
+
+def test_a_truncation_may_contract_with_the_extension_of_the_next_trip():
+    loop = """func.func @f(%A: memref<f16>, %x: f32, %n: index) {
+      affine.for %i = 0 to %n {
+        %old = affine.load %A[] : memref<f16>
+        %wide = arith.extf %old FLAG : f16 to f32
+        %product = arith.mulf %wide, %x : f32
+        %new = arith.truncf %product FLAG : f32 to f16
+        affine.store %new, %A[] : memref<f16>
+      }
+      return
+    }"""
+    exact, fusing = (loop.replace("FLAG", flag) for flag in ("", "fastmath<contract>"))
+    assert verdict(exact, fusing) == "unknown"
+    assert verdict(fusing, exact) == "proved"
