@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from mlir_encodings.ir import ComplexType
 from mlir_encodings.machine import Machine
-from mlir_encodings.terms import TRUE, Term, any_of, floats
+from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, ite
+from mlir_encodings.terms.core import remembered
 from mlir_encodings.values import Scalar
 
 NAN_BITS = "the bits of a NaN are not fixed"
@@ -15,7 +16,17 @@ def bits_of(m: Machine, value: Term, matters: Term = TRUE) -> Term:
     bits = floats.float_bits(value)
     note = m.doubt_if if bits.kind == "to_bits" and not m.has_merged_nans else m.open_if
     note(matters & floats.is_nan(value), NAN_BITS)
+    m.open_if(matters & remembered(_is_constant_nan, value), NAN_BITS)
     return bits
+
+
+def _is_constant_nan(value: Term) -> Term:
+    """When `value` comes from one. All those are one term, whatever their bits."""
+    if value.kind == "ite":
+        return ite(value.args[0], *(remembered(_is_constant_nan, x) for x in value.args[1:]))
+    if value.kind in ("fneg", "fabs", "relaxed"):
+        return remembered(_is_constant_nan, value.args[0])
+    return floats.is_nan(value) if value.is_literal else FALSE
 
 
 def note_unchanged(m: Machine, result: Term, operands: Sequence[Term]) -> None:

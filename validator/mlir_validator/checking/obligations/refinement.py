@@ -26,8 +26,8 @@ from mlir_encodings.values.windows import same_index
 _MOST_TIES = 4
 _SIGN_BLIND = ("fabs", "fequal", "fless", "is_nan")
 _MAKES_ANY_NAN = (
-    "fadd", "fmul", "fdiv", "frem", "fsqrt", "fconvert", "fma", "fround", "fmax", "fmin", "function",
-    ties.MAXIMUM, ties.MINIMUM,
+    "fadd", "fmul", "fdiv", "frem", "fsqrt", "fconvert", "fma", "fround", "fmax", "fmin",
+    "function", ties.MAXIMUM, ties.MINIMUM,
 )  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""What one trip of a loop leaves open in a float, a later trip may bring to light."""
+"""Changes to a float that its own value hides, and that a later op or trip brings to light."""
 
 import pytest
 
@@ -72,3 +72,19 @@ def test_a_truncation_may_contract_with_the_extension_of_the_next_trip():
     exact, fusing = (loop.replace("FLAG", flag) for flag in ("", "fastmath<contract>"))
     assert verdict(exact, fusing) == "unknown"
     assert verdict(fusing, exact) == "proved"
+
+
+def test_the_bits_of_a_constant_nan_stay_open_behind_a_select():
+    picks = """func.func @f(%x: f32, %c: i1) -> i32 {
+      %k = arith.constant NUMBER : f32
+      %picked = arith.select %c, %k, %x : f32
+      %bits = arith.bitcast %picked : f32 to i32
+      return %bits : i32
+    }"""
+
+    def pair(*numbers):
+        return (picks.replace("NUMBER", number) for number in numbers)
+
+    assert verdict(*pair("0x7FC00000", "0xFFC00000")) == "unknown"
+    source, target = pair("1.0", "1.0")
+    assert verdict(source, target.replace("return", "%y = arith.negf %x : f32\nreturn")) == "proved"
