@@ -14,9 +14,11 @@ NAN_BITS = "the bits of a NaN are not fixed"
 def bits_of(m: Machine, value: Term, matters: Term = TRUE) -> Term:
     """The bit pattern of a float. While that is unknown, solvers let it be that of any NaN."""
     bits = floats.float_bits(value)
-    note = m.doubt_if if bits.kind == "to_bits" and not m.has_merged_nans else m.open_if
-    note(matters & floats.is_nan(value), NAN_BITS)
-    m.open_if(matters & remembered(_is_constant_nan, value), NAN_BITS)
+    if bits.kind != "to_bits" or m.has_merged_nans:
+        m.open_if(matters & floats.is_nan(value), NAN_BITS)
+    else:
+        m.doubt_if(matters & floats.is_nan(value), NAN_BITS)
+        m.open_if(matters & remembered(_is_constant_nan, value), NAN_BITS)
     return bits
 
 
