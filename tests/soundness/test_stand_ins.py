@@ -215,4 +215,4 @@ def test_a_load_in_a_loop_is_not_added_after_an_op_that_may_free():
       return
     }"""
     target = source.replace("return", "%x = memref.load %m[] : memref<i32>\nreturn")
-    assert validate(source, target).verdict in ("unknown", "unsupported")
+    assert validate(source, target, method="prove").verdict in ("unknown", "unsupported")

@@ -53,7 +53,7 @@ def hostile_gate(text):
     fields = dict.fromkeys(("kernel", "transform", "source", "compiler", "note", "target"), text)
     fields |= {"details": text, "command": ("mlir-validate", text)}
     return gate(
-        entry(text, "counterexample", "new-bug", **fields),
+        entry(text, "counterexample", "new-bug", **fields | {"kernel": f"{text}1"}),
         entry(f"{text}2", "counterexample", "known-bug", **fields | {"kernel": "other"}),
         entry(f"{text}3", "error", **fields | {"kernel": f"{text}3", "transform": "pair"}),
         removed=(text,),

@@ -265,7 +265,7 @@ memref.store %x, %q[%i] : M<?>
     ("body", "lowering", "old", "new"),
     [
         (PADS, "--test-linalg-transform-patterns=test-decompose-pad-tensor", "addi", "subi"),
-        (COLLAPSES, "--expand-strided-metadata", "s0 * s1", "s0 + s1"),
+        (COLLAPSES, "--expand-strided-metadata", "s0 * s1", "s0 * s1 - 1"),
     ],
     ids=["pad", "collapse"],
 )

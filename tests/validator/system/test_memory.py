@@ -58,7 +58,7 @@ def test_what_the_process_held_before_does_not_count():
 
 def test_reading_counts(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    type = "tensor<1000000xi8>"
+    type = "tensor<1000000xi7>"
     value = f'%c = arith.constant dense<"0x{"0102" * 500_000}"> : {type}'
     text = function("", type, value, f"return %c : {type}")
     report = validate(text, text, memory_limit=10)

@@ -43,7 +43,8 @@ def test_printing_keeps_names_and_custom_form_and_drops_what_means_nothing(has_m
     if has_mlir:
         need_tool("mlir-opt-22")
     else:
-        monkeypatch.setattr("mlir_validator.syntax.tools._installed", lambda: iter(()))
+        for finder in "find_mlir_opts", "front_ends":
+            monkeypatch.setattr(f"mlir_validator.syntax.tools.{finder}", lambda: iter(()))
     body = "%twice = arith.addi %x, %x overflow<nsw> : !t // why", "return %twice : !t"
     lines = reprinted(f"!t = i8\n\nmodule {{\n{function('(%x: !t) -> !t', *body)}}}").splitlines()
     assert lines[:2] == [
