@@ -88,3 +88,30 @@ def test_the_bits_of_a_constant_nan_stay_open_behind_a_select():
     assert verdict(*pair("0x7FC00000", "0xFFC00000")) == "unknown"
     source, target = pair("1.0", "1.0")
     assert verdict(source, target.replace("return", "%y = arith.negf %x : f32\nreturn")) == "proved"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "%new = arith.constant 0x{}FC00000 : f32",
+        "%k = arith.constant 0x{}FC00000 : i32\n%new = arith.bitcast %k : i32 to f32",
+        "%k = arith.constant dense<0x{}FC00000> : vector<f32>\n"
+        "%new = vector.extract %k[] : f32 from vector<f32>",
+    ],
+    ids=["scalar", "from bits", "dense"],
+)
+def test_the_bits_of_a_constant_nan_stay_open_in_the_next_trip(step):
+    assert verdict(*(CARRIED.replace("STEP", step.format(sign)) for sign in "7F")) == "unknown"
+
+
+@pytest.mark.parametrize(("read", "expected"), [("%loaded", "unknown"), ("%x", "proved")])
+def test_a_constant_nan_may_come_back_from_memory_but_not_as_an_argument(read, expected):
+    text = """func.func @f(%A: memref<f32>, %B: memref<f32>, %x: f32) -> i32 {
+      %k = arith.constant 0xSIGNFC00000 : f32
+      memref.store %k, %A[] : memref<f32>
+      %loaded = memref.load %B[] : memref<f32>
+      %bits = arith.bitcast READ : f32 to i32
+      return %bits : i32
+    }""".replace("READ", read)
+    pair = (text.replace("SIGN", sign) for sign in "7F")
+    assert validate(*pair, method="prove").verdict == expected

@@ -90,6 +90,9 @@ class Machine(ABC):
         self.has_poison_sizes = False
         self.has_merged_nans = False
         """Whether one term stands for a float and for arithmetic on it, which may change a NaN."""
+        self.has_constant_nans = False
+        self.value_arguments: set[str] = set()
+        """The names of the scalar and tensor arguments, which nothing in the run can change."""
         self.may_have_rounded = True
         """If not, the run is also one on real numbers."""
         self.moves: list[Moved] = []

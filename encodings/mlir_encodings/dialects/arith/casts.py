@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result, may_contract
 from mlir_encodings.dialects.arith.integers import overflow_flags, reading
-from mlir_encodings.dialects.shared.nans import bits_of
+from mlir_encodings.dialects.shared.nans import bits_of, note_constant
 from mlir_encodings.ir import F32, FloatType, Op
 from mlir_encodings.ir.run_order import RunOrder
 from mlir_encodings.ir.symbols import symbol_table
@@ -147,4 +147,5 @@ def bitcast(m: Machine, op: Op, a: Scalar) -> Scalar:
     if isinstance(a.type, FloatType):
         bits = bits_of(m, a.value)
     value = floats.float_from_bits(bits, type) if isinstance(type, FloatType) else bits
+    note_constant(m, value)
     return Scalar(type, value, a.poison)

@@ -1,6 +1,7 @@
 """Constants."""
 
 from mlir_encodings.dialects.shared.constants import constant_tensor
+from mlir_encodings.dialects.shared.nans import note_constant, note_constants
 from mlir_encodings.ir import Elements, FloatBits, IntegerType, Op
 from mlir_encodings.ir.traits import Constant
 from mlir_encodings.machine import Machine
@@ -16,9 +17,12 @@ def constant(m: Machine, op: Op) -> Scalar | Tensor:
     if isinstance(value, Elements):
         if value.type != op.results[0].type:
             raise op.invalid("has a value of another type than its result")
+        note_constants(m, value)
         return constant_tensor(value)
     if isinstance(value, FloatBits) and value.type == type:
-        return Scalar.constant(type, elements.decode(type, value.bits))
+        number = Scalar.constant(type, elements.decode(type, value.bits))
+        note_constant(m, number.value)
+        return number
     if isinstance(value, int) and isinstance(type, IntegerType):
         return Scalar.constant(type, value)
     raise op.unsupported("with this kind of value")

@@ -6,6 +6,7 @@ from functools import lru_cache
 from mlir_encodings.dialects.shared.buffer_uses import Uses, uses_of
 from mlir_encodings.dialects.shared.constants import constant_tensor
 from mlir_encodings.dialects.shared.layouts import laid_out
+from mlir_encodings.dialects.shared.nans import note_constants
 from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.ir.attributes import UNIT
 from mlir_encodings.ir.symbols import definitions, is_private, name_of, symbol_table
@@ -82,6 +83,8 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
     if hidden and constant and initial == UNIT:
         # No store put anything there, so it is not what a global that changes would hold.
         contents = m.inputs.tensor(f"{name} (constant)", scalar_type(type), shape_of(type))
+    if isinstance(initial, Elements):
+        note_constants(m, initial)
     # A replay starts a hidden one afresh, and calls functions to bring it to any other state.
     if isinstance(initial, Elements) and (constant or (hidden and m.inputs.concrete)):
         contents = constant_tensor(initial)

@@ -51,6 +51,8 @@ def _argument(
     m: Machine, problem: Problem, parameter: Parameter, marks: Mapping[str, Attribute]
 ) -> Data:
     name, type = parameter.name, parameter.source_type if m.is_source else parameter.target_type
+    if not isinstance(type, MemRefType):
+        m.value_arguments.add(name)
     if not isinstance(type, ShapedType):
         return m.inputs.element(name, scalar_type(type), ())
     shape = argument_shape(m.inputs, name, type)
