@@ -115,3 +115,14 @@ def test_a_constant_nan_may_come_back_from_memory_but_not_as_an_argument(read, e
     }""".replace("READ", read)
     pair = (text.replace("SIGN", sign) for sign in "7F")
     assert validate(*pair, method="prove").verdict == expected
+
+
+@pytest.mark.parametrize(("other", "expected"), [("i32", "unknown"), ("f32", "proved")])
+def test_an_overlapping_buffer_of_another_type_may_read_a_constant_nan(other, expected):
+    text = """func.func @f(%A: memref<f32>, %B: memref<OTHER>) -> OTHER {
+      %k = arith.constant 0xSIGNFC00000 : f32
+      memref.store %k, %A[] : memref<f32>
+      %loaded = memref.load %B[] : memref<OTHER>
+      return %loaded : OTHER
+    }""".replace("OTHER", other)
+    assert validate(*(text.replace("SIGN", sign) for sign in "7F")).verdict == expected

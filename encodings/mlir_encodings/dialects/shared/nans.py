@@ -63,6 +63,12 @@ def note_constants(m: Machine, constant: Elements) -> None:
             note_constant(m, floats.floating(type, math.nan))
 
 
+def note_stored_among_others(m: Machine, number: Scalar, guard: Term) -> None:
+    """A load of another type may read the bits of a constant NaN."""
+    if m.has_constant_nans and isinstance(number.type, FloatType):
+        m.open_if(guard & _may_be_constant_nan(m, number.value), NAN_BITS)
+
+
 def note_unchanged(m: Machine, result: Term, operands: Sequence[Term]) -> None:
     """Arithmetic may change a NaN, even where its `result` is the term of an earlier float."""
     note_constant(m, result)

@@ -14,6 +14,7 @@ from functools import partial
 from itertools import product
 from typing import cast
 
+from mlir_encodings.dialects.shared.nans import note_stored_among_others
 from mlir_encodings.ir import I1, INDEX, FloatType, IntegerType, ScalarType
 from mlir_encodings.machine import Machine, Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
@@ -152,6 +153,8 @@ class History(Storage):
             value, index = write.source.at(point), write.window.forward(point)
             name, which = self.identity(buffer)
             guard = write.guard & (write.mask(point) if write.mask else TRUE)
+            if any(x.initial.element_type != value.type for x in self.m.memory.layouts):
+                note_stored_among_others(self.m, value, guard)
             stored = (*which, *index, bits_of(value), ite(value.poison, 1, 0))
             self.record(f"{EVENT}store {name}", stored, guard)
 

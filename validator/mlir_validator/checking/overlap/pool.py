@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING
 from mlir_encodings.dialects.shared.layouts import ADDRESSES, bytes_of, distance, spacing
-from mlir_encodings.dialects.shared.nans import has_nan
+from mlir_encodings.dialects.shared.nans import has_nan, note_stored_among_others
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
 from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
@@ -164,6 +164,10 @@ class Pool(Storage):
         if source.element_type != cell and holds_floats(source.element_type):
             reason = "the bits of a NaN that is stored among other types are not fixed"
             self.m.for_each(shape, lambda at: self.m.doubt_if(has_nan(source.at(at)), reason))
+            if self.m.has_constant_nans:
+                self.m.for_each(
+                    shape, lambda at: note_stored_among_others(self.m, source.at(at), write.guard)
+                )
         for position in range(self._cells_each(buffer)):
             self._write_part(buffer, write, position)
 
