@@ -14,7 +14,12 @@ from mlir_encodings.terms import FALSE, Term, any_of
 from mlir_encodings.terms.rewriting import replace_terms, subterms
 from mlir_validator.checking.bounded.choices import Choices, row_major
 from mlir_validator.checking.bounded.unrolled import Unrolled, unroll
-from mlir_validator.checking.contents import allocations_in, merged_allocations, pair_allocations
+from mlir_validator.checking.contents import (
+    Unpaired,
+    allocations_in,
+    merged_allocations,
+    pair_allocations,
+)
 from mlir_validator.checking.findings import UNCONFIRMED, Findings
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace
@@ -97,6 +102,9 @@ class SizeCheck:
         if not (ours := allocations_in(unrolled.source_terms)):
             return unrolled
         pairs = pair_allocations(ours, allocations_in(unrolled.target_terms))
+        made, remade = (trace.machine.choices.occurrences for trace in (source, unrolled.target))
+        if any(made(original) != remade(paired) for paired, original in pairs.items()):
+            raise Unpaired  # The allocation has moved into or out of a loop.
         self.fixed = replace(fixed, aliases=merged_allocations(ours, pairs))
         self._findings.assumptions.add(SHARED_CONTENTS)
         shared = replace(fixed, aliases=pairs)
