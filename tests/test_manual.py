@@ -89,7 +89,8 @@ EXPECTED = {
     "triage kernel.mlir *": (1, r"Guilty step: +transform.structured.tile_reduction_using_for"),
     "triage model.mlir *": (0, r"@sum: proved.*no report is written"),
     "triage before.mlir --target after.mlir *": (1, r"Goes wrong at: +arith.addi"),
-    "hunt*": (1, r"Miscompiles:.* 10 trials · [1-9] miscompile.* 0 errors.*proved: [1-9]"),
+    "hunt --tool *": (0, r"10 trials · 0 miscompiles.* 0 errors.*proved: 10"),
+    "hunt": (1, r"Miscompiles:.* 10 trials · [1-9] miscompile.* 0 errors.*proved: [1-9]"),
     "lit llvm-project/*": (0, r"a.mlir:2 \(RUN at line 1\): proved\n"),
     "lit test *--shard*": (0, r"from the cache.*Shard 1/2 passes"),
     "lit test *": (0, r"proved: 1\nThe gate passes"),
@@ -182,6 +183,8 @@ def test_commands_give_their_verdicts_and_files(page, readers_folder):
         command, *arguments = words[:-2] if saved else words
         if command == "init":
             shutil.rmtree("corpus")
+        if command == "hunt":  # SHORTER gives each the same seed, and so the same folder.
+            shutil.rmtree("hunt-1", ignore_errors=True)
         link_compilers(arguments)
         outcome = cli(command, *SHORTER.get(command, ()), *arguments)
         fitting = [each for each in EXPECTED if fnmatchcase(" ".join(words), each)]
