@@ -1,6 +1,6 @@
 """Why a program has no encoding, and where in the user's text."""
 
-from dataclasses import dataclass
+from mlir_encodings.lazy_dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)

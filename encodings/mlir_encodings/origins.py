@@ -1,8 +1,7 @@
 """What an encoding can tell a replay about where a value has been."""
 
-from dataclasses import dataclass
-
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.values import Scalar
 from mlir_encodings.values.windows import Index
 

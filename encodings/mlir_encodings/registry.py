@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 from mlir_encodings.ir import Op
@@ -17,6 +16,7 @@ from mlir_encodings.ir.traits import (
     load_dialect,
     set_traits,
 )
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term
 from mlir_encodings.values import Data, Scalar, Tensor
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 
 from mlir_encodings.dialects.shared.composing import scalar_op
@@ -11,6 +10,7 @@ from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import FLOAT_TYPES, IntegerType, Op, Type
 from mlir_encodings.ir.traits import Pure
 from mlir_encodings.ir.types import QuantizedType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import (

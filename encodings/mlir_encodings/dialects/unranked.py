@@ -7,7 +7,7 @@ shape, so a proof rests on nothing that is peculiar to the rank that was picked.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from mlir_encodings.assumptions import SIZE_LIMIT, SMALL_SIZES
 from mlir_encodings.dialects.shared.buffers import require_sizes
@@ -28,6 +28,7 @@ from mlir_encodings.ir.symbols import has_body, symbol_table
 from mlir_encodings.ir.traits import Accesses, CallsOut, Forwards, Frees, Pure, Returns, Terminator
 from mlir_encodings.ir.types import UnrankedType
 from mlir_encodings.ir.uses import users
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.control_flow import placeholder
 from mlir_encodings.registry import encodes, encoding_of

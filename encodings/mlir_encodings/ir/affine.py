@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
+
+from mlir_encodings.lazy_dataclasses import dataclass
 
 AffineOperator = Literal["+", "-", "*", "floordiv", "ceildiv", "mod"]
 

@@ -14,7 +14,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from mlir_encodings.ir.affine import AffineMap, AffineSet
 from mlir_encodings.ir.types import (
@@ -25,6 +25,7 @@ from mlir_encodings.ir.types import (
     TensorType,
     Type,
 )
+from mlir_encodings.lazy_dataclasses import dataclass
 
 DYNAMIC = -(2**63)
 """Marks an entry of `static_sizes` and its kin that an operand supplies."""

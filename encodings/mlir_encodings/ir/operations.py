@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput, Location, Unsupported
 from mlir_encodings.ir.attributes import Attribute, DialectAttribute, Elements
 from mlir_encodings.ir.traits import Trait, kinds_of, traits_of
 from mlir_encodings.ir.types import Type
+from mlir_encodings.lazy_dataclasses import dataclass
 
 T = TypeVar("T")
 SomeTrait = TypeVar("SomeTrait", bound=Trait)

@@ -1,7 +1,7 @@
 """Editing programs. An edit makes a copy, since analyses are cached by the identity of ops."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, TypeVar, cast
 
 from mlir_encodings.ir import (
@@ -15,6 +15,7 @@ from mlir_encodings.ir import (
     Value,
 )
 from mlir_encodings.ir.uses import users
+from mlir_encodings.lazy_dataclasses import dataclass
 
 A = TypeVar("A", bound=Attribute)
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
+
+from mlir_encodings.lazy_dataclasses import dataclass
 
 if TYPE_CHECKING:
     from mlir_encodings.ir.operations import Op, Value

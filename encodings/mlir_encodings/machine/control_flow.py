@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -10,6 +9,7 @@ from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import Block, MemRefType, Op, Region, ShapedType, Type
 from mlir_encodings.ir.block_graphs import joins, live_values, loop_tests, natural_loops, successors
 from mlir_encodings.ir.traits import Forwards, Terminator, Unreachable
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.cycles import Cycles
 from mlir_encodings.machine.interpreter import Machine
 from mlir_encodings.machine.iteration import LoopStep, LoopTest

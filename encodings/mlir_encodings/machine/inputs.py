@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 
 from mlir_encodings.assumptions import SIZE_LIMIT
 from mlir_encodings.ir import ScalarType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term, elements, integer, variable
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.windows import Index, same_index

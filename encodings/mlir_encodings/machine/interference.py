@@ -5,9 +5,10 @@ never happens, from one call to the next, is the same with overlap as without.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import product
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.values import Buffer, Origin
 
 Pair = frozenset[str]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import ONE, Term
 from mlir_encodings.values import Data, Scalar
 from mlir_encodings.values.windows import (

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mlir_encodings.ir import Op, Type
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.interference import Interference
 from mlir_encodings.machine.iteration import Mask
 from mlir_encodings.machine.storage import Storage, Write

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Protocol
 
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.iteration import Order
 from mlir_encodings.terms import ZERO, Term
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor

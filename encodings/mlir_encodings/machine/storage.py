@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of
 from mlir_encodings.values import Buffer, MemRef, Tensor, choose
 from mlir_encodings.values.windows import Index, Window, same_index

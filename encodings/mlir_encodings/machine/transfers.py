@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import TRUE, Term
 from mlir_encodings.values import MemRef, Place
 from mlir_encodings.values.windows import Index

@@ -13,11 +13,11 @@ import operator
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, cast
 
 from mlir_encodings.ir import FloatType, ScalarType
+from mlir_encodings.lazy_dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True, eq=False)

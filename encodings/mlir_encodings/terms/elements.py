@@ -5,13 +5,14 @@ prover reads from them which iteration wrote what.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from mlir_encodings.ir import ComplexType, FloatType, ScalarType
 from mlir_encodings.ir.packed import Packed
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import complexes, ieee
 from mlir_encodings.terms.booleans import ite
 from mlir_encodings.terms.core import (

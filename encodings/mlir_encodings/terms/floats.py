@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from mlir_encodings.ir import FloatType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import ieee
 from mlir_encodings.terms.core import (
     BOOL,

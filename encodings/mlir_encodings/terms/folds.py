@@ -7,9 +7,10 @@ one another unless their `time` interleaves them.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms.core import COMPOUND, KINDS, Kind, Term, make
 
 

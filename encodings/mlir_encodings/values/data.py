@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, auto
 from typing import Any, TypeVar, cast
 
 from mlir_encodings.errors import Malformed, Unsupported
 from mlir_encodings.ir import I1, INDEX, ComplexType, FloatType, IntegerType, ScalarType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import (
     FALSE,
     INT,

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from mlir_encodings.errors import Malformed
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import (
     FALSE,
     ONE,

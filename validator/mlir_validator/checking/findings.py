@@ -1,9 +1,10 @@
 """What the engines learn on the way to a verdict, and the verdict."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from mlir_encodings.assumptions import NO_ALIASING
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.choices import GROUPING
 from mlir_encodings.machine.interference import Pair

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import compress
 from typing import Literal, get_args
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers.arguments import (
     split_marker,
     without_output_options,

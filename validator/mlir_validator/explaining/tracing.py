@@ -2,10 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Selects
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
 from mlir_encodings.registry import ANY_ORDER

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.errors import Location
 from mlir_encodings.ir.symbols import definitions
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.pipelines.plans import Plan, PlanStep, as_one_step, take_apart
 from mlir_validator.pipelines.steps import read_all

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from mlir_encodings.assumptions import REALS
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.pipelines.chains import NO_SOURCE, Chain
 from mlir_validator.verdicts.gate import DECIDED
 from mlir_validator.verdicts.pipeline import (

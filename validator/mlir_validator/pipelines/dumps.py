@@ -6,10 +6,11 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax.dialects.builtin import MODULE
 from mlir_validator.syntax.indentation import REFERENCE, Key, Symbol, symbols
 from mlir_validator.syntax.texts import Text, as_plain_lines

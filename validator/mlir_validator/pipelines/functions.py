@@ -5,13 +5,14 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from mlir_encodings.dialects.shared.support import check_machine, check_promises, check_supported
 from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
 from mlir_encodings.ir.attributes import ELIDED, is_elided
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Semantics
 from mlir_encodings.registry import encoding_of
 from mlir_encodings.terms import Term, floats, ieee

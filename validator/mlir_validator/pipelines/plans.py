@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from typing import Literal
 
 from mlir_encodings.errors import LocatedError
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers import Transform
 from mlir_validator.compilers.arguments import (
     PIPELINE_OPTIONS,

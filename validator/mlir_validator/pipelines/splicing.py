@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import groupby
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.pipelines.chains import BEFORE, NO_SOURCE, Chain, Link
 from mlir_validator.pipelines.dumps import NO_DUMP, Dump
 from mlir_validator.syntax import Text, limits

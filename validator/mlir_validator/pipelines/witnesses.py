@@ -7,11 +7,12 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
 from mlir_encodings.errors import InvalidInput, LocatedError, Location
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_validator.checking.modules.pairing import pair_functions
 from mlir_validator.checking.obligations.problem import Function, Problem

@@ -3,10 +3,10 @@
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlir_encodings.errors import InvalidInput, LocatedError
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax.dialects.builtin import MODULE
 from mlir_validator.syntax.grammar.attributes import ALIAS_USE
 from mlir_validator.syntax.grammar.brackets import STRING

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax import limits
 from mlir_validator.system.batches import map_batched
 from mlir_validator.system.processes import ToolTimeout, run_process

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from mlir_encodings.errors import LocatedError
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax.texts import Text
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from io import BytesIO
 from os import PathLike, fspath
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_encodings.ir.packed import Blob
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax import limits, weights
 from mlir_validator.syntax.tools import normalisers
 from mlir_validator.system.files import encoding_of

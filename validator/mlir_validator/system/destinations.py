@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.lazy_dataclasses import dataclass
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from types import FrameType
 from typing import IO
 
 from mlir_encodings.errors import InvalidInput
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.system.memory import check_memory, resident, with_descendants
 
 _VERSIONED = re.compile(r"mlir-opt-([0-9]+)")

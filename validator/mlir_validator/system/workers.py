@@ -17,13 +17,13 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, Literal, Protocol, Self, TypeVar
 
 import psutil
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.system.failures import failed
 from mlir_validator.system.memory import resident
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.verdicts.codec import decoded, encoded, require_every_field
 from mlir_validator.verdicts.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict
 

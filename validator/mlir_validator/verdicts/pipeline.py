@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.verdicts.codec import decoded
 from mlir_validator.verdicts.report import FORMAT, Report
 

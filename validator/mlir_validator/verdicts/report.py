@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.verdicts.codec import decoded, encoded
 
 FORMAT = 1

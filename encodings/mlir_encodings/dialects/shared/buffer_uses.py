@@ -1,13 +1,13 @@
 """What a module's text may do to a buffer. In doubt, it does everything."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from mlir_encodings.dialects.shared.callees import callee_of
 from mlir_encodings.ir import MemRefType, Op, Value
 from mlir_encodings.ir.symbols import has_body, is_private, symbol_table
 from mlir_encodings.ir.traits import Accesses, Call, CallsOut, Destinations, Returns, Selects, View
 from mlir_encodings.ir.uses import users
+from mlir_encodings.lazy_dataclasses import dataclass
 
 
 @dataclass

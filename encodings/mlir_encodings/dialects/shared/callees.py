@@ -1,10 +1,10 @@
 """What a function without a body may do, as far as its declaration narrows that."""
 
 import re
-from dataclasses import dataclass
 
 from mlir_encodings.dialects.shared.support import signature_attributes
 from mlir_encodings.ir import DialectAttribute, FunctionType, Op, TensorType
+from mlir_encodings.lazy_dataclasses import dataclass
 
 _MEMORY = ("memory_effects", "memory", "llvm.memory_effects", "llvm.memory")
 _ALIGN, _BUFFER_ACCESS = "llvm.align", "bufferization.access"

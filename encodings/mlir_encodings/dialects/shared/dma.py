@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 from mlir_encodings.dialects.shared.affine_maps import apply_map
@@ -13,6 +13,7 @@ from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import AffineMap, MemRefType, Op
 from mlir_encodings.ir.traits import Accesses
 from mlir_encodings.ir.uses import block_of
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.escapes import reachable
 from mlir_encodings.machine.transfers import Transfer

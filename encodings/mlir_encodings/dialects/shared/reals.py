@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.ir import Attribute, DialectAttribute
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, floats
 from mlir_encodings.values import Scalar, choose

@@ -1,8 +1,8 @@
 """Slices of updates, each combined into a tensor at a start that is data."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, any_of
 from mlir_encodings.values import Scalar, Tensor

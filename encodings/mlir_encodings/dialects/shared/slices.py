@@ -1,10 +1,11 @@
 """Offsets, sizes and strides, as the slicing ops of tensors and memrefs write them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.ir import Op, Type
 from mlir_encodings.ir.attributes import DYNAMIC
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ONE, ZERO, all_of, integer
 from mlir_encodings.values import Data

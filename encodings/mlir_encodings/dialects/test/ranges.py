@@ -1,10 +1,9 @@
 """The ops that feed MLIR's integer range analysis, and that show what it found."""
 
-from dataclasses import dataclass
-
 from mlir_encodings.dialects.shared.constants import constant_tensor
 from mlir_encodings.ir import Elements, FloatBits, IntegerType, Op, ShapedType, Type
 from mlir_encodings.ir.traits import Constant, Pure
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
 from mlir_encodings.terms import Term, boolean, elements, ite

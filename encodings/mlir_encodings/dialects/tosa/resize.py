@@ -1,13 +1,12 @@
 """`tosa.resize`."""
 
-from dataclasses import dataclass
-
 from mlir_encodings.dialects.shared.reals import Real
 from mlir_encodings.dialects.tosa.arithmetic import converted
 from mlir_encodings.dialects.tosa.operands import refuse_unsigned, require_rank, shaped, word
 from mlir_encodings.dialects.tosa.shapes import parameter
 from mlir_encodings.ir import FloatType, Op
 from mlir_encodings.ir.traits import Pure
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, Term, any_of, floats, integer, ite, maximum, minimum, wrap

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from mlir_encodings.dialects.shared.constants import constant_tensor
 from mlir_encodings.dialects.tosa.operands import axis_of, only_element
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import Elements, Op
 from mlir_encodings.ir.traits import Constant, Pure
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, opaque_types
 from mlir_encodings.terms import (

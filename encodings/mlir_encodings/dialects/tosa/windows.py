@@ -1,8 +1,7 @@
 """The windows that slide over the middle axes of a tensor, between its batch and its channels."""
 
-from dataclasses import dataclass
-
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import Term, maximum, minimum, product
 from mlir_encodings.values.windows import Index, within

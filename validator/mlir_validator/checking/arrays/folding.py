@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from math import prod
 
 import numpy as np
 
 from mlir_encodings.ir import FloatType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import TRUE, Term, elements, floats, ite
 from mlir_encodings.terms.arrays import Array

@@ -6,9 +6,10 @@ A statement holds for all values of its `variables`, each of which counts from 0
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from math import prod
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Violation
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.folds import Fold

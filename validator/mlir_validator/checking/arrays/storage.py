@@ -7,13 +7,13 @@ rest. An array that is made at depth `d` has that many such axes, and then its o
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.arrays import Array
 from mlir_encodings.terms.integers import linear_parts

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeVar
 
 from mlir_encodings.ir.traits import CountedLoop, Loop
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents
 from mlir_encodings.terms import Term

@@ -6,10 +6,11 @@ right under all of its own.
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import combinations, permutations
 
 from mlir_encodings.assumptions import REGROUPING
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Semantics
 from mlir_encodings.terms import Term, all_of, any_of, fresh_variable, ite
 from mlir_encodings.terms.choices import CHOICE, choice, has_choices, inputs_of

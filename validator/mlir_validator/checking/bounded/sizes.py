@@ -5,10 +5,10 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.ir import AffineBinary, AffineMap, IntegerType, Op
 from mlir_encodings.ir.traits import Constant
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Special
 from mlir_encodings.terms import TRUE, Term, all_of, in_order, integer
 from mlir_encodings.terms.core import name_of

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, Term, all_of, any_of
 from mlir_encodings.terms.elements import poison_of, value_of

@@ -5,7 +5,7 @@ both programs must reach each stand-in in the same order. A failure with stand-i
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from difflib import SequenceMatcher
 from itertools import takewhile
 
@@ -24,6 +24,7 @@ from mlir_encodings.ir.traits import (
     Uninterpreted,
     View,
 )
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.changes.sealing import captured
 from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.obligations.sameness import outline

@@ -7,7 +7,7 @@ a proof with stand-ins holds whatever the ops mean.
 import hashlib
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -24,6 +24,7 @@ from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import references, symbol_table
 from mlir_encodings.ir.traits import Forwards, Frees, FunctionLike, Pure, Terminator, Uninterpreted
 from mlir_encodings.ir.types import TokenType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.registry import encoding_of
 from mlir_validator.checking.changes.surroundings import displaced
 from mlir_validator.checking.obligations.problem import Function

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import product
 
 import numpy as np
 
 from mlir_encodings.ir import ComplexType, FloatType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, arrays, boolean, floats, ieee
 from mlir_encodings.terms.arrays import Array

@@ -9,8 +9,8 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import FALSE, TRUE, Term, floats, in_order, ite, ties, variable
 from mlir_encodings.terms.choices import has_choices, instance_of, is_sources, kind_of, site_of
 from mlir_encodings.terms.core import name_of

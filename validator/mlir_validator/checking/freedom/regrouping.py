@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term, elements
 from mlir_encodings.terms.choices import inputs_of
 from mlir_encodings.terms.elements import value_of

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.registry import ANY_ORDER
 from mlir_encodings.terms import FALSE, INT, TRUE, Term, any_of, elements, integer, wrap
 from mlir_encodings.terms.elements import Combiner, poison_of, type_of, value_of

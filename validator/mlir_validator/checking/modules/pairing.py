@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_encodings.ir import Op
@@ -17,6 +16,7 @@ from mlir_encodings.ir.symbols import (
     symbol_table,
 )
 from mlir_encodings.ir.traits import Call, FunctionLike
+from mlir_encodings.lazy_dataclasses import dataclass
 
 _DECLARED = " (declared)"
 _NUMBER = re.compile(r"#\d+(?=( \(declared\))?$)")

@@ -1,12 +1,12 @@
 """The cases into which the ranks of unranked arguments split a pair."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
 
 from mlir_encodings.dialects.unranked import Generic, NoRank, Ranking, generic_rank, is_unranked
 from mlir_encodings.ir.types import UnrankedType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.modules.readings import Reading, edited
 from mlir_validator.checking.obligations.problem import Function
 

@@ -1,11 +1,11 @@
 """A pair of functions, restated so that the engines can compare them."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from mlir_encodings.dialects.bufferization.annotations import erasures
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import symbol_table
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.obligations.problem import Function
 
 

@@ -4,13 +4,13 @@ The target may demand no more of the other side of a call, and promise it no les
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from mlir_encodings.dialects.shared.callees import memory_effects, will_return
 from mlir_encodings.dialects.shared.support import WRITABLE, means_something, signature_attributes
 from mlir_encodings.dialects.shared.value_attributes import range_of
 from mlir_encodings.ir import Attribute, FunctionType, MemRefType, Op, TensorType
 from mlir_encodings.ir.symbols import has_body
+from mlir_encodings.lazy_dataclasses import dataclass
 
 _OF_A_VALUE = (
     "llvm.align", "llvm.dereferenceable", "llvm.dereferenceable_or_null", "llvm.noalias",

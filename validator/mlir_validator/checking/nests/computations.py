@@ -7,9 +7,9 @@ operands that are the same.
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from itertools import product
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import CertainUB
 from mlir_encodings.terms import TRUE, Term, elements, in_order
 from mlir_encodings.terms.choices import choice, kind_of, site_name

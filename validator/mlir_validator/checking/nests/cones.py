@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache, partial
 from typing import Any
 
 from mlir_encodings.ir import ScalarType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Inputs, Position, Special
 from mlir_encodings.terms import FALSE, Term, elements

@@ -1,9 +1,9 @@
 """Closed forms for the indices that a loop carries, as counters and software pipelines do."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term, ite
 from mlir_encodings.terms.rewriting import substitute
 from mlir_encodings.values import Scalar

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import reduce
 
 import islpy as isl
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import FALSE, Term
 from mlir_encodings.terms.rewriting import rebuild
 from mlir_encodings.values.windows import Index

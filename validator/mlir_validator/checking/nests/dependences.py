@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term, integer
 from mlir_encodings.terms.rewriting import Substitution, subterms
 from mlir_encodings.values import Buffer

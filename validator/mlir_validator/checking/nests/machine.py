@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
 from mlir_encodings.ir import INDEX, Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Order, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest, Mask, Step

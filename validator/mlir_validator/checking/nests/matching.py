@@ -12,11 +12,12 @@ that it leads to is checked.
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import product
 
 import islpy as isl
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import TRUE, Term
 from mlir_encodings.terms.choices import instance_of, site_of

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 
 from mlir_encodings.ir import Op, ScalarType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import Mask

@@ -1,8 +1,8 @@
 """A kind of term that remembers which op made an element, from which operands."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.core import KINDS, Kind, make, remembered
 from mlir_encodings.terms.rewriting import rebuild

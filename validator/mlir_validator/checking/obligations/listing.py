@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from itertools import product
 from typing import Literal
 
 from mlir_encodings.ir import FunctionType, Op, ScalarType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, Violation, ViolationKind
 from mlir_encodings.machine.outside import Effect, Handed, Visible
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, any_of

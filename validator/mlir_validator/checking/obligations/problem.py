@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 from mlir_encodings.dialects.shared.global_buffers import global_names, state_globals
@@ -11,6 +11,7 @@ from mlir_encodings.dialects.shared.support import unsupported_part
 from mlir_encodings.errors import InvalidInput, Unsupported
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, Semantics
 from mlir_encodings.machine.storage import Storage
 from mlir_encodings.values.typing_rules import signless, with_lanes_as_axes

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Generic, TypeVar
 
 from mlir_encodings.dialects.func import run_function
 from mlir_encodings.dialects.shared.global_buffers import use_globals
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import MemRefType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import CertainUB, Halted, Machine, Violation
 from mlir_encodings.machine.escapes import hand_out, reachable, visible
 from mlir_encodings.machine.outside import Effect, Handed, Visible

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.assumptions import NO_SELF_ALIASING
 from mlir_encodings.dialects.shared.layouts import ADDRESSES, bytes_of, distance, spacing
 from mlir_encodings.dialects.shared.nans import has_nan, note_stored_among_others
 from mlir_encodings.ir import FloatType, IntegerType, ScalarType
 from mlir_encodings.ir.types import holds_floats
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, OutOfReach, Violation, ViolationKind
 from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.machine.storage import Storage, Write

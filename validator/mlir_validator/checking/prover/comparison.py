@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import TRUE, Term, all_of
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.rewriting import (

@@ -1,8 +1,9 @@
 """Removing a piece's variables, each by showing that the others leave it just one value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term, all_of, any_of, conjuncts, fresh_variable, multiple_of, total
 from mlir_encodings.terms.folds import Piece
 from mlir_encodings.terms.integers import linear_parts

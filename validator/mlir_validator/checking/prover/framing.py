@@ -7,9 +7,9 @@ index. Sound because it is shown that the loop changes nothing outside the tile.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import permutations, product
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term, elements
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.rewriting import Substitution, subterms

@@ -1,8 +1,9 @@
 """What a proof keeps as it goes, and what it leaves behind when it fails."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Semantics
 from mlir_encodings.terms import TRUE, Term
 from mlir_validator.checking.freedom.following import Pick

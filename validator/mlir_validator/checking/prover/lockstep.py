@@ -7,9 +7,10 @@ states, then they end in refining states. So the target's states can be read as 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Order
 from mlir_encodings.terms import Term, all_of, elements
 from mlir_encodings.terms.core import fresh_name

@@ -2,12 +2,13 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, product
 
 from mlir_encodings.assumptions import ANY_ORDER, REGROUPING
 from mlir_encodings.ir.types import holds_floats
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.choices import ORDER
 from mlir_encodings.terms import FALSE, Term, any_of, fresh_variable, integer, ite, variable
 from mlir_encodings.terms.choices import instance_of, kind_of, site_of

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from mlir_encodings.ir import I1
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Violation, ViolationKind
 from mlir_encodings.terms import FALSE, INT, ZERO, Term, elements
 from mlir_encodings.terms.choices import has_choices

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import ParallelLoop
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopStep, LoopTest

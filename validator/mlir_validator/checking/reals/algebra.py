@@ -13,12 +13,13 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from mlir_encodings.ir import F64
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import BOOL, FALSE, TRUE, Term, all_of, any_of, in_order
 from mlir_encodings.terms.core import KINDS, Kind, Sort, make
 from mlir_encodings.terms.floats import literal_value

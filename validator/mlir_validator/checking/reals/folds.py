@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from mlir_encodings.ir import F64, FloatType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, fresh_variable, integer, maximum
 from mlir_encodings.terms.elements import state, type_of, value_of
 from mlir_encodings.terms.folds import Fold, Piece

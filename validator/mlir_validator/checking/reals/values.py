@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.terms import BOOL, FALSE, TRUE, Term, all_of, any_of, ite
 from mlir_validator.checking.reals.algebra import OPAQUE, number_in

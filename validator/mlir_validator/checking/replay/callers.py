@@ -7,7 +7,6 @@ cannot get into, or on a difference that it never shows.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
@@ -16,6 +15,7 @@ from mlir_encodings.dialects.shared.global_buffers import global_names, global_u
 from mlir_encodings.dialects.shared.layouts import laid_out
 from mlir_encodings.ir import FunctionType, MemRefType, Op, ShapedType, Type
 from mlir_encodings.ir.symbols import definitions, is_definition, is_private
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import integer

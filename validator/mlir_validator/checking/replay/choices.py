@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.ir import I1, FloatType, Value
 from mlir_encodings.ir.traits import Operator
 from mlir_encodings.ir.types import holds_floats
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.choices import TIE, Choices
 from mlir_encodings.terms import (

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import CertainUB, Halted, Machine, OutOfReach
 from mlir_encodings.machine.storage import Storage, Write
 from mlir_encodings.terms import TRUE, Term, any_of, elements, floats, integer

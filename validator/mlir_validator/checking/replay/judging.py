@@ -6,13 +6,14 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Literal
 
 from mlir_encodings.dialects.shared.effects import AFTER_A_CALL
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.types import holds_floats
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, Violation
 from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer, ties
 from mlir_encodings.terms.elements import poison_of, value_of

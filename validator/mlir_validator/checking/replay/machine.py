@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
 from mlir_encodings.ir import ComplexType, Op
 from mlir_encodings.ir.traits import Call, CallsOut, StructuredOp
 from mlir_encodings.ir.types import holds_floats
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Order, Range, Violation
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import LoopBody, LoopTest, Step

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from itertools import product
 from math import prod
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach, Range
 from mlir_encodings.terms import Term, elements, fresh_variable, integer
 from mlir_encodings.terms.core import fresh_name

@@ -6,12 +6,13 @@ import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import cast
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir.symbols import is_declaration
 from mlir_encodings.ir.traits import CallsOut
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach, ViolationKind
 from mlir_encodings.machine.inputs import Contents, Inputs, Special
 from mlir_encodings.terms import TRUE

@@ -1,8 +1,8 @@
 """Limits on one function's check: work, which is repeatable, and the clock as a backstop."""
 
 import time
-from dataclasses import dataclass
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 
 

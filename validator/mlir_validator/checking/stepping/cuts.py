@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar, cast
 
 from mlir_encodings.ir import I1, Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import CertainUB, OutOfReach
 from mlir_encodings.machine.ways import ON, Stage, Ways, onward
 from mlir_encodings.terms import (

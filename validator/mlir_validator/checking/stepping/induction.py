@@ -13,11 +13,12 @@ ever used to show what comes before.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from mlir_encodings.assumptions import SHARED_CONTENTS
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import TRUE, Term, all_of, elements
 from mlir_encodings.terms.choices import has_choices
 from mlir_encodings.terms.rewriting import Reader, Substitution

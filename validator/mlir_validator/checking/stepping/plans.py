@@ -1,9 +1,10 @@
 """How one attempt lines up the loops of two programs. Any plan is sound."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 
 Place = tuple[Op, bool]

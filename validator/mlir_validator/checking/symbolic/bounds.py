@@ -1,8 +1,8 @@
 """Reading what a guard says about one variable: its bounds, and the step of its loop."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import FALSE, ONE, ZERO, Term, ceil_div, conjuncts, integer
 from mlir_encodings.terms.integers import factors_of, linear_parts, product, weighted_sum
 

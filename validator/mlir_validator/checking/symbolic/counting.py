@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
 from mlir_encodings.ir import IntegerType, Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import CertainUB, Machine, OutOfReach, Range
 from mlir_encodings.machine.iteration import LoopStep, LoopTest
 from mlir_encodings.terms import FALSE, TRUE, Term, elements, fits, fresh_variable, wrap

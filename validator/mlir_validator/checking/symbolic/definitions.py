@@ -5,10 +5,10 @@ long the chain of ops before it.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term, elements
 from mlir_encodings.terms.elements import is_unspecified
 from mlir_encodings.terms.rewriting import Reader, Substitution, substitute

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Violation
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, conjuncts
 from mlir_encodings.terms.rewriting import subterms

@@ -7,10 +7,11 @@ the history after it. Two runs with one history for all such functions so have t
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from mlir_encodings.ir import I1, Op
 from mlir_encodings.ir.traits import Allocates
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.terms import (

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.iteration import LoopBody
 from mlir_encodings.machine.memory import Access

@@ -3,13 +3,14 @@
 import math
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from xdsl.dialects import arith
 from xdsl.dialects.builtin import AnyFloat, FloatAttr, IndexType, IntegerAttr, IntegerType
 from xdsl.dialects.utils import FastMathFlag
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 from xdsl.utils.exceptions import PassFailedException
+
+from mlir_encodings.lazy_dataclasses import dataclass
 
 _INTEGER_NEUTRALS: dict[str, Callable[[int], int]] = {
     "arith.addi": lambda width: 0,

@@ -1,7 +1,6 @@
 """The loops and slices that walk a structured op tile by tile."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 from xdsl.builder import Builder
@@ -22,6 +21,7 @@ from xdsl.rewriter import InsertPoint
 from xdsl.utils.exceptions import PassFailedException
 from xdsl.utils.hints import isa
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers.embedded.structured import Structured, linear_terms, shape_of
 
 Index = int | SSAValue

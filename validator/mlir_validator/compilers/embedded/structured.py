@@ -1,7 +1,6 @@
 """One view of every structured op: its operands, indexing maps, iterators and body."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
@@ -24,6 +23,7 @@ from xdsl.ir.affine import (
 from xdsl.utils.exceptions import PassFailedException
 from xdsl.utils.hints import isa
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers.embedded.named_ops import named_maps
 
 

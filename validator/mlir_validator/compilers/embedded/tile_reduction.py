@@ -1,7 +1,7 @@
 """Partial reduction tiling: reduce each lane of a tile on its own, then merge the lanes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from xdsl.context import Context
 from xdsl.dialects import scf, tensor
@@ -22,6 +22,7 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 from xdsl.utils.exceptions import PassFailedException
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers.embedded.combiners import Combiner
 from mlir_validator.compilers.embedded.loop_nest import LoopNest, Window
 from mlir_validator.compilers.embedded.structured import Structured, shape_of

@@ -4,9 +4,9 @@ import os
 import re
 import shlex
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.outputs.printable import printable
 from mlir_validator.verdicts.gate import DECIDED, EntryResult, GateReport, Standing, counted
 

@@ -2,10 +2,11 @@
 
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
 from string import Template
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.outputs import passes
 from mlir_validator.outputs.ci import findings, html
 from mlir_validator.outputs.differences import Row, difference

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from mlir_encodings.ir import Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax.grammar.brackets import STRING, closing
 
 _NAME = rf"(?:[\w$.-]++|{STRING})"

@@ -19,9 +19,10 @@ A signature such as `x:T i:index -> T.element` gives the operands in their gener
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from mlir_encodings.ir import I1, INDEX, Attribute, DialectAttribute, FunctionType, ShapedType, Type
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax.dialects.registry import Form, form
 from mlir_validator.syntax.grammar.affine import map_or_set
 from mlir_validator.syntax.grammar.operations import Draft, Finish, OpSyntax, Use

@@ -3,9 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from mlir_encodings.ir import DYNAMIC, INDEX, Attribute, Block, Op, Region, Type
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax.grammar.attributes import AttributeSyntax
 from mlir_validator.syntax.grammar.scanner import SUFFIX, VALUE
 
