@@ -68,6 +68,6 @@ def _results(m: Machine, op: Op, callee: Op, arguments: list[Data]) -> list[Data
     if len(m.calls) >= _DEEPEST_CALL:
         raise OutOfReach(_TOO_DEEP, op.location)
     vouch_for(m, callee, "arg_attrs", arguments)
-    results = run_function(m, callee, arguments)
+    results = run_function(m, callee, arguments[: len(callee.regions[0][0].arguments)])
     vouch_for(m, callee, "res_attrs", [*results, *arguments])
     return results

@@ -83,7 +83,10 @@ def with_signature(function: Op, arguments: Sequence[Value], results: Sequence[V
     """An op to take the place of a function of one block. What stays keeps its attributes."""
     entry = function.body()
     *ops, end = entry.ops
-    type = FunctionType(*(tuple(value.type for value in side) for side in (arguments, results)))
+    given, returned = (tuple(value.type for value in side) for side in (arguments, results))
+    type = replace(
+        function.attribute("function_type", FunctionType), inputs=given, results=returned
+    )
     attributes: dict[str, Attribute | None] = {"function_type": type}
     for name, old, new in (
         ("arg_attrs", entry.arguments, arguments),
@@ -118,7 +121,7 @@ def mapped(attribute: A, new: Callable[[Attribute], Attribute]) -> A:
         case Dictionary():
             old = Dictionary(tuple((name, mapped(x, new)) for name, x in attribute.entries))
         case FunctionType():
-            old = FunctionType(mapped(attribute.inputs, new), mapped(attribute.results, new))
+            old = replace(old, inputs=mapped(old.inputs, new), results=mapped(old.results, new))
         case _ if isinstance(attribute, ShapedType):
             old = replace(old, element=mapped(attribute.element, new))
     return cast(A, new(old))

@@ -11,6 +11,7 @@ from mlir_encodings.ir.types import FloatType, IntegerType
 
 _PLAIN = int, str, IntegerType, FloatType
 _VISIBILITIES = {"private": 0, "nested": 1, "public": 2}
+_LOCAL_LINKAGES = ("internal", "private")
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _NAME = re.compile(rf"@([\w$.-]++|{_STRING})")
 _IN_TEXT = re.compile(rf"{_STRING}|({_NAME.pattern}(?:\s*::\s*{_NAME.pattern})*)")
@@ -37,15 +38,19 @@ def is_declaration(op: Op) -> bool:
     return op.has(FunctionLike) and not has_body(op)
 
 
+def _visibility(op: Op) -> int:
+    linkage = op.attributes.get("linkage")
+    if isinstance(linkage, DialectAttribute) and linkage.body in _LOCAL_LINKAGES:
+        return 0
+    return _VISIBILITIES.get(op.attribute("sym_visibility", str, "public"), 2)
+
+
 def is_private(op: Op) -> bool:
-    return op.attribute("sym_visibility", str, "public") == "private"
+    return _visibility(op) == 0
 
 
 def is_less_visible(op: Op, other: Op) -> bool:
-    ranks = [
-        _VISIBILITIES.get(x.attribute("sym_visibility", str, "public"), 2) for x in (op, other)
-    ]
-    return ranks[0] < ranks[1]
+    return _visibility(op) < _visibility(other)
 
 
 def references(op: Op) -> list[SymbolRef]:
@@ -129,7 +134,9 @@ class SymbolTable:
     def callee(self, call: Op, user: Op) -> Op | None:
         """The function that `call` runs. None if it is no call, or names no function."""
         trait = call.trait(Call)
-        found = trait and self.resolve(call.attribute(trait.callee, SymbolRef), user)
+        if trait is None or trait.callee not in call.attributes:
+            return None
+        found = self.resolve(call.attribute(trait.callee, SymbolRef), user)
         return found if found and found.has(FunctionLike) else None
 
     def references_in(self, user: Op) -> list[tuple[Op, SymbolRef]]:

@@ -1,4 +1,4 @@
-"""MLIR's builtin types."""
+"""MLIR's builtin types, and LLVM's."""
 
 from __future__ import annotations
 
@@ -193,14 +193,54 @@ class MemRefType:
 class FunctionType:
     inputs: tuple[Type, ...]
     results: tuple[Type, ...]
+    is_variadic: bool = field(default=False, kw_only=True)
+    is_llvm: bool = field(default=False, compare=False, kw_only=True)
+    """Whether it is written `!llvm.func`."""
 
     def __str__(self) -> str:
+        if self.is_llvm:
+            inputs = ", ".join([*map(_in_llvm, self.inputs), *["..."] * self.is_variadic])
+            return f"!llvm.func<{''.join(map(_in_llvm, self.results)) or 'void'} ({inputs})>"
         return f"({', '.join(map(str, self.inputs))}) -> ({', '.join(map(str, self.results))})"
+
+
+def _in_llvm(type: Type) -> str:
+    return str(type).removeprefix("!llvm.")
+
+
+@dataclass(frozen=True, slots=True)
+class StructType:
+    """`!llvm.struct<(i8, f32)>`. One without a body is read as `OpaqueType`."""
+
+    fields: tuple[Type, ...]
+    is_packed: bool = False
+    name: str | None = None
+
+    def __str__(self) -> str:
+        name = "" if self.name is None else f"{_string_literal(self.name)}, "
+        fields = ", ".join(map(_in_llvm, self.fields))
+        return f"!llvm.struct<{name}{'packed ' * self.is_packed}({fields})>"
+
+
+@dataclass(frozen=True, slots=True)
+class ArrayType:
+    """`!llvm.array<4 x f32>`."""
+
+    count: int
+    element: Type
+
+    @property
+    def fields(self) -> tuple[Type, ...]:
+        return (self.element,) * self.count
+
+    def __str__(self) -> str:
+        return f"!llvm.array<{self.count} x {_in_llvm(self.element)}>"
 
 
 ScalarType = IntegerType | FloatType
 ShapedType = TensorType | VectorType | MemRefType
-Type = ScalarType | ShapedType | FunctionType | OpaqueType
+AggregateType = StructType | ArrayType
+Type = ScalarType | ShapedType | AggregateType | FunctionType | OpaqueType
 
 I1 = IntegerType(1)
 INDEX = IntegerType(64, "index")

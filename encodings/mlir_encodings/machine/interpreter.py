@@ -363,6 +363,10 @@ class Machine(ABC):
     def apply_to_scalars(
         self, op: Op, encoding: Encoding, operands: Sequence[Scalar]
     ) -> Sequence[Scalar]:
+        """An engine may take note of the op, as a replay does to blame it."""
+        return self.computed(op, encoding, operands)
+
+    def computed(self, op: Op, encoding: Encoding, operands: Sequence[Scalar]) -> Sequence[Scalar]:
         if op.name in ANY_ORDER and (step := self._reduction_step(op, encoding, operands)):
             return (step,)
         results = _listed(encoding.function(self, op, *operands))

@@ -154,6 +154,8 @@ def attribute_text(attribute: Attribute, name: str = "", result: Type | None = N
             return _entries_text(attribute.entries)
         case DialectAttribute():
             return _dialect_text(attribute, result)
+        case FunctionType(is_llvm=True):
+            return str(attribute)
         case FunctionType(inputs, [only]) if not isinstance(only, FunctionType):
             return f"{_types_text(inputs)} -> {attribute_text(only)}"
         case FunctionType():

@@ -6,6 +6,7 @@ from functools import lru_cache, partial, reduce
 
 from mlir_encodings.dialects.arith.fastmath import FASTMATH, float_result
 from mlir_encodings.ir import F64, Op
+from mlir_encodings.ir.traits import Constant
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes_elementwise
 from mlir_encodings.terms import Term, floats, ieee, ite
@@ -70,7 +71,7 @@ def _neighbours(value: Term) -> list[Term]:
 
 @lru_cache(maxsize=256)
 def _is_foldable(function: Op, op: Op) -> bool:
-    constants = (each for each in function.walk() if each.name == "arith.constant")
+    constants = (each for each in function.walk() if each.has(Constant))
     return {each.results[0] for each in constants}.issuperset(op.operands)
 
 

@@ -8,6 +8,7 @@ from mlir_encodings.dialects.shared.libm import is_libm
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
     AffineMap,
+    AggregateType,
     Attribute,
     DialectAttribute,
     Dictionary,
@@ -33,6 +34,7 @@ from mlir_encodings.ir.traits import (
     Terminator,
 )
 from mlir_encodings.registry import encoding_of, has_meaning, is_declared_type
+from mlir_encodings.values.aggregates import leaf_count
 from mlir_encodings.values.typing_rules import with_lanes_as_axes
 
 _ON_MEMREFS_OF_VECTORS = (
@@ -43,6 +45,7 @@ _ON_MEMREFS_OF_VECTORS = (
     "vector.store", "vector.transfer_read", "vector.transfer_write", "vector.type_cast",
 )  # fmt: skip
 _PASS_VALUES_ON = (CallsOut, Forwards, FunctionLike, Terminator)
+_MOST_LEAVES = 4096
 
 _OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d""")
 """A data layout that is big-endian, or whose `index` is not 64 bits wide."""
@@ -55,7 +58,7 @@ HOW_IT_IS_CALLED = (
     "reqd_work_group_size",
 )  # fmt: skip
 """They say nothing of what a body computes, and both programs must agree on them."""
-_LOWERED_AS_THEY_ARE = (
+LOWERED_AS_THEY_ARE = (
     "CConv", "TailCallKind", "approx_func_fp_math", "comdat", "denormal_fp_math",
     "denormal_fp_math_f32", "dso_local", "fastmathFlags", "fp_contract", "grid", "linkage",
     "memory_effects", "no_infs_fp_math", "no_nans_fp_math", "no_signed_zeros_fp_math", "no_unwind",
@@ -77,6 +80,10 @@ def unsupported_part(type: Type) -> str | None:
     type = with_lanes_as_axes(type)
     if isinstance(type, OpaqueType):
         return None if is_declared_type(type.text) else type.text
+    if isinstance(type, AggregateType):
+        if leaf_count(type) > _MOST_LEAVES:
+            return f"values with more than {_MOST_LEAVES} fields"
+        return next(filter(None, map(unsupported_part, dict.fromkeys(type.fields))), None)
     if isinstance(type, FunctionType):
         return "function values"
     if isinstance(type, TensorType) and not (type.encoding is None or _is_label(type.encoding)):
@@ -85,7 +92,7 @@ def unsupported_part(type: Type) -> str | None:
         type.layout, StridedLayout | AffineMap | None
     ):
         return "memref layouts"
-    if isinstance(type, ShapedType) and isinstance(type.element, ShapedType | OpaqueType):
+    if isinstance(type, ShapedType) and not isinstance(type.element, ScalarType):
         return f"elements of type {type.element}"
     return None
 
@@ -132,7 +139,7 @@ def signature_attributes(function: Op, key: str) -> dict[tuple[int, str], Attrib
 
 def means_something(name: str) -> bool:
     """Whether lowering to LLVM hands this attribute of a function, a call or a global on."""
-    return name.startswith("llvm.") or name in _LOWERED_AS_THEY_ARE
+    return name.startswith("llvm.") or name in LOWERED_AS_THEY_ARE
 
 
 def _promises(ops: Iterable[Op]) -> Iterator[tuple[tuple[object, ...], Op, str]]:

@@ -142,7 +142,8 @@ def _lacks_a_model(op: Op) -> Unsupported | None:
 def _is_pure(op: Op) -> bool:
     """Whether it is a function of some scalars alone."""
     types = (token_for(value.type) for value in (*op.operands, *op.results))
-    is_exact = op.has(Pure) and not op.regions and not op.flags("fastmath")
+    is_relaxed = op.flags("fastmath") or op.flags("fastmathFlags")
+    is_exact = op.has(Pure) and not op.regions and not is_relaxed
     return is_exact and all(isinstance(type, ScalarType) for type in types)
 
 

@@ -35,7 +35,7 @@ from mlir_encodings.ir import (
 from mlir_encodings.ir.attributes import UNIT, DenseArray, TypedInteger
 from mlir_encodings.ir.types import QuantizedType, UnrankedType
 from mlir_validator.syntax import limits
-from mlir_validator.syntax.grammar import affine, constants
+from mlir_validator.syntax.grammar import affine, constants, llvm_types
 from mlir_validator.syntax.grammar.brackets import STRING
 from mlir_validator.syntax.grammar.scanner import SUFFIX, WORD, Scanner
 from mlir_validator.syntax.printer import VERBATIM, attribute_text
@@ -120,6 +120,8 @@ class AttributeSyntax(Scanner):
         if self.sees("("):
             return self.function_type()
         start = self.position
+        if self.accept(llvm_types.PREFIX):
+            return llvm_types.llvm_type(self)
         if self.sees("!"):
             name, body = self._prefixed()
             if body is None and "." not in name:

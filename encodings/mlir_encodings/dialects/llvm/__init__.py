@@ -1,0 +1,5 @@
+"""The `llvm` dialect, by LLVM's language reference."""
+
+from mlir_encodings.dialects.llvm import aggregates, arithmetic, constants, control
+
+__all__ = ["aggregates", "arithmetic", "constants", "control"]

@@ -1,0 +1,159 @@
+"""Constants, `poison` and `undef`."""
+
+import math
+from collections.abc import Callable
+from itertools import count
+
+from mlir_encodings.dialects.shared.constants import constant_tensor
+from mlir_encodings.dialects.shared.nans import note_constant, note_constants
+from mlir_encodings.ir import (
+    I1,
+    INDEX,
+    AggregateType,
+    ArrayType,
+    Attribute,
+    DialectAttribute,
+    Elements,
+    FloatBits,
+    FloatType,
+    IntegerType,
+    Op,
+    ScalarType,
+    Type,
+    VectorType,
+)
+from mlir_encodings.ir.traits import Constant, Poison, Pure
+from mlir_encodings.machine import Machine
+from mlir_encodings.registry import encodes
+from mlir_encodings.terms import elements, integer
+from mlir_encodings.values import Data, Scalar, Tensor, choose
+from mlir_encodings.values.aggregates import Aggregate, built, leaf_types
+from mlir_encodings.values.typing_rules import scalar_type, shape_of
+from mlir_encodings.values.windows import Index, linearize
+
+_BYTE = IntegerType(8)
+
+
+def filled(type: Type, element: Callable[[ScalarType], Scalar]) -> Data:
+    """The value of `type` whose every scalar is as `element` gives it."""
+
+    def leaf(part: Type) -> Data:
+        scalar = element(scalar_type(part))
+        return Tensor.splat(shape_of(part), scalar) if isinstance(part, VectorType) else scalar
+
+    return built(type, leaf)
+
+
+def zero_of(type: ScalarType) -> Scalar:
+    return Scalar.constant(type, 0)
+
+
+@encodes("llvm.mlir.zero", traits={Constant})
+def zero(m: Machine, op: Op) -> Data:
+    return filled(op.results[0].type, zero_of)
+
+
+@encodes("llvm.mlir.poison", traits={Poison})
+def poison(m: Machine, op: Op) -> Data:
+    return filled(op.results[0].type, Scalar.poisoned)
+
+
+def _undefined(m: Machine, type: ScalarType) -> Scalar:
+    value = m.choices.one_of("undef", Scalar.constant(type, 0), (), Scalar.constant(type, 1))
+    if m.is_source:
+        return value
+    varies = m.choose("uses of undef")
+    m.doubt_if(varies, "the uses of an undefined value may differ")
+    return choose(varies, Scalar.poisoned(type), value)
+
+
+@encodes("llvm.mlir.undef", traits={Pure})
+def undef(m: Machine, op: Op) -> Data:
+    """Each use may see another value. So a target has to be right even if it is poison."""
+
+    def leaf(type: Type) -> Data:
+        if isinstance(type, ScalarType):
+            return _undefined(m, type)
+        if not isinstance(type, VectorType):
+            raise op.unsupported(f"of the type {type}")
+        element = scalar_type(type)
+        return m.tabulate(shape_of(type), element, lambda _: _undefined(m, element))
+
+    return built(op.results[0].type, leaf)
+
+
+def _number(m: Machine, op: Op, value: Attribute, type: ScalarType) -> Scalar:
+    if isinstance(value, FloatBits) and value.type == type:
+        number = Scalar.constant(type, elements.decode(type, value.bits))
+        note_constant(m, number.value)
+        return number
+    if isinstance(type, IntegerType):
+        # LLVM has no small floats, so an integer holds the bits of one.
+        if isinstance(value, FloatBits) and getattr(value.type, "width", 0) == type.width:
+            return Scalar.wrapping(type, value.bits)
+        if isinstance(value, int):
+            # The attribute may be of another width. Translations differ in how they extend it.
+            own = getattr(value, "type", I1 if isinstance(value, bool) else type)
+            if (own.width == 1 or own.prefix == "ui") and own.width < type.width:
+                raise op.unsupported(f"of the type {type}, with a value of {own},")
+            return Scalar.constant(type, value)
+    raise op.unsupported("with this kind of value")
+
+
+def _listed(m: Machine, op: Op, value: Elements, type: Type) -> Data:
+    """The elements fill the leaves in order."""
+    note_constants(m, value)
+    whole, own = constant_tensor(value), scalar_type(value.type)
+    if value.type == type:
+        return whole
+    sizes = [(scalar_type(leaf), getattr(leaf, "shape", ())) for _, leaf in leaf_types(type)]
+    if len(set(sizes)) > 1 or math.prod(n or 0 for n in value.type.shape) != sum(
+        math.prod(x) for _, x in sizes
+    ):
+        raise op.unsupported(f"of the type {type}, with a value of the type {value.type},")
+    table, starts = elements.Table(own, value.values or (0,), value.exceptions), count()
+
+    def leaf(part: Type) -> Data:
+        element, shape = scalar_type(part), shape_of(part) if isinstance(part, VectorType) else ()
+        start = integer(next(starts) * math.prod(size.low for size in shape))
+
+        def at(index: Index) -> Scalar:
+            found = elements.look_up(table, start + linearize(index, shape))
+            return Scalar(own, found) if own == element else Scalar.wrapping(element, found)
+
+        return Tensor(shape, element, at) if isinstance(part, VectorType) else at(())
+
+    for element, _ in sizes[:1]:
+        if isinstance(own, FloatType) and isinstance(element, IntegerType):
+            if own.width != element.width:
+                raise op.unsupported(f"of the type {type}, with a value of {own},")
+            own = element
+            table = elements.Table(own, table.values, table.exceptions)
+        elif own != element and not (own == INDEX and isinstance(element, IntegerType)):
+            raise op.unsupported(f"of the type {type}, with a value of {own},")
+    return built(type, leaf)
+
+
+def value_of(m: Machine, op: Op, value: Attribute, type: Type) -> Data:
+    """What an attribute of `op` stands for, as a constant of `type`."""
+    match value:
+        case DialectAttribute("llvm.zero"):
+            return filled(type, zero_of)
+        case DialectAttribute("llvm.poison"):
+            return filled(type, Scalar.poisoned)
+        case Elements():
+            return _listed(m, op, value, type)
+        case str() if isinstance(type, ArrayType) and type.element == _BYTE and value.isascii():
+            if len(value) == type.count:
+                return Aggregate(tuple(Scalar.constant(_BYTE, byte) for byte in value.encode()))
+        case tuple() if isinstance(type, AggregateType) and len(value) == len(type.fields):
+            pairs = zip(value, type.fields, strict=True)
+            return Aggregate(tuple(value_of(m, op, part, field) for part, field in pairs))
+        case _ if isinstance(type, ScalarType):
+            return _number(m, op, value, type)
+    raise op.unsupported("with this kind of value")
+
+
+@encodes("llvm.mlir.constant", attributes={"value"}, traits={Constant})
+def constant(m: Machine, op: Op) -> Data:
+    return value_of(m, op, op.attributes["value"], op.results[0].type)
