@@ -1,6 +1,7 @@
 """What a verdict may take for granted. A report lists those that it used, in these words."""
 
 SMALL_SIZES = "each dimension, stride, offset and element count of an argument is below 2^48"
+SMALL_VSCALE = "vscale is below 2^48, and the same throughout both programs"
 NO_AFFINE_OVERFLOW = "no affine subexpression overflows in the source"
 NO_INDUCTION_OVERFLOW = "no induction variable of the source overflows when it steps"
 WINDOW_NOT_EMPTY = "a dynamic convolution or pooling window is not empty"

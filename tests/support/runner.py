@@ -202,13 +202,15 @@ def differences(ours, native, tolerance=0.0, at=()):
     return [] if ours in (POISON, native) else [(at, ours, native)]
 
 
-def assert_agrees_with_runner(text, calls, first_passes=(), tolerance=0.0, lowered=None):
+def assert_agrees_with_runner(text, calls, first_passes=(), tolerance=0.0, lowered=None, vscale=1):
     """Results and memref arguments agree with `execute`, whose outcomes are returned.
 
     Calls with UB and poison elements are left out, but each function needs one call without UB.
     `lowered` is run in the place of `text`, if it is given.
     """
-    outcomes = [execute(text, *arguments, function=name) for name, *arguments in calls]
+    outcomes = [
+        execute(text, *arguments, function=name, vscale=vscale) for name, *arguments in calls
+    ]
     kept = [(call, ours) for call, ours in zip(calls, outcomes, strict=True) if ours.ub is None]
     untested = {call[0] for call in calls} - {call[0] for call, _ in kept}
     assert not untested, f"every call of {sorted(untested)} has UB: {[x.ub for x in outcomes]}"

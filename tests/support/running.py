@@ -10,7 +10,7 @@ from mlir_encodings.dialects.shared.support import check_supported
 from mlir_encodings.ir.symbols import definitions
 from mlir_encodings.machine import Semantics
 from mlir_encodings.machine.choices import Choices
-from mlir_encodings.machine.inputs import Contents, Inputs, Special
+from mlir_encodings.machine.inputs import VSCALE, Contents, Inputs, Special
 from mlir_encodings.terms import FALSE, TRUE, integer
 from mlir_encodings.terms.core import term_scope
 from mlir_encodings.terms.floats import literal_value
@@ -68,13 +68,13 @@ def _listed(tensor):
     return cells.tolist()
 
 
-def execute(text, *arguments, function="f", as_source=False):
+def execute(text, *arguments, function="f", as_source=False, vscale=1):
     """Run @function sequentially. Arguments are numbers, POISON, nested lists or arrays."""
     module = _module(text) if isinstance(text, str) else text
     callee = Function(module, dict(definitions(module))[(function,)])
     problem = Problem(callee, callee, Semantics(any_order=False, strict_float=True))
     check_supported(callee.ops)
-    inputs = Inputs(concrete=True)
+    inputs = Inputs({VSCALE: vscale}, concrete=True)
     for parameter, argument in zip(problem.parameters, arguments, strict=True):
         cells = np.array(argument, dtype=object)
         inputs.sizes |= {size_name(parameter.name, at): n for at, n in enumerate(cells.shape)}

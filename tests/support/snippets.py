@@ -22,7 +22,7 @@ def _spelled_out(text):
         element = "" if re.match(r"[ifb]", rest) else "i32"
         return f"{_KINDS[match[1]]}<{shape.rstrip('x')}{'x' * bool(shape)}{element}{rest}"
 
-    return re.sub(r"\b([TVM])<([\d?x]*)(.)", type, text)
+    return re.sub(r"\b([TVM])<([\d?x\[\]]*)(.)", type, text)
 
 
 def _types(signature):

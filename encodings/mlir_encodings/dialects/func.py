@@ -7,6 +7,7 @@ from mlir_encodings.dialects.shared.callees import callee_of
 from mlir_encodings.dialects.shared.effects import perform
 from mlir_encodings.dialects.shared.libm import libm_op
 from mlir_encodings.dialects.shared.value_attributes import passed, vouch_for
+from mlir_encodings.dialects.shared.vscale import require_stated_vscale
 from mlir_encodings.ir import FunctionType, Op
 from mlir_encodings.ir.symbols import has_body, name_of, references, symbol_table
 from mlir_encodings.ir.traits import Call, FunctionLike, Returns
@@ -26,6 +27,7 @@ def run_function(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Da
     types = function.attribute("function_type", FunctionType).results
     try:
         with m.calling(function):
+            require_stated_vscale(m, function)
             given = passed(m, function, "arg_attrs", arguments)
             results = in_stack_scope(m, lambda: run_region(m, function.regions[0], given, types))
             return passed(m, function, "res_attrs", results)
@@ -64,7 +66,7 @@ def _results(m: Machine, op: Op, callee: Op, arguments: list[Data]) -> list[Data
         return passed(m, declaration, "res_attrs", results)
     may_not_end = callee in m.calls and m.path is not TRUE
     if m.path is FALSE or (may_not_end and not m.may_repeat(m.calls.count(callee) - 1)):
-        return [placeholder(result.type) for result in op.results]
+        return [placeholder(m, result.type) for result in op.results]
     if len(m.calls) >= _DEEPEST_CALL:
         raise OutOfReach(_TOO_DEEP, op.location)
     vouch_for(m, callee, "arg_attrs", arguments)

@@ -7,7 +7,7 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, Scalar, Tensor
-from mlir_encodings.values.typing_rules import result_type, shape_of
+from mlir_encodings.values.typing_rules import result_type
 
 declare("ub.unreachable", traits={Unreachable})
 _SIZE = IntegerType(32)
@@ -26,7 +26,7 @@ def poison(m: Machine, op: Op) -> Data:
     sizes = [m.unspecified(_SIZE, ()).at(()).unsigned for size in type.shape if size is None]
     if sizes and m.is_source:
         m.doubt_if(TRUE, "a poison value may have any shape that its type allows")
-    contents = Tensor.splat(shape_of(type, sizes), Scalar.poisoned(result_type(op)))
+    contents = Tensor.splat(m.shape_of(type, sizes), Scalar.poisoned(result_type(op)))
     if not isinstance(type, MemRefType):
         return contents
     return m.memory.poisoned(new_buffer(m, contents), TRUE)

@@ -26,7 +26,7 @@ from mlir_encodings.ir import (
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import has_body, symbol_table
 from mlir_encodings.ir.traits import Accesses, CallsOut, Forwards, Frees, Pure, Returns, Terminator
-from mlir_encodings.ir.types import UnrankedType
+from mlir_encodings.ir.types import UnrankedType, fixed_shape
 from mlir_encodings.ir.uses import users
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
@@ -70,7 +70,7 @@ def _has_one_rank(op: Op) -> bool:
 
 def _listed_ranks(op: Op) -> set[int]:
     if op.name in _RESHAPES and isinstance(sizes := op.operands[1].type, ShapedType):
-        return {count for count in sizes.shape if count is not None}
+        return {count for count in fixed_shape(sizes) if count is not None}
     types = (value.type for value in (*op.operands, *op.results))
     return {len(type.shape) for type in types if isinstance(type, ShapedType)}
 
@@ -229,7 +229,7 @@ class Ranking:
 @encodes(_MISFIT, attributes={"why"})
 def misfit(m: Machine, op: Op) -> list[Data]:
     m.require(FALSE, "{}", op.attribute("why", str))
-    return [placeholder(result.type) for result in op.results]
+    return [placeholder(m, result.type) for result in op.results]
 
 
 def _small(m: Machine, name: str, key: Sequence[Term], fallback: int, *barred: int) -> Term:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from mlir_encodings.errors import InvalidInput, Location, Unsupported
 from mlir_encodings.ir.attributes import Attribute, DialectAttribute, Elements
 from mlir_encodings.ir.traits import Trait, kinds_of, traits_of
-from mlir_encodings.ir.types import Type
+from mlir_encodings.ir.types import Type, fixed_shape
 from mlir_encodings.lazy_dataclasses import dataclass
 
 T = TypeVar("T")
@@ -95,7 +95,7 @@ class Op:
         """A list of integers, written as an array or as a dense vector."""
         found = self.attributes.get(name)
         if isinstance(found, Elements) and len(found.type.shape) == 1 and not found.exceptions:
-            length = found.type.shape[0] or 0
+            length = fixed_shape(found.type)[0] or 0
             return tuple(found.values) * (1 if len(found.values) == length else length)
         return self.array(name, int, default)
 

@@ -91,6 +91,10 @@ class Constant(Pure):
     """Its result depends on its attributes alone."""
 
 
+class ReadsVscale(Pure):
+    """Its result depends on vscale, though it has no scalable type."""
+
+
 class Poison(Constant):
     """Its result is poison."""
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from mlir_encodings.errors import Unsupported
+
 if TYPE_CHECKING:
     from mlir_encodings.ir.attributes import Attribute
 
@@ -132,7 +134,17 @@ Shape = tuple[int | None, ...]
 """Static extents, with None for `?`."""
 
 
-def _shaped(shape: Shape, element: Type) -> str:
+@dataclass(frozen=True, slots=True)
+class Scalable:
+    """The extent `[4]`, which is 4 times vscale. It is no number, so nothing takes it for one."""
+
+    minimum: int
+
+    def __str__(self) -> str:
+        return f"[{self.minimum}]"
+
+
+def _shaped(shape: tuple[int | Scalable | None, ...], element: Type) -> str:
     return "".join(f"{'?' if size is None else size}x" for size in shape) + str(element)
 
 
@@ -149,10 +161,12 @@ class TensorType:
 
 @dataclass(frozen=True, slots=True)
 class VectorType:
-    """A fixed-length vector. Scalable ones are read as `OpaqueType`."""
-
-    shape: tuple[int, ...]
+    shape: tuple[int | Scalable, ...]
     element: Type
+
+    @property
+    def is_scalable(self) -> bool:
+        return any(isinstance(size, Scalable) for size in self.shape)
 
     def __str__(self) -> str:
         return f"vector<{_shaped(self.shape, self.element)}>"
@@ -241,6 +255,29 @@ ScalarType = IntegerType | FloatType
 ShapedType = TensorType | VectorType | MemRefType
 AggregateType = StructType | ArrayType
 Type = ScalarType | ShapedType | AggregateType | FunctionType | OpaqueType
+
+
+def is_scalable(type: Type) -> bool:
+    """Whether it is a scalable vector, or a container of those."""
+    if isinstance(type, VectorType):
+        return type.is_scalable
+    if isinstance(type, StructType):
+        return any(map(is_scalable, type.fields))
+    return isinstance(type, TensorType | MemRefType | ArrayType) and is_scalable(type.element)
+
+
+def fixed_shape(type: ShapedType) -> Shape:
+    """For code that has no meaning to give to a scalable extent."""
+    shape = tuple(size for size in type.shape if not isinstance(size, Scalable))
+    if len(shape) != len(type.shape):
+        raise Unsupported(f"the type {type} is not supported here", what="scalable vectors")
+    return shape
+
+
+def least_shape(type: ShapedType) -> Shape:
+    """Its shape where vscale is 1, which is what the elements of a constant are listed for."""
+    return tuple(size.minimum if isinstance(size, Scalable) else size for size in type.shape)
+
 
 I1 = IntegerType(1)
 INDEX = IntegerType(64, "index")

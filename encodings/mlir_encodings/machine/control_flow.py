@@ -15,7 +15,7 @@ from mlir_encodings.machine.interpreter import Machine
 from mlir_encodings.machine.iteration import LoopStep, LoopTest
 from mlir_encodings.machine.violations import OutOfReach
 from mlir_encodings.machine.ways import ON, Stage, Ways, add_way, onward
-from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, integer
+from mlir_encodings.terms import FALSE, TRUE, ZERO, Term
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import built
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
@@ -50,14 +50,14 @@ def run_either(m: Machine, op: Op, condition: Term) -> list[Data]:
     )
 
 
-def placeholder(type: Type) -> Data:
+def placeholder(m: Machine, type: Type) -> Data:
     """A value for a path that has ended in UB, or that the engine has given up."""
     if isinstance(type, AggregateType):
-        return built(type, placeholder)
+        return built(type, lambda part: placeholder(m, part))
     element = Scalar.poisoned(scalar_type(type := with_lanes_as_axes(type)))
     if not isinstance(type, ShapedType):
         return element
-    shape = tuple(integer(size or 0) for size in type.shape)
+    shape = tuple(ZERO if size is None else size for size in m.extents(type))
     if isinstance(type, MemRefType):
         return MemRef(shape, element.type, (), ZERO, (ZERO,) * len(shape))
     return Tensor.splat(shape, element)
@@ -72,7 +72,7 @@ def run_region(
         results = _Walk(m, region).to(None, region[0], list(arguments), ())
     finally:
         m.op = outer
-    return [placeholder(type) for type in result_types] if results is None else results
+    return [placeholder(m, type) for type in result_types] if results is None else results
 
 
 class _Walk:

@@ -7,11 +7,15 @@ from dataclasses import field
 from enum import Enum
 
 from mlir_encodings.assumptions import SIZE_LIMIT
-from mlir_encodings.ir import ScalarType
+from mlir_encodings.ir import Scalable, ScalarType, ShapedType
 from mlir_encodings.lazy_dataclasses import dataclass
+from mlir_encodings.machine.violations import OutOfReach
 from mlir_encodings.terms import Term, elements, integer, variable
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.windows import Index, same_index
+
+VSCALE = "vscale"
+"""Names the size that every scalable extent is a multiple of."""
 
 
 class Special(Enum):
@@ -60,6 +64,20 @@ class Inputs:
         if name in self.sizes or self.concrete:
             return integer(self.sizes.get(name, min(max(0, low), high)))
         return variable(name, low, high)
+
+    @property
+    def vscale(self) -> Term:
+        if (found := self.size(VSCALE, 1)).low < 1:
+            raise OutOfReach("vscale is positive")
+        return found
+
+    def extents(self, type: ShapedType) -> list[Term | None]:
+        """The sizes that `type` fixes, with None for `?`."""
+
+        def extent(size: int | Scalable) -> Term:
+            return self.vscale * size.minimum if isinstance(size, Scalable) else integer(size)
+
+        return [None if size is None else extent(size) for size in type.shape]
 
     def cell(self, name: str, type: ScalarType, position: Position) -> Cell:
         """One element of concrete inputs."""

@@ -6,10 +6,13 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import cast
 
+from mlir_encodings.assumptions import SMALL_VSCALE
 from mlir_encodings.errors import InternalError, LocatedError, Malformed, Unsupported
-from mlir_encodings.ir import Block, FloatType, Op, ScalarType, Value
+from mlir_encodings.ir import Block, FloatType, Op, ScalarType, Type, Value, VectorType
 from mlir_encodings.ir.traits import CallsOut, PassesPoisonSizes, Terminator
+from mlir_encodings.ir.types import is_scalable
 from mlir_encodings.machine.choices import Choices
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.iteration import (
@@ -39,7 +42,7 @@ from mlir_encodings.terms import (
 )
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_encodings.values import Buffer, Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import has_type, result_type
+from mlir_encodings.values.typing_rules import has_type, result_type, shaped_type, with_dynamic
 from mlir_encodings.values.windows import (
     Index,
     Window,
@@ -175,6 +178,32 @@ class Machine(ABC):
         if self.is_pure:
             raise self.op.unsupported("with its side effect, inside an op that computes elements,")
 
+    @property
+    def vscale(self) -> Term:
+        self.assumptions.add(SMALL_VSCALE)
+        return self.inputs.vscale
+
+    def extents(self, type: Type) -> list[Term | None]:
+        """The sizes that `type` fixes, with None for `?`."""
+        if is_scalable(type):
+            self.assumptions.add(SMALL_VSCALE)
+        return self.inputs.extents(shaped_type(type))
+
+    def shape_of(self, type: Type, dynamic: Sequence[Term] = ()) -> Index:
+        """The shape of `type`, with `dynamic` standing in for its `?`s."""
+        return with_dynamic(self.extents(type), dynamic, type)
+
+    def require_lanes(self, given: Sequence[Term], wanted: Sequence[Term]) -> None:
+        """Two shapes of vectors must be one. MLIR's verifiers often compare just their minimums.
+
+        So a compiler can emit such an op, which then has no meaning where vscale is above 1.
+        """
+        if tuple(given) == tuple(wanted):
+            return
+        if self.is_source or len(given) != len(wanted) or SMALL_VSCALE not in self.assumptions:
+            raise Malformed("the shapes of its vectors do not fit one another")
+        self.require(same_index(given, wanted), "a vector has the shape {}, not {}", given, wanted)
+
     def index(self, value: Data, role: str = "an index") -> Term:
         """The integer in `value`, which must not be poison, since it is used as `role`."""
         if not isinstance(value, Scalar):
@@ -285,6 +314,9 @@ class Machine(ABC):
         for name, value in zip(names, values, strict=True):
             if not has_type(value, name.type):
                 raise Malformed(f"{name.name} cannot have the type {name.type}")
+            is_vector = isinstance(value, Tensor) and isinstance(name.type, VectorType)
+            if is_vector and (SMALL_VSCALE in self.assumptions or is_scalable(name.type)):
+                self.require_lanes(cast(Tensor, value).shape, self.shape_of(name.type))
             self.values[name] = value
 
     @contextmanager

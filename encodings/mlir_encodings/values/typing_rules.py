@@ -19,7 +19,7 @@ from mlir_encodings.ir import (
     VectorType,
 )
 from mlir_encodings.ir.strides import strides_of
-from mlir_encodings.ir.types import QuantizedType
+from mlir_encodings.ir.types import QuantizedType, Shape, fixed_shape
 from mlir_encodings.terms import Term, integer
 from mlir_encodings.values import Data, MemRef, Opaque, Scalar, Tensor
 from mlir_encodings.values.windows import Index
@@ -65,30 +65,39 @@ def shaped_type(type: Type) -> ShapedType:
     return type
 
 
-def shape_of(type: Type, dynamic: Sequence[Term] = ()) -> Index:
-    """The shape of `type`, with `dynamic` standing in for its `?`s."""
-    static = shaped_type(type).shape
-    if static.count(None) != len(dynamic):
+def with_dynamic(extents: Sequence[Term | None], dynamic: Sequence[Term], type: Type) -> Index:
+    if sum(size is None for size in extents) != len(dynamic):
         raise Malformed(f"{len(dynamic)} dynamic sizes for {type}")
     supply: Iterator[Term] = iter(dynamic)
-    return tuple(next(supply) if size is None else integer(size) for size in static)
+    return tuple(next(supply) if size is None else size for size in extents)
 
 
-def lanes_of(type: Type) -> tuple[int, ...]:
-    """The shape of each element of a memref of vectors. Empty for any other type."""
+def shape_of(type: Type, dynamic: Sequence[Term] = ()) -> Index:
+    """The shape of `type`, with `dynamic` for its `?`s. A scalable one needs `Machine.shape_of`."""
+    static = fixed_shape(shaped_type(type))
+    return with_dynamic([None if size is None else integer(size) for size in static], dynamic, type)
+
+
+def lanes_of(type: Type) -> Shape:
+    """The shape of each element of a memref of vectors, with None where that is scalable.
+
+    It is empty for any other type.
+    """
     element = type.element if isinstance(type, MemRefType) else None
-    return element.shape if isinstance(element, VectorType) else ()
+    lanes = element.shape if isinstance(element, VectorType) else ()
+    return tuple(size if isinstance(size, int) else None for size in lanes)
 
 
 def with_lanes_as_axes(type: Type) -> Type:
     """A memref of vectors is held as a memref of their lanes, with the vector's axes last."""
     if not (isinstance(type, MemRefType) and isinstance(type.element, VectorType)):
         return type
-    rank, lanes, layout = len(type.shape), type.element.shape, strides_of(type)
-    if layout is not None:
-        count, given = math.prod(lanes), (layout.offset, *layout.strides)
+    rank, lanes, layout = len(type.shape), lanes_of(type), strides_of(type)
+    if layout is not None and not type.element.is_scalable:
+        fixed = [size for size in lanes if size is not None]
+        count, given = math.prod(fixed), (layout.offset, *layout.strides)
         offset, *outer = (None if part is None else part * count for part in given)
-        inner = (math.prod(lanes[axis + 1 :]) for axis in range(len(lanes)))
+        inner = (math.prod(fixed[axis + 1 :]) for axis in range(len(lanes)))
         layout = StridedLayout((*outer, *inner), offset)
     elif type.layout not in (None, AffineMap.projection(rank, range(rank))):
         return type

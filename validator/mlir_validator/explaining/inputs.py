@@ -20,7 +20,7 @@ from mlir_validator.checking.obligations.arguments import argument_shape, size_n
 from mlir_validator.checking.obligations.problem import Parameter, Problem
 from mlir_validator.checking.overlap.pool import Overlap, address_name, joined, pool_name
 from mlir_validator.checking.replay.callers import hidden_state
-from mlir_validator.explaining.witness_data import cell_to_json
+from mlir_validator.explaining.witness_data import cell_to_json, sizes_in
 from mlir_validator.explaining.wording import (
     as_users_read,
     detail_text,
@@ -166,7 +166,7 @@ def _argument_line(argument: Argument, type: ScalarType) -> str:
         text = _sparse_text(
             number_text(0 if argument.fill is None else argument.fill, type), others
         )
-    dynamic = "?" in argument.type.partition(",")[0]
+    dynamic = not {"?", "["}.isdisjoint(argument.type.partition(",")[0])
     shape = f" of shape {'x'.join(map(str, argument.shape))}" * dynamic
     return f"{argument.name}: {argument.type}{shape} = {text}"
 
@@ -226,7 +226,7 @@ def input_lines(
             told |= {address_name(name), *[pool_name(overlap.cell)] * are_all_arguments}
     lines += [
         f"effect {size - 1} never returns" if name == NEVER_RETURNS else f"{name} = {size}"
-        for name, size in inputs.sizes.items()
+        for name, size in sizes_in(problem, inputs).items()
         if name not in told and "!" not in name and (size or name != NEVER_RETURNS)
     ]
     others = [

@@ -11,7 +11,7 @@ from mlir_encodings.dialects.shared.effects import AFTER_A_CALL
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_encodings.ir import FLOAT_TYPES, INDEX, FloatType, IntegerType, MemRefType, ScalarType
 from mlir_encodings.machine.escapes import POSITIONS
-from mlir_encodings.machine.inputs import Cell, Contents, Inputs, Position, Special
+from mlir_encodings.machine.inputs import VSCALE, Cell, Contents, Inputs, Position, Special
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.integers import wrapped
 from mlir_encodings.values import Scalar
@@ -95,14 +95,20 @@ def _contents_to_json(contents: Contents, type: ScalarType | None) -> dict[str, 
     return {"fill": value(contents.fill), "exceptions": exceptions}
 
 
+def sizes_in(problem: Problem, inputs: Inputs) -> dict[str, int]:
+    """vscale is told even where it is 1."""
+    return ({VSCALE: inputs.vscale.low} if problem.is_scalable else {}) | inputs.sizes
+
+
 def witness_to_json(witness: Witness, problem: Problem) -> dict[str, Any]:
     inputs, focus, overlap = witness.inputs, witness.focus, problem.storage
     types = {
         parameter.name: declared_type(parameter.source_type) for parameter in problem.parameters
     }
+    sizes = sizes_in(problem, inputs)
     return {
         # A solver's model also has values for its own variables, which no run reads.
-        "sizes": {name: n for name, n in sorted(inputs.sizes.items()) if abs(n) < SIZE_LIMIT},
+        "sizes": {name: n for name, n in sorted(sizes.items()) if abs(n) < SIZE_LIMIT},
         "contents": {
             name: _contents_to_json(inputs.contents[name], types.get(name))
             for name in sorted(inputs.contents)
@@ -152,7 +158,7 @@ class _ReadInputs(Inputs):
         super().__init__(data["sizes"], contents, True, data["aliases"])
         self._file, self._checked = file, set[tuple[str, ScalarType]]()
         for name in self.sizes:
-            self.size(name, 0 if ".dim" in name else 1 - SIZE_LIMIT)
+            self.size(name, 1 if name == VSCALE else 0 if ".dim" in name else 1 - SIZE_LIMIT)
 
     def check(self, name: str, type: ScalarType, rank: int, in_range: bool = False) -> None:
         if (name, type) in self._checked or name not in self.contents:

@@ -8,7 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from mlir_encodings.dialects.shared.support import check_machine, check_promises, check_supported
+from mlir_encodings.dialects.shared.support import (
+    check_machine,
+    check_one_vscale,
+    check_promises,
+    check_supported,
+)
 from mlir_encodings.errors import InvalidInput, LocatedError, Unsupported
 from mlir_encodings.ir import Elements, FloatBits, FloatType, Op
 from mlir_encodings.ir.attributes import ELIDED, is_elided
@@ -215,6 +220,7 @@ def _problem(source: Function, target: Function, options: Options, solver: Solve
     check_machine(source.module)
     check_machine(target.module)
     check_supported(ops)
+    check_one_vscale(ops if problem.is_scalable else ())
     check_promises(source.module.walk(), target.unpaired(source.module))
     return problem
 

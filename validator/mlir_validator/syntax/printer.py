@@ -29,6 +29,7 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.ir.attributes import DenseArray, Unit
 from mlir_encodings.ir.traits import builtin_dialects
+from mlir_encodings.ir.types import least_shape
 from mlir_encodings.registry import encoding_of
 from mlir_encodings.terms import ieee
 from mlir_validator.syntax.grammar.constants import float_bits, printed_integer
@@ -92,7 +93,7 @@ def _nested(items: Sequence[str], shape: Sequence[int]) -> str:
 
 def _elements_text(constant: Elements) -> str:
     type, values = constant.type.element, constant.values
-    shape, width = [size or 0 for size in constant.type.shape], getattr(type, "width", 0)
+    shape, width = [size or 0 for size in least_shape(constant.type)], getattr(type, "width", 0)
     if constant.exceptions:
         strides = [(math.prod(shape[axis + 1 :]), size) for axis, size in enumerate(shape)]
         indices = [[at // step % size for step, size in strides] for at, _ in constant.exceptions]

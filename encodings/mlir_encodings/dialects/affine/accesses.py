@@ -11,7 +11,6 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
-from mlir_encodings.values.typing_rules import shape_of
 from mlir_encodings.values.windows import Index, Window, sliced
 
 
@@ -46,7 +45,7 @@ def _lanes(m: Machine, memref: MemRef, start: Index, shape: Index) -> Window:
 @encodes("affine.vector_load", attributes={"map"}, traits={Accesses(reads=True)})
 def vector_load(m: Machine, op: Op, memref: MemRef, *operands: Scalar) -> Tensor:
     return m.memory.read(
-        memref, _lanes(m, memref, _index(m, op, operands), shape_of(op.results[0].type))
+        memref, _lanes(m, memref, _index(m, op, operands), m.shape_of(op.results[0].type))
     )
 
 

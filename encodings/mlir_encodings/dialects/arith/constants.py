@@ -1,6 +1,6 @@
 """Constants."""
 
-from mlir_encodings.dialects.shared.constants import constant_tensor
+from mlir_encodings.dialects.shared.constants import constant_value
 from mlir_encodings.dialects.shared.nans import note_constant, note_constants
 from mlir_encodings.ir import Elements, FloatBits, IntegerType, Op
 from mlir_encodings.ir.traits import Constant
@@ -18,7 +18,7 @@ def constant(m: Machine, op: Op) -> Scalar | Tensor:
         if value.type != op.results[0].type:
             raise op.invalid("has a value of another type than its result")
         note_constants(m, value)
-        return constant_tensor(value)
+        return constant_value(m, value)
     if isinstance(value, FloatBits) and value.type == type:
         number = Scalar.constant(type, elements.decode(type, value.bits))
         note_constant(m, number.value)

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable
 from itertools import count
+from typing import cast
 
-from mlir_encodings.dialects.shared.constants import constant_tensor
+from mlir_encodings.dialects.shared.constants import constant_value
 from mlir_encodings.dialects.shared.nans import note_constant, note_constants
 from mlir_encodings.ir import (
     I1,
@@ -23,6 +24,7 @@ from mlir_encodings.ir import (
     VectorType,
 )
 from mlir_encodings.ir.traits import Constant, Poison, Pure
+from mlir_encodings.ir.types import fixed_shape, is_scalable
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import elements, integer
@@ -34,12 +36,12 @@ from mlir_encodings.values.windows import Index, linearize
 _BYTE = IntegerType(8)
 
 
-def filled(type: Type, element: Callable[[ScalarType], Scalar]) -> Data:
+def filled(m: Machine, type: Type, element: Callable[[ScalarType], Scalar]) -> Data:
     """The value of `type` whose every scalar is as `element` gives it."""
 
     def leaf(part: Type) -> Data:
         scalar = element(scalar_type(part))
-        return Tensor.splat(shape_of(part), scalar) if isinstance(part, VectorType) else scalar
+        return Tensor.splat(m.shape_of(part), scalar) if isinstance(part, VectorType) else scalar
 
     return built(type, leaf)
 
@@ -50,12 +52,12 @@ def zero_of(type: ScalarType) -> Scalar:
 
 @encodes("llvm.mlir.zero", traits={Constant})
 def zero(m: Machine, op: Op) -> Data:
-    return filled(op.results[0].type, zero_of)
+    return filled(m, op.results[0].type, zero_of)
 
 
 @encodes("llvm.mlir.poison", traits={Poison})
 def poison(m: Machine, op: Op) -> Data:
-    return filled(op.results[0].type, Scalar.poisoned)
+    return filled(m, op.results[0].type, Scalar.poisoned)
 
 
 def _undefined(m: Machine, type: ScalarType) -> Scalar:
@@ -77,7 +79,7 @@ def undef(m: Machine, op: Op) -> Data:
         if not isinstance(type, VectorType):
             raise op.unsupported(f"of the type {type}")
         element = scalar_type(type)
-        return m.tabulate(shape_of(type), element, lambda _: _undefined(m, element))
+        return m.tabulate(m.shape_of(type), element, lambda _: _undefined(m, element))
 
     return built(op.results[0].type, leaf)
 
@@ -100,21 +102,28 @@ def _number(m: Machine, op: Op, value: Attribute, type: ScalarType) -> Scalar:
     raise op.unsupported("with this kind of value")
 
 
+def _lanes(type: Type) -> tuple[int, ...]:
+    return tuple(size.low for size in shape_of(type)) if isinstance(type, VectorType) else ()
+
+
 def _listed(m: Machine, op: Op, value: Elements, type: Type) -> Data:
     """The elements fill the leaves in order."""
     note_constants(m, value)
-    whole, own = constant_tensor(value), scalar_type(value.type)
     if value.type == type:
-        return whole
-    sizes = [(scalar_type(leaf), getattr(leaf, "shape", ())) for _, leaf in leaf_types(type)]
-    if len(set(sizes)) > 1 or math.prod(n or 0 for n in value.type.shape) != sum(
+        return constant_value(m, value)
+    own = scalar_type(value.type)
+    if is_scalable(type) and len(value.values) == 1 and not value.exceptions:
+        one = Elements(VectorType((), value.type.element), value.values)
+        return filled(m, type, lambda element: cast(Scalar, _listed(m, op, one, element)))
+    sizes = [(scalar_type(leaf), _lanes(leaf)) for _, leaf in leaf_types(type)]
+    if len(set(sizes)) > 1 or math.prod(n or 0 for n in fixed_shape(value.type)) != sum(
         math.prod(x) for _, x in sizes
     ):
         raise op.unsupported(f"of the type {type}, with a value of the type {value.type},")
     table, starts = elements.Table(own, value.values or (0,), value.exceptions), count()
 
     def leaf(part: Type) -> Data:
-        element, shape = scalar_type(part), shape_of(part) if isinstance(part, VectorType) else ()
+        element, shape = scalar_type(part), tuple(map(integer, _lanes(part)))
         start = integer(next(starts) * math.prod(size.low for size in shape))
 
         def at(index: Index) -> Scalar:
@@ -138,9 +147,9 @@ def value_of(m: Machine, op: Op, value: Attribute, type: Type) -> Data:
     """What an attribute of `op` stands for, as a constant of `type`."""
     match value:
         case DialectAttribute("llvm.zero"):
-            return filled(type, zero_of)
+            return filled(m, type, zero_of)
         case DialectAttribute("llvm.poison"):
-            return filled(type, Scalar.poisoned)
+            return filled(m, type, Scalar.poisoned)
         case Elements():
             return _listed(m, op, value, type)
         case str() if isinstance(type, ArrayType) and type.element == _BYTE and value.isascii():

@@ -27,7 +27,6 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import all_of
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import with_lanes_as_axes
 from mlir_encodings.values.windows import Index, same_index
 
 declare("memref.alloca_scope.return", traits={Terminator})
@@ -69,7 +68,7 @@ def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     sizes, symbols = op.segments(operands, 2)
     given = m.indices(symbols, "a part of a layout")
     on_heap = op.name == "memref.alloc"
-    contents = uninitialised(m, with_lanes_as_axes(op.results[0].type), sizes)
+    contents = uninitialised(m, op.results[0].type, sizes)
     if layout := _mapped_layout(op):
         _require_only_indexed(m, op, layout, contents.shape, given)
         memref = m.memory.allocate(contents, freeable=on_heap)

@@ -9,6 +9,7 @@ from mlir_encodings.dialects.shared.buffers import require_sizes
 from mlir_encodings.dialects.shared.layouts import bytes_of
 from mlir_encodings.ir import Op, Type, Value
 from mlir_encodings.ir.traits import Constant, View
+from mlir_encodings.ir.types import fixed_shape
 from mlir_encodings.ir.uses import block_of, users
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
@@ -86,7 +87,7 @@ def _are_apart_by_type(function: Op, views: list[Op]) -> bool:
         start, type = constants.get(op.operands[1]), shaped_type(op.results[0].type)
         if not isinstance(start, int) or None in type.shape:
             return False
-        count = math.prod(size or 0 for size in type.shape)
+        count = math.prod(size or 0 for size in fixed_shape(type))
         spans.append((start, start + count * bytes_of(result_type(op)), type.element))
     return all(a[2] == b[2] or a[1] <= b[0] or b[1] <= a[0] for a, b in combinations(spans, 2))
 

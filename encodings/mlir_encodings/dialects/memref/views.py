@@ -9,6 +9,7 @@ from mlir_encodings.dialects.shared.sizes import assume_sizes_fit
 from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed, slice_of
 from mlir_encodings.ir import DYNAMIC, AffineMap, Dim, Op, Type
 from mlir_encodings.ir.traits import Slices, View
+from mlir_encodings.ir.types import fixed_shape
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import ONE, Term, all_of, integer, product
@@ -20,7 +21,7 @@ from mlir_encodings.values.windows import collapsed, expanded, permuted, reshape
 def _static_strides(type: Type) -> list[int | None]:
     if layout := strided_layout(type):
         return list(layout.strides)
-    shape = shaped_type(type).shape
+    shape = fixed_shape(shaped_type(type))
     known = row_major_strides([integer(size or 0) for size in shape])
     return [None if None in shape[axis + 1 :] else known[axis].low for axis in range(len(shape))]
 

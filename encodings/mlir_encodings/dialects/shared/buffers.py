@@ -7,11 +7,11 @@ from itertools import product
 from mlir_encodings.dialects.shared.cells import HANDLE
 from mlir_encodings.dialects.shared.layouts import ADDRESSES, laid_out
 from mlir_encodings.dialects.shared.pointers import same_allocation
-from mlir_encodings.ir import Type
+from mlir_encodings.ir import MemRefType, Type, VectorType
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import FALSE, TRUE, Term, boolean
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Scalar, Tensor
-from mlir_encodings.values.typing_rules import scalar_type, shape_of
+from mlir_encodings.values.typing_rules import scalar_type, shape_of, with_lanes_as_axes
 from mlir_encodings.values.windows import Index, row_major_strides, same_index
 
 
@@ -22,6 +22,8 @@ def require_sizes(m: Machine, shape: Sequence[Term]) -> None:
 
 def uninitialised(m: Machine, type: Type, dynamic_sizes: Sequence[Data]) -> Tensor:
     shape = shape_of(type, m.indices(dynamic_sizes, "a size"))
+    if isinstance(type, MemRefType) and isinstance(type.element, VectorType):
+        shape, type = shape + m.shape_of(type.element), with_lanes_as_axes(type)
     require_sizes(m, shape)
     if scalar_type(type) == HANDLE:
         return Tensor.splat(shape, Scalar.poisoned(HANDLE))

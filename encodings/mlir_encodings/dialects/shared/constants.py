@@ -1,6 +1,8 @@
 """Constants with many elements."""
 
-from mlir_encodings.ir import Elements
+from mlir_encodings.ir import Elements, VectorType
+from mlir_encodings.ir.types import is_scalable
+from mlir_encodings.machine import Machine
 from mlir_encodings.terms import elements
 from mlir_encodings.values import Scalar, Tensor
 from mlir_encodings.values.typing_rules import scalar_type, shape_of
@@ -14,3 +16,11 @@ def constant_tensor(constant: Elements) -> Tensor:
     return Tensor(
         shape, type, lambda at: Scalar(type, elements.look_up(table, linearize(at, shape)))
     )
+
+
+def constant_value(m: Machine, constant: Elements) -> Tensor:
+    """As `constant_tensor`, and for the splat of a scalable vector too."""
+    if is_scalable(constant.type) and len(constant.values) == 1 and not constant.exceptions:
+        lane = constant_tensor(Elements(VectorType((), constant.type.element), constant.values))
+        return Tensor.splat(m.shape_of(constant.type), lane.at(()))
+    return constant_tensor(constant)

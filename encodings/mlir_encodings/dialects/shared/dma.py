@@ -1,7 +1,6 @@
 """DMA transfers, in `affine` and `memref`. Each is a copy that nothing may race with."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -117,7 +116,7 @@ def start(m: Machine, op: Op, *_: Data) -> None:
     for other in m.memory.transfers:
         is_taken = other.in_flight & _same_tag(m, tag, other.tag)
         m.approximate_unless(~is_taken, "two transfers in flight have one tag")
-    lanes = math.prod(lanes_of(types[0]))
+    lanes = product(source.memref.shape[len(shaped_type(types[0]).shape) :])
     shape, steps = (ONE, count * lanes), [count * lanes] * 2
     if strided:
         stride, length = strided

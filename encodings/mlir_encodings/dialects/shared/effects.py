@@ -22,7 +22,17 @@ from mlir_encodings.machine.escapes import hand_out, is_own, reachable, visible
 from mlir_encodings.machine.memory import Access, view_of
 from mlir_encodings.machine.outside import Timeline
 from mlir_encodings.machine.violations import RepeatedEffect
-from mlir_encodings.terms import TRUE, ZERO, Term, any_of, boolean, floats, integer, ite, maximum
+from mlir_encodings.terms import (
+    TRUE,
+    ZERO,
+    Term,
+    any_of,
+    boolean,
+    floats,
+    ite,
+    lift,
+    maximum,
+)
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 from mlir_encodings.values.windows import Index
@@ -249,8 +259,8 @@ def _answer(m: Machine, call: str, at: int, type: Type, number: Term, callee: Ca
         return f"{name} (effect {number.constant})"
 
     shape = [
-        m.inputs.size(f"{numbered()}.dim{axis}") if size is None else integer(size)
-        for axis, size in enumerate(type.shape)
+        m.inputs.size(f"{numbered()}.dim{axis}") if size is None else size
+        for axis, size in enumerate(m.extents(type))
     ]
     contents = m.inputs.tensor(name, element, shape, (number,))
     if not isinstance(type, MemRefType):
@@ -276,14 +286,14 @@ def _answer_in_time(
 ) -> Tensor | MemRef:
     """A result whose sizes and layout, too, are unknown functions of the effect's `number`."""
 
-    def part(static: int | None, what: str, is_size: bool = False) -> Term:
+    def part(static: Term | int | None, what: str, is_size: bool = False) -> Term:
         if static is not None:
-            return integer(static)
+            return lift(static)
         m.assumptions.add(SMALL_SIZES)
         unknown = m.inputs.element(f"{name}.{what}", _SMALL, (number,)).value
         return maximum(unknown, 0) if is_size else unknown
 
-    shape = [part(size, f"dim{axis}", is_size=True) for axis, size in enumerate(type.shape)]
+    shape = [part(size, f"dim{axis}", is_size=True) for axis, size in enumerate(m.extents(type))]
     contents = m.inputs.tensor(name, scalar_type(type), shape, (number,))
     if not isinstance(type, MemRefType):
         return contents

@@ -23,7 +23,7 @@ from mlir_encodings.ir import (
     Type,
 )
 from mlir_encodings.ir.attributes import nested
-from mlir_encodings.ir.symbols import is_declaration, members, name_of
+from mlir_encodings.ir.symbols import is_declaration, is_definition, members, name_of
 from mlir_encodings.ir.traits import (
     Call,
     CallsOut,
@@ -33,6 +33,7 @@ from mlir_encodings.ir.traits import (
     Module,
     Terminator,
 )
+from mlir_encodings.ir.types import is_scalable
 from mlir_encodings.registry import encoding_of, has_meaning, is_declared_type
 from mlir_encodings.values.aggregates import leaf_count
 from mlir_encodings.values.typing_rules import with_lanes_as_axes
@@ -44,11 +45,16 @@ _ON_MEMREFS_OF_VECTORS = (
     "memref.prefetch", "memref.rank", "memref.store", "memref.subview", "vector.load",
     "vector.store", "vector.transfer_read", "vector.transfer_write", "vector.type_cast",
 )  # fmt: skip
+_ON_MEMREFS_OF_SCALABLE_VECTORS = (
+    "memref.alloc", "memref.alloca", "memref.dealloc", "memref.load", "memref.store",
+    "vector.type_cast",
+)  # fmt: skip
 _PASS_VALUES_ON = (CallsOut, Forwards, FunctionLike, Terminator)
 _MOST_LEAVES = 4096
 
 _OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d""")
 """A data layout that is big-endian, or whose `index` is not 64 bits wide."""
+_STREAMING = ("arm_locally_streaming", "arm_streaming")
 WRITABLE = "bufferization.writable"
 _HARMLESS = ("grid", "llvm.emit_c_interface", "llvm.linkage")
 HOW_IT_IS_CALLED = (
@@ -112,6 +118,8 @@ def unsupported_type(op: Op) -> Unsupported | None:
         part = unsupported_part(value.type)
         if with_lanes_as_axes(value.type) is not value.type:
             is_known = op.name in _ON_MEMREFS_OF_VECTORS or any(map(op.has, _PASS_VALUES_ON))
+            if is_scalable(value.type):  # Only an allocation tells how many lanes it has.
+                is_known = op.name in _ON_MEMREFS_OF_SCALABLE_VECTORS
             part = part if is_known else "memrefs of vectors"
         if part is not None:
             message = f"the type {value.type} of {value.name} is not supported"
@@ -129,6 +137,15 @@ def check_machine(module: Op) -> None:
     for inner in members(module):
         if inner.has(Module):
             check_machine(inner)
+
+
+def check_one_vscale(ops: Iterable[Op]) -> None:
+    """Arm's streaming mode has a vscale of its own, so all functions must be in the same mode."""
+    modes = {
+        any(map(op.attributes.__contains__, _STREAMING)): op for op in ops if is_definition(op)
+    }
+    if len(modes) > 1:
+        raise modes[True].unsupported("in streaming mode, beside a function with another vscale,")
 
 
 def signature_attributes(function: Op, key: str) -> dict[tuple[int, str], Attribute]:

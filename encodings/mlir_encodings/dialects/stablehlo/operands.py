@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mlir_encodings.ir import Elements, Op
+from mlir_encodings.ir.types import fixed_shape
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ZERO, Term, integer
 from mlir_encodings.terms.integers import wrapped
@@ -58,7 +59,7 @@ def number(m: Machine, op: Op, position: int, value: Scalar, role: str = "an ind
 
 def listed(m: Machine, op: Op, position: int, tensor: Tensor, role: str = "a size") -> Index:
     """The numbers in the operand at `position`, which has rank 1."""
-    [length] = shaped_type(op.operands[position].type).shape
+    [length] = fixed_shape(shaped_type(op.operands[position].type))
     if length is None:
         raise op.unsupported(f"with a list of unknown length as operand {position}")
     return tuple(number(m, op, position, tensor.at([integer(at)]), role) for at in range(length))

@@ -51,6 +51,9 @@ def reify_bound(m: Machine, op: Op, value: Data) -> Scalar:
         return value
     if kind not in ("LB", "UB"):
         raise op.invalid(f"asks for the unknown kind of bound '{kind}'")
+    if m.is_source and "scalable" in op.attributes:
+        low, high = op.attribute("vscale_min", int), op.attribute("vscale_max", int)
+        m.require((m.vscale >= low) & (m.vscale <= high), "vscale is outside [{}, {}]", low, high)
     is_upper = kind == "UB"
     is_open = is_upper and "scalable" not in op.attributes  # A scalable upper bound is closed.
     bound = Scalar.index(value.signed + int(is_open), value.poison)

@@ -8,7 +8,7 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
 from mlir_encodings.terms import Term, boolean, elements, ite
 from mlir_encodings.values import Scalar, Tensor
-from mlir_encodings.values.typing_rules import result_type, scalar_type, shape_of
+from mlir_encodings.values.typing_rules import result_type, scalar_type
 
 _LIMITS = ("umin", "umax", "smin", "smax")
 
@@ -67,7 +67,7 @@ def with_bounds(m: Machine, op: Op) -> Scalar | Tensor:
     if not isinstance(type, ShapedType):
         return inside(m.inputs.element(name, limits.type, ()))
     return m.tabulate(
-        shape_of(type), limits.type, lambda at: inside(m.inputs.element(name, limits.type, at))
+        m.shape_of(type), limits.type, lambda at: inside(m.inputs.element(name, limits.type, at))
     )
 
 

@@ -1,4 +1,4 @@
-"""The `vector` dialect. A vector is a tensor whose shape is literal."""
+"""The `vector` dialect. A vector is a tensor whose sizes are literal, or multiples of vscale."""
 
 from mlir_encodings.dialects.tensor import building
 from mlir_encodings.dialects.vector import (
@@ -7,10 +7,12 @@ from mlir_encodings.dialects.vector import (
     masks,
     printing,
     reductions,
+    scalable,
     shuffles,
     transfers,
 )
 
 __all__ = [
-    "building", "gathers", "lanes", "masks", "printing", "reductions", "shuffles", "transfers",
+    "building", "gathers", "lanes", "masks", "printing", "reductions", "scalable", "shuffles",
+    "transfers",
 ]  # fmt: skip

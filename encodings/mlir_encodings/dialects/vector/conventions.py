@@ -1,10 +1,10 @@
 """The ops that carry a wide integer to the pair of halves that emulates it, and back."""
 
 from mlir_encodings.errors import Location
-from mlir_encodings.ir import IntegerType, Op, Type, Value, VectorType
+from mlir_encodings.ir import IntegerType, Op, Scalable, Type, Value, VectorType
 
 
-def _parts(type: Type) -> tuple[tuple[int, ...], Type]:
+def _parts(type: Type) -> tuple[tuple[int | Scalable, ...], Type]:
     return (type.shape, type.element) if isinstance(type, VectorType) else ((), type)
 
 

@@ -29,6 +29,7 @@ def _spread(
     if not base.rank:
         raise op.unsupported("on a base of rank 0")
     note_gaps(m, base)
+    lanes.require_shape(m, offsets.shape)
     if isinstance(base, MemRef) and is_packed(base.element_type):
         raise op.unsupported("of elements that are padded in memory")
     first, type = m.indices(start), op.operands[0].type
@@ -60,6 +61,7 @@ def _spread(
 def gather(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Tensor) -> Tensor:
     *start, offsets, mask, passthru = rest
     lanes = lanes.narrowed(m, mask)
+    m.require_lanes(passthru.shape, offsets.shape)
     return read_lanes(m, base, _spread(m, op, base, start, offsets, lanes), lanes.on, passthru.at)
 
 
@@ -67,6 +69,7 @@ def gather(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Tensor) -> Tenso
 def scatter(m: Machine, op: Op, base: Base, *rest: Tensor) -> Tensor | None:
     *start, offsets, mask, value = rest
     lanes = Lanes().narrowed(m, mask)
+    m.require_lanes(value.shape, offsets.shape)
     window = _spread(m, op, base, start, offsets, lanes)
 
     def check_unique(pair: Index) -> None:
@@ -106,5 +109,6 @@ def expandload(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> Tensor:
 @encodes("vector.compressstore", attributes={"alignment"}, traits={Accesses(writes=True)})
 def compressstore(m: Machine, op: Op, base: MemRef, *rest: Tensor) -> None:
     *start, mask, value = rest
+    m.require_lanes(mask.shape, value.shape)
     window, lanes = _packed(m, op, base, start, mask)
     write_lanes(m, base, window, lanes.on, value)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from mlir_encodings.errors import Malformed
-from mlir_encodings.ir import I1, Op
+from mlir_encodings.ir import I1, Op, Scalable
 from mlir_encodings.ir.traits import Constant, Pure, Terminator, Traits
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import declare, encodes
-from mlir_encodings.terms import FALSE, ZERO, Term, all_of, any_of, integer
+from mlir_encodings.terms import FALSE, ONE, ZERO, Term, all_of, any_of
 from mlir_encodings.values import Data, Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import shape_of
+from mlir_encodings.values.typing_rules import shaped_type
 from mlir_encodings.values.windows import Index
 
 declare("vector.yield", traits={Terminator})
@@ -32,6 +32,10 @@ class Lanes:
             _require_defined(m, mask)
             lanes = Lanes((*lanes.masks, mask))
         return lanes
+
+    def require_shape(self, m: Machine, shape: Index) -> None:
+        for mask in self.masks if shape else ():
+            m.require_lanes(mask.shape, shape)
 
     def on(self, lane: Index) -> Term:
         # A transfer that only broadcasts has no axis to mask, and takes a `vector<1xi1>`.
@@ -77,6 +81,7 @@ def masked(m: Machine, op: Op, mask: Tensor, passthru: Tensor | None = None) -> 
     [value] = m.operands(ending)
     if not isinstance(value, Tensor):
         raise Malformed("expected a vector to go with the passthru")
+    m.require_lanes(passthru.shape, value.shape)
 
     def element(at: Index) -> Scalar:
         return choose(lanes.on(at), value.at(at), passthru.at(at))
@@ -84,19 +89,26 @@ def masked(m: Machine, op: Op, mask: Tensor, passthru: Tensor | None = None) -> 
     return [Tensor(value.shape, value.element_type, element)]
 
 
-def _corner(op: Op, bounds: Sequence[Term], poison: Term) -> Tensor:
+def _corner(m: Machine, op: Op, bounds: Sequence[Term], poison: Term) -> Tensor:
     def element(at: Index) -> Scalar:
         inside = all_of(part < bound for part, bound in zip(at or (ZERO,), bounds, strict=True))
         return Scalar.boolean(inside, poison)
 
-    return Tensor(shape_of(op.results[0].type), I1, element)
+    return Tensor(m.shape_of(op.results[0].type), I1, element)
 
 
 @encodes("vector.create_mask", traits={Pure})
 def create_mask(m: Machine, op: Op, *bounds: Scalar) -> Tensor:
-    return _corner(op, [bound.signed for bound in bounds], any_of(bound.poison for bound in bounds))
+    return _corner(
+        m, op, [bound.signed for bound in bounds], any_of(bound.poison for bound in bounds)
+    )
 
 
 @encodes("vector.constant_mask", attributes={"mask_dim_sizes"}, traits={Constant})
 def constant_mask(m: Machine, op: Op) -> Tensor:
-    return _corner(op, [integer(bound) for bound in op.integers("mask_dim_sizes")], FALSE)
+    """The bound of a scalable axis is scaled too."""
+    sizes = zip(
+        op.integers("mask_dim_sizes"), shaped_type(op.results[0].type).shape or (1,), strict=True
+    )
+    bounds = [bound * (m.vscale if isinstance(size, Scalable) else ONE) for bound, size in sizes]
+    return _corner(m, op, bounds, FALSE)

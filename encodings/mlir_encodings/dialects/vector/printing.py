@@ -2,9 +2,9 @@
 
 from mlir_encodings.ir import INDEX, FloatType, IntegerType, Op
 from mlir_encodings.ir.traits import CallsOut
-from mlir_encodings.machine import Machine
+from mlir_encodings.machine import Machine, Range
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import integer
+from mlir_encodings.terms import ZERO, integer
 from mlir_encodings.values import Scalar, Tensor
 from mlir_encodings.values.typing_rules import is_unsigned
 from mlir_encodings.values.windows import Index
@@ -34,11 +34,22 @@ def _print_part(m: Machine, vector: Tensor, at: Index) -> None:
         _print_number(m, vector.at(at))
         return
     _print_mark(m, "open")
-    for position in range(vector.shape[len(at)].low):
+    size = vector.shape[len(at)]
+
+    def item(point: Index, _: object = ()) -> tuple[()]:
         m.spend()
-        if position:
-            _print_mark(m, "comma")
-        _print_part(m, vector, (*at, integer(position)))
+        m.branch(point[0] > 0, comma)
+        _print_part(m, vector, (*at, *point))
+        return ()
+
+    def comma() -> tuple[()]:
+        _print_mark(m, "comma")
+        return ()
+
+    if size.constant is None:
+        m.loop([Range(ZERO, size)], (), item)
+    for position in range(size.constant or 0):
+        item((integer(position),))
     _print_mark(m, "close")
 
 

@@ -16,7 +16,7 @@ from mlir_encodings.machine.choices import FUSING
 from mlir_encodings.registry import encodes, encodes_elementwise
 from mlir_encodings.terms import ZERO, Term, floats
 from mlir_encodings.values import Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import result_type, shape_of
+from mlir_encodings.values.typing_rules import result_type
 from mlir_encodings.values.windows import Index
 
 
@@ -32,6 +32,8 @@ def _fold(
 ) -> Scalar | Tensor:
     """Fold the terms at all points of a box into `initial`, whose axes are the loops `kept`."""
     loops = range(len(extents))
+    lanes.require_shape(m, extents)
+    m.require_lanes(as_vector(initial).shape, [extents[loop] for loop in kept])
     reduced = [loop for loop in loops if loop not in kept]
 
     def element(index: Index) -> Scalar:
@@ -110,6 +112,7 @@ def contract(
     maps, type = op.array("indexing_maps", AffineMap), result_type(op)
     left_loops, right_loops, kept = (_loops(op, map) for map in maps)
     sizes = dict(zip(left_loops + right_loops, left.shape + right.shape, strict=True))
+    m.require_lanes(left.shape, [sizes[loop] for loop in left_loops])
     kind, times = Kind(m, op, type), Kind(m, op, type, "mul")
     # Its usual lowering uses fused multiply-adds, so a source's may become those.
     fuses = kind.name == "addf" and (m.is_source or m.semantics.strict_float)
@@ -158,7 +161,9 @@ def outerproduct(
             m.doubt_if(lanes.on(at) & new.value.ne(apart.value), "fusing rounds otherwise")
         return choose(lanes.on(at), new, held)
 
-    return m.tabulate(shape_of(op.results[0].type), type, element)
+    lanes.require_shape(m, shape := left.shape + as_vector(right).shape)
+    m.require_lanes(shape if initial is None else initial.shape, shape)
+    return m.tabulate(shape, type, element)
 
 
 @encodes_elementwise("vector.fma", traits={MultiplyAdds})
@@ -188,5 +193,6 @@ def scan(m: Machine, op: Op, source: Tensor, initial: Tensor) -> list[Tensor]:
     def last(at: Index) -> Scalar:
         return result.at((*at[:axis], source.shape[axis] - 1, *at[axis:]))
 
+    m.require_lanes(initial.shape, source.shape[:axis] + source.shape[axis + 1 :])
     result = m.tabulate(source.shape, source.element_type, element)
     return [result, Tensor(initial.shape, source.element_type, last)]

@@ -7,17 +7,20 @@ from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.dialects.vector.lanes import as_vector
 from mlir_encodings.ir import IntegerType, Op, ScalarType
 from mlir_encodings.ir.traits import Pure
+from mlir_encodings.ir.types import fixed_shape
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import FALSE, ONE, ZERO, Term, any_of, integer, total
+from mlir_encodings.terms import FALSE, ONE, ZERO, Term, any_of, integer, product, total
 from mlir_encodings.values import Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import result_type, shape_of
+from mlir_encodings.values.typing_rules import result_type, shaped_type
 from mlir_encodings.values.windows import Index, permuted, reshaped
 
 
 @encodes("vector.broadcast", "vector.splat", traits={Pure})
 def broadcast(m: Machine, op: Op, value: Scalar | Tensor) -> Tensor:
-    source, shape = as_vector(value), shape_of(op.results[0].type)
+    source, shape = as_vector(value), m.shape_of(op.results[0].type)
+    kept = zip(source.shape, shape[len(shape) - source.rank :], strict=True)
+    m.require_lanes(source.shape, [ONE if old is ONE else new for old, new in kept])
 
     def element(at: Index) -> Scalar:
         axes = zip(at[len(shape) - source.rank :], source.shape, strict=True)
@@ -33,7 +36,8 @@ def transpose(m: Machine, op: Op, source: Tensor) -> Tensor:
 
 @encodes("vector.shape_cast", traits={Pure})
 def shape_cast(m: Machine, op: Op, source: Tensor) -> Tensor:
-    shape = shape_of(op.results[0].type)
+    shape = m.shape_of(op.results[0].type)
+    m.require_lanes([product(source.shape)], [product(shape)])
     return source if shape == source.shape else source.through(reshaped(source.shape, shape))
 
 
@@ -43,6 +47,8 @@ def _with_an_axis(vector: Tensor) -> Tensor:
 
 @encodes("vector.shuffle", attributes={"mask"}, traits={Pure})
 def shuffle(m: Machine, op: Op, first: Tensor, second: Tensor) -> Tensor:
+    for operand in op.operands:
+        fixed_shape(shaped_type(operand.type))
     first, second = _with_an_axis(first), _with_an_axis(second)
     picks, poison = op.integers("mask"), Scalar.poisoned(first.element_type)
 
@@ -58,7 +64,7 @@ def shuffle(m: Machine, op: Op, first: Tensor, second: Tensor) -> Tensor:
             found = choose(at[0].eq(row), picked(picks[row], at[1:]), found)
         return found
 
-    return Tensor(shape_of(op.results[0].type), first.element_type, element)
+    return Tensor(m.shape_of(op.results[0].type), first.element_type, element)
 
 
 @encodes("vector.interleave", traits={Pure})
@@ -69,13 +75,15 @@ def interleave(m: Machine, op: Op, even: Tensor, odd: Tensor) -> Tensor:
         index = (*at[:-1], at[-1] // 2)
         return choose((at[-1] % 2).eq(0), even.at(index), odd.at(index))
 
-    return Tensor(shape_of(op.results[0].type), even.element_type, element)
+    m.require_lanes(odd.shape, even.shape)
+    return Tensor((*even.shape[:-1], even.shape[-1] * 2), even.element_type, element)
 
 
 @encodes("vector.deinterleave", traits={Pure})
 def deinterleave(m: Machine, op: Op, source: Tensor) -> list[Tensor]:
     def half(parity: int) -> Tensor:
-        shape, type = shape_of(op.results[parity].type), source.element_type
+        shape, type = m.shape_of(op.results[parity].type), source.element_type
+        m.require_lanes(source.shape, (*shape[:-1], shape[-1] * 2))
         return Tensor(shape, type, lambda at: source.at((*at[:-1], at[-1] * 2 + parity)))
 
     return [half(0), half(1)]
@@ -115,4 +123,7 @@ def bitcast(m: Machine, op: Op, source: Tensor) -> Tensor:
                 found = choose(is_here, piece(row, first, part * new), found)
         return _recast(m, found, type)
 
-    return m.tabulate(shape_of(op.results[0].type), type, element)
+    if shape := m.shape_of(op.results[0].type):
+        bits_in = (*source.shape[:-1], source.shape[-1] * old)
+        m.require_lanes(bits_in, (*shape[:-1], shape[-1] * new))
+    return m.tabulate(shape, type, element)

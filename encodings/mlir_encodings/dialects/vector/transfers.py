@@ -17,7 +17,7 @@ from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, boolean, fits
 from mlir_encodings.terms.elements import is_unwritten
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.typing_rules import lanes_of, shape_of, with_lanes_as_axes
+from mlir_encodings.values.typing_rules import lanes_of, with_lanes_as_axes
 from mlir_encodings.values.windows import Index, permuted, reshaped, single, sliced
 
 _TRANSFER = ("permutation_map", "in_bounds")
@@ -53,6 +53,7 @@ class _Box:
         axes = range(base.rank)
         sizes = [shape[runs[axis]] if axis in runs else ONE for axis in axes]
         self.window = sliced(m.indices(start), sizes, [ONE] * base.rank, set(axes) - set(runs))
+        lanes.require_shape(m, self.window.shape)
         # Lowering finds where the lanes end with `affine.apply`, even if they are off.
         if lanes.masks or self.clipped:
             ends = self.window.forward(self.window.shape)
@@ -135,7 +136,7 @@ def transfer_read(m: Machine, op: Op, lanes: Lanes, base: Base, *rest: Data) -> 
     _, start, [padding], mask = op.segments((base, *rest), 4)
     if not isinstance(padding, Scalar | Tensor):
         raise Malformed("expected an element as the padding")
-    box = _transferred(m, op, base, start, shape_of(op.results[0].type), lanes.narrowed(m, *mask))
+    box = _transferred(m, op, base, start, m.shape_of(op.results[0].type), lanes.narrowed(m, *mask))
     cell = Tensor.splat((), padding) if isinstance(padding, Scalar) else padding
     outer = len(box.window.shape) - cell.rank
     return box.read(Tensor(box.window.shape, cell.element_type, lambda at: cell.at(at[outer:])))
@@ -170,7 +171,7 @@ def _innermost(
 
 @encodes("vector.load", attributes=_LOAD, traits={Accesses(reads=True)})
 def load(m: Machine, op: Op, base: MemRef, *start: Data) -> Tensor:
-    shape = shape_of(op.results[0].type)
+    shape = m.shape_of(op.results[0].type)
     unused = Tensor.splat(shape, Scalar.poisoned(base.element_type))
     return _innermost(m, op, base, start, shape).read(unused)
 

@@ -31,6 +31,7 @@ from mlir_encodings.ir.symbols import (
     symbol_table,
 )
 from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Module
+from mlir_encodings.ir.types import least_shape
 from mlir_encodings.terms import ieee
 from mlir_validator.checking.modules.conventions import with_out_parameters
 from mlir_validator.checking.modules.layouts import declared_plainly
@@ -73,7 +74,7 @@ def report_on(name: str, target: Op, differences: Iterable[Difference]) -> Funct
 def _same_value(first: object, second: object) -> bool:
     if not (isinstance(first, Elements) and isinstance(second, Elements)) or first == second:
         return first == second
-    count = math.prod(size or 0 for size in first.type.shape)
+    count = math.prod(size or 0 for size in least_shape(first.type))
     format = first.type.element
 
     def plain(bits: int) -> int | None:

@@ -17,6 +17,7 @@ from mlir_encodings.dialects.shared.support import (
     signature_attributes,
 )
 from mlir_encodings.dialects.shared.value_attributes import OF_A_NUMBER, OF_A_POINTER
+from mlir_encodings.dialects.shared.vscale import VSCALE_RANGE
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType
 from mlir_encodings.ir.symbols import is_declaration, is_definition, name_of
 from mlir_encodings.ir.traits import Call, CallsOut, FunctionLike, Global, Returns
@@ -68,6 +69,7 @@ def _unmodelled(op: Op, is_entry: bool) -> Iterator[str]:
         else:
             # An entry's calling convention is its caller's business, and the same in both.
             is_known = (name in BEHAVIOUR and not is_call) or (name == "CConv" and is_entry)
+            is_known |= name == VSCALE_RANGE and not is_call
         if means_something(name) and not is_known and name not in _PROMISE_NOTHING:
             yield name
     for key in ("arg_attrs", "res_attrs"):

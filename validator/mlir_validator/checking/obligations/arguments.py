@@ -27,15 +27,16 @@ def size_name(name: str, axis: int) -> str:
 
 def argument_shape(inputs: Inputs, name: str, type: Type) -> Index:
     return tuple(
-        inputs.size(size_name(name, axis)) if size is None else integer(size)
-        for axis, size in enumerate(type.shape if isinstance(type, ShapedType) else ())
+        inputs.size(size_name(name, axis)) if size is None else size
+        for axis, size in enumerate(inputs.extents(type) if isinstance(type, ShapedType) else ())
     )
 
 
 def dynamic_sizes(problem: Problem) -> list[Term]:
-    """The variables that stand for the arguments' `?` dimensions, in order."""
+    """The variables that stand for the arguments' `?` dimensions, in order, and for vscale."""
     shapes = (argument_shape(Inputs(), p.name, p.source_type) for p in problem.parameters)
-    return [size for shape in shapes for size in shape if size.kind == "variable"]
+    sizes = [size for shape in shapes for size in shape if size.kind == "variable"]
+    return list(dict.fromkeys([Inputs().vscale] * problem.is_scalable + sizes))
 
 
 def bind_arguments(m: Machine, problem: Problem) -> list[Data]:

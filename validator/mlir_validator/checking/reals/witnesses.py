@@ -215,7 +215,9 @@ def replay_as_reals(problem: Problem, witness: Witness, solver: Solver) -> Repla
     inputs, integers = witness.inputs, _integer_arguments(problem)
     if witness.focus is None or witness.has_poison:
         return None
-    sizes = {name_of(size): inputs.sizes.get(name_of(size), 0) for size in dynamic_sizes(problem)}
+    sizes = {
+        name_of(size): inputs.sizes.get(name_of(size), size.low) for size in dynamic_sizes(problem)
+    }
     fixed = Inputs(sizes, {name: inputs.contents.get(name, Contents()) for name in integers})
     replay, arguments = _RealReplay(problem, fixed, solver), {}
     for each in (x for x in problem.parameters if x.name in replay.shapes):

@@ -18,7 +18,7 @@ from mlir_encodings.ir.symbols import definitions, is_definition, is_private
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, OutOfReach
 from mlir_encodings.machine.inputs import Inputs
-from mlir_encodings.terms import integer
+from mlir_encodings.terms import ONE
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 from mlir_validator.checking.obligations.problem import Function, Problem
@@ -48,7 +48,7 @@ def _argument(m: Machine, type: Type, fill: int) -> Data:
     scalar = Scalar.constant(scalar_type(type := with_lanes_as_axes(type)), fill)
     if not isinstance(type, ShapedType):
         return scalar
-    contents = Tensor.splat([integer(1 if size is None else size) for size in type.shape], scalar)
+    contents = Tensor.splat([ONE if size is None else size for size in m.extents(type)], scalar)
     return (
         laid_out(m, m.memory.allocate(contents), type) if isinstance(type, MemRefType) else contents
     )

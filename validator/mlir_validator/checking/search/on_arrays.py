@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mlir_encodings.ir import FloatType, ScalarType, ShapedType
+from mlir_encodings.ir.types import least_shape
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs
@@ -81,7 +82,7 @@ def is_large(problem: Problem) -> bool:
     blocks = (b for op in problem.source.ops for region in op.regions for b in region)
     values = [x for op in problem.source.ops for x in op.results]
     types = {x.type for x in (*values, *(x for block in blocks for x in block.arguments))}
-    shapes = (type.shape for type in types if isinstance(type, ShapedType))
+    shapes = (least_shape(type) for type in types if isinstance(type, ShapedType))
     return any(math.prod(size or 1 for size in shape) >= _LARGE for shape in shapes)
 
 

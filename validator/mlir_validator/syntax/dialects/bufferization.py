@@ -1,6 +1,7 @@
 """The bufferization dialect."""
 
 from mlir_encodings.ir import TensorType
+from mlir_encodings.ir.types import fixed_shape
 from mlir_validator.syntax.dialects.registry import form
 from mlir_validator.syntax.dialects.templates import CAST, declare, shaped, template
 from mlir_validator.syntax.grammar.operations import Draft, OpSyntax
@@ -30,7 +31,7 @@ def _convert(syntax: OpSyntax, op: Draft) -> None:
         result = syntax.type()
     else:
         buffer = shaped(syntax, source)
-        source, result = buffer, TensorType(buffer.shape, buffer.element)
+        source, result = buffer, TensorType(fixed_shape(buffer), buffer.element)
         if op.name != "bufferization.to_tensor":
             source, result = result, source
     op.add([use], source)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from mlir_encodings.ir import DYNAMIC, AffineMap, Dim, Op, ShapedType, TensorType, Type, Value
+from mlir_encodings.ir.types import least_shape
 from mlir_validator.syntax.dialects import linalg_bodies as bodies
 from mlir_validator.syntax.dialects.regions import iterator_dictionary
 from mlir_validator.syntax.dialects.registry import (
@@ -151,7 +152,7 @@ def _fit_shapes(op: Op, maps: Sequence[AffineMap], types: Sequence[Type]) -> Non
         raise op.invalid("needs indexing maps with a dimension for each iterator")
     extents: dict[Dim, int] = {}
     for map, type in zip(maps, types, strict=True):
-        shape = type.shape if isinstance(type, ShapedType) else ()
+        shape = least_shape(type) if isinstance(type, ShapedType) else ()
         if len(shape) != len(map.results):
             raise op.invalid(f"has an indexing map that does not fit the rank of {type}")
         for result, size in zip(map.results, shape, strict=True):

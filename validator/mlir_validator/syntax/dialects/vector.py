@@ -13,6 +13,7 @@ from mlir_encodings.ir import (
     Type,
     VectorType,
 )
+from mlir_encodings.ir.types import least_shape
 from mlir_validator.syntax.dialects.arith import NO_FAST_MATH
 from mlir_validator.syntax.dialects.regions import iterator_dictionary, with_entry_block
 from mlir_validator.syntax.dialects.registry import defaults, form, upgrader
@@ -32,6 +33,9 @@ declare("vector.from_elements splat", "%a* {} : T", "a:T.element -> T")
 declare("vector.interleave", "%a , %b {} : T -> U", "a:T b:T -> U")
 declare("vector.deinterleave", "%a {} : T -> U", "a:T -> U U")
 declare("vector.transpose", "%a , permutation=integers {} : T to U", "a:T -> U")
+declare("vector.vscale", "{}", "-> index")
+declare("vector.scalable.insert", "%a , %d [ pos=integer ] {} : T into U", "a:T d:U -> U")
+declare("vector.scalable.extract", "%a [ pos=integer ] {} : U from T", "a:T -> U")
 declare("vector.step", "{} : T", "-> T")
 declare("vector.constant_mask", "mask_dim_sizes=integers {} : T", "-> T")
 declare("vector.create_mask", "%n* {} : T", "n:index -> T")
@@ -75,7 +79,7 @@ def _out_of_bounds(op: Op) -> None:
 
 def _vector(syntax: OpSyntax, type: Type) -> VectorType:
     if not isinstance(type, VectorType):
-        raise syntax.invalid(f"expected a vector of fixed length, not {type}")
+        raise syntax.invalid(f"expected a vector, not {type}")
     return type
 
 
@@ -84,10 +88,11 @@ def _to_elements(syntax: OpSyntax, op: Draft) -> None:
     use = syntax.use()
     syntax.attributes(op)
     type = _vector(syntax, syntax.colon_type())
-    if math.prod(type.shape) > len(syntax.text) + 2**16:
+    count = math.prod(size or 0 for size in least_shape(type))
+    if count > len(syntax.text) + 2**16:
         raise syntax.unsupported(f"'vector.to_elements' of {type}")
     op.add([use], type)
-    op.results = [type.element] * math.prod(type.shape)
+    op.results = [type.element] * count
 
 
 @form("vector.shuffle")

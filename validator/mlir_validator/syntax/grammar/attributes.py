@@ -24,6 +24,7 @@ from mlir_encodings.ir import (
     IntegerType,
     MemRefType,
     OpaqueType,
+    Scalable,
     ScalarType,
     ShapedType,
     StridedLayout,
@@ -158,19 +159,22 @@ class AttributeSyntax(Scanner):
         element = self.type()
         extras = self.separated(self.attribute) if self.accept(",") else []
         self.expect(">")
-        if any(extent[0] in "*[" for extent in extents):
+        if any(extent == "*" for extent in extents):
             inside = "x".join([*extents, attribute_text(element)])
             text = f"{kind}<{', '.join([inside, *map(attribute_text, extras)])}>"
             if extents == ["*"] and kind != "vector" and len(extras) <= (kind == "memref"):
                 return UnrankedType(text, kind == "memref", element, *extras)
             return OpaqueType(text)
-        shape = tuple(None if extent == "?" else int(extent) for extent in extents)
+        shape = tuple(None if extent == "?" else int(extent.strip("[]")) for extent in extents)
         if any(size and size >= 2**63 for size in shape):
             raise self.invalid("an extent does not fit 64 bits")
+        if kind == "vector" and all(shape) and not extras:
+            lanes = (Scalable(int(x[1:-1])) if x[0] == "[" else int(x) for x in extents)
+            return VectorType(tuple(lanes), element)
+        if any(extent[0] == "[" for extent in extents):
+            raise self.invalid(f"this is not a valid {kind} type")
         if kind == "tensor" and len(extras) <= 1:
             return TensorType(shape, element, extras[0] if extras else None)
-        if kind == "vector" and all(shape) and not extras:
-            return VectorType(cast(tuple[int, ...], shape), element)
         has_layout = extras and isinstance(extras[0], AffineMap | StridedLayout)
         layout = extras.pop(0) if has_layout else None
         rank = len(shape)

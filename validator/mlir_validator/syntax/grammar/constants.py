@@ -20,7 +20,7 @@ from mlir_encodings.ir import (
     ShapedType,
 )
 from mlir_encodings.ir.packed import FORMATS, Blob, Packed
-from mlir_encodings.ir.types import SmallFloatType
+from mlir_encodings.ir.types import SmallFloatType, least_shape
 from mlir_encodings.terms import ieee
 from mlir_validator.syntax import limits, weights
 from mlir_validator.syntax.grammar.brackets import STRING
@@ -138,7 +138,7 @@ def _check_count(scanner: Scanner, count: int) -> None:
 
 
 def _layout(scanner: Scanner, type: ShapedType) -> tuple[tuple[int, ...], ScalarType]:
-    shape = tuple(size for size in type.shape if size is not None)
+    shape = tuple(size for size in least_shape(type) if size is not None)
     if len(shape) != len(type.shape):
         raise scanner.invalid("a constant needs a static shape")
     assert isinstance(type.element, ScalarType)

@@ -17,6 +17,7 @@ from mlir_encodings.ir import (
     IntegerType,
     MemRefType,
     Op,
+    Scalable,
     ShapedType,
     StridedLayout,
     TensorType,
@@ -25,6 +26,7 @@ from mlir_encodings.ir import (
 from mlir_encodings.ir.attributes import TypedInteger, Unit
 from mlir_encodings.ir.rewriting import Edit, mapped, with_attributes
 from mlir_encodings.ir.traits import Accesses, Constant, CountedLoop, StructuredOp
+from mlir_encodings.ir.types import least_shape
 from mlir_validator.workflows.triage import step_sizes
 from mlir_validator.workflows.triage.reproducer.constants import splat
 from mlir_validator.workflows.triage.step_sizes import Numbers, Rewrite
@@ -54,7 +56,7 @@ def _everywhere(module: Op, change: Change) -> Edit:
         if not isinstance(part, Elements):
             return change(op, name, part)
         type: Any = mapped(part.type, partial(change, op, name))
-        count, mask = math.prod(type.shape), (1 << type.element.width) - 1
+        count, mask = math.prod(n or 0 for n in least_shape(type)), (1 << type.element.width) - 1
         exceptions = tuple((at, bits & mask) for at, bits in part.exceptions if at < count)
         return Elements(type, tuple(bits & mask for bits in part.values[:count]), exceptions)
 
@@ -69,8 +71,10 @@ def _everywhere(module: Op, change: Change) -> Edit:
 def _numbers(size: Numbers, tile: Numbers) -> Change:
     """Changes sizes in types, and the same numbers in slices, bounds and constants."""
 
-    def sizes(shape: Sequence[int | None]) -> Any:
-        return tuple(n and size(n) for n in shape)
+    def sizes(shape: Sequence[int | Scalable | None]) -> Any:
+        return tuple(
+            Scalable(size(n.minimum)) if isinstance(n, Scalable) else n and size(n) for n in shape
+        )
 
     def expression(old: AffineExpr) -> AffineExpr:
         if isinstance(old, AffineBinary):
@@ -124,7 +128,9 @@ def _tile_marks(op: Op) -> Iterator[tuple[str, tuple[Attribute, ...]]]:
 
 
 def _extents(module: Op) -> list[int]:
-    found = {n for type in _types(module) for n in getattr(type, "shape", ()) if n}
+    found = {
+        n for type in _types(module) if isinstance(type, ShapedType) for n in least_shape(type) if n
+    }
     return sorted(found, reverse=True)
 
 

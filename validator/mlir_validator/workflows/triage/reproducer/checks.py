@@ -21,6 +21,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
+from mlir_encodings.ir.types import fixed_shape
 from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.workflows.triage.reproducer.code import Code, like, listed
 
@@ -174,7 +175,9 @@ def _access(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
     has_lanes = isinstance(moved, VectorType) and moved != getattr(
         operands[at].type, "element", None
     )
-    lanes = moved.shape if isinstance(moved, VectorType) and has_lanes else ()
+    lanes = (
+        [n or 0 for n in fixed_shape(moved)] if isinstance(moved, VectorType) and has_lanes else ()
+    )
     spans = dict(zip(reversed(range(len(shape))), reversed(lanes), strict=False))
     axes: Sequence[int] = range(len(shape))
     if op.name.startswith("vector.transfer"):

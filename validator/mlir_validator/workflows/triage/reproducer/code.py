@@ -17,6 +17,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
+from mlir_encodings.ir.types import fixed_shape
 from mlir_encodings.terms import complexes
 from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.syntax.printer import attribute_text, quoted
@@ -68,7 +69,8 @@ class Code:
         lanes = self.let(f"arith.{kind} {predicate}, {a.name}, {b.name} : {a.type}", like(a, I1))
         if not isinstance(lanes.type, VectorType):
             return lanes
-        flat = self.cast("vector.shape_cast", lanes, VectorType((math.prod(lanes.type.shape),), I1))
+        count = math.prod(size or 0 for size in fixed_shape(lanes.type))
+        flat = self.cast("vector.shape_cast", lanes, VectorType((count,), I1))
         return self.let(f"vector.reduction <or>, {flat.name} : {flat.type} into i1", I1)
 
     def either(self, conditions: Sequence[Value]) -> Value:

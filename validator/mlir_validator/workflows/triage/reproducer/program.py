@@ -3,6 +3,7 @@
 import shlex
 from dataclasses import dataclass, replace
 
+from mlir_encodings.dialects.shared.vscale import depends_on_vscale
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir.symbols import definitions, is_declaration
 from mlir_encodings.ir.traits import builtin_dialects
@@ -105,6 +106,8 @@ def build_reproducer(
         for op in program.module.walk():
             if op.name.partition(".")[0] not in builtin_dialects():
                 raise Unsupported(f"no reproducer can be lowered, as MLIR does not know {op.name}")
+            if depends_on_vscale(op):
+                raise Unsupported("it takes a machine with scalable vectors, and a chosen vscale")
         sides.append(Side(name, program.module, function))
         functions.append(Function(program.module, function))
     ours, theirs = functions
