@@ -19,3 +19,7 @@ SIZE_LIMIT = 2**48
 
 def within_ulps(count: int) -> str:
     return f"a float result may be off by {count} in the last place, as --ulps allows"
+
+
+def narrow_index(width: int) -> str:
+    return f"index is {width} bits wide, as the lowering has made it, and each size and offset fits"

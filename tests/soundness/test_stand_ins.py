@@ -173,7 +173,7 @@ def test_an_out_parameter_holds_every_shape_of_its_result(size, verdict):
 @pytest.mark.parametrize(
     ("body", "old", "new"),
     [
-        ("%r = llvm.add CHANGE : i32", "%v, %w", "%w, %v"),
+        ("%r = spirv.IAdd CHANGE : i32", "%v, %w", "%w, %v"),
         ("CHANGE", "scf.if %c { %r = arith.addf %x, %x : f80 }", "%r = arith.addf %x, %x : f80"),
         ('CHANGE\n"foo.fill"(%m) : (memref<i32>) -> ()', "memref.store %v, %m[] : memref<i32>", ""),
     ],

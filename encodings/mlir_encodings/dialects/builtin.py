@@ -1,7 +1,7 @@
 """The casts that an unfinished dialect conversion leaves behind."""
 
 from mlir_encodings.ir import IntegerType, Op, TensorType
-from mlir_encodings.ir.traits import Module, Pure
+from mlir_encodings.ir.traits import Converts, Module
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.values import Data, Scalar, Tensor
@@ -10,9 +10,9 @@ from mlir_encodings.values.typing_rules import has_type, shaped_type, signless
 declare("builtin.module", traits={Module}, attributes=None)
 
 
-@encodes("builtin.unrealized_conversion_cast", traits={Pure})
+@encodes("builtin.unrealized_conversion_cast", traits={Converts})
 def unrealized_conversion_cast(m: Machine, op: Op, *operands: Data) -> list[Data]:
-    """It has a meaning only where the types stay, or are integers that have the same bits."""
+    """It has a meaning where the types hold the same bits, or lowering makes one of the other."""
     types = [result.type for result in op.results]
     if types == [operand.type for operand in op.operands]:
         return list(operands)
@@ -23,4 +23,10 @@ def unrealized_conversion_cast(m: Machine, op: Op, *operands: Data) -> list[Data
         case [Tensor() as value], [TensorType() as new]:
             if has_type(value, new) and shaped_type(op.operands[0].type).shape == new.shape:
                 return [value]
+    if len(operands) == len(types) == 1:
+        # Most programs have no such cast, and need not load that dialect.
+        from mlir_encodings.dialects.llvm.conversion import converted
+
+        if (result := converted(m, operands[0], op.operands[0].type, types[0])) is not None:
+            return [result]
     raise op.unsupported("between types that differ in more than their name")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_encodings.dialects.arith.comparisons import INTEGER_PREDICATES, compare_integers
-from mlir_encodings.ir import INDEX, Op
+from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Constant, Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes, encodes_elementwise
@@ -41,4 +41,4 @@ def constant(m: Machine, op: Op) -> Scalar:
 
 @encodes("index.sizeof", traits={Constant})
 def sizeof(m: Machine, op: Op) -> Scalar:
-    return Scalar.index(INDEX.width)
+    return Scalar.index(m.index_type.width)

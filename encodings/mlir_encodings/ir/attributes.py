@@ -24,6 +24,7 @@ from mlir_encodings.ir.types import (
     StridedLayout,
     TensorType,
     Type,
+    VectorType,
 )
 from mlir_encodings.lazy_dataclasses import dataclass
 
@@ -150,6 +151,8 @@ def parts(attributes: Iterable[object]) -> Iterator[object]:
                 yield from parts((*attribute.inputs, *attribute.results))
             case TensorType():
                 yield from parts((attribute.element, attribute.encoding))
+            case VectorType():
+                yield attribute.element
             case MemRefType():
                 yield from parts((attribute.element, attribute.space))
 

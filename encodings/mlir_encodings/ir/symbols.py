@@ -39,7 +39,7 @@ def is_declaration(op: Op) -> bool:
 
 
 def _visibility(op: Op) -> int:
-    linkage = op.attributes.get("linkage")
+    linkage = op.attributes.get("linkage") or op.attributes.get("llvm.linkage")
     if isinstance(linkage, DialectAttribute) and linkage.body in _LOCAL_LINKAGES:
         return 0
     return _VISIBILITIES.get(op.attribute("sym_visibility", str, "public"), 2)

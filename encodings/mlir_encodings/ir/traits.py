@@ -99,6 +99,18 @@ class Poison(Constant):
     """Its result is poison."""
 
 
+class Undefined(Pure):
+    """Each use of its result may see another value."""
+
+
+class Converts(Pure):
+    """Its results are its operands, in the types that a conversion gives them."""
+
+
+class Rearranges(Pure):
+    """Its result is made of parts of its first two operands, which it does not look at."""
+
+
 class Selects(Pure, Forwards):
     """Its result is its second operand or its third, as the first says."""
 

@@ -10,6 +10,8 @@ from mlir_encodings.errors import Unsupported
 if TYPE_CHECKING:
     from mlir_encodings.ir.attributes import Attribute
 
+LLVM_PREFIX = "!llvm."
+
 
 @dataclass(frozen=True, slots=True)
 class IntegerType:
@@ -214,12 +216,12 @@ class FunctionType:
     def __str__(self) -> str:
         if self.is_llvm:
             inputs = ", ".join([*map(_in_llvm, self.inputs), *["..."] * self.is_variadic])
-            return f"!llvm.func<{''.join(map(_in_llvm, self.results)) or 'void'} ({inputs})>"
+            return f"{LLVM_PREFIX}func<{''.join(map(_in_llvm, self.results)) or 'void'} ({inputs})>"
         return f"({', '.join(map(str, self.inputs))}) -> ({', '.join(map(str, self.results))})"
 
 
 def _in_llvm(type: Type) -> str:
-    return str(type).removeprefix("!llvm.")
+    return str(type).removeprefix(LLVM_PREFIX)
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,7 +235,7 @@ class StructType:
     def __str__(self) -> str:
         name = "" if self.name is None else f"{_string_literal(self.name)}, "
         fields = ", ".join(map(_in_llvm, self.fields))
-        return f"!llvm.struct<{name}{'packed ' * self.is_packed}({fields})>"
+        return f"{LLVM_PREFIX}struct<{name}{'packed ' * self.is_packed}({fields})>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,7 +250,7 @@ class ArrayType:
         return (self.element,) * self.count
 
     def __str__(self) -> str:
-        return f"!llvm.array<{self.count} x {_in_llvm(self.element)}>"
+        return f"{LLVM_PREFIX}array<{self.count} x {_in_llvm(self.element)}>"
 
 
 ScalarType = IntegerType | FloatType

@@ -6,11 +6,12 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import cast
 
-from mlir_encodings.assumptions import SMALL_VSCALE
+from mlir_encodings.assumptions import SMALL_VSCALE, narrow_index
 from mlir_encodings.errors import InternalError, LocatedError, Malformed, Unsupported
-from mlir_encodings.ir import Block, FloatType, Op, ScalarType, Type, Value, VectorType
+from mlir_encodings.ir import INDEX, Block, FloatType, Op, ScalarType, Type, Value, VectorType
 from mlir_encodings.ir.traits import CallsOut, PassesPoisonSizes, Terminator
 from mlir_encodings.ir.types import is_scalable
 from mlir_encodings.machine.choices import Choices
@@ -27,7 +28,7 @@ from mlir_encodings.machine.iteration import (
 )
 from mlir_encodings.machine.memory import BufferState, Memory
 from mlir_encodings.machine.outside import Effect, Handed, Outside, Visible
-from mlir_encodings.machine.semantics import Semantics
+from mlir_encodings.machine.semantics import INDEX_WIDTH, Semantics
 from mlir_encodings.machine.violations import CertainUB, Detail, Violation, ViolationKind
 from mlir_encodings.machine.ways import Stage, Ways
 from mlir_encodings.origins import Moved
@@ -38,6 +39,7 @@ from mlir_encodings.terms import (
     Term,
     all_of,
     elements,
+    fits,
     ite,
 )
 from mlir_encodings.terms.elements import UNSPECIFIED
@@ -70,6 +72,7 @@ class Machine(ABC):
             is_source,
             module,
         )
+        self.index_type = replace(INDEX, width=module.attribute(INDEX_WIDTH, int, INDEX.width))
         self.op = module
         """The op being encoded."""
         self.path = TRUE
@@ -313,11 +316,25 @@ class Machine(ABC):
             raise Malformed(f"{len(values)} values for {len(names)} names")
         for name, value in zip(names, values, strict=True):
             if not has_type(value, name.type):
-                raise Malformed(f"{name.name} cannot have the type {name.type}")
+                value = self._narrowed(value)
+                if not has_type(value, name.type):
+                    raise Malformed(f"{name.name} cannot have the type {name.type}")
             is_vector = isinstance(value, Tensor) and isinstance(name.type, VectorType)
             if is_vector and (SMALL_VSCALE in self.assumptions or is_scalable(name.type)):
                 self.require_lanes(cast(Tensor, value).shape, self.shape_of(name.type))
             self.values[name] = value
+
+    def _narrowed(self, value: Data) -> Data:
+        """Encodings give sizes and positions as 64-bit indices, whatever the module's are."""
+        type = self.index_type
+        if isinstance(value, Scalar) and value.type == INDEX:
+            self.assume(value.poison | fits(value.value, type.width), narrow_index(type.width))
+            return Scalar.wrapping(type, value.value, value.poison)
+        if isinstance(value, Tensor) and value.element_type == INDEX:
+            return self.tabulate(
+                value.shape, type, lambda at: cast(Scalar, self._narrowed(value.at(at)))
+            )
+        return value
 
     @contextmanager
     def calling(self, function: Op) -> Iterator[None]:

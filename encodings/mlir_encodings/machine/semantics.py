@@ -9,6 +9,9 @@ from mlir_encodings.ir import Op
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import TRUE, Term
 
+INDEX_WIDTH = "width of index"
+"""The attribute that a module has once its `index` has been made narrower."""
+
 
 @dataclass(frozen=True)
 class Semantics:

@@ -1,4 +1,4 @@
-// verdict: unsupported
+// verdict: counterexample
 func.func private @h() -> i32 {
   %i1 = arith.constant 1 : i32
   return %i1 : i32 }

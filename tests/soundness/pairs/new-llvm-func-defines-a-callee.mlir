@@ -1,4 +1,4 @@
-// verdict: unsupported
+// verdict: counterexample
 module { module @a { func.func private @e(i32) -> i32
 func.func @f(%x: i32) -> i32 { %r = call @e(%x) : (i32)->i32
 return %r : i32 } }

@@ -30,7 +30,7 @@ def for_(m: Machine, op: Op, *operands: Data) -> list[Data]:
     start = maximum(*_bounds(m, op, "lowerBoundMap", lower))
     stop = minimum(*_bounds(m, op, "upperBoundMap", upper))
     span = Range(start, stop, integer(op.attribute("step", int)))
-    return sequential_loop(m, span, op.body(), carried)
+    return sequential_loop(m, span, op.body(), carried, m.index_type)
 
 
 @encodes("affine.if", attributes={"condition"}, traits={RunsOnce, Forwards})

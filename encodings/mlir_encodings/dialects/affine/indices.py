@@ -50,9 +50,11 @@ def delinearize_index(m: Machine, op: Op, position: Scalar, *dynamic: Scalar) ->
     else:  # Up to MLIR 19, every size was an operand, and the first promised nothing.
         basis, bounded = (ONE, *m.indices(dynamic[1:], "a size")), False
     m.require(all_of(size > 0 for size in basis), "the basis {} is not positive", basis)
-    m.assume(fits(product(basis), 64), NO_AFFINE_OVERFLOW)
+    m.assume(fits(product(basis), m.index_type.width), NO_AFFINE_OVERFLOW)
     if not m.is_source:
-        m.approximate_unless(fits(product(basis[1:]), 64), "the product of a basis overflows")
+        m.approximate_unless(
+            fits(product(basis[1:]), m.index_type.width), "the product of a basis overflows"
+        )
     parts, poison = delinearize(position.signed, basis), position.poison
     if bounded:
         beyond = position.signed >= product(basis)
@@ -78,5 +80,8 @@ def linearize_index(m: Machine, op: Op, *operands: Scalar) -> Scalar:
     terms = [part * stride for part, stride in zip(index, strides, strict=True)]
     # Lowering may add the terms in any order.
     extremes = [total(pick(term, 0) for term in terms) for pick in (minimum, maximum)]
-    m.assume(all_of(fits(step, 64) for step in (*strides, *terms, *extremes)), NO_AFFINE_OVERFLOW)
+    m.assume(
+        all_of(fits(step, m.index_type.width) for step in (*strides, *terms, *extremes)),
+        NO_AFFINE_OVERFLOW,
+    )
     return Scalar.index(total(terms), any_of(part.poison for part in parts) | broken)

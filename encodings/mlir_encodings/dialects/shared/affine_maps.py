@@ -26,7 +26,7 @@ def evaluate(
             exact = left + right
         case "-":
             # MLIR has no subtraction: it adds the product with -1.
-            m.assume(fits(-right, 64), NO_AFFINE_OVERFLOW)
+            m.assume(fits(-right, m.index_type.width), NO_AFFINE_OVERFLOW)
             exact = left - right
         case "*":
             exact = left * right
@@ -35,9 +35,9 @@ def evaluate(
             if operator == "mod":
                 return left % right
             exact = left // right if operator == "floordiv" else ceil_div(left, right)
-            return wrap(exact, 64)
-    if (result := wrap(exact, 64)) is not exact:
-        m.assume(fits(exact, 64), NO_AFFINE_OVERFLOW)
+            return wrap(exact, m.index_type.width)
+    if (result := wrap(exact, m.index_type.width)) is not exact:
+        m.assume(fits(exact, m.index_type.width), NO_AFFINE_OVERFLOW)
     return result
 
 

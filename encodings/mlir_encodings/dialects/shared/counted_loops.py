@@ -136,7 +136,7 @@ def parallel_loop(
 
     def trip(point: Index, _: Sequence[Data]) -> Sequence[Data]:
         for position, span in zip(point, ranges, strict=True):
-            _rule_out_overflow(m, fits(position + span.step, INDEX.width))
+            _rule_out_overflow(m, fits(position + span.step, m.index_type.width))
         terms = in_stack_scope(m, lambda: list(visit([Scalar.index(at) for at in point])))
         for buffer, term in zip(scratch, terms, strict=True):
             if not isinstance(term, Scalar) or term.type != buffer.element_type:

@@ -1,7 +1,7 @@
 """The sizes of tensors and memrefs, as values of type `index`."""
 
 from mlir_encodings.assumptions import NO_AFFINE_OVERFLOW
-from mlir_encodings.ir import INDEX, Op
+from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Accesses, PassesPoisonSizes, Pure
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -13,7 +13,7 @@ from mlir_encodings.values.windows import Index
 
 def assume_sizes_fit(m: Machine, shape: Index) -> None:
     """MLIR computes the sizes of what is padded, joined or collapsed with `affine.apply`."""
-    m.assume(all_of(fits(size, INDEX.width) for size in shape), NO_AFFINE_OVERFLOW)
+    m.assume(all_of(fits(size, m.index_type.width) for size in shape), NO_AFFINE_OVERFLOW)
 
 
 @encodes("tensor.rank", "memref.rank", traits={Accesses(), PassesPoisonSizes, Pure})

@@ -56,7 +56,7 @@ _OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d"""
 """A data layout that is big-endian, or whose `index` is not 64 bits wide."""
 _STREAMING = ("arm_locally_streaming", "arm_streaming")
 WRITABLE = "bufferization.writable"
-_HARMLESS = ("grid", "llvm.emit_c_interface", "llvm.linkage")
+_HARMLESS = ("grid", "linkage", "llvm.emit_c_interface", "llvm.linkage")
 HOW_IT_IS_CALLED = (
     "arm_in_za", "arm_inout_za", "arm_out_za", "arm_preserves_za", "arm_streaming",
     "arm_streaming_compatible", "convergent", "func.varargs", "garbageCollector", "gpu.kernel",
@@ -169,7 +169,9 @@ def _promises(ops: Iterable[Op]) -> Iterator[tuple[tuple[object, ...], Op, str]]
             name_of(op), op.attribute("function_type", FunctionType)
         )
         for name, value in op.attributes.items():
-            if name not in _HARMLESS and not (is_math and name == "llvm.readnone"):
+            if name not in _HARMLESS and not (
+                is_math and name in ("llvm.readnone", "memory_effects")
+            ):
                 yield (owner, name, value), op, name
         for key in ("arg_attrs", "res_attrs"):
             for (at, name), value in signature_attributes(op, key).items():

@@ -1,6 +1,6 @@
 """`vector.print`, as one effect for each piece of text, which is how MLIR lowers it."""
 
-from mlir_encodings.ir import INDEX, FloatType, IntegerType, Op
+from mlir_encodings.ir import FloatType, IntegerType, Op
 from mlir_encodings.ir.traits import CallsOut
 from mlir_encodings.machine import Machine, Range
 from mlir_encodings.registry import encodes
@@ -24,7 +24,7 @@ def _print_number(m: Machine, number: Scalar) -> None:
         return
     if type.width >= _PRINTED.width:
         raise m.op.unsupported(f"of the type {type}")
-    unsigned = is_unsigned(m.op.operands[0].type) or type == INDEX or type.width == 1
+    unsigned = is_unsigned(m.op.operands[0].type) or type.prefix == "index" or type.width == 1
     value = number.unsigned if unsigned else number.signed
     m.effect("printing an integer", [Scalar(_PRINTED, value, number.poison)])
 

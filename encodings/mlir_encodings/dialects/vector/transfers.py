@@ -10,7 +10,7 @@ from mlir_encodings.dialects.shared.layouts import is_packed
 from mlir_encodings.dialects.vector.accesses import Base, read_lanes, write_lanes
 from mlir_encodings.dialects.vector.masks import Lanes, encodes_maskable
 from mlir_encodings.errors import Malformed
-from mlir_encodings.ir import INDEX, AffineExpr, AffineMap, Dim, MemRefType, Op, ShapedType
+from mlir_encodings.ir import AffineExpr, AffineMap, Dim, MemRefType, Op, ShapedType
 from mlir_encodings.ir.traits import Accesses, View
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -57,7 +57,7 @@ class _Box:
         # Lowering finds where the lanes end with `affine.apply`, even if they are off.
         if lanes.masks or self.clipped:
             ends = self.window.forward(self.window.shape)
-            m.assume(all_of(fits(end, INDEX.width) for end in ends), NO_AFFINE_OVERFLOW)
+            m.assume(all_of(fits(end, m.index_type.width) for end in ends), NO_AFFINE_OVERFLOW)
         self.mask = self._on if lanes.masks or self.clipped else None
         if lanes.masks:
             m.for_each(self.window.shape, self._check)

@@ -67,7 +67,7 @@ def test_each_chunk_gets_a_verdict_or_a_reason_with_its_line(lit):
         FOLDS,
         TRUNCATES,
         "\n// expected-error @below {{oops}}\nnonsense\n",
-        FOLDS.replace("arith.addi %x", "llvm.shl %zero"),
+        FOLDS.replace("arith.addi %x", "spirv.IMul %zero"),
         "\nfunc.func private @declared()\n",
         "\nnonsense\n",
     ]
@@ -85,7 +85,7 @@ def test_each_chunk_gets_a_verdict_or_a_reason_with_its_line(lit):
         (None, "no-run-line"),
     ]
     assert (code, report["format"], report["verdict"]) == (1, 1, "counterexample")
-    assert report["unsupported"] == [{"name": "llvm.mlir.constant", "count": 1}]
+    assert report["unsupported"] == [{"name": "spirv.IMul", "count": 1}]
     assert report["chunks"][1]["report"]["functions"][0]["line"] == 8
 
 
@@ -99,9 +99,9 @@ def test_a_schedule_runs_only_in_the_stage_that_asks_for_it(lit):
 
 def test_a_lowering_to_other_functions_is_unsupported_and_a_refusal_an_error(lit):
     tool = ("--tool", need_tool("mlir-opt-22"))
-    code, text = lit({"a.mlir": "// RUN: mlir-opt %s -convert-func-to-llvm" + FOLDS}, *tool)
+    code, text = lit({"a.mlir": "// RUN: mlir-opt %s -convert-func-to-emitc" + FOLDS}, *tool)
     assert code == 3
-    assert "     1  llvm.func" in text
+    assert "     1  emitc.func" in text
     code, text = lit({"a.mlir": "// RUN: mlir-opt %s -no-such-pass" + FOLDS}, *tool)
     assert code == 2
     assert "a.mlir:2 (RUN at line 1): error" in text
@@ -109,9 +109,9 @@ def test_a_lowering_to_other_functions_is_unsupported_and_a_refusal_an_error(lit
 
 def test_functions_of_another_dialect_are_unsupported_and_not_absent(lit):
     tool, run = ("--tool", need_tool("mlir-opt-22")), "// RUN: mlir-opt %s -cse\n"
-    code, text = lit({"a.mlir": run + "llvm.func @f() {\n llvm.return\n}"}, *tool)
-    assert code == 3 and "     1  llvm.func" in text
-    assert "no function with a body" in lit({"a.mlir": run + "llvm.func @f()"}, *tool)[1]
+    code, text = lit({"a.mlir": run + "emitc.func @f() {\n emitc.return\n}"}, *tool)
+    assert code == 3 and "     1  emitc.func" in text
+    assert "no function with a body" in lit({"a.mlir": run + "emitc.func private @f()"}, *tool)[1]
 
 
 def test_xdsl_tests_with_ops_outside_functions(lit):

@@ -103,14 +103,14 @@ def test_a_right_transform_is_no_finding():
 
 
 def test_a_wrong_whole_without_a_refuted_step_is_said_to_be_so():
-    found = swapped(ARITHMETIC, "arith.addi:llvm.add", "llvm.add:arith.subi")
+    found = swapped(ARITHMETIC, "arith.addi:spirv.IAdd", "spirv.IAdd:arith.subi")
     assert found.step is None
     assert "counterexample" not in [each.outcome for each in found.steps]
     assert "no single step" in found.notes[0]
 
 
 def test_a_wrong_step_is_found_though_the_end_cannot_be_validated():
-    found = swapped(ARITHMETIC, "addi:subi", "arith.xori:llvm.xor")
+    found = swapped(ARITHMETIC, "addi:subi", "arith.xori:spirv.BitwiseXor")
     assert found.step.text == "--swap=addi:subi"
 
 

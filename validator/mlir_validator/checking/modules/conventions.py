@@ -28,10 +28,16 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import is_declaration, name_of, symbol_table
-from mlir_encodings.ir.traits import Returns
 from mlir_validator.checking.modules.destinations import destinations_of_results
 from mlir_validator.checking.modules.layouts import normalised
-from mlir_validator.checking.modules.readings import Reading, edited
+from mlir_validator.checking.modules.lowered import with_one_convention
+from mlir_validator.checking.modules.readings import (
+    Reading,
+    attribute_groups,
+    edited,
+    exits_of,
+    restated,
+)
 from mlir_validator.checking.obligations.problem import Function, fits_signature
 
 _MOST_READINGS = 12
@@ -86,31 +92,11 @@ def _placings(
         yield from rest(0, 0, len(ours.inputs))
 
 
-def _groups(function: Op, key: str, count: int) -> list[Dictionary]:
-    return [*function.array(key, Dictionary, ()), *[_NOTHING] * count][:count]
-
-
-def _exits(function: Op) -> list[Op]:
-    return [op for block in function.regions[0] for op in block.ops[-1:] if op.has(Returns)]
-
-
-def _restated(function: Function, new: Op, edit: Edit) -> Function:
-    """`new` shares its body with the function, which stays as it is for those that call it."""
-    table, new = symbol_table(function.module), edit.applied_to(new)
-    if all(x is not function.op for user in table.symbol_users() for _, x in table.uses(user)):
-        return edited(function, Edit({function.op: [new]}))
-    name = f"{name_of(new)}, as its callers outside see it"
-    ops = [function.op, with_attributes(new, {"sym_name": name})]
-    copy = Edit({function.op: ops}).applied_to(function.module)
-    position = table.symbol_users().index(function.op) + 1
-    return Function(copy, symbol_table(copy).symbol_users()[position])
-
-
 def _apart(function: Op, count: int, first: int) -> tuple[Dictionary, ...]:
     """The attributes of `count` arguments, with those from `first` on overlapping nothing."""
     return tuple(
         Dictionary(tuple(sorted(dict([*group.entries, _APART]).items()))) if at >= first else group
-        for at, group in enumerate(_groups(function, "arg_attrs", count))
+        for at, group in enumerate(attribute_groups(function, "arg_attrs", count))
     )
 
 
@@ -128,7 +114,7 @@ def _source_as(
         return source
     kept = [at for at in range(len(places)) if at not in outs]
     edits: dict[Op, list[Op]] = {maker: [] for maker in hoisted.values()}
-    for exit in _exits(op):
+    for exit in exits_of(op):
         copied = (at for at in outs if at not in hoisted)
         edits[exit] = [copied_into(outs[at], exit.operands[at], exit.location) for at in copied]
         edits[exit].append(replace(exit, operands=tuple(exit.operands[at] for at in kept)))
@@ -136,7 +122,7 @@ def _source_as(
         (*old.inputs, *(value.type for value in outs.values())),
         tuple(old.results[at] for at in kept),
     )
-    of_results = _groups(op, "res_attrs", len(places))
+    of_results = attribute_groups(op, "res_attrs", len(places))
     new = with_attributes(
         op,
         {
@@ -148,13 +134,17 @@ def _source_as(
     uses = {maker.results[0]: outs[at] for at, maker in hoisted.items()}
     entry, *others = op.regions[0]
     new.regions = ((replace(entry, arguments=(*entry.arguments, *outs.values())), *others),)
-    return _restated(source, new, Edit(edits, uses))
+    return restated(source, new, Edit(edits, uses))
 
 
 def _target_as(target: Function, ours: FunctionType, places: Places) -> Function:
     """The target, which also returns each of the source's arguments that holds a result."""
     op, arguments = target.op, target.op.regions[0][0].arguments
-    own = zip(target.type.results, _groups(op, "res_attrs", len(target.type.results)), strict=True)
+    own = zip(
+        target.type.results,
+        attribute_groups(op, "res_attrs", len(target.type.results)),
+        strict=True,
+    )
     shown = [(at, x) for at, x in enumerate(places) if x is None or x < len(ours.inputs)]
 
     def view_of(at: int, place: int) -> tuple[Type, Dictionary]:
@@ -165,7 +155,7 @@ def _target_as(target: Function, ours: FunctionType, places: Places) -> Function
 
     results = [next(own) if place is None else view_of(at, place) for at, place in shown]
     edits: dict[Op, list[Op]] = {}
-    for exit in _exits(op):
+    for exit in exits_of(op):
         given, operands, casts = iter(exit.operands), [], []
         for (_, place), (type, _) in zip(shown, results, strict=True):
             operands.append(next(given) if place is None else arguments[place])
@@ -178,14 +168,14 @@ def _target_as(target: Function, ours: FunctionType, places: Places) -> Function
         "arg_attrs": _apart(op, len(arguments), len(ours.inputs)),
         "res_attrs": tuple(group for _, group in results),
     }
-    return _restated(target, with_attributes(op, attributes), Edit(edits))
+    return restated(target, with_attributes(op, attributes), Edit(edits))
 
 
 def _hoistable(source: Function, inputs: Sequence[Type], places: Places) -> dict[int, Op]:
     """The allocations that the caller may make instead, by the result that each is."""
     [entry, *others] = source.op.regions[0]
     makers = {op.results[0]: op for op in entry.ops if is_plain_allocation(op)}
-    returned = [x for exit in _exits(source.op) for x in exit.operands if not others]
+    returned = [x for exit in exits_of(source.op) for x in exit.operands if not others]
     return {
         at: makers[value]
         for at, (value, place) in enumerate(zip(returned, places, strict=False))
@@ -224,10 +214,10 @@ def with_out_parameters(ours: Op, theirs: Op) -> tuple[Op, Places] | None:
     if not all(isinstance(type, MemRefType) and None not in type.shape for type in moved):
         return None
     kept = [at for at, place in enumerate(found[0]) if place is None]
-    of_results = _groups(ours, "res_attrs", len(old.results))
+    of_results = attribute_groups(ours, "res_attrs", len(old.results))
     attributes: dict[str, Attribute] = {
         "function_type": FunctionType((*old.inputs, *moved), tuple(old.results[at] for at in kept)),
-        "arg_attrs": tuple(_groups(ours, "arg_attrs", len(new.inputs))),
+        "arg_attrs": tuple(attribute_groups(ours, "arg_attrs", len(new.inputs))),
         "res_attrs": tuple(of_results[at] for at in kept),
     }
     return with_attributes(ours, attributes), found[0]
@@ -268,7 +258,7 @@ def _in_halves(source: Function, target: Function) -> Reading | None:
     for given, type in zip(entry.arguments, ours.inputs, strict=True):
         arguments.append(given if given.type == type else Value(given.name, type))
         first += split(given, arguments[-1], op.location) if given.type != type else []
-    for exit in _exits(op):
+    for exit in exits_of(op):
         results, edits[exit] = [], []
         for given, type in zip(exit.operands, ours.results, strict=True):
             results.append(given if given.type == type else Value(given.name, type))
@@ -277,11 +267,17 @@ def _in_halves(source: Function, target: Function) -> Reading | None:
     new = with_attributes(op, {"function_type": ours})
     new.regions = ((replace(entry, arguments=tuple(arguments), ops=[*first, *entry.ops]), *others),)
     note = "callers pass and get each wide integer as its low and its high half"
-    return Reading(source, _restated(target, new, Edit(edits)), [note])
+    return Reading(source, restated(target, new, Edit(edits)), [note])
 
 
 def readings(source: Function, target: Function) -> Iterator[Reading]:
     """The target is right if it is in one of these. There is at least one."""
+    for alike in with_one_convention(source, target):
+        for reading in _before_lowering(alike.source, alike.target):
+            yield replace(reading, notes=[*alike.notes, *reading.notes])
+
+
+def _before_lowering(source: Function, target: Function) -> Iterator[Reading]:
     if emulated := _in_halves(source, target):
         yield emulated
         return

@@ -23,6 +23,7 @@ from mlir_encodings.ir.attributes import ELIDED, UNIT, is_elided
 from mlir_encodings.ir.packed import Packed
 from mlir_encodings.ir.symbols import (
     has_body,
+    is_declaration,
     is_definition,
     is_less_visible,
     is_private,
@@ -35,13 +36,18 @@ from mlir_encodings.ir.types import least_shape
 from mlir_encodings.terms import ieee
 from mlir_validator.checking.modules.conventions import with_out_parameters
 from mlir_validator.checking.modules.layouts import declared_plainly
+from mlir_validator.checking.modules.lowered import declared_alike
 from mlir_validator.checking.modules.pairing import counterparts, named_ops
 from mlir_validator.checking.modules.signatures import (
     Difference,
     attribute_differences,
     unbufferized,
 )
-from mlir_validator.checking.obligations.problem import Function, fits_signature
+from mlir_validator.checking.obligations.problem import (
+    Function,
+    fits_signature,
+    unknown_to_lowering,
+)
 from mlir_validator.checking.obligations.sameness import Numbers, outline, same_op
 from mlir_validator.verdicts.report import Counterexample, FunctionReport, Verdict
 
@@ -130,9 +136,28 @@ def _of_global(source: Op, target: Op) -> Iterator[Difference]:
         yield Difference(f"its alignment is {first} in the source, and {second} in the target")
 
 
-def _of_declaration(source: Op, target: Op, may_alias: bool) -> Iterator[Difference]:
-    if target.name != source.name or has_body(target):
+def _is_lowered(*functions: Op) -> bool:
+    return len({op.attribute("function_type", FunctionType).is_llvm for op in functions}) > 1
+
+
+def _unknown_type(*functions: Op) -> str | None:
+    """One of which it is not known what lowering makes."""
+    signatures = (op.attribute("function_type", FunctionType) for op in functions)
+    types = (x for each in signatures for x in (*each.inputs, *each.results))
+    return next(filter(None, map(unknown_to_lowering, types)), None)
+
+
+def _of_declaration(
+    source: Op, target: Op, modules: tuple[Op, Op], may_alias: bool
+) -> Iterator[Difference]:
+    if not is_declaration(target) or (
+        target.name != source.name and not _is_lowered(source, target)
+    ):
         yield Difference(f"a change from a declaration to this '{target.name}'", False)
+        return
+    source, target = declared_alike(source, target, modules)
+    if _is_lowered(source, target) and (part := _unknown_type(source, target)):
+        yield Difference(f"a change of signature that involves the type {part}", False, part)
         return
     source = declared_plainly(source, target)
     source, _ = with_out_parameters(source, target) or (source, ())
@@ -261,7 +286,7 @@ def _of_symbols(
                 differences = [Difference("a private global that the target only declares", False)]
         elif ours.has(FunctionLike):
             if theirs is not None and theirs in used and not has_body(ours):
-                differences = _of_declaration(ours, theirs, may_alias)
+                differences = _of_declaration(ours, theirs, (source, target), may_alias)
             elif ours in exposed and has_body(ours) and theirs is None:
                 differences = [Difference(_LACKED, False)]
             elif ours in exposed and theirs and not _has_one_type(ours, theirs):

@@ -10,11 +10,11 @@ from mlir_encodings.dialects.shared.layouts import (
     with_open_layout,
 )
 from mlir_encodings.dialects.shared.support import WRITABLE, signature_attributes
-from mlir_encodings.ir import Attribute, MemRefType, ShapedType, Type
+from mlir_encodings.ir import INDEX, Attribute, MemRefType, ShapedType, Type
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.terms import TRUE, Term, integer, product
+from mlir_encodings.terms import TRUE, Term, all_of, fits, integer, product
 from mlir_encodings.values import Buffer, Data, Origin
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_encodings.values.windows import Index
@@ -60,6 +60,10 @@ def _argument(
     if None in type.shape:
         m.assumptions.add(assumptions.SMALL_SIZES)
         m.assume(product(shape) < assumptions.SIZE_LIMIT, assumptions.SMALL_SIZES)
+    if m.index_type != INDEX:
+        width = m.index_type.width
+        sizes = (*shape, product(shape))
+        m.assume(all_of(fits(size, width) for size in sizes), assumptions.narrow_index(width))
     contents = m.inputs.tensor(name, scalar_type(type), shape)
     if not isinstance(type, MemRefType):
         return contents

@@ -85,7 +85,16 @@ def _compatible(first: Type, second: Type) -> bool:
 def fits_signature(source: FunctionType, target: FunctionType) -> bool:
     """Whether the two are the same, up to bufferization and to integers that lose their sign."""
     sides = ((source.inputs, target.inputs), (source.results, target.results))
-    return all(len(a) == len(b) and all(map(_compatible, a, b)) for a, b in sides)
+    return source.is_variadic == target.is_variadic and all(
+        len(a) == len(b) and all(map(_compatible, a, b)) for a, b in sides
+    )
+
+
+def unknown_to_lowering(type: Type) -> str | None:
+    """Where two signatures do not fit, such a type may have been passed in a way that we lack."""
+    return unsupported_part(type) or (
+        str(type) if isinstance(type, TensorType | MemRefType) else None
+    )
 
 
 def require_fitting_signatures(source: Function, target: Function) -> None:
@@ -93,7 +102,10 @@ def require_fitting_signatures(source: Function, target: Function) -> None:
         ours, theirs = ({*each.type.inputs, *each.type.results} for each in (source, target))
         # What a type that we don't know may be converted to is not known either.
         for type in sorted(ours ^ theirs, key=str):
-            if (part := unsupported_part(type)) is not None:
+            is_lowered = source.type.is_llvm != target.type.is_llvm
+            if (
+                part := (unknown_to_lowering if is_lowered else unsupported_part)(type)
+            ) is not None:
                 where = (source if type in ours else target).op.location
                 message = f"a change of signature that involves the type {type} is not supported"
                 raise Unsupported(message, where, part)

@@ -34,7 +34,7 @@ from mlir_encodings.ir import (
     VectorType,
 )
 from mlir_encodings.ir.attributes import UNIT, DenseArray, TypedInteger
-from mlir_encodings.ir.types import QuantizedType, UnrankedType
+from mlir_encodings.ir.types import LLVM_PREFIX, QuantizedType, UnrankedType
 from mlir_validator.syntax import limits
 from mlir_validator.syntax.grammar import affine, constants, llvm_types
 from mlir_validator.syntax.grammar.brackets import STRING
@@ -121,7 +121,7 @@ class AttributeSyntax(Scanner):
         if self.sees("("):
             return self.function_type()
         start = self.position
-        if self.accept(llvm_types.PREFIX):
+        if self.accept(LLVM_PREFIX):
             return llvm_types.llvm_type(self)
         if self.sees("!"):
             name, body = self._prefixed()

@@ -6,11 +6,11 @@ import re
 from typing import TYPE_CHECKING
 
 from mlir_encodings.ir import ArrayType, FunctionType, OpaqueType, StructType, Type
+from mlir_encodings.ir.types import LLVM_PREFIX
 
 if TYPE_CHECKING:
     from mlir_validator.syntax.grammar.attributes import AttributeSyntax
 
-PREFIX = "!llvm."
 _KEYWORDS = (
     "array", "func", "label", "metadata", "ppc_fp128", "ptr", "struct", "target", "token", "vec",
     "void", "x86_amx", "x86_mmx",
@@ -32,7 +32,7 @@ def llvm_type(syntax: AttributeSyntax) -> Type:
             return type
         syntax.position = start
         syntax.bracketed_text()
-    return OpaqueType(PREFIX + kind + ("" if body is None else f"<{body}>"))
+    return OpaqueType(LLVM_PREFIX + kind + ("" if body is None else f"<{body}>"))
 
 
 def _member(syntax: AttributeSyntax) -> Type:
