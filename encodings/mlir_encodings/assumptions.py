@@ -4,6 +4,7 @@ SMALL_SIZES = "each dimension, stride, offset and element count of an argument i
 SMALL_VSCALE = "vscale is below 2^48, and the same throughout both programs"
 NO_AFFINE_OVERFLOW = "no affine subexpression overflows in the source"
 NO_INDUCTION_OVERFLOW = "no induction variable of the source overflows when it steps"
+LAUNCHES_FIT = "the device has room for each launch, whose sizes are below 2^32"
 WINDOW_NOT_EMPTY = "a dynamic convolution or pooling window is not empty"
 WINDOWS_FIT = "the windows of a convolution or pooling fit its input, even if a loop is empty"
 NO_ALIASING = "memref arguments overlap neither each other nor a global, as --no-may-alias promises"

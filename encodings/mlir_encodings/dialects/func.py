@@ -35,6 +35,18 @@ def run_function(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Da
         raise OutOfReach(_TOO_DEEP, function.location) from None
 
 
+def run_entry(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Data]:
+    """As code outside runs it: a kernel on any grid, and another function once."""
+    if "gpu.kernel" not in function.attributes:
+        if len(function.regions[0][0].arguments) > len(arguments):
+            raise OutOfReach("a function that is no kernel has attributions", function.location)
+        return run_function(m, function, arguments)
+    from mlir_encodings.dialects.gpu.launches import run_on_any_grid
+
+    run_on_any_grid(m, function, arguments)
+    return []
+
+
 def _declaration(m: Machine, own: Op) -> Op:
     """The function outside is what the source declares, whatever the target says of it."""
     source = symbol_table(m.semantics.source_module or m.module)

@@ -185,6 +185,18 @@ class ParallelLoop(CountedLoop):
     """Its iterations have no order."""
 
 
+class Queued(Trait):
+    """It may take tokens to wait for, and give one in place of blocking."""
+
+
+class Launches(Queued):
+    """It runs a kernel on a grid: in a parallel loop over blocks, loops over their threads."""
+
+
+class UsesSubgroups(Trait):
+    """What it does depends on the size of a subgroup."""
+
+
 class StructuredOp(Destinations):
     """It visits an iteration space, reading its inputs and updating its outputs by a body."""
 

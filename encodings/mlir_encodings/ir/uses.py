@@ -30,3 +30,12 @@ def _all_blocks(function: Op) -> dict[Op, Block]:
 def block_of(function: Op, op: Op) -> Block:
     """The block of `function` that holds `op`."""
     return _all_blocks(function)[op]
+
+
+def captured(op: Op) -> list[Value]:
+    """The values from outside that its regions use."""
+    ops = list(op.walk())[1:]
+    blocks = (block for each in (op, *ops) for region in each.regions for block in region)
+    own = {value for block in blocks for value in block.arguments}
+    own.update(result for each in ops for result in each.results)
+    return list(dict.fromkeys(x for each in ops for x in each.operands if x not in own))

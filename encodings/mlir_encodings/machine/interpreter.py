@@ -29,6 +29,7 @@ from mlir_encodings.machine.iteration import (
 from mlir_encodings.machine.memory import BufferState, Memory
 from mlir_encodings.machine.outside import Effect, Handed, Outside, Visible
 from mlir_encodings.machine.semantics import INDEX_WIDTH, Semantics
+from mlir_encodings.machine.threads import Thread
 from mlir_encodings.machine.violations import CertainUB, Detail, Violation, ViolationKind
 from mlir_encodings.machine.ways import Stage, Ways
 from mlir_encodings.origins import Moved
@@ -91,6 +92,8 @@ class Machine(ABC):
         """The functions that are running, outermost first."""
         self.points: list[Index] = []
         """The current points of the enclosing structured ops."""
+        self.thread: Thread | None = None
+        """The one that is running, inside a kernel."""
         self.watchers: dict[Op, Callable[[Op], None]] = {}
         """Each is called after its op has run."""
         self.has_poison_sizes = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING
 
 from mlir_encodings.ir import Op, Type
@@ -12,6 +12,7 @@ from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.interference import Interference
 from mlir_encodings.machine.iteration import Mask
 from mlir_encodings.machine.storage import Storage, Write
+from mlir_encodings.machine.threads import Phase, Thread
 from mlir_encodings.machine.transfers import Transfer
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, ite
 from mlir_encodings.values import Buffer, MemRef, Origin, Place, Scalar, Tensor, choose
@@ -47,10 +48,15 @@ class Access:
     """If not, the op only may touch the element, so a race with it is no UB."""
     through: object = None
     """What the op reads it through, for an encoding that can rule some races out itself."""
+    op: Op | None = field(default=None, compare=False)
+    thread: Thread | None = field(default=None, compare=False)
+    phase: Phase | None = None
 
     def map(self, change: Callable[[Term], Term]) -> Access:
         index = None if self.index is None else tuple(map(change, self.index))
-        return replace(self, index=index, guard=change(self.guard))
+        phase = self.phase and Phase(change(self.phase.epoch), self.phase.part)
+        thread = self.thread and self.thread.map(change)
+        return replace(self, index=index, guard=change(self.guard), phase=phase, thread=thread)
 
 
 _READ_ONLY = {Origin.ARGUMENT: "{} is written, and may be constant memory"}
@@ -80,6 +86,8 @@ class Memory:
         """The shape of each buffer whose strides or offset are inputs."""
         self.allocated: list[Buffer] = []
         self.freed: set[Buffer] = set()
+        self.on_device: set[Buffer] = set()
+        """Those that only the threads of a kernel can reach."""
         self.perhaps_freed: dict[Buffer, Term] = {}
         """When an op without a model has freed each buffer that it was given."""
         self.heap: Heap = {}
@@ -167,6 +175,15 @@ class Memory:
         finally:
             self._is_certain, self._through = outer
 
+    @contextmanager
+    def reaching_devices(self) -> Iterator[None]:
+        """What runs inside may access any buffer, wherever it is."""
+        hidden, self.on_device = self.on_device, set()
+        try:
+            yield
+        finally:
+            self.on_device = hidden
+
     def _enter(self, place: Place, window: Window, mask: Mask | None, writes: bool) -> None:
         """Check and log an access to `window` of a buffer."""
         buffer = place.buffer
@@ -174,6 +191,8 @@ class Memory:
         if buffer in self.perhaps_freed:
             live &= ~self.perhaps_freed[buffer]
         self.interference.touch(buffer, writes)
+        if buffer in self.on_device and self._m.thread is None and self._is_certain:
+            self._m.open_if(place.guard, "the host accesses memory that only a device may reach")
         for transfer in self.transfers:
             part = replace(place, window=window)
             transfer.check_access(self._m, part, mask, writes, self._is_certain)
@@ -191,7 +210,8 @@ class Memory:
                 if self.accesses is not None and self._m.path is not FALSE:
                     kind = self._m.path, writes, self._m.variables, self._is_certain, self._through
                     cells = self.storage.cells(buffer, window.forward(point))
-                    self.accesses += [Access(kept, index, *kind) for kept, index in cells]
+                    by = self._m.op, self._m.thread
+                    self.accesses += [Access(kept, index, *kind, *by) for kept, index in cells]
 
         self._m.for_each(window.shape, touch) if window.shape else touch(())
 
@@ -238,7 +258,8 @@ class Memory:
         """One element of a tensor or a memref, at an index that the caller has checked."""
         if isinstance(source, Tensor):
             return source.at(index)
-        if len(source.places) == 1 and self.accesses is None and not self.transfers:
+        is_plain = self.accesses is None and not self.transfers and not self.on_device
+        if len(source.places) == 1 and is_plain:
             [place] = source.places
             if self.state(place.buffer).live is TRUE and place.buffer not in self.perhaps_freed:
                 self.interference.touch(place.buffer, writes=False)

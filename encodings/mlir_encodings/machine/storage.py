@@ -31,6 +31,9 @@ class Write:
 class Storage:
     """Each buffer has elements of its own."""
 
+    hides_races = False
+    """Whether a loop keeps its accesses of shared buffers out of the log of those around it."""
+
     def __init__(self, m: Machine) -> None:
         self.m = m
 

@@ -249,6 +249,8 @@ class Buffer:
     """Whether it is a global that each program may give its own initial value."""
     is_exposed: bool = field(default=False, kw_only=True)
     """Whether it is a constant whose address code outside can have."""
+    allocator: str = field(default="", kw_only=True)
+    """The op that made it, if it is not from the host's heap and so is freed in another way."""
     is_distinct: bool = field(default=False, kw_only=True)
     """Whether it is promised to overlap nothing that was there before, as by `llvm.noalias`."""
 

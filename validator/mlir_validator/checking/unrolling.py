@@ -15,7 +15,7 @@ from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, any_of, elements, inte
 from mlir_encodings.terms.folds import independent_groups
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.values.windows import Index, Window, same_index
-from mlir_validator.checking.freedom.races import MAY_RACE, conflicts
+from mlir_validator.checking.freedom.races import MAY_RACE, conflicts, race_story
 from mlir_validator.checking.freedom.visits import Visits
 from mlir_validator.checking.solving.budget import Budget
 
@@ -205,8 +205,8 @@ class UnrollingMachine(Machine):
             if not (access.is_certain and other.is_certain):
                 self.open_if(collides, MAY_RACE, is_usual=True)
                 continue
-            reason = "two iterations race on element {} of {}"
-            self.require(~collides, reason, access.index, access.buffer.name)
+            reason, details = race_story(other, access)
+            self.require(~collides, reason, *details)
         if outer_accesses is not None:
             outer_accesses.extend(itertools.chain(*logs))
         return list(carried)

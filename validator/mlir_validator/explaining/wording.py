@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mlir_encodings.ir import ComplexType, FloatType, Op, ScalarType
-from mlir_encodings.ir.traits import CountedLoop
+from mlir_encodings.ir.traits import CountedLoop, FunctionLike, Launches
 from mlir_encodings.terms import TRUE, Term, complexes, ieee
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.printing import show
@@ -120,8 +120,13 @@ def quoted(op: Op, lines: Sequence[str]) -> str:
 
 
 def iteration_texts(iterations: Iterations) -> list[str]:
-    texts = []
+    texts, kernels = [], set()
     for loop, point in iterations:
+        if loop.has(Launches) or loop.has(FunctionLike):
+            level = "thread" if loop in kernels else "block"
+            texts.append(f"in {level} {detail_text(point)} of {op_text(loop)}")
+            kernels.add(loop)
+            continue
         names = loop.body().arguments if loop.has(CountedLoop) else ()
         named = ", ".join(
             f"{n.name} = {term_text(at)}" for n, at in zip(names, point, strict=False)

@@ -1,4 +1,4 @@
-"""Checking a pair that has several readings: for some calling convention, and for every rank."""
+"""Checking a pair that has several readings: for some convention, and every rank and subgroup."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -6,23 +6,74 @@ from typing import Any
 
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.checking.modules.conventions import readings
+from mlir_validator.checking.modules.devices import (
+    subgroup_sizes,
+    with_subgroups_of,
+    without_tokens,
+)
 from mlir_validator.checking.modules.ranks import RankCases, Ranks, has_unranked
 from mlir_validator.checking.modules.readings import Reading, without_annotations
 from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.obligations.sameness import same_program
 from mlir_validator.checking.options import Options
-from mlir_validator.verdicts.report import FunctionReport, Verdict
+from mlir_validator.verdicts.report import FunctionReport, Verdict, worst
 
 Check = Callable[[Reading, Options], FunctionReport]
 
-_RANKS = "ranks"
+_RANKS, _SUBGROUP = "ranks", "subgroup_size"
 _RIGHT = (Verdict.PROVED, Verdict.VACUOUS)
 
 
 def check_readings(
     source: Function, target: Function, options: Options, check: Check
 ) -> FunctionReport:
-    source, target, ranked = without_annotations(source), without_annotations(target), None
+    source, target = _plain(source), _plain(target)
+    sizes = subgroup_sizes(source, target)
+    if not sizes:
+        return _for_all_types(source, target, options, check)
+
+    def for_size(size: int) -> FunctionReport:
+        sides = (with_subgroups_of(side, size) for side in (source, target))
+        return _for_all_types(next(sides), next(sides), options, check)
+
+    return _for_every_subgroup(sizes[:1] if same_program(source, target) else sizes, for_size)
+
+
+def _plain(function: Function) -> Function:
+    return without_tokens(without_annotations(function))
+
+
+def _for_every_subgroup(sizes: list[int], check: Callable[[int], FunctionReport]) -> FunctionReport:
+    """The compiler may know the size, so a counterexample has to hold for both common ones."""
+    reports = {size: check(size) for size in sizes[:2]}
+    first = reports[sizes[0]]
+    if first.counterexample and all(each.counterexample for each in reports.values()):
+        found = first.counterexample
+        witness = found.witness and {**found.witness, _SUBGROUP: sizes[0]}
+        story = f"{found.story}\nThis run has subgroups of {sizes[0]} threads."
+        return replace(first, counterexample=replace(found, witness=witness, story=story))
+    for size in sizes[2:]:
+        if all(each.verdict in (*_RIGHT, Verdict.BOUNDED) for each in reports.values()):
+            reports[size] = check(size)
+    verdict = worst(each.verdict for each in reports.values())
+    if verdict in _RIGHT:
+        return _together(list(reports.values()))
+    size, report = next(pair for pair in reports.items() if pair[1].verdict is verdict)
+    if verdict in (Verdict.ERROR, Verdict.UNSUPPORTED):
+        return report
+    right = [str(size) for size, each in reports.items() if each.verdict is Verdict.PROVED]
+    reasons = [f"proved for subgroups of {', '.join(right)}"] * bool(right)
+    if verdict is not Verdict.COUNTEREXAMPLE:
+        reasons.append(f"for subgroups of {size}: {report.reason}")
+        return replace(report, reason="; ".join(reasons))
+    reasons.append(f"wrong for subgroups of {size}, which no target of a module rules out")
+    return FunctionReport(name=report.name, verdict=Verdict.UNKNOWN, reason="; ".join(reasons))
+
+
+def _for_all_types(
+    source: Function, target: Function, options: Options, check: Check
+) -> FunctionReport:
+    ranked = None
     if (has_unranked(source) or has_unranked(target)) and not same_program(source, target):
         ranked = _for_every_rank(RankCases(source, target, not options.equivalent), options, check)
         if ranked is not None and ranked.verdict in (*_RIGHT, Verdict.COUNTEREXAMPLE):
@@ -100,7 +151,13 @@ def reading_of(
     source: Function, target: Function, witness: Mapping[str, Any], file: str
 ) -> Reading:
     """The one that a counterexample is about."""
-    source, target = without_annotations(source), without_annotations(target)
+    source, target = _plain(source), _plain(target)
+    if sizes := subgroup_sizes(source, target):
+        if (size := witness.get(_SUBGROUP, sizes[0])) not in sizes:
+            raise InvalidInput(
+                "the subgroups of the witness do not fit its programs", Location(file)
+            )
+        source, target = with_subgroups_of(source, size), with_subgroups_of(target, size)
     if (ranks := witness.get(_RANKS)) is not None:
         cases = RankCases(source, target)
         known = [each for each in cases.samples() if list(each) == ranks]

@@ -24,13 +24,16 @@ def _bounds(m: Machine, op: Op, map: str, operands: Sequence[Data]) -> Index:
     return apply_map(m, op.attribute(map, AffineMap), m.indices(operands, "a loop bound"))
 
 
+def range_of(m: Machine, op: Op, lower: Sequence[Data], upper: Sequence[Data]) -> Range:
+    start = maximum(*_bounds(m, op, "lowerBoundMap", lower))
+    stop = minimum(*_bounds(m, op, "upperBoundMap", upper))
+    return Range(start, stop, integer(op.attribute("step", int)))
+
+
 @encodes("affine.for", attributes={"lowerBoundMap", "upperBoundMap", "step"}, traits={CountedLoop})
 def for_(m: Machine, op: Op, *operands: Data) -> list[Data]:
     lower, upper, carried = op.segments(operands, 3)
-    start = maximum(*_bounds(m, op, "lowerBoundMap", lower))
-    stop = minimum(*_bounds(m, op, "upperBoundMap", upper))
-    span = Range(start, stop, integer(op.attribute("step", int)))
-    return sequential_loop(m, span, op.body(), carried, m.index_type)
+    return sequential_loop(m, range_of(m, op, lower, upper), op.body(), carried, m.index_type)
 
 
 @encodes("affine.if", attributes={"condition"}, traits={RunsOnce, Forwards})

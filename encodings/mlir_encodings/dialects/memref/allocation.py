@@ -1,5 +1,7 @@
 """Where buffers come from, and where they end."""
 
+from collections.abc import Sequence
+
 from mlir_encodings.dialects.memref.byte_views import with_typed_buffers
 from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.dialects.shared.buffers import (
@@ -66,8 +68,13 @@ def _require_only_indexed(
 @encodes("memref.alloc", "memref.alloca", attributes={"alignment"}, traits={Allocates})
 def alloc(m: Machine, op: Op, *operands: Scalar) -> MemRef:
     sizes, symbols = op.segments(operands, 2)
+    return allocated(m, op, sizes, symbols, on_heap=op.name == "memref.alloc")
+
+
+def allocated(
+    m: Machine, op: Op, sizes: Sequence[Scalar], symbols: Sequence[Scalar], on_heap: bool
+) -> MemRef:
     given = m.indices(symbols, "a part of a layout")
-    on_heap = op.name == "memref.alloc"
     contents = uninitialised(m, op.results[0].type, sizes)
     if layout := _mapped_layout(op):
         _require_only_indexed(m, op, layout, contents.shape, given)
@@ -105,4 +112,6 @@ def get_global(m: Machine, op: Op) -> MemRef:
     declaration = symbol_table(m.module).resolve(reference, m.calls[-1])
     if declaration is None or declaration.name != "memref.global":
         raise op.invalid(f"names {reference}, which is not a global")
+    if m.thread and declaration in m.thread.globals:
+        return m.thread.globals[declaration]
     return global_memref(m, declaration)

@@ -115,9 +115,11 @@ def copy_into(m: Machine, source: Tensor | MemRef, target: MemRef) -> None:
         m.memory.interference.in_any_order_since(mark)
 
 
-def release(m: Machine, memref: MemRef) -> None:
+def release(m: Machine, memref: MemRef, allocator: str = "") -> None:
     for place in memref.places:
         buffer = place.buffer
+        if buffer.allocator != allocator and buffer.origin is Origin.FRESH and buffer.freeable:
+            m.require(~place.guard, "{} is from another allocator", buffer.name)
         if place.is_part:
             m.require(~place.guard, "{} is freed through a subview", buffer.name)
         if not m.is_source and buffer.origin is Origin.RETURNED and not buffer.is_distinct:

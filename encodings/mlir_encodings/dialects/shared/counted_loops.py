@@ -53,10 +53,10 @@ def sequential_loop(
     signed: bool = True,
 ) -> list[Data]:
     """Run `body` on each value of `span`, which holds signed or unsigned readings of `type`."""
-    return _in_order(m, span, partial(m.run_block, body), carried, type, signed)
+    return stepping_loop(m, span, partial(m.run_block, body), carried, type, signed)
 
 
-def _in_order(
+def stepping_loop(
     m: Machine,
     span: Range,
     body: LoopStep,
@@ -64,6 +64,7 @@ def _in_order(
     type: ScalarType = INDEX,
     signed: bool = True,
 ) -> list[Data]:
+    """As `sequential_loop`, for a function of the induction variable and the carried values."""
     if not _steps_forward(m, [span]):
         return list(carried)
 
@@ -127,7 +128,7 @@ def parallel_loop(
         point = [*outer, *(value for value in values if isinstance(value, Scalar))]
         if len(point) == len(ranges):
             return visit(point)
-        return _in_order(m, ranges[len(point)], partial(nested, point), ())
+        return stepping_loop(m, ranges[len(point)], partial(nested, point), ())
 
     if m.orders_threads and not initial:
         return list(nested([]))

@@ -56,7 +56,7 @@ _OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d"""
 """A data layout that is big-endian, or whose `index` is not 64 bits wide."""
 _STREAMING = ("arm_locally_streaming", "arm_streaming")
 WRITABLE = "bufferization.writable"
-_HARMLESS = ("grid", "linkage", "llvm.emit_c_interface", "llvm.linkage")
+_HARMLESS = ("gpu.kernel", "grid", "linkage", "llvm.emit_c_interface", "llvm.linkage")
 HOW_IT_IS_CALLED = (
     "arm_in_za", "arm_inout_za", "arm_out_za", "arm_preserves_za", "arm_streaming",
     "arm_streaming_compatible", "convergent", "func.varargs", "garbageCollector", "gpu.kernel",

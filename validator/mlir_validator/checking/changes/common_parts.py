@@ -24,8 +24,8 @@ from mlir_encodings.ir.traits import (
     Uninterpreted,
     View,
 )
+from mlir_encodings.ir.uses import captured
 from mlir_encodings.lazy_dataclasses import dataclass
-from mlir_validator.checking.changes.sealing import captured
 from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.obligations.sameness import outline
 

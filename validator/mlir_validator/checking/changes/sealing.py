@@ -18,12 +18,13 @@ from mlir_encodings.dialects.shared.support import (
 )
 from mlir_encodings.dialects.uninterpreted import HAS_RANGE, MAY_FREE, ending, stand_in
 from mlir_encodings.errors import Location, Unsupported
-from mlir_encodings.ir import FunctionType, Op, ScalarType, Type, Value
+from mlir_encodings.ir import FunctionType, Op, ScalarType, Type
 from mlir_encodings.ir.attributes import fine_print
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import references, symbol_table
 from mlir_encodings.ir.traits import Forwards, Frees, FunctionLike, Pure, Terminator, Uninterpreted
 from mlir_encodings.ir.types import TokenType
+from mlir_encodings.ir.uses import captured
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.registry import encoding_of
 from mlir_validator.checking.changes.surroundings import displaced
@@ -36,15 +37,6 @@ _RANGE = re.compile(r"(?i)bound|range|align|min|max")
 
 def token_for(type: Type) -> Type:
     return type if unsupported_part(type) is None else TokenType(64, text=str(type))
-
-
-def captured(op: Op) -> list[Value]:
-    """The values from outside that its regions use."""
-    ops = list(op.walk())[1:]
-    blocks = (block for each in (op, *ops) for region in each.regions for block in region)
-    own = {value for block in blocks for value in block.arguments}
-    own.update(result for each in ops for result in each.results)
-    return list(dict.fromkeys(x for each in ops for x in each.operands if x not in own))
 
 
 @dataclass(frozen=True)

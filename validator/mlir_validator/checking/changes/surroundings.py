@@ -32,7 +32,8 @@ class _Place(NamedTuple):
 
 def _is_foreign(name: str) -> bool:
     dialect, dot, _ = name.partition(".")
-    return bool(dot) and dialect not in builtin_dialects()
+    # Where a loop is mapped to means nothing to the ops that have a model, and may to others.
+    return bool(dot) and (dialect not in builtin_dialects() or dialect == "gpu")
 
 
 def _foreign_attributes(op: Op) -> Iterator[str]:

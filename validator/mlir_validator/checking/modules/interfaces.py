@@ -31,7 +31,7 @@ from mlir_encodings.ir.symbols import (
     name_of,
     symbol_table,
 )
-from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Module
+from mlir_encodings.ir.traits import Call, FunctionLike, GetsGlobal, Global, Launches, Module
 from mlir_encodings.ir.types import least_shape
 from mlir_encodings.terms import ieee
 from mlir_validator.checking.modules.conventions import with_out_parameters
@@ -51,7 +51,7 @@ from mlir_validator.checking.obligations.problem import (
 from mlir_validator.checking.obligations.sameness import Numbers, outline, same_op
 from mlir_validator.verdicts.report import Counterexample, FunctionReport, Verdict
 
-_OF_THE_MACHINE = ("dlti.", "llvm.")
+_OF_THE_MACHINE = ("dlti.", "llvm.", "offloadingHandler", "targets")
 _LACKED = "the target lacks what an opaque op names"
 _RUNTIME = re.compile(
     r"aligned_alloc|abort|free|malloc|mem(cpy|move|set|refCopy)|puts|print[A-Z]\w*"
@@ -348,8 +348,11 @@ def interface_reports(
 
 def new_symbols(source: Op, target: Op) -> list[str]:
     """Warnings for what only the target offers, which there is nothing to compare with."""
+    table = symbol_table(target)
+    uses = (use for user in table.symbol_users() for use in table.uses(user))
+    launched = {kernel for op, kernel in uses if op.has(Launches)}
     return [
         f"only the target has the public @{name}, so it was not compared with anything"
         for name, op in _new(source, target).items()
-        if not is_private(op) and (has_body(op) or not op.regions)
+        if not is_private(op) and (has_body(op) or not op.regions) and op not in launched
     ]

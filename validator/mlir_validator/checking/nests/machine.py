@@ -31,7 +31,7 @@ from mlir_encodings.terms.integers import linear_parts
 from mlir_encodings.terms.rewriting import Substitution, fresh_copy, subterms
 from mlir_encodings.values import Buffer, Data, Scalar, Tensor
 from mlir_encodings.values.windows import Index, fresh_index, same_index
-from mlir_validator.checking.freedom.races import collision
+from mlir_validator.checking.freedom.races import collision, race_story
 from mlir_validator.checking.nests.affine import is_affine, is_invariant
 from mlir_validator.checking.nests.counters import ClosedForm, Counter, closed_forms
 from mlir_validator.checking.nests.digits import DIVISIONS, digits, exact_quotient
@@ -285,14 +285,11 @@ def _races(
     for write, access in product((each for each in accesses if each.writes), accesses):
         private = write.variables[len(outer) :]
         apart = Substitution({variable: fresh_copy(variable) for variable in private})
-        race = collision(write.map(apart), access) & ~same_index(own, [*map(apart, own)])
+        race = collision(other := write.map(apart), access) & ~same_index(own, [*map(apart, own)])
         if race is not FALSE:
             is_ub = order is Order.PARALLEL and write.is_certain and access.is_certain
             kind = ViolationKind.UB if is_ub else ViolationKind.OPEN
-            reason, details = (
-                "two iterations race on element {} of {}",
-                (access.index, access.buffer.name),
-            )
+            reason, details = race_story(other, access)
             variables = (*access.variables, *map(apart, private))
             yield Violation(kind, race, op, reason, details, variables)
 

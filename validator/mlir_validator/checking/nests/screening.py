@@ -1,7 +1,7 @@
 """Telling from the text alone whether the rule for loop nests is worth loading."""
 
 from mlir_encodings.ir import MemRefType, Op, Value
-from mlir_encodings.ir.traits import Accesses, CallsOut, CountedLoop
+from mlir_encodings.ir.traits import Accesses, CallsOut, CountedLoop, Launches
 from mlir_validator.checking.obligations.problem import Problem
 
 
@@ -17,7 +17,9 @@ def _touched(loop: Op, writes: bool) -> set[Value]:
 
 def may_be_nests(problem: Problem) -> bool:
     ops = [*problem.source.ops, *problem.target.ops]
-    return any(op.has(CountedLoop) for op in ops) and not any(op.has(CallsOut) for op in ops)
+    return any(op.has(CountedLoop) or op.has(Launches) for op in ops) and not any(
+        op.has(CallsOut) for op in ops
+    )
 
 
 def reads_what_it_writes(problem: Problem) -> bool:

@@ -137,6 +137,8 @@ class Problem:
     @cached_property
     def parameters(self) -> list[Parameter]:
         names = [argument.name for argument in self.source.op.regions[0][0].arguments]
+        if "workgroup_attributions" in self.source.op.attributes:
+            del names[len(self.source.type.inputs) :]
         if len(names) != len(self.source.type.inputs):
             raise self.source.op.invalid("has arguments that do not fit its type")
         if len(set(names)) != len(names):

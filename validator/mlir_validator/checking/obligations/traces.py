@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import field, replace
 from typing import Generic, TypeVar
 
-from mlir_encodings.dialects.func import run_function
+from mlir_encodings.dialects.func import run_entry
 from mlir_encodings.dialects.shared.global_buffers import use_globals
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import MemRefType
@@ -79,7 +79,7 @@ def run(m: Given, problem: Problem, around: Callable[[str], None] = lambda _: No
         arguments = bind_arguments(m, problem)
         use_globals(m)
         around("before")
-        values = run_function(m, m.op, arguments)
+        values = run_entry(m, m.op, arguments)
         for transfer in m.memory.transfers:
             m.open_if(transfer.in_flight, "a transfer is never awaited")
         tensors = [as_tensor(m, value) for value in values]

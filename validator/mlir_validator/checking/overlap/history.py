@@ -77,6 +77,8 @@ def watched_lanes(count: int) -> list[Term]:
 class History(Storage):
     """Keeps all shared buffers as one token, from which each store makes the next."""
 
+    hides_races = True
+
     def __init__(self, m: Machine) -> None:
         super().__init__(m)
         start = Scalar(TOKEN, unknown("the first history", TOKEN, ()).value)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mlir_encodings.ir import Op
-from mlir_encodings.ir.traits import ParallelLoop
+from mlir_encodings.ir.traits import Launches, ParallelLoop
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Order, OutOfReach, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
@@ -182,7 +182,9 @@ def run_target(problem: Problem, source: Trace[ProvingMachine]) -> Trace[Proving
 def _run(m: ProvingMachine, problem: Problem) -> Trace[ProvingMachine]:
     m.steps_loops, m.loops.cutter.plan = problem.plan is not None, problem.plan
     if m.is_source and problem.plan is not None and problem.plan.cuts_all:
-        m.orders_threads = not any(op.has(ParallelLoop) for op in problem.target.ops)
+        m.orders_threads = not any(
+            x.has(ParallelLoop) or x.has(Launches) for x in problem.target.ops
+        )
     trace = run(m, problem)
     if m.memory.pointers and has_moved(m):
         raise OutOfReach("the address of a carried buffer may be compared")

@@ -7,6 +7,7 @@ from collections import UserDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from mlir_encodings.ir import Op
@@ -33,10 +34,10 @@ from mlir_encodings.terms import (
 )
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.folds import Piece
-from mlir_encodings.terms.rewriting import Substitution, fresh_copy
+from mlir_encodings.terms.rewriting import Reader, Substitution, fresh_copy
 from mlir_encodings.values import Buffer, Data, Scalar, Tensor
 from mlir_encodings.values.windows import Index, same_index
-from mlir_validator.checking.freedom.races import MAY_RACE, collision
+from mlir_validator.checking.freedom.races import MAY_RACE, collision, race_story
 
 if TYPE_CHECKING:
     from mlir_validator.checking.symbolic.machine import SymbolicMachine
@@ -289,6 +290,19 @@ class Loops(ABC):
             same_shape = same_index(slot.new.shape, slot.initial.shape)
             self.m.approximate_unless(same_shape, "a carried tensor changes its shape")
 
+    def _in_another_state(self, term: Term) -> Term:
+        """What a loop holds in the middle differs from one of its iterations to the next."""
+        states: dict[Term, Term] = {}
+        arrays: dict[Term, Reader] = {}
+        for old in term.free & self.m.unknowns:
+            if old.kind == "state":
+                new = states[old] = fresh_copy(old)
+            else:
+                new = elements.array(fresh_name("state"), *old.data[1:])
+                arrays[old] = partial(elements.read, new)
+            self.m.unknowns.add(new)
+        return Substitution(states, arrays)(term) if states or arrays else term
+
     def find_races(self, run: BodyRun, resolve: Callable[[Term], Term]) -> None:
         """Look for races among the loop's accesses, and pass them on to the loop around it."""
         loop, outer = run.loop, run.outer_accesses
@@ -303,7 +317,7 @@ class Loops(ABC):
         for write in (access for access in accesses if access.writes):
             private = write.variables[len(self.m.variables) :]
             apart = Substitution({variable: fresh_copy(variable) for variable in private})
-            other = write.map(apart)
+            other = write.map(apart).map(self._in_another_state)
             distinct = ~same_index(loop.variables, [*map(apart, loop.variables)])
             for access in accesses:
                 race = collision(other, access) & distinct & ~self.m.halted
@@ -312,8 +326,7 @@ class Loops(ABC):
                 if not (write.is_certain and access.is_certain):
                     self.m.open_if(race, MAY_RACE, is_usual=True)
                 elif race is not FALSE:
-                    reason = "two iterations race on element {} of {}"
-                    details = (access.index, access.buffer.name)
+                    reason, details = race_story(other, access)
                     variables = (*access.variables, *map(apart, private))
                     violation = Violation(
                         ViolationKind.UB, race, loop.op, reason, details, variables

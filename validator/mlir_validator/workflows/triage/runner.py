@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mlir_encodings.errors import LocatedError
-from mlir_encodings.ir.traits import ParallelLoop
+from mlir_encodings.ir.traits import Launches, ParallelLoop
 from mlir_validator.system.memory import why_out_of_memory
 from mlir_validator.system.processes import ToolTimeout, run_process
 from mlir_validator.workflows.triage.finding import Finding
@@ -92,7 +92,11 @@ def _attempt(finding: Finding, tools: Toolchain | None, shield_source: bool) -> 
         return result(
             "not reproduced", "the failure needs a visit order that the runner does not take"
         )
-    if finding.failure == "ub" and finding.blame and finding.blame.op.has(ParallelLoop):
+    if (
+        finding.failure == "ub"
+        and finding.blame
+        and any(map(finding.blame.op.has, (ParallelLoop, Launches)))
+    ):
         return result("not reproduced", "iterations race, which a sequential run does not show")
     unseen = {
         "poison": "no check sees how the poison is made",

@@ -17,11 +17,11 @@ from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir import FloatType, MemRefType, Op, TensorType, Value
 from mlir_encodings.ir.rewriting import Edit, with_signature
 from mlir_encodings.ir.symbols import symbol_table
+from mlir_encodings.ir.uses import captured
 from mlir_encodings.machine.inputs import Contents, Inputs
 from mlir_encodings.terms.arrays import Array
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_validator.checking.arrays.replaying import usual_results
-from mlir_validator.checking.changes.sealing import captured
 from mlir_validator.checking.isolation import run_isolated
 from mlir_validator.checking.obligations.arguments import argument_shape, size_name
 from mlir_validator.checking.obligations.problem import Function
