@@ -52,9 +52,22 @@ runs:
           if [ -n "$line" ]; then requirements+=("$line"); fi
         done <<< "$PACKAGES"
         environment="$RUNNER_TEMP/mlir-validator"
+        # In a container, setup-python's interpreter finds its libpython by this alone.
+        libraries="$(dirname "$(dirname "$PYTHON")")/lib"
+        export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$environment"
         "$environment/bin/python" -m pip install --quiet -- "${requirements[@]}"
-        echo "command=$environment/bin/mlir-validate" >> "$GITHUB_OUTPUT"
+        # A launcher holds the settings, so that it works in later steps and they keep their own.
+        launcher="$environment/mlir-validate"
+        printf '#!/usr/bin/env bash\nbin=%q libraries=%q packages=%q\n' \
+          "$environment/bin" "$libraries" "${requirements[1]:+yes}" > "$launcher"
+        cat >> "$launcher" << 'END'
+        if [ -n "$packages" ]; then export PATH="$bin:$PATH"; else export PATH="$PATH:$bin"; fi
+        export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        exec "$bin/mlir-validate" "$@"
+        END
+        chmod +x "$launcher"
+        echo "command=$launcher" >> "$GITHUB_OUTPUT"
 
     - id: gate
       name: Run the gate

@@ -10,8 +10,10 @@ from importlib.resources import files
 from pathlib import Path
 
 import jsonschema
+import pytest
 import yaml
 
+from mlir_validator.workflows import starter
 from support.needs import PROJECT, need_tool
 from support.small_corpus import RIGHT, WRONG, write_corpus
 
@@ -74,21 +76,43 @@ def test_actionlint_accepts_its_steps(tmp_path):
     assert lint(tmp_path, yaml.safe_dump(workflow)) == ""
 
 
-def test_it_installs_its_own_checkout_and_each_package(tmp_path):
-    program(tmp_path / "mlir-validator/bin/python", "print(json.dumps(sys.argv[1:]))")
+@pytest.mark.parametrize("packages", [[], [".", ODD]])
+def test_it_installs_each_package_and_its_command_finds_them_and_libpython(tmp_path, packages):
+    home, python = tmp_path / ODD / "mlir-validator", tmp_path / "python 3/bin/python"
+    show = "import os; print(json.dumps([sys.argv[1:], dict(os.environ)]))"
+    for path in python, home / "bin/python", home / "bin/mlir-validate":
+        program(path, show)
     done = run_step(
         "install",
         tmp_path,
-        {"packages": f".\n{ODD}\n"},
-        {"steps.python.outputs.python-path": "true"},
+        {"packages": "\n".join(packages) + "\n"},
+        {"steps.python.outputs.python-path": python},
         GITHUB_ACTION_PATH=PROJECT,
-        RUNNER_TEMP=tmp_path,
+        RUNNER_TEMP=home.parent,
         GITHUB_OUTPUT=tmp_path / "output",
+        LD_LIBRARY_PATH="",
     )
-    assert json.loads(done.stdout)[-4:] == ["--", str(PROJECT), ".", ODD]
-    assert (
-        tmp_path / "output"
-    ).read_text() == f"command={tmp_path}/mlir-validator/bin/mlir-validate\n"
+    (_, for_venv), (installed, for_pip) = map(json.loads, done.stdout.splitlines())
+    assert installed[installed.index("--") + 1 :] == [str(PROJECT), *packages]
+    command = (tmp_path / "output").read_text().removeprefix("command=").rstrip("\n")
+    outputs = {"steps.install.outputs.command": command}
+    words, for_gate = json.loads(
+        run_step("gate", tmp_path, {"corpus": ODD}, outputs, LD_LIBRARY_PATH="/mine").stdout
+    )
+    libraries = f"{tmp_path}/python 3/lib"
+    assert for_venv["LD_LIBRARY_PATH"] == for_pip["LD_LIBRARY_PATH"] == libraries
+    assert for_gate["LD_LIBRARY_PATH"] == f"{libraries}:/mine"
+    # With no packages, an xdsl-opt that the job has installed must outrank ours.
+    assert for_gate["PATH"].split(":")[0 if packages else -1] == str(home / "bin")
+    assert words[:2] == ["gate", ODD] and not (tmp_path / "ran").exists()
+
+
+def test_each_action_that_we_use_or_show_runs_on_node_24():
+    first_on_24 = {"checkout": 5, "setup-python": 6, "cache": 5, "upload-artifact": 6}
+    paths = [PROJECT / "action.yml", PROJECT / "README.md", *PROJECT.glob("docs/*.md")]
+    text = "".join(path.read_text() for path in paths) + starter.workflow_text("", "")
+    used = re.findall(r"uses: actions/(\S+)@v(\d+)", text)
+    assert used and all(int(major) >= first_on_24[name] for name, major in used)
 
 
 def test_inputs_arrive_as_they_were_written_and_the_log_forges_no_command(tmp_path):

@@ -1,5 +1,6 @@
 import argparse
 import json
+import re
 from dataclasses import replace
 from importlib.resources import files
 from urllib.parse import unquote
@@ -9,10 +10,12 @@ import jsonschema
 import pytest
 
 from mlir_encodings.errors import InvalidInput
+from mlir_validator.cli.gate_common import show_gate
 from mlir_validator.outputs import ci as publishing
-from mlir_validator.outputs.ci import findings, junit, sarif
+from mlir_validator.outputs.ci import findings, html, junit, sarif, summary
 from mlir_validator.outputs.printable import printable
 from mlir_validator.verdicts.gate import Shard
+from mlir_validator.verdicts.report import FunctionReport, Verdict
 from support.gate_reports import STORY, entry, gate, hostile_gate, mixed_gate
 from support.hostile import each_hostile_text
 
@@ -185,3 +188,31 @@ def test_a_file_that_cannot_be_written_costs_no_other(tmp_path):
         publish(mixed_gate(), "--junit", tmp_path, "--sarif", log, "--html", page)
     assert json.loads(log.read_text())["version"] == "2.1.0"
     assert "The gate fails" in page.read_text()
+
+
+@pytest.mark.parametrize("story", ["wrong", "a long story\n" * 5_000])
+def test_every_format_names_each_wrong_function(story, capsys):
+    whole = entry("two@cse", "counterexample", "new-bug", story)
+    (wrong,) = whole.functions
+    right = replace(wrong, name="fine", verdict=Verdict.PROVED, counterexample=None)
+    functions = (right, replace(wrong, name="first"), replace(wrong, name="second", line=20))
+    report = gate(replace(whole, report=replace(whole.report, functions=functions)))
+    parser = argparse.ArgumentParser()
+    publishing.add_output_options(parser)
+    show_gate(report, parser.parse_args(["--github"], argparse.Namespace(json=False)))
+    others = [each.render(report) for each in (junit, sarif, html)]
+    for text in *capsys.readouterr(), *others, summary.render(report, 1 << 20):
+        assert re.search(r"counterexample in \W*first\W*second", re.sub(r"&#?\w+;", "", text))
+        assert "@first: counterexample" in text and "@second: counterexample" in text
+        assert "@fine:" not in text
+    related = sarif_of(report)["results"][0]["relatedLocations"]
+    assert [each["physicalLocation"]["region"]["startLine"] for each in related] == [7, 20]
+    assert "corpus/two.mlir:7, corpus/two.mlir:20" in others[0]
+
+
+def test_an_error_in_one_function_and_a_bug_in_another_are_both_told():
+    whole = entry("two@cse", "counterexample")
+    lost = FunctionReport(name="g", verdict=Verdict.ERROR, reason="it is gone")
+    report = replace(whole.report, verdict=Verdict.ERROR, functions=(*whole.functions, lost))
+    details = replace(whole, report=report).details
+    assert details == f"@f: counterexample\n{STORY}\n\n@g: error: it is gone"

@@ -2,30 +2,14 @@ import itertools
 import signal
 import subprocess
 import sys
-import time
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from mlir_validator.system.batches import run_batched
 from mlir_validator.system.workers import WorkerFailure, Workers
 from support import chores
 from support.needs import PROJECT
-
-
-def eventually(condition):
-    for _ in range(600):
-        if condition():
-            return True
-        time.sleep(0.05)
-    return False
-
-
-def is_gone(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    return True
+from support.processes import eventually, is_gone
 
 
 def test_a_worker_stays_warm_between_tasks_and_runs():

@@ -93,12 +93,18 @@ def _abandoning_quietly() -> Iterator[None]:
         sys.unraisablehook = usual
 
 
-def _is_importing(thread: threading.Thread) -> bool:
-    """A library whose import is cut short stays broken for every later check."""
+def _is_loading(thread: threading.Thread) -> bool:
+    """A library whose import is cut short stays broken for every later check.
+
+    So does an object of Z3's that is half made, whose destructor then prints a traceback.
+    """
     frame = sys._current_frames().get(thread.ident or 0)
-    while frame and frame.f_globals.get("__name__") != "importlib._bootstrap":
+    while frame:
+        module, function = frame.f_globals.get("__name__"), frame.f_code.co_name
+        if module == "importlib._bootstrap" or (module, function) == ("z3.z3", "__init__"):
+            return True
         frame = frame.f_back
-    return frame is not None
+    return False
 
 
 def _stop(thread: threading.Thread, done: threading.Event, solver: Solver) -> None:
@@ -109,7 +115,7 @@ def _stop(thread: threading.Thread, done: threading.Event, solver: Solver) -> No
         if poll == _GRACE_POLLS:
             import ctypes
 
-            while _is_importing(thread) and not done.wait(_POLL_SECONDS):
+            while _is_loading(thread) and not done.wait(_POLL_SECONDS):
                 pass
             identity, error = ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Abandoned)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, error)

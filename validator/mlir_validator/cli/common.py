@@ -30,9 +30,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_jobs_option(parser: _ActionsContainer) -> None:
+def add_jobs_option(parser: _ActionsContainer, forks: bool = False) -> None:
+    """With `forks`, the command works in its own process, and in copies of that."""
     meaning = "workers (default: one for each core)"
-    parser.add_argument("--jobs", "-j", type=positive, metavar="N", help=meaning)
+    name = "forks" if forks else "jobs"
+    parser.add_argument("--jobs", "-j", dest=name, type=positive, metavar="N", help=meaning)
 
 
 def add_limit_options(parser: ArgumentParser) -> None:

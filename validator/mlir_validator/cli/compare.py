@@ -97,7 +97,8 @@ def _row(difference: Difference) -> list[str]:
     told = base if difference.change == Change.NEWLY_MENDED else head
     found = [f.counterexample for f in (told.report.functions if told.report else ())]
     why = ", ".join(f"{c.failure} at {c.op}" if c.op else c.failure for c in found if c)
-    why = " ".join((why or told.details).split())
+    names = why and findings.culprit_names(told)
+    why = " ".join((f"{names}: {why}" if names else why or told.details).split())
     why = why if len(why) <= _REASON_CHARACTERS else why[:_REASON_CHARACTERS] + "…"
     outcomes = [findings.words(side.outcome) for side in (base, head)]
     return [markdown.code(head.id), *outcomes, markdown.text(why)]

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from mlir_validator.syntax.dialects.transform import has_schedule
 from mlir_validator.syntax.texts import CHUNK_MARKER
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.processes import Finished, run_process
+from mlir_validator.system.scratch import scratch_folder
 
 _STOCK_TOOL = re.compile(r"mlir-opt(-\d+)?|iree-opt")
 _VERSION = re.compile(r"\b(LLVM|IREE compiler|xdsl) version (\S+)")
@@ -100,7 +100,7 @@ class ExternalTool(Compiler):
         self, text: Text, transform: Transform, embedded: bool, timeout: float
     ) -> tuple[Finished, dict[str, str]]:
         """How the tool ended, and the user's name for each file that it saw."""
-        with tempfile.TemporaryDirectory(prefix="mlir-validator-") as folder:
+        with scratch_folder(plain=transform.schedule is not None) as folder:
             source, schedule, target = (
                 Path(folder, f"{stem}.mlir") for stem in ("input", "schedule", "output")
             )

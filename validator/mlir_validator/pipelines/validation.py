@@ -21,6 +21,7 @@ from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.pipelines.functions import FunctionCheck, stopped_by
 from mlir_validator.pipelines.readings import check_readings
 from mlir_validator.syntax import Program
+from mlir_validator.system.cores import spread
 from mlir_validator.system.failures import failed
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.memory import memory_cap
@@ -60,11 +61,17 @@ def validate_programs(
     seconds = max(options.timeout - overhead / max(len(pairs), 1), options.timeout / 2)
     with memory_cap(options.memory_limit):
         each = replace(options, timeout=seconds)
-        functions = (*(_validate_pair(source, target, pair, each) for pair in pairs), *interface)
+        checked = spread(lambda pair: _validate_pair(source, target, pair, each), pairs, _lost)
+    functions = (*checked, *interface)
     verdict = worst(function.verdict for function in functions)
     reason = next(function.reason for function in functions if function.verdict == verdict)
     warnings = () if options.function else tuple(new_symbols(ours, theirs))
     return Report(verdict=verdict, functions=functions, reason=reason, warnings=warnings)
+
+
+def _lost(pair: Pair, why: str) -> FunctionReport:
+    file, line = pair.source.location.file, pair.source.location.line
+    return FunctionReport(name=pair.name, verdict=Verdict.UNKNOWN, reason=why, file=file, line=line)
 
 
 def _validate_pair(

@@ -14,10 +14,11 @@ from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.steps import Step, most_functions, read_steps
 from mlir_validator.syntax import Program, Text, split_chunks
 from mlir_validator.syntax.texts import CHUNK_MARKER
+from mlir_validator.system.cores import spread
 from mlir_validator.system.failures import failed
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.memory import memory_cap
-from mlir_validator.verdicts.report import Report, worst
+from mlir_validator.verdicts.report import Report, Verdict, worst
 
 if TYPE_CHECKING:
     from mlir_validator.compilers import Compiler, Transform
@@ -90,7 +91,12 @@ def _by_chunk(
     marker: str = CHUNK_MARKER,
 ) -> Parts:
     steps = chunk_steps(source, target, options.function, reader, marker)
-    return {pair: _validated(step, options) for pair, step in steps.items()}
+    reports = spread(
+        lambda step: _validated(step, options),
+        list(steps.values()),
+        lambda _, why: Report(verdict=Verdict.UNKNOWN, reason=why),
+    )
+    return dict(zip(steps, reports, strict=True))
 
 
 def chunk_steps(

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_validator.system.endings import unwinding_on_termination
 
 FILE_BYTES = 128 << 20
 
@@ -24,11 +25,12 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         destination = path.resolve()
         destination.parent.mkdir(parents=True, exist_ok=True)
         scratch = destination.with_name(f".{os.urandom(8).hex()}.tmp")
-        try:
-            scratch.write_bytes(data)
-            os.replace(scratch, destination)
-        finally:
-            scratch.unlink(missing_ok=True)
+        with unwinding_on_termination():
+            try:
+                scratch.write_bytes(data)
+                os.replace(scratch, destination)
+            finally:
+                scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InvalidInput(f"cannot write: {error.strerror}", Location(str(path))) from error
 

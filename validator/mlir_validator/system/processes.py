@@ -7,14 +7,14 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from functools import lru_cache
-from types import FrameType
 from typing import IO
 
 from mlir_encodings.errors import InvalidInput
 from mlir_encodings.lazy_dataclasses import dataclass
+from mlir_validator.system.endings import Lifeline, unwinding_on_termination
 from mlir_validator.system.memory import check_memory, resident, with_descendants
 
 _VERSIONED = re.compile(r"mlir-opt-([0-9]+)")
@@ -37,7 +37,11 @@ class Finished:
 def run_process(argv: Sequence[str], stdin: str | bytes | None, timeout: float) -> Finished:
     """Runs `argv` to its end. A tool that is missing, can't start or hangs is `InvalidInput`."""
     data = stdin.encode(errors="replace") if isinstance(stdin, str) else stdin
-    with _exit_on_termination(), _start(argv) as process:
+    with (
+        unwinding_on_termination(),
+        closing(Lifeline()) as lifeline,
+        _start(argv, lifeline) as process,
+    ):
         # `communicate` writes no more input once it has timed out, so a thread does the writing.
         feeder = threading.Thread(target=_feed, args=(process.stdin, data or b""), daemon=True)
         process.stdin = None
@@ -70,37 +74,22 @@ def _feed(pipe: IO[bytes], data: bytes) -> None:
         pipe.write(data)
 
 
-def _start(argv: Sequence[str]) -> "subprocess.Popen[bytes]":
+def _start(argv: Sequence[str], lifeline: Lifeline) -> "subprocess.Popen[bytes]":
     if not argv:
         raise InvalidInput("the command to run is empty")
     pipe = subprocess.PIPE
     try:
-        return subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, process_group=0)
+        process = subprocess.Popen(
+            argv, stdin=pipe, stdout=pipe, stderr=pipe, process_group=0, pass_fds=[lifeline.theirs]
+        )
     except FileNotFoundError:
         raise InvalidInput(f"the tool '{argv[0]}' was not found") from None
     except PermissionError:
         raise InvalidInput(f"the tool '{argv[0]}' is not executable") from None
     except (OSError, ValueError) as error:
         raise InvalidInput(f"the tool '{argv[0]}' could not be started: {error}") from None
-
-
-@contextmanager
-def _exit_on_termination() -> Iterator[None]:
-    """Makes SIGTERM and SIGHUP unwind the stack, as Ctrl-C does, unless they have a handler."""
-
-    def leave(number: int, frame: FrameType | None) -> None:
-        raise SystemExit(128 + number)
-
-    is_main = threading.current_thread() is threading.main_thread()
-    candidates = (signal.SIGTERM, signal.SIGHUP) if is_main else ()
-    taken = [number for number in candidates if signal.getsignal(number) == signal.SIG_DFL]
-    for number in taken:
-        signal.signal(number, leave)
-    try:
-        yield
-    finally:
-        for number in taken:
-            signal.signal(number, signal.SIG_DFL)
+    lifeline.tie(process.pid)
+    return process
 
 
 def find_mlir_opts() -> list[str]:

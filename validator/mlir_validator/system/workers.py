@@ -15,8 +15,9 @@ import subprocess
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, Literal, Protocol, Self, TypeVar
@@ -24,15 +25,18 @@ from typing import Any, Literal, Protocol, Self, TypeVar
 import psutil
 
 from mlir_encodings.lazy_dataclasses import dataclass
+from mlir_validator.system.cores import available_cores
+from mlir_validator.system.endings import unwinding_on_termination
 from mlir_validator.system.failures import failed
 from mlir_validator.system.memory import resident
+from mlir_validator.system.scratch import Sweeper, rely_on
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.2
 _ALLOCATIONS_PER_COLLECTION = 100_000
-_START = "import sys; sys.path[:] = sys.argv[2:]; from {} import serve; serve(int(sys.argv[1]))"
+_START = "import sys; sys.path[:] = sys.argv[3:]; from {} import main; main(*sys.argv[1:3])"
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,6 @@ class Pool(Protocol):
     ) -> Iterator[tuple[Task, Result | WorkerFailure]]: ...
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Workers:
     """Up to `jobs` processes, started when needed and kept warm from one `run` to the next.
 
@@ -64,9 +64,12 @@ class Workers:
     def __init__(self, jobs: int | None = None, memory_limit: int | None = None) -> None:
         self.jobs = jobs or available_cores()
         self._memory_limit = memory_limit
-        self._workers: list[_Worker] = []
+        self._workers: list[Worker] = []
+        self._sweeper: Sweeper | None = None
+        self._resources = ExitStack()
 
     def __enter__(self) -> Self:
+        self._resources.enter_context(unwinding_on_termination())
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -75,6 +78,8 @@ class Workers:
     def close(self) -> None:
         for worker in list(self._workers):
             self._end(worker)
+        self._sweeper = None
+        self._resources.close()
 
     def run(
         self,
@@ -87,7 +92,7 @@ class Workers:
         `tasks` is drawn from only when a worker is free, so it may be endless.
         """
         waiting = iter(tasks)
-        busy: dict[_Worker, Task] = {}
+        busy: dict[Worker, Task] = {}
         try:
             while True:
                 while len(busy) < self.jobs and (drawn := [*islice(waiting, 1)]):
@@ -104,16 +109,20 @@ class Workers:
             for worker in busy:
                 self._end(worker)
 
-    def _idle(self, busy: Iterable[_Worker]) -> _Worker:
+    def _idle(self, busy: Iterable[Worker]) -> Worker:
         for worker in [each for each in self._workers if each not in busy]:
             # An idle worker has nothing to say, unless it has died.
             if not worker.connection.poll():
                 return worker
             self._end(worker)
-        self._workers.append(_Worker())
+        self._workers.append(self._start())
         return self._workers[-1]
 
-    def _collect(self, worker: _Worker, time_limit: float | None) -> list[Any]:
+    def _start(self) -> Worker:
+        self._sweeper = self._sweeper or self._resources.enter_context(closing(Sweeper()))
+        return _Interpreter(self._sweeper)
+
+    def _collect(self, worker: Worker, time_limit: float | None) -> list[Any]:
         """The worker's result, if its task has come to an end."""
         limit = self._memory_limit
         if worker.connection.poll():
@@ -133,29 +142,26 @@ class Workers:
             return [WorkerFailure("memory", f"the worker needed more than {limit >> 20} MiB")]
         return []
 
-    def _end(self, worker: _Worker) -> int:
+    def _end(self, worker: Worker) -> int:
         if worker in self._workers:
-            _kill_session(worker.process.pid)
+            _kill_session(worker.pid)
             worker.connection.close()
-            worker.process.communicate()
+            worker.exit_code = worker.wait()
             self._workers.remove(worker)
-        return worker.process.returncode
+        return worker.exit_code
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self.connection, theirs = Pipe()
-        self.began = time.monotonic()
-        with theirs:
-            self.process = subprocess.Popen(
-                [sys.executable, "-c", _START.format(__name__), str(theirs.fileno()), *sys.path],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-                # The order of a set must not change a verdict from run to run.
-                env={"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **os.environ},
-            )
+class Worker(ABC):
+    """A process that runs `serve` on the other end of `connection`."""
+
+    connection: Connection
+    pid: int
+    began = 0.0
+    exit_code = 0
+
+    @abstractmethod
+    def wait(self) -> int:
+        """Its exit code, once it has been killed. This releases all that it had."""
 
     def begin(self, function: Callable[[Task], object], task: Task) -> None:
         with suppress(ConnectionError):  # Its death shows when its answer is awaited.
@@ -163,7 +169,30 @@ class _Worker:
         self.began = time.monotonic()
 
     def memory(self) -> int:
-        return resident(_session(self.process.pid))
+        return resident(_session(self.pid))
+
+
+class _Interpreter(Worker):
+    def __init__(self, sweeper: Sweeper) -> None:
+        self._sweeper = sweeper
+        self.connection, theirs = Pipe()
+        with theirs:
+            arguments = [str(theirs.fileno()), sweeper.prefix, *sys.path]
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _START.format(__name__), *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno(), sweeper.lifeline.ours],
+                start_new_session=True,
+                # The order of a set must not change a verdict from run to run.
+                env={"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **os.environ},
+            )
+        self.pid = self._process.pid
+
+    def wait(self) -> int:
+        self._process.communicate()
+        self._sweeper.sweep_after(self.pid)
+        return self._process.returncode
 
 
 def _session(leader: int) -> list[int]:
@@ -202,12 +231,16 @@ def _attempt(function: Callable[[Task], Result], task: Task) -> Result | WorkerF
         return WorkerFailure("raised", failed(error).reason or "")
 
 
-def serve(descriptor: int) -> None:
-    """A worker's life."""
+def main(descriptor: str, scratch_prefix: str) -> None:
+    """The life of a worker that is a fresh interpreter."""
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    os.set_inheritable(descriptor, False)
-    connection = Connection(descriptor)
+    rely_on(scratch_prefix)
+    os.set_inheritable(int(descriptor), False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    serve(Connection(int(descriptor)))
+
+
+def serve(connection: Connection) -> None:
     threads = threading.active_count()
     with suppress(EOFError, ConnectionError):
         while True:

@@ -99,12 +99,28 @@ class EntryResult:
         return self.standing.fails
 
     @property
-    def details(self) -> str:
-        """The counterexamples' stories, or else the reason for the outcome; maybe nothing."""
+    def culprits(self) -> list[FunctionReport]:
+        """The functions that are refuted, or else keep the entry from a better outcome."""
+        blamed = {Verdict.COUNTEREXAMPLE, self.outcome} - {Verdict.PROVED}
+        return [function for function in self.functions if function.verdict in blamed]
+
+    @property
+    def accounts(self) -> list[str]:
+        """Each culprit's story or reason, under its name if there is more than one function."""
         if self.report is None:
-            return self.message or ""
-        stories = [f.counterexample.story for f in self.functions if f.counterexample]
-        return "\n\n".join(stories) or self.report.reason or ""
+            return [self.message or ""]
+        accounts = []
+        for function in self.culprits:
+            found = function.counterexample
+            name = f"@{function.name}: {function.verdict}" if self.functions[1:] else ""
+            text = found.story if found else function.reason or ""
+            accounts.append(("\n" if found else ": ").join(filter(None, [name, text])))
+        return list(filter(None, accounts)) or [self.report.reason or ""]
+
+    @property
+    def details(self) -> str:
+        """Maybe nothing."""
+        return "\n\n".join(self.accounts)
 
     def to_json(self) -> dict[str, Any]:
         return encoded(self)

@@ -10,6 +10,7 @@ from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.outputs.printable import printable
 from mlir_validator.verdicts.gate import DECIDED, EntryResult, GateReport, Standing, counted
 
+_MOST_NAMES = 8
 MEANINGS = {
     Standing.NEW_BUG: "A counterexample that the baseline does not record.",
     Standing.BROKEN: "An error or a crash that the baseline does not record.",
@@ -72,13 +73,30 @@ def headline(entry: EntryResult) -> str:
     """Such as "lost ground: unknown (was proved, is now unknown)"."""
     standing = "" if entry.standing == Standing.OK else f"{words(entry.standing)}: "
     note = f" ({entry.note})" if entry.note else ""
-    return printable(" ".join(f"{standing}{words(entry.outcome)}{note}".split()))
+    where = f" in {names}" if (names := culprit_names(entry)) else ""
+    return printable(" ".join(f"{standing}{words(entry.outcome)}{where}{note}".split()))
+
+
+def culprit_names(entry: EntryResult) -> str:
+    """The functions that have the entry's outcome, if it has several to choose from."""
+    names = [f"@{each.name}" for each in entry.culprits if each.verdict == entry.outcome]
+    more = f" and {len(names) - _MOST_NAMES:,} more" if names[_MOST_NAMES:] else ""
+    return ", ".join(names[:_MOST_NAMES]) + more if entry.functions[1:] else ""
 
 
 def story(entry: EntryResult, limit: int) -> str:
     """The details, clipped to `limit` characters, and how to see them again."""
     command = entry.command and f"To check it alone: {command_line(entry)}"
-    return "\n\n".join(part for part in (clipped(entry.details, limit), command) if part)
+    return "\n\n".join(part for part in (details(entry, limit), command) if part)
+
+
+def details(entry: EntryResult, limit: int) -> str:
+    """The functions share `limit`, so that one long story hides no other."""
+    accounts = entry.accounts
+    if len(entry.details) > limit:
+        share = limit // min(len(accounts), _MOST_NAMES) - 2
+        accounts = [clipped(account, share) for account in accounts]
+    return clipped("\n\n".join(accounts), limit)
 
 
 def command_line(entry: EntryResult) -> str:
@@ -102,18 +120,27 @@ class Place:
     line: int
 
 
+def places_of(entry: EntryResult) -> dict[str, Place]:
+    """Where in its source each culprit is, the worst first. With none, each function."""
+    functions = entry.culprits or entry.functions
+    source, path = os.path.abspath(entry.source), _path_of(entry)
+    return {
+        function.name: Place(path, function.line)
+        for function in sorted(functions, key=lambda each: each.verdict != entry.outcome)
+        if function.line and os.path.abspath(function.file or "") == source
+    }
+
+
 def place_of(entry: EntryResult) -> Place:
-    """Where in its source the entry's worst function is, or else the source's first line."""
-    source, report = os.path.abspath(entry.source), entry.report
-    lines = [
-        function.line
-        for function in (report.functions if report else ())
-        if function.verdict == entry.outcome and os.path.abspath(function.file or "") == source
-    ]
+    """That of the entry's worst function, or else the source's first line."""
+    return next(iter(places_of(entry).values()), None) or Place(_path_of(entry), 1)
+
+
+def _path_of(entry: EntryResult) -> Path:
+    source = os.path.abspath(entry.source)
     # GitHub shows nothing on a symbolic link, so the file behind it is named.
     root = Path(os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or "."))
     path = Path(source)
     with suppress(ValueError):  # A name that no file can have.
         path = Path(os.path.realpath(source))
-    path = path.relative_to(root) if path.is_relative_to(root) else path
-    return Place(path, next(filter(None, lines), 1))
+    return path.relative_to(root) if path.is_relative_to(root) else path

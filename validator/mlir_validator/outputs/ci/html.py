@@ -30,12 +30,11 @@ MARKS = {
 
 
 def render(report: GateReport) -> str:
-    style, script = asset("style.css"), asset("script.js")
     failures = [entry for entry in findings.by_standing(report) if entry.fails]
-    return Template(asset("frame.html")).substitute(
-        policy=f"default-src 'none'; style-src {digest(style)}; script-src {digest(script)}",
-        style=style,
-        script=script,
+    return page(
+        "gate.html",
+        asset("style.css"),
+        asset("script.js"),
         state="passes" if report.passed else "fails",
         conclusion=escape(findings.conclusion(report)),
         circumstances=escape(findings.circumstances(report)),
@@ -45,11 +44,19 @@ def render(report: GateReport) -> str:
     )
 
 
+def page(body: str, style: str, script: str = "", **parts: str) -> str:
+    """The template `body` in the common frame. Its policy allows that style and script alone."""
+    policy = f"default-src 'none'; style-src {_digest(style)}"
+    policy += f"; script-src {_digest(script)}" if script else ""
+    whole = Template(asset("frame.html")).safe_substitute(body=asset(body))
+    return Template(whole).substitute(parts, policy=policy, style=style, script=script)
+
+
 def asset(name: str) -> str:
     return (files("mlir_validator.outputs.ci") / "page" / name).read_text("utf-8")
 
 
-def digest(source: str) -> str:
+def _digest(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
@@ -102,7 +109,7 @@ def _entry(entry: EntryResult) -> dict[str, Any]:
         "outcome": entry.outcome,
         "standing": entry.standing,
         "headline": findings.headline(entry),
-        "story": findings.clipped(entry.details, _TEXT_CHARACTERS),
+        "story": findings.details(entry, _TEXT_CHARACTERS),
         "command": findings.command_line(entry),
         # Only its end may go, since the story counts its lines.
         "target": printable((entry.target or "")[:_TEXT_CHARACTERS]),

@@ -41,8 +41,9 @@ def _case(entry: EntryResult) -> Element:
         classname=printable(entry.transform),
         time=f"{entry.seconds:.3f}",
     )
-    message, place = findings.headline(entry), findings.place_of(entry)
-    where = printable(f"{place.path.as_posix()}:{place.line}")
+    message = findings.headline(entry)
+    places = findings.places_of(entry).values() or [findings.place_of(entry)]
+    where = printable(", ".join(f"{place.path.as_posix()}:{place.line}" for place in places))
     story = f"{findings.story(entry, _STORY_CHARACTERS)}\n\nThe source: {where}".lstrip("\n")
     if entry.fails:
         tag = "error" if entry.standing == Standing.BROKEN else "failure"

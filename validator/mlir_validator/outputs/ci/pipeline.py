@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from html import escape
-from string import Template
 
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.outputs import passes
@@ -79,7 +78,6 @@ def render_page(
     require_proof: bool,
 ) -> str:
     """It has no script. `programs` gives the texts before and after a pass."""
-    style = html.asset("style.css") + html.asset("pipeline.css")
     facts = {
         "Bug report": shlex.join(report.triage or ()),
         "Together": "\n".join(f"{span.title}: {span.verdict}" for span in report.spans),
@@ -88,9 +86,9 @@ def render_page(
     }
     fault = report.first_fault
     story = _pre(passes.details(fault)) if isinstance(fault, SpanResult) else ""
-    return Template(html.asset("pipeline.html")).substitute(
-        policy=f"default-src 'none'; style-src {html.digest(style)}",
-        style=style,
+    return html.page(
+        "pipeline.html",
+        html.asset("style.css") + html.asset("pipeline.css"),
         state="fails" if report.exit_code(require_proof) else "passes",
         conclusion=_text(f"{report.verdict.capitalize()}: {passes.conclusion(report)}"),
         survival=_text(passes.survival(report) or ""),

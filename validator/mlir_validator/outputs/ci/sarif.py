@@ -18,6 +18,7 @@ _SCHEMA = (
 )
 _RULES = [standing for standing in Standing if standing.fails or standing == Standing.KNOWN_BUG]
 _MOST_RESULTS = 5_000  # GitHub keeps no more of a run.
+_MOST_LOCATIONS = 100
 _STORY_CHARACTERS = 4_000
 
 
@@ -68,23 +69,25 @@ def _rule(standing: Standing, report: GateReport) -> dict[str, Any]:
 
 
 def _result(entry: EntryResult, rules: list[Standing]) -> dict[str, Any]:
-    place, name = findings.place_of(entry), printable(entry.id)
-    path = place.path
-    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="backslashreplace")
-    location = {"artifactLocation": {"uri": uri}, "region": _region(entry, place.line)}
+    name = printable(entry.id)
     text = f"{name}: {findings.headline(entry)}.\n\n{findings.story(entry, _STORY_CHARACTERS)}"
-    result = {
+    result: dict[str, Any] = {
         "ruleId": str(entry.standing),
         "ruleIndex": rules.index(entry.standing),
         "level": _level(entry.standing),
         "message": _message(text.rstrip()),
-        "locations": [{"physicalLocation": location}],
+        "locations": [_location(entry, findings.place_of(entry))],
         # Many entries share a kernel's line, and GitHub tells results apart by this key alone.
         "partialFingerprints": {
             "primaryLocationLineHash": hashlib.sha256(name.encode()).hexdigest()[:32]
         },
         "properties": {"entry": name, "outcome": entry.outcome},
     }
+    if len(places := findings.places_of(entry)) > 1:
+        result["relatedLocations"] = [
+            {**_location(entry, place), "message": _message(printable(f"@{function}"))}
+            for function, place in list(places.items())[:_MOST_LOCATIONS]
+        ]
     if entry.standing == Standing.KNOWN_BUG:
         result["suppressions"] = [
             {"kind": "external", "justification": printable(entry.note or "")}
@@ -92,6 +95,13 @@ def _result(entry: EntryResult, rules: list[Standing]) -> dict[str, Any]:
     else:
         result["suppressions"] = []  # A run's results must all have this property, or none.
     return result
+
+
+def _location(entry: EntryResult, place: findings.Place) -> dict[str, Any]:
+    path = place.path
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="backslashreplace")
+    region = _region(entry, place.line)
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
 def _region(entry: EntryResult, line: int) -> dict[str, int]:

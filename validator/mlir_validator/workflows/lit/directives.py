@@ -49,11 +49,12 @@ def _lit_test(path: Path, features: Collection[str]) -> Any:
 
 
 def _script(content: str, features: Collection[str]) -> list[Any]:
-    # Lit reads only a file, and only in UTF-8.
-    with tempfile.NamedTemporaryFile() as copy, failing_as_unreadable("test"):
+    # Lit reads only a file, and only in UTF-8. One with no name cannot be left behind.
+    with tempfile.TemporaryFile() as copy, failing_as_unreadable("test"):
         copy.write(content.encode(errors="replace"))
-        copy.flush()
-        test = _lit_test(Path(copy.name), features)
+        copy.seek(0)
+        path = f"/dev/fd/{copy.fileno()}"
+        test = _lit_test(Path(path), features)
         script = TestRunner.parseIntegratedTestScript(test, require_script=False)
         if isinstance(script, Test.Result) and script.code is Test.UNRESOLVED:
             line = _LINE.search(script.output)
@@ -64,7 +65,8 @@ def _script(content: str, features: Collection[str]) -> list[Any]:
             ("XFAIL:", test.xfails * test.isExpectedToFail(), Why.EXPECTS_FAILURE),
         ):
             if conditions:
-                written = TestRunner.parseIntegratedTestScriptCommands(copy.name, [keyword])
+                copy.seek(0)
+                written = TestRunner.parseIntegratedTestScriptCommands(path, [keyword])
                 first = next((at for at, _, text in written if conditions[0] in text), None)
                 raise Skip(why, f"{keyword} {', '.join(conditions)}", first)
     return list(script)

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
+from mlir_validator.system.endings import unwinding_on_termination
 from mlir_validator.system.files import write_atomically
 
 WORKFLOW = Path(".github", "workflows", "mlir-validate.yml")
@@ -17,7 +18,10 @@ def write_corpus(folder: Path) -> bool:
     if os.path.lexists(folder) and (folder.is_symlink() or not _is_empty_folder(folder)):
         return False
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+    with (
+        unwinding_on_termination(),
+        tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch,
+    ):
         staged, original = Path(scratch, "corpus"), _HERE / "corpus"
         for file in filter(Path.is_file, original.rglob("*")):
             write_atomically(staged / file.relative_to(original), file.read_bytes())

@@ -16,7 +16,7 @@ jobs:
           python-version: "3.12"
       - name: Install mlir-validator
         run: python -m pip install -- "${VALIDATOR:?fill in VALIDATOR at the top of this workflow}"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/mlir-validator
           key: mlir-validator-${{ github.sha }}
@@ -24,7 +24,7 @@ jobs:
       # Build your compiler here, and add `--tool build/bin/my-opt` below.
       - name: Run the gate
         run: mlir-validate gate "./$CORPUS" --github --html gate.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gate

@@ -1,7 +1,6 @@
 """The op at which the target goes wrong, and the source's op that it came from."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from mlir_validator.compilers import Compiler, Transform
 from mlir_validator.syntax import Text
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.processes import run_process
+from mlir_validator.system.scratch import scratch_folder
 from mlir_validator.workflows.triage.evidence import Evidence
 from mlir_validator.workflows.triage.trials import Failing, function_named
 
@@ -79,7 +79,7 @@ def _traced(failing: Failing, op: Op, compiler: Compiler, transform: Transform) 
     if compiler.reader is None:
         return None
     source = failing.source
-    with tempfile.TemporaryDirectory(prefix="mlir-validator-") as folder:
+    with scratch_folder(plain=transform.schedule is not None) as folder:
         schedule = None
         if transform.schedule:
             schedule = Text(str(Path(folder, "schedule.mlir")), transform.schedule.content)
