@@ -1,6 +1,7 @@
 """Functions and calls."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mlir_encodings.dialects.shared.buffers import in_stack_scope
 from mlir_encodings.dialects.shared.callees import callee_of
@@ -64,10 +65,20 @@ def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
     return passed(m, op, "res_attrs", results)
 
 
+@lru_cache(maxsize=4)
+def _prints(module: Op) -> bool:
+    return any(op.name == "vector.print" for op in module.walk())
+
+
 def _results(m: Machine, op: Op, callee: Op, arguments: list[Data]) -> list[Data]:
     if not has_body(callee):
         if (meaning := libm_op(op, name_of(callee))) is not None:
             return list(m.apply(meaning, arguments))
+        if name_of(callee).startswith("print") and _prints(m.semantics.source_module or m.module):
+            from mlir_encodings.dialects.vector.printing import print_as_runtime
+
+            if print_as_runtime(m, op, name_of(callee), arguments):
+                return []
         declaration = _declaration(m, callee)
         arguments, known = passed(m, declaration, "arg_attrs", arguments), callee_of(declaration)
         if known.tensor_operands or m.is_source:

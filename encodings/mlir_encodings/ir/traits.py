@@ -108,7 +108,7 @@ class Converts(Pure):
 
 
 class Rearranges(Pure):
-    """Its result is made of parts of its first two operands, which it does not look at."""
+    """Its result is made of parts of its operands. It looks at none but a third, a position."""
 
 
 class Selects(Pure, Forwards):
@@ -124,6 +124,10 @@ class Operator(Pure):
 
 class MultiplyAdds(Pure):
     """It multiplies and adds floats with one rounding."""
+
+
+class MayFuse(MultiplyAdds):
+    """It may also round twice."""
 
 
 class PassesPoisonSizes(Trait):

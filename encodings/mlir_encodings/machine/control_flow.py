@@ -17,7 +17,7 @@ from mlir_encodings.machine.violations import OutOfReach
 from mlir_encodings.machine.ways import ON, Stage, Ways, add_way, onward
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.aggregates import built
+from mlir_encodings.values.aggregates import built, flattened, regrouped
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 
 
@@ -129,7 +129,7 @@ class _Walk:
         fixed = dict(zip(self.live[header][count:], state[count:], strict=True))
 
         def stage(part: Sequence[Block], end: Block, values: Sequence[Data]) -> Ways:
-            own = iter(values)
+            own = iter(regrouped((x for x in self.live[part[0]] if x not in fixed), values))
             start = [fixed[name] if name in fixed else next(own) for name in self.live[part[0]]]
             ways: Ways = {part[0]: (TRUE, start)}
             for block in part:
@@ -139,13 +139,18 @@ class _Walk:
                 when, passed = ways.pop(end)
                 pairs = zip(self.live[end], passed, strict=True)
                 ways[ON] = when, [value for name, value in pairs if name not in fixed]
-            return ways
+            return {to: (when, flattened(passed)) for to, (when, passed) in ways.items()}
 
         stages: tuple[Stage, Stage] = partial(stage, blocks, header), _goes_on
         if [each for each in successors(header) if each in blocks] == blocks[1:2] != []:
             stages = partial(stage, blocks[:1], blocks[1]), partial(stage, blocks[1:], header)
         self.m.op = header.ops[-1]
-        return self.m.stepped_loop(state[:count], stages, partial(self._counted, header, state))
+        usual = partial(self._counted, header, state)
+        ways = self.m.stepped_loop(flattened(state[:count]), stages, usual)
+        return ways and {
+            to: (when, regrouped(self.live[cast(Block, to)], values))
+            for to, (when, values) in ways.items()
+        }
 
     def _counted(self, header: Block, state: Sequence[Data]) -> Ways | None:
         """The way out of a loop that counts in its first block, and has no other."""
@@ -195,7 +200,16 @@ class _Walk:
         if branches is None:
             return None
 
-        def test(values: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+        own = len(block.arguments)
+
+        def carried(values: Sequence[Data]) -> list[Data]:
+            """An engine carries scalars and vectors, and lets be what the loop does not define."""
+            return [*flattened(values[:own]), *values[own:]]
+
+        fields = len(flattened(state[:own]))
+
+        def test(parts: Sequence[Data]) -> tuple[Term, Sequence[Data]]:
+            values = [*regrouped(block.arguments, parts[:fields]), *parts[fields:]]
             m.bind(self.live[block], values)
             operands = m.run_block(block, values[: len(block.arguments)])
             m.op = ending
@@ -208,10 +222,10 @@ class _Walk:
             arrival = self.to(block, inside, list(values[:count]), forks)
             if arrival is None:
                 raise OutOfReach("a loop's body never ends", ending.location)
-            return arrival
+            return carried(arrival)
 
         m.op = ending
-        values = m.counted_loop(state, test, body)
+        values = m.counted_loop(carried(state), test, body)
         return None if values is None else (outside, values[count:])
 
     def _edges(self, ending: Op, operands: Sequence[Data]) -> list[Edge]:
@@ -261,7 +275,7 @@ def _has_cycled(m: Machine, cycles: Cycles, place: Hashable, values: Sequence[Da
     buffers = tuple((buffer, state.live) for buffer, state in m.memory.heap.items())
     contents = [state.contents for state in m.memory.heap.values()]
     # The outside may answer differently each time, so a loop with effects never repeats.
-    return cycles.is_back((place, m.outside.effect_count, buffers), [*values, *contents])
+    return cycles.is_back((place, m.outside.effect_count, buffers), [*flattened(values), *contents])
 
 
 def _goes_on(values: Sequence[Data]) -> Ways:

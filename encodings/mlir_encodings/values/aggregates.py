@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mlir_encodings.errors import Malformed
-from mlir_encodings.ir import AggregateType, ArrayType, Type
+from mlir_encodings.ir import AggregateType, ArrayType, Type, Value
 from mlir_encodings.terms import Term
 from mlir_encodings.values.data import Data, Opaque, choose
 
@@ -64,3 +64,13 @@ def assembled(type: Type, parts: Sequence[Data]) -> Data:
     """The inverse of `leaves`."""
     supply = iter(parts)
     return built(type, lambda _: next(supply))
+
+
+def flattened(values: Iterable[Data]) -> list[Data]:
+    return [leaf for value in values for leaf in leaves(value)]
+
+
+def regrouped(names: Iterable[Value], parts: Iterable[Data]) -> list[Data]:
+    """The inverse, for the values of `names`."""
+    supply = iter(parts)
+    return [built(name.type, lambda _: next(supply)) for name in names]

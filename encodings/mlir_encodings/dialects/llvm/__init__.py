@@ -1,5 +1,18 @@
 """The `llvm` dialect, by LLVM's language reference."""
 
-from mlir_encodings.dialects.llvm import aggregates, arithmetic, constants, control
+from mlir_encodings.dialects.llvm import (
+    aggregates,
+    arithmetic,
+    constants,
+    control,
+    floating,
+    hints,
+    integers,
+    undefined,
+    vectors,
+)
 
-__all__ = ["aggregates", "arithmetic", "constants", "control"]
+__all__ = [
+    "aggregates", "arithmetic", "constants", "control", "floating", "hints", "integers",
+    "undefined", "vectors",
+]  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_encodings.ir import Op
-from mlir_encodings.ir.traits import Pure
+from mlir_encodings.ir.traits import Rearranges
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.values import Data
@@ -16,14 +16,14 @@ def _field(op: Op, whole: Data, at: int) -> Data:
     return fields[at]
 
 
-@encodes("llvm.extractvalue", attributes={"position"}, traits={Pure})
+@encodes("llvm.extractvalue", attributes={"position"}, traits={Rearranges})
 def extractvalue(m: Machine, op: Op, value: Data) -> Data:
     for at in op.integers("position"):
         value = _field(op, value, at)
     return value
 
 
-@encodes("llvm.insertvalue", attributes={"position"}, traits={Pure})
+@encodes("llvm.insertvalue", attributes={"position"}, traits={Rearranges})
 def insertvalue(m: Machine, op: Op, container: Data, value: Data) -> Data:
     def inserted(whole: Data, position: Sequence[int]) -> Data:
         if not position:

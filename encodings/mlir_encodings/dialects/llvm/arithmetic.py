@@ -57,8 +57,9 @@ def _select_with_flags(m: Machine, op: Op, condition: Scalar, a: Scalar, b: Scal
     flagged = twin(op, "arith.select")
     picked, other = choose(condition.truth, a, b), choose(condition.truth, b, a)
     is_broken = ~other.poison & float_poison(m, flagged, [Scalar(other.type, other.value)])
-    m.open_if(is_broken, "a flag of 'llvm.select' may speak of the operand that it does not pick")
-    return poisoned_if(condition.poison, float_result(m, flagged, picked.value, picked))
+    result = poisoned_if(condition.poison, float_result(m, flagged, picked.value, picked))
+    m.open_if(is_broken & ~result.poison, "a flag may speak of the operand that is not picked")
+    return result
 
 
 _SELECT_WITH_FLAGS = Encoding(_select_with_flags, True, FASTMATH)

@@ -1,4 +1,4 @@
-"""Constants, `poison` and `undef`."""
+"""Constants."""
 
 import math
 from collections.abc import Callable
@@ -23,12 +23,12 @@ from mlir_encodings.ir import (
     Type,
     VectorType,
 )
-from mlir_encodings.ir.traits import Constant, Poison, Pure
+from mlir_encodings.ir.traits import Constant, Poison
 from mlir_encodings.ir.types import fixed_shape, is_scalable
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import elements, integer
-from mlir_encodings.values import Data, Scalar, Tensor, choose
+from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.values.aggregates import Aggregate, built, leaf_types
 from mlir_encodings.values.typing_rules import scalar_type, shape_of
 from mlir_encodings.values.windows import Index, linearize
@@ -58,30 +58,6 @@ def zero(m: Machine, op: Op) -> Data:
 @encodes("llvm.mlir.poison", traits={Poison})
 def poison(m: Machine, op: Op) -> Data:
     return filled(m, op.results[0].type, Scalar.poisoned)
-
-
-def _undefined(m: Machine, type: ScalarType) -> Scalar:
-    value = m.choices.one_of("undef", Scalar.constant(type, 0), (), Scalar.constant(type, 1))
-    if m.is_source:
-        return value
-    varies = m.choose("uses of undef")
-    m.doubt_if(varies, "the uses of an undefined value may differ")
-    return choose(varies, Scalar.poisoned(type), value)
-
-
-@encodes("llvm.mlir.undef", traits={Pure})
-def undef(m: Machine, op: Op) -> Data:
-    """Each use may see another value. So a target has to be right even if it is poison."""
-
-    def leaf(type: Type) -> Data:
-        if isinstance(type, ScalarType):
-            return _undefined(m, type)
-        if not isinstance(type, VectorType):
-            raise op.unsupported(f"of the type {type}")
-        element = scalar_type(type)
-        return m.tabulate(m.shape_of(type), element, lambda _: _undefined(m, element))
-
-    return built(op.results[0].type, leaf)
 
 
 def _number(m: Machine, op: Op, value: Attribute, type: ScalarType) -> Scalar:

@@ -1,18 +1,20 @@
 """Functions, calls and branches."""
 
+from collections.abc import Callable, Sequence
+
 from mlir_encodings.dialects import cf, func
 from mlir_encodings.dialects.shared.support import LOWERED_AS_THEY_ARE
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Call, FunctionLike, Returns, Unreachable
 from mlir_encodings.machine import Machine
-from mlir_encodings.machine.control_flow import Branches
+from mlir_encodings.machine.control_flow import Branches, Edge
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.values import Data
 
 _HINTS = ("always_inline", "inline_hint", "no_inline")
 _OF_THE_CODE = (
     "alignment", "frame_pointer", "function_entry_count", "optimize_none", "tune_cpu",
-    "uwtable_kind",
+    "prefer_vector_width", "uwtable_kind", "vec_type_hint", "work_group_size_hint",
 )  # fmt: skip
 """They say how a function is compiled, and nothing of what it does."""
 
@@ -21,8 +23,25 @@ declare(
 )
 declare("llvm.return", traits={Returns})
 declare("llvm.unreachable", traits={Unreachable})
-declare("llvm.br", traits={Branches(cf.br)})
-declare("llvm.cond_br", traits={Branches(cf.cond_br)}, attributes={"branch_weights"})
+
+
+def _annotated(edges: Callable[[Machine, Op, Sequence[Data]], list[Edge]]) -> Branches:
+    """A loop's annotation only advises, unless it promises that the trips are independent."""
+
+    def checked(m: Machine, op: Op, operands: Sequence[Data]) -> list[Edge]:
+        if "parallelAccesses" in op.keyword("loop_annotation", ""):
+            raise op.unsupported("with parallel accesses")
+        return edges(m, op, operands)
+
+    return Branches(checked)
+
+
+declare("llvm.br", traits={_annotated(cf.br)}, attributes={"loop_annotation"})
+declare(
+    "llvm.cond_br",
+    traits={_annotated(cf.cond_br)},
+    attributes={"branch_weights", "loop_annotation"},
+)
 declare(
     "llvm.switch",
     traits={Branches(cf.switch)},

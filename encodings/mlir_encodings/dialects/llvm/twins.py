@@ -1,13 +1,15 @@
 """Ops that mean what an op of another dialect does, and so give the very same terms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
-from mlir_encodings.ir import Attribute, Op
+from mlir_encodings.ir import Attribute, Op, StructType, Value
 from mlir_encodings.ir.traits import traits_of
 from mlir_encodings.machine import Machine
-from mlir_encodings.registry import encodes_elementwise, encoding_of
-from mlir_encodings.values import Scalar
+from mlir_encodings.registry import Encoding, encodes_elementwise, encoding_of
+from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values.aggregates import Aggregate
 
 FASTMATH = frozenset({"fastmathFlags"})
 _RENAMED = {"fastmathFlags": "fastmath"}
@@ -36,3 +38,21 @@ def twins(names: Mapping[str, str], *attributes: str) -> None:
             f"llvm.{ours}", attributes=attributes, traits=traits_of(theirs)
         )
         register(partial(as_twin, theirs))
+
+
+def pointwise_pair(
+    m: Machine, op: Op, function: Callable[..., Sequence[Scalar]], *operands: Data
+) -> Aggregate:
+    """The struct of what `function` gives, on scalars or at each lane of vectors."""
+    encoding = Encoding(function, True, None)
+    if scalars := [operand for operand in operands if isinstance(operand, Scalar)]:
+        return Aggregate(tuple(m.apply_to_scalars(op, encoding, scalars)))
+    return Aggregate(tuple(m.apply_pointwise(by_fields(op), encoding, operands)))
+
+
+def by_fields(op: Op) -> Op:
+    """The op, with a result for each field of the struct that it gives."""
+    [whole] = op.results
+    if not isinstance(whole.type, StructType):
+        raise op.invalid("must give a struct")
+    return replace(op, results=tuple(Value(whole.name, type) for type in whole.type.fields))

@@ -18,14 +18,14 @@ def _like(value: Term, number: float) -> Term:
     return floats.floating(floats.format_of(value), number)
 
 
-def _is_finite(value: Term) -> Term:
+def is_finite(value: Term) -> Term:
     return floats.fless(floats.fabs(value), _like(value, math.inf))
 
 
-def _is_normal(value: Term) -> Term:
+def is_normal(value: Term) -> Term:
     format = floats.format_of(value)
     least = _like(value, math.ldexp(ieee.smallest(format), format.precision - 1))
-    return _is_finite(value) & ~floats.fless(floats.fabs(value), least)
+    return is_finite(value) & ~floats.fless(floats.fabs(value), least)
 
 
 _FUNCTIONS: dict[str, Callable[..., Term]] = {
@@ -43,8 +43,8 @@ _FUNCTIONS: dict[str, Callable[..., Term]] = {
 _CLASSES: dict[str, Callable[[Term], Term]] = {
     "math.isnan": floats.is_nan,
     "math.isinf": floats.is_infinite,
-    "math.isfinite": _is_finite,
-    "math.isnormal": _is_normal,
+    "math.isfinite": is_finite,
+    "math.isnormal": is_normal,
 }
 
 

@@ -9,6 +9,7 @@ from mlir_encodings.ir import Attribute, DialectAttribute, Op
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor
+from mlir_encodings.values.aggregates import Aggregate
 from mlir_encodings.values.windows import Index
 
 _RANGE = re.compile(r"i(\d+),\s*(-?\d+),\s*(-?\d+)")
@@ -57,15 +58,20 @@ def passed(m: Machine, op: Op, key: str, values: Sequence[Data]) -> list[Data]:
     marks = signature_attributes(op, key)
     for at, value in enumerate(values):
         own = {name: mark for (position, name), mark in marks.items() if position == at}
-        if isinstance(value, Scalar):
-            result[at] = _marked(m, op, own, value)
-        elif isinstance(value, MemRef) and "llvm.noundef" in own:
-            m.require(~value.poison, _POISON)
-        elif isinstance(value, Tensor) and own.keys() & OF_A_NUMBER:
-            result[at] = m.tabulate(
-                value.shape, value.element_type, partial(_lane, m, op, own, value)
-            )
+        result[at] = _passed(m, op, own, value) if own else value
     return result
+
+
+def _passed(m: Machine, op: Op, marks: Mapping[str, Attribute], value: Data) -> Data:
+    if isinstance(value, Scalar):
+        return _marked(m, op, marks, value)
+    if isinstance(value, Aggregate):
+        return Aggregate(tuple(_passed(m, op, marks, field) for field in value.fields))
+    if isinstance(value, MemRef) and "llvm.noundef" in marks:
+        m.require(~value.poison, _POISON)
+    if isinstance(value, Tensor) and marks.keys() & OF_A_NUMBER:
+        return m.tabulate(value.shape, value.element_type, partial(_lane, m, op, marks, value))
+    return value
 
 
 def vouch_for(m: Machine, op: Op, key: str, values: Sequence[Data]) -> None:

@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from mlir_encodings.dialects.arith.fastmath import float_result
 from mlir_encodings.dialects.shared.composing import scalar_op
+from mlir_encodings.dialects.shared.fusing import fused_or_not, is_lowered_loosely
 from mlir_encodings.dialects.shared.trees import tree_reduction
 from mlir_encodings.dialects.vector.kinds import Kind
 from mlir_encodings.dialects.vector.lanes import as_vector
@@ -168,6 +170,9 @@ def outerproduct(
 
 @encodes_elementwise("vector.fma", traits={MultiplyAdds})
 def fma(m: Machine, op: Op, a: Scalar, b: Scalar, c: Scalar) -> Scalar:
+    """It is defined to fuse, but is lowered to an op that need not."""
+    if is_lowered_loosely(m):
+        return float_result(m, op, fused_or_not(m, a, b, c), a, b, c)
     return scalar_op(m, "math.fma", a, b, c)
 
 

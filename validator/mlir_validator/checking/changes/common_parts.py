@@ -21,6 +21,7 @@ from mlir_encodings.ir.traits import (
     Module,
     Pure,
     Terminator,
+    Undefined,
     Uninterpreted,
     View,
 )
@@ -83,7 +84,7 @@ def _is_like_a_call(op: Op) -> bool:
         traits = _ON_BUFFERS if MemRefType in types else (*_ON_BUFFERS, Asserts, Pure, Terminator)
         if not any(map(inner.has, traits)) or types >= {MemRefType, TensorType}:
             return False
-        if inner.attributes and references(inner):
+        if inner.has(Undefined) or (inner.attributes and references(inner)):
             return False
     return not op.has(Terminator)
 

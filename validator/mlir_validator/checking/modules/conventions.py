@@ -278,6 +278,9 @@ def readings(source: Function, target: Function) -> Iterator[Reading]:
 
 
 def _before_lowering(source: Function, target: Function) -> Iterator[Reading]:
+    if source.type.is_variadic != target.type.is_variadic:
+        yield Reading(source, target)
+        return
     if emulated := _in_halves(source, target):
         yield emulated
         return
