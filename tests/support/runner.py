@@ -181,6 +181,7 @@ def run_natively(text, calls, first_passes=()):
     lowered = _output([optimiser, *first_passes, *lowering()], main.added_to(text))
     library = library_of(runner)
     options = ["-e", "run_all_calls", "--entry-point-result=void", f"--shared-libs={library}"]
+    options += ["-O0", "-enable-matrix"] * ("llvm.intr.matrix" in lowered)
     words = map(int, _output([runner, *options, *IEEE_ONLY], lowered).split())
     outcomes = []
     for name, *_ in calls:

@@ -17,6 +17,7 @@ from mlir_encodings.machine.control_flow import placeholder, run_region
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import FALSE, TRUE
 from mlir_encodings.values import Data
+from mlir_encodings.values.typing_rules import has_type
 
 declare("func.func", traits={FunctionLike}, attributes={"no_inline"})
 declare("func.return", traits={Returns})
@@ -31,6 +32,9 @@ def run_function(m: Machine, function: Op, arguments: Sequence[Data]) -> list[Da
             require_stated_vscale(m, function)
             given = passed(m, function, "arg_attrs", arguments)
             results = in_stack_scope(m, lambda: run_region(m, function.regions[0], given, types))
+            # No verifier compares the return of one dialect with the function of another.
+            if len(results) != len(types) or not all(map(has_type, results, types)):
+                raise function.unsupported("that returns other types than it declares")
             return passed(m, function, "res_attrs", results)
     except RecursionError:
         raise OutOfReach(_TOO_DEEP, function.location) from None

@@ -62,6 +62,8 @@ def _listed(results: Data | Sequence[Data] | None) -> Sequence[Data]:
 class Machine(ABC):
     """What an encoding receives as its first argument. An engine supplies the loops."""
 
+    unrolls = False
+    """Whether it runs each op once for each element and trip."""
     steps_loops = False
     orders_threads = False
     """Whether parallel loops run as nests of sequential ones, which a source may choose."""

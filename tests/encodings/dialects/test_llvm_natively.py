@@ -136,6 +136,7 @@ ON_VECTORS = [
 ]
 LISTED = "dense<[[1, 2, 3, 4], [5, 6, 7, -8]]> : vector<2x4xi16>"
 ONE_SET = f"%z = llvm.mlir.zero : {MIXED}\n%s = llvm.insertvalue %a, %z[1, 0] : {MIXED}"
+LENGTH = "%n = llvm.mlir.constant(3 : i32) : i32"
 PARTS = [
     (f"%s = {generic('intr.vector.deinterleave2', [vector(8)], PAIR)}", [vector(8)], PAIR, 1, V4),
     (f"%s = llvm.mlir.constant({LISTED}) : {ROWS}", [], ROWS, 1, V4),
@@ -159,6 +160,10 @@ def test_vectors_and_aggregates():
         (f"{lines}\n%r = llvm.extractvalue %s[{at}] : {whole}", operands, result)
         for lines, operands, whole, at, result in PARTS
     ]
+    for kind, type in ("add", "i16"), ("umin", "i16"), ("fadd", "f32"), ("fmax", "f32"):
+        types = [type, vector(4, type), vector(4, "i1")]
+        op = f'"llvm.intr.vp.reduce.{kind}"(%a, %b, %c, %n) : ({", ".join(types)}, i32) -> {type}'
+        bodies.append((f"{LENGTH}\n%r = {op}", types, type))
     functions, calls, rng = [], [], random.Random(0)
     for number, (body, operands, result) in enumerate(bodies):
         parameters = ", ".join(f"%{x}: {type}" for x, type in zip("abc", operands, strict=False))

@@ -43,6 +43,8 @@ def _can_be_fixed(symbol: Term) -> bool:
 class UnrollingMachine(Machine):
     """Runs every iteration of each loop, and computes every element of each tensor."""
 
+    unrolls = True
+
     def __init__(
         self, inputs: Inputs, semantics: Semantics, is_source: bool, module: Op, budget: Budget
     ) -> None:

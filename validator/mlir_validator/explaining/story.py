@@ -187,7 +187,7 @@ def _calls(replayed: Replayed) -> Iterator[str]:
 def allowed_text(wrong: WrongElement) -> str:
     """What the source may have there."""
     texts = [term_text(value, wrong.source.type) for value in wrong.allowed]
-    return " to ".join(texts) if wrong.is_range else either(texts)
+    return " to ".join(texts) if wrong.is_range else either(texts) or "any value but poison"
 
 
 def _name(wrong: WrongElement) -> str:

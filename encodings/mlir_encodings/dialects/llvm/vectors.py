@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from mlir_encodings.dialects.llvm.twins import FASTMATH, as_twin, by_fields, twin
-from mlir_encodings.dialects.vector import scalable, shuffles
+from mlir_encodings.dialects.vector import reductions, scalable, shuffles
 from mlir_encodings.dialects.vector.kinds import Kind
 from mlir_encodings.dialects.vector.lanes import poison_unless
+from mlir_encodings.dialects.vector.masks import Lanes
 from mlir_encodings.ir import I1, DialectAttribute, Op, Value, VectorType
 from mlir_encodings.ir.rewriting import with_attributes
 from mlir_encodings.ir.traits import Pure, ReadsVscale, Rearranges
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import FALSE, ONE, ZERO, Term, fits, integer
+from mlir_encodings.terms import FALSE, ONE, ZERO, Term, fits, integer, wrap
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import Aggregate
 from mlir_encodings.values.typing_rules import result_type
@@ -66,11 +68,31 @@ def bitcast(m: Machine, op: Op, value: Scalar | Tensor) -> Data:
     return as_twin("arith.bitcast", m, op, value)[0]
 
 
-@encodes(*(f"llvm.intr.vector.reduce.{x}" for x in _REDUCTIONS), attributes=FASTMATH, traits={Pure})
-def reduce(m: Machine, op: Op, *operands: Data) -> Sequence[Data]:
+def _as_reduction(op: Op) -> Op:
     kind = DialectAttribute("vector.kind", _REDUCTIONS[op.name.rpartition(".")[2]])
-    reduction = with_attributes(twin(op, "vector.reduction"), {"kind": kind})
-    return m.apply(replace(reduction, operands=op.operands[::-1]), operands[::-1])
+    return with_attributes(twin(op, "vector.reduction"), {"kind": kind})
+
+
+@encodes(*(f"llvm.intr.vector.reduce.{x}" for x in _REDUCTIONS), attributes=FASTMATH, traits={Pure})
+def reduce(m: Machine, op: Op, *operands: Any) -> Data:
+    return reductions.reduction(m, _as_reduction(op), Lanes(), *operands[::-1])
+
+
+@encodes(*(f"llvm.intr.vp.reduce.{x}" for x in _REDUCTIONS if "imum" not in x), traits={Pure})
+def reduce_some(
+    m: Machine, op: Op, start: Scalar, vector: Tensor, mask: Tensor, length: Scalar
+) -> Data:
+    """It takes those of the first `length` lanes that the mask leaves on."""
+    count, [lanes] = wrap(m.index(length, "a length"), length.width, signed=False), vector.shape
+    m.require(count <= lanes, "the length {} is more than the {} lanes", count, lanes)
+
+    def is_on(at: Index) -> Scalar:
+        lane, is_near = mask.at(at), at[0] < count
+        m.open_if(is_near & lane.poison, "a lane of the mask is poison")
+        return Scalar.boolean(is_near & lane.truth)
+
+    kept = Lanes((m.tabulate(mask.shape, I1, is_on),))
+    return reductions.reduction(m, _as_reduction(op), kept, vector, start)
 
 
 @encodes("llvm.intr.vector.extract", attributes={"pos"}, traits={Rearranges})

@@ -16,7 +16,7 @@ def fused_or_not(m: Machine, a: Scalar, b: Scalar, c: Scalar) -> Term:
     apart = floats.fadd(floats.fmul(a.value, b.value), c.value)
     if fused is apart:
         return fused
-    if m.inputs.concrete:
+    if m.unrolls:
         return ite(m.choose(_KIND), apart, fused)
     given = a.value, b.value, c.value
     return m.choices.one_of(_KIND, Scalar(a.type, fused), given, Scalar(a.type, apart)).value

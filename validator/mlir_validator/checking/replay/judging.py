@@ -16,7 +16,7 @@ from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, Violation
 from mlir_encodings.terms import FALSE, TRUE, Term, in_order, integer, ties
-from mlir_encodings.terms.elements import poison_of, value_of
+from mlir_encodings.terms.elements import poison_of, type_of, value_of
 from mlir_encodings.terms.rewriting import substitute, subterms
 from mlir_encodings.values import Scalar
 from mlir_encodings.values.windows import Index, within
@@ -106,12 +106,22 @@ def never(condition: Term) -> bool:
     return alternatives(condition) == [FALSE]
 
 
+def _is_any_integer(source: Scalar) -> bool:
+    """Whether it is no poison, and open only through integers, such as one that was frozen."""
+    states = (part for part in source.element.free if part.kind != "variable")
+    return source.poison is FALSE and all(
+        part.kind == "state" and not holds_floats(type_of(part)) for part in states
+    )
+
+
 def judge_element(
     output: Output, index: Index, source: Scalar, target: Scalar
 ) -> WrongElement | None:
     if source.element is target.element or is_never_written(source):
         return None
     options = alternatives(source.element)
+    if options is None and target.poison is TRUE and _is_any_integer(source):
+        return WrongElement(output, index, source, (), target)
     if options is None or any(poison_of(option) is not FALSE for option in options):
         return None
     allowed = tuple(value_of(option) for option in options)
