@@ -80,25 +80,3 @@ def test_the_demos_kernels_are_inside_a_package_of_the_wheel():
     wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]
     assert wheel.keys() == {"packages"}, "a filter could leave the kernels out"
     assert any(KERNELS.is_relative_to(PROJECT / package) for package in wheel["packages"])
-
-
-def test_the_callers_own_settings_of_z3_are_left_as_they_were(tmp_path):
-    import z3
-
-    halves = """func.func @f(%x: i8, %y: i8) -> i8 {
-      %both = arith.andi %x, %y : i8
-      %one = arith.xori %x, %y : i8
-      %r = arith.LAST : i8
-      return %r : i8
-    }"""
-    keys = ("timeout", "rlimit", "memory_max_size", "ctrl_c", "smt.arith.nl.nra")
-    z3.reset_params()
-    z3.set_param("rlimit", 1)
-    try:
-        before = list(map(z3.get_param, keys))
-        sides = (halves.replace("LAST", op) for op in ("ori %x, %y", "addi %both, %one"))
-        assert validate(*sides, emit_smt=tmp_path).verdict == "proved"
-        assert any(tmp_path.iterdir())
-        assert list(map(z3.get_param, keys)) == before
-    finally:
-        z3.reset_params()

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 from typing import NoReturn
 
+from mlir_validator.system.z3_settings import own_the_process
 from mlir_validator.version import VERSION
 
 PROGRAM = "mlir-validate"
@@ -146,6 +147,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is not None:
         return _run(list(argv))
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    own_the_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     code = _run(sys.argv[1:])

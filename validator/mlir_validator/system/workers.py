@@ -30,6 +30,7 @@ from mlir_validator.system.endings import unwinding_on_termination
 from mlir_validator.system.failures import failed
 from mlir_validator.system.memory import resident
 from mlir_validator.system.scratch import Sweeper, rely_on
+from mlir_validator.system.z3_settings import own_the_process
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -236,6 +237,7 @@ def main(descriptor: str, scratch_prefix: str) -> None:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     rely_on(scratch_prefix)
     os.set_inheritable(int(descriptor), False)
+    own_the_process()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     serve(Connection(int(descriptor)))
 

@@ -18,6 +18,7 @@ from mlir_encodings.terms.elements import decode, type_of
 from mlir_encodings.terms.integers import wrapped
 from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.checking.solving.budget import Deadline
+from mlir_validator.system import z3_settings
 
 CHEAP = 300_000
 QUICK = 400_000
@@ -25,14 +26,6 @@ THOROUGH = 8_000_000
 """Efforts, in Z3's resource units. A few million take a second. A cheap query uses no bits."""
 
 _VALUE = re.compile(r"(true|false|#x[0-9a-f]+|#b[01]+|\(- \d+\)|\d+)\)\)\s*$")
-_SETTINGS = {
-    "memory_max_size": 4096,
-    "ctrl_c": False,
-    "smt.arith.nl.nra": False,
-    "rlimit": 0,
-    "timeout": 2**32 - 1,
-}
-"""Z3 keeps all of these for the whole process, even when a script sets them."""
 _MOST_GATES = 2_000_000
 """Z3 neither counts its effort nor can be interrupted while it builds a circuit."""
 _HIGHEST_DEGREE = 5
@@ -111,8 +104,7 @@ class Solver:
         self.before_query: Callable[[bool], None] | None = None
         """Gives another engine a turn. It is told whether the formula is a long one."""
         self._context: Any = None
-        self._found: dict[str, str] = {}
-        """The caller's own settings of Z3."""
+        self._callers_settings: z3_settings.Settings | None = None
         self._answers: dict[tuple[Term, int, bool], Answer] = {}
 
     def holds(self, claim: Term, purpose: str, effort: int = QUICK) -> bool:
@@ -169,9 +161,8 @@ class Solver:
         import z3
 
         if self._context is None:
-            self._found = self._found or {key: z3.get_param(key) for key in _SETTINGS}
-            for key, value in _SETTINGS.items():
-                z3.set_param(key, value)
+            found = z3_settings.put_aside()
+            self._callers_settings = self._callers_settings or found
             self._context = z3.Context()
         try:
             reply: str = z3.Z3_eval_smtlib2_string(self._context.ref(), commands)
@@ -185,11 +176,9 @@ class Solver:
         """Give Z3's settings back, and its memory, of which the garbage collector knows nothing."""
         self._context = None
         self._answers.clear()
-        if self._found:
-            import z3
-
-            while self._found:
-                z3.set_param(*self._found.popitem())
+        if self._callers_settings:
+            z3_settings.restore(self._callers_settings)
+            self._callers_settings = None
 
     def interrupt(self) -> None:
         """Stop the running query. This is the one method that another thread may call."""
