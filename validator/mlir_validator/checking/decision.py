@@ -49,6 +49,7 @@ from mlir_validator.checking.search.lookups import rests_on_index_data, try_zero
 from mlir_validator.checking.search.small_runs import search_small_runs
 from mlir_validator.checking.search.tolerances import WITHIN_TOLERANCE, beyond_tolerances
 from mlir_validator.checking.solving.budget import TimedOut
+from mlir_validator.checking.solving.evidence import Unasked
 from mlir_validator.checking.solving.solver import THOROUGH, Solver
 from mlir_validator.checking.stepping.induction import OtherLoops
 from mlir_validator.checking.stepping.proof import has_loops, prove_by_stepping
@@ -107,7 +108,7 @@ class Decider:
         except TimedOut:
             decision = Decision("unknown", reason="; ".join([*self._tried, TIME_RAN_OUT]))
             if unchanged and self._method == "auto":
-                decision, self._findings.warnings[_MAY_BE_VACUOUS] = _identity(), None
+                decision, self._findings.warnings[_MAY_BE_VACUOUS] = self._identity(), None
         with suppress(TimedOut):
             self._diagnose(decision)
         if self._problem.semantics.as_reals and not (unchanged or self._holds_as_reals):
@@ -165,13 +166,17 @@ class Decider:
         except OutOfReach as error:
             self._gave_up(error, "source")
         if unchanged:
-            return _identity()
+            return self._identity()
         self._problem = with_constant_arguments(self._problem, self._source)
         runs = FirstRuns(self._problem, self._machine.facts.known, self._solver)
         if not self._may_run:
             runs.cancel()
         with runs.taking_turns():
             return self._by_engines(runs)
+
+    def _identity(self) -> Decision:
+        self._solver.note_unasked(Unasked.IDENTITY)
+        return Decision("proved", "identity", proof=["both are the same program"])
 
     def _by_engines(self, runs: FirstRuns) -> Decision:
         may_prove = self._method in ("auto", "prove")
@@ -220,6 +225,7 @@ class Decider:
             self._tried.append(f"no proof as reals: {_obstacle(error)}")
         else:
             self._holds_as_reals = True
+            self._solver.note_unasked(Unasked.REALS)
             return self._proved(prover)
         if self._method == "auto":
             from mlir_validator.checking.reals.witnesses import search_as_reals
@@ -241,6 +247,7 @@ class Decider:
             sweeper = SweepingProver(self._problem, prover, self._findings, is_thorough)
             with suppress(OutOfReach):
                 if sweeper.proof.attempt(sweeper.prove) is None:
+                    self._solver.note_unasked(Unasked.SWEEP)
                     return replace(self._proved(sweeper), method="exhaustive")
             if not sweeper.was_cut_short:
                 break
@@ -258,6 +265,8 @@ class Decider:
             self._tried.append(f"no proof by last writes: {self._nests.reason}")
             if self._method == "auto" and reads_what_it_writes(self._problem):
                 self._nests.refute(is_thorough=False)
+        if decision is not None:
+            self._solver.note_unasked(Unasked.ISL)
         return decision
 
     def _search_near(self, mismatch: Mismatch) -> None:
@@ -440,10 +449,6 @@ class Decider:
 def _obstacle(error: Mismatch | OutOfReach) -> str:
     reason = error.reason if isinstance(error, Mismatch) else error.message
     return "a loop " * isinstance(error, CannotSummarise) + reason
-
-
-def _identity() -> Decision:
-    return Decision("proved", "identity", proof=["both are the same program"])
 
 
 def _explanation(prover: Prover) -> list[str]:

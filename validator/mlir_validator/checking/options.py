@@ -1,7 +1,10 @@
 """The options that every validation takes."""
 
 import math
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -28,6 +31,7 @@ class Options:
     equivalent: bool = False
     method: Method = "auto"
     explain: bool = False
+    cross_check: bool = False
     emit_smt: str | Path | None = None
     scratch: tuple[tuple[int, int], ...] = ()
     iab_unit: int | None = None
@@ -49,3 +53,25 @@ class Options:
             raise ValueError("a scratch range must be START:END with 0 <= START <= END")
         if self.iab_unit is not None and self.iab_unit < 1:
             raise ValueError("the IAB unit must be positive")
+        if self.cross_check and find_spec("cvc5") is None:
+            raise ValueError("--cross-check needs cvc5: pip install 'mlir-validator[cross-check]'")
+
+    def into(self, folder: str) -> "Options":
+        """The same, but `emit_smt` writes into that subfolder."""
+        if self.emit_smt is None:
+            return self
+        return replace(self, emit_smt=Path(self.emit_smt, folder))
+
+    def for_each(self, parts: Iterable[Iterable[str]]) -> list["Options"]:
+        """Each part is some functions' names. Its files must not replace an earlier part's."""
+        found, taken = [], set[str]()
+        for number, names in enumerate(parts, 1):
+            own = {file_stem(name).lower() for name in names} if self.emit_smt else set()
+            own = {stem.removesuffix("-reverse").removesuffix("-rewrite") for stem in own}
+            found.append(self if taken.isdisjoint(own) else self.into(f"part-{number}"))
+            taken |= own
+        return found
+
+
+def file_stem(text: str, length: int = 80) -> str:
+    return re.sub(r"[^A-Za-z0-9_]+", "-", text[:length]).strip("-")

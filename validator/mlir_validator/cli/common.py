@@ -54,11 +54,17 @@ def add_limit_options(parser: ArgumentParser) -> None:
     )
 
 
+def add_cross_check_option(parser: _ActionsContainer) -> None:
+    meaning = "have cvc5 check each proof's queries and rewrites again"
+    parser.add_argument("--cross-check", action="store_true", help=meaning)
+
+
 def add_validation_options(parser: ArgumentParser) -> None:
     """The flags of every command that validates, `--json` among them."""
     add_json_option(parser)
     add_limit_options(parser)
-    add = parser.add_argument_group("what is checked").add_argument
+    group = parser.add_argument_group("what is checked")
+    add = group.add_argument
     add("--function", metavar="NAME", help="check this function only")
     add(
         "--order",
@@ -91,6 +97,7 @@ def add_validation_options(parser: ArgumentParser) -> None:
         default=SUPPRESS,  # A gate must know whether the user said so.
         help="'bounded' and 'vacuous' fail, unless --no-require-proof accepts them",
     )
+    add_cross_check_option(group)
     add("--equivalent", action="store_true", help="check the reverse direction too")
     add(
         "--method",
@@ -122,7 +129,7 @@ def add_evidence_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("evidence").add_argument
     add("--explain", action="store_true", help="print each proof's loop summaries and lemmas")
     add("--witness", metavar="FILE", help="save the first counterexample, for 'replay'")
-    add("--emit-smt", metavar="DIR", help="write each solver query there, as SMT-LIB")
+    add("--emit-smt", metavar="DIR", help="write each query and rewrite there, as SMT-LIB")
 
 
 def given_options(arguments: Namespace) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from mlir_validator.cli.common import add_validation_options, options_of, print_
 from mlir_validator.cli.gate_common import add_running_options, resources_of
 from mlir_validator.outputs import markdown
 from mlir_validator.outputs.ci import findings
+from mlir_validator.outputs.terminal import cross_check_lines
 from mlir_validator.verdicts.gate import counted
 from mlir_validator.workflows.gate.comparison import Change, Comparison, Difference, compare
 from mlir_validator.workflows.gate.gate import selected
@@ -81,6 +82,8 @@ def _parts(comparison: Comparison) -> Iterator[str]:
     if comparison.differences:
         shown = {findings.words(change): f"{count:,}" for change, count in counts.items() if count}
         yield markdown.table(list(shown), [list(shown.values())])
+    if lines := "\n".join(cross_check_lines(comparison.functions)):
+        yield markdown.block(lines)
     for change in filter(counts.get, _NEWS):
         yield f"### {findings.words(change).capitalize()}"
         rows = [_row(each) for each in comparison.with_change(change)[:_MOST_ROWS]]

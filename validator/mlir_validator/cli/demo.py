@@ -67,6 +67,7 @@ def _report(step: _Step, options: Options) -> Report:
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_json_option(parser)
     common.add_limit_options(parser)
+    common.add_cross_check_option(parser)
 
 
 def run(arguments: Namespace) -> int:

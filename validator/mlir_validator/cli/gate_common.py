@@ -9,7 +9,7 @@ from mlir_validator.cli.common import add_jobs_option, print_json, use_colour
 from mlir_validator.outputs import ci as publishing
 from mlir_validator.outputs.ci import findings
 from mlir_validator.outputs.printable import printable
-from mlir_validator.outputs.terminal import heading, painted
+from mlir_validator.outputs.terminal import cross_check_lines, heading, painted
 from mlir_validator.verdicts.gate import EntryResult, GateReport, Standing, counted
 from mlir_validator.verdicts.report import TIME_RAN_OUT
 from mlir_validator.workflows.gate.cache import default_folder
@@ -93,6 +93,7 @@ def _lines(report: GateReport, colour: bool, hint: str) -> Iterator[str]:
     for counts in (report.outcomes, {s: n for s, n in report.standings.items() if s != "ok"}):
         if counts:
             yield "  " + ", ".join(f"{findings.words(k)}: {n:,}" for k, n in counts.items())
+    yield from cross_check_lines(report.functions)
     yield painted(findings.conclusion(report), _GREEN if report.passed else _RED, colour)
     if hint:
         yield printable(hint)

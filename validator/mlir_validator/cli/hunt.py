@@ -20,6 +20,7 @@ from mlir_validator.outputs.printable import printable
 from mlir_validator.verdicts.gate import DECIDED, counted
 from mlir_validator.workflows.hunt.causes import Kind
 from mlir_validator.workflows.hunt.hunter import Hunt, run_hunt
+from mlir_validator.workflows.hunt.searching import OUR_BUG
 from mlir_validator.workflows.hunt.state import State
 
 _TIMEOUT = 3.0
@@ -87,7 +88,7 @@ def run(arguments: Namespace) -> int:
         print_json(state.to_json())
     else:
         print("\n".join(map(printable, _summary(state, hunt.folder))))
-    return 1 if state.of_kind("miscompile") else 0
+    return 1 if state.of_kind("miscompile") else 3 if state.outcomes[OUR_BUG] else 0
 
 
 class _Progress:

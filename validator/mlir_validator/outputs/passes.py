@@ -5,7 +5,13 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 
 from mlir_validator.outputs.printable import printable
-from mlir_validator.outputs.terminal import heading, render_function, verdict_text, warning_text
+from mlir_validator.outputs.terminal import (
+    cross_check_lines,
+    heading,
+    render_function,
+    verdict_text,
+    warning_text,
+)
 from mlir_validator.verdicts.gate import Status, counted
 from mlir_validator.verdicts.pipeline import (
     PassResult,
@@ -126,6 +132,7 @@ def _lines(report: PipelineReport, colour: bool) -> Iterator[str]:
     yield ""
     yield from (warning_text(each, colour) for each in warnings(report))
     yield from (f"assumes: {printable(each)}" for each in assumptions(report))
+    yield from cross_check_lines(report.functions)
     yield printable(circumstances(report))
     yield f"{verdict_text(report.verdict, colour)}: {printable(conclusion(report))}"
     yield from filter(None, [survival(report)])

@@ -1,11 +1,11 @@
 """A report as text for a terminal."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from mlir_validator.outputs.printable import printable
-from mlir_validator.verdicts.report import FunctionReport, Report, Verdict
+from mlir_validator.verdicts.report import FunctionReport, Report, Tally, Verdict, cross_check_of
 
 _RED, _GREEN, _YELLOW, _BOLD = "1;31", "1;32", "1;33", "1"
 _COLOURS = {
@@ -31,6 +31,18 @@ def warning_text(text: str, colour: bool) -> str:
     return f"{painted('warning:', _YELLOW, colour)} {printable(text)}"
 
 
+def _tally(tally: Tally) -> str:
+    counts = vars(tally).items()
+    return ", ".join(f"{count:,} {name}" for name, count in counts if count or name != "refuted")
+
+
+def cross_check_lines(functions: Iterable[FunctionReport]) -> Iterator[str]:
+    if found := cross_check_of(functions):
+        tallies = f"queries {_tally(found.queries)}; rewrites {_tally(found.rewrites)}"
+        yield printable(f"cross-check by {found.solver}: {tallies}")
+        yield from (printable(f"  with no solver: {step}") for step in found.without_solver)
+
+
 def _details(function: FunctionReport, colour: bool) -> Iterator[str]:
     yield from (warning_text(warning, colour) for warning in function.warnings)
     if function.reason:
@@ -44,6 +56,7 @@ def _details(function: FunctionReport, colour: bool) -> Iterator[str]:
     if function.proof:
         yield "proof:\n" + indent(printable("\n".join(function.proof)), "  ")
     yield from (f"assumes: {printable(assumption)}" for assumption in function.assumptions)
+    yield from cross_check_lines([function])
 
 
 def render_function(function: FunctionReport, colour: bool = False) -> str:

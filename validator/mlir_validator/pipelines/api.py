@@ -26,8 +26,8 @@ def validate(
     """Does `target` refine `source`? Each is MLIR text, the path of a file, or an xDSL module.
 
     The options are `timeout`, `memory_limit`, `function`, `order`, `strict_float`, `floats`,
-    `ulps`, `may_alias`, `require_proof`, `equivalent`, `method`, `explain`, `emit_smt`, `scratch`
-    and `iab_unit`, as on the command line.
+    `ulps`, `may_alias`, `require_proof`, `equivalent`, `method`, `explain`, `cross_check`,
+    `emit_smt`, `scratch` and `iab_unit`, as on the command line.
     A bad option raises `TypeError` or `ValueError`. A bad program gives the verdict `error`.
     """
     settings = Options(**options)

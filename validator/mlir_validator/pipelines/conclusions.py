@@ -22,7 +22,15 @@ from mlir_validator.verdicts.pipeline import (
     is_refuted,
     passes_named,
 )
-from mlir_validator.verdicts.report import NOT_AS_REALS, FunctionReport, Report, Verdict, worst
+from mlir_validator.verdicts.report import (
+    NOT_AS_REALS,
+    FunctionReport,
+    Report,
+    Verdict,
+    cross_check_of,
+    has_disagreement,
+    worst,
+)
 
 _ERRORS_ADD = "its error adds to that of an earlier pass; the command 'run' measures the whole"
 _MIXED_CLAIMS = (
@@ -154,7 +162,8 @@ class ChainCheck:
             report, parts = self._report(span), [self._report(each) for each in inside]
             says_more = worst([report.verdict, *(p.verdict for p in parts)]) != report.verdict
             is_sound = report.exit_code(require_proof=False) == 0
-            if not any(map(is_refuted, parts)) and (is_refuted(report) or (is_sound and says_more)):
+            is_settled = any(is_refuted(p) or has_disagreement(p.functions) for p in parts)
+            if not is_settled and (is_refuted(report) or (is_sound and says_more)):
                 cover = sorted([*(each for each in cover if each not in inside), span])
         return cover
 
@@ -282,4 +291,5 @@ def _merged(reports: list[FunctionReport]) -> FunctionReport:
         seconds=round(sum(each.seconds for each in reports), 4),
         assumptions=tuple(dict.fromkeys(a for each in reports for a in each.assumptions)),
         warnings=tuple(dict.fromkeys(w for each in touched for w in each.warnings)),
+        cross_check=cross_check_of(reports),
     )

@@ -43,6 +43,7 @@ from mlir_validator.checking.obligations.problem import (
 from mlir_validator.checking.obligations.sameness import same_program
 from mlir_validator.checking.options import Options
 from mlir_validator.checking.solving.budget import Budget, TimedOut
+from mlir_validator.checking.solving.evidence import Unasked
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.explaining import counterexample_of
 from mlir_validator.syntax import Text
@@ -61,7 +62,7 @@ _MOST_CONSTANTS = 4096
 _MOST_SEALED_NAMES = 8
 _REPLAY_WORK = 1_000_000
 _SHARE_FOR_THE_CHANGE = 0.25
-_NO_FAULT = (Verdict.PROVED, *SHORT_OF_PROOF)
+NO_FAULT = (Verdict.PROVED, *SHORT_OF_PROOF)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class FunctionCheck:
                 break
             names |= {name}
             report = guarded(self.name, partial(self._check, names), self.solver)
-        return report if report.verdict in _NO_FAULT else first
+        return report if report.verdict in NO_FAULT else first
 
     def _check(self, names: frozenset[str]) -> FunctionReport:
         source, target, options = self.source, self.target, self.options
@@ -96,6 +97,8 @@ class FunctionCheck:
         may_narrow = not is_same and options.method in ("auto", "prove")
         narrowed = without_common_parts(pair.source, pair.target) if may_narrow else None
         decision = self._prove_the_change(*narrowed) if narrowed else None
+        if decision is not None or (pair.faults and not is_same):
+            self.solver.note_unasked(Unasked.COMMON_PARTS)
         decision = decision or self._decide(pair, runs_first=narrowed is not None)
         if (found := decision.replayed) is None and interface is not None:
             return interface
@@ -134,7 +137,7 @@ class FunctionCheck:
         method, solver = self.options.method, self.solver
         problem = problem_of(pair, self.options, solver)
         decision = Decider(problem, solver, method, self.options.explain).decide(runs_first)
-        if decision.verdict in _NO_FAULT or (doubt := pair.doubt()) is None:
+        if decision.verdict in NO_FAULT or (doubt := pair.doubt()) is None:
             return decision
         if excuse := pair.excuse():
             raise excuse

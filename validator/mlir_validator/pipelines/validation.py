@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count
-from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, LocatedError, Location
 from mlir_encodings.ir.symbols import definitions, is_definition, is_private, name_of
@@ -23,7 +20,6 @@ from mlir_validator.pipelines.readings import check_readings
 from mlir_validator.syntax import Program
 from mlir_validator.system.cores import spread
 from mlir_validator.system.failures import failed
-from mlir_validator.system.files import write_atomically
 from mlir_validator.system.memory import memory_cap
 from mlir_validator.verdicts.report import (
     FunctionReport,
@@ -61,7 +57,12 @@ def validate_programs(
     seconds = max(options.timeout - overhead / max(len(pairs), 1), options.timeout / 2)
     with memory_cap(options.memory_limit):
         each = replace(options, timeout=seconds)
-        checked = spread(lambda pair: _validate_pair(source, target, pair, each), pairs, _lost)
+        own = each.for_each([pair.name] for pair in pairs)
+        checked = spread(
+            lambda job: _validate_pair(source, target, *job),
+            list(zip(pairs, own, strict=True)),
+            lambda job, why: _lost(job[0], why),
+        )
     functions = (*checked, *interface)
     verdict = worst(function.verdict for function in functions)
     reason = next(function.reason for function in functions if function.verdict == verdict)
@@ -85,20 +86,26 @@ def _validate_pair(
     if unread := source.unread.get(pair.source) or target.unread.get(pair.target):
         return stopped_by(pair.name, unread)
     deadline, texts = Deadline.after(options.timeout), (source.text, target.text)
-    recorders = [_recorder(options.emit_smt, pair.name + way) for way in ("", "-reverse")]
-
-    def check(reading: Reading, options: Options) -> FunctionReport:
-        ours, theirs, solver = reading.source, reading.target, Solver(deadline, recorders[0])
-        report = FunctionCheck(pair.name, ours, theirs, texts, options, solver).report()
-        if not options.equivalent or report.verdict in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
-            return report
-        solver = Solver(deadline, recorders[1])
-        reverse = FunctionCheck(pair.name, theirs, ours, texts[::-1], options, solver)
-        return _both_ways(report, reverse.report())
-
     sides = Function(source.module, pair.source), Function(target.module, pair.target)
+
+    def check_all(options: Options, solver_for: Callable[[bool], Solver]) -> FunctionReport:
+        def check(reading: Reading, options: Options) -> FunctionReport:
+            ours, theirs, solver = reading.source, reading.target, solver_for(False)
+            report = FunctionCheck(pair.name, ours, theirs, texts, options, solver).report()
+            if not options.equivalent or report.verdict in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
+                return report
+            reverse = FunctionCheck(pair.name, theirs, ours, texts[::-1], options, solver_for(True))
+            return _both_ways(report, reverse.report())
+
+        return check_readings(*sides, options, check)
+
     try:
-        report = check_readings(*sides, options, check)
+        if options.cross_check or options.emit_smt is not None:
+            from mlir_validator.pipelines.auditing import audited
+
+            report = audited(check_all, pair.name, texts, options, deadline)
+        else:
+            report = check_all(options, lambda _: Solver(deadline))
     except InvalidInput as error:
         report = FunctionReport(name=pair.name, verdict=Verdict.ERROR, reason=str(error))
     seconds = round(time.monotonic() - started, 4)
@@ -120,16 +127,3 @@ def _both_ways(forward: FunctionReport, reverse: FunctionReport) -> FunctionRepo
         warnings=tuple(dict.fromkeys(forward.warnings + reverse.warnings)),
         proof=forward.proof and (*forward.proof, "in reverse:", *(reverse.proof or ())),
     )
-
-
-def _recorder(folder: str | Path | None, function: str) -> Callable[[str, str], None] | None:
-    if folder is None:
-        return None
-    numbers = count(1)
-
-    def record(purpose: str, script: str) -> None:
-        stem = re.sub(r"[^A-Za-z0-9_]+", "-", f"{function[:80]} {next(numbers):04} {purpose[:60]}")
-        comment = " ".join(f"@{function}: {purpose}".split())
-        write_atomically(Path(folder) / f"{stem.strip('-')}.smt2", f"; {comment}\n{script}")
-
-    return record

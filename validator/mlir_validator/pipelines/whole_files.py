@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mlir_encodings.ir.symbols import name_of
 from mlir_encodings.ir.traits import FunctionLike, Module
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.steps import Step, most_functions, read_steps
@@ -91,12 +92,18 @@ def _by_chunk(
     marker: str = CHUNK_MARKER,
 ) -> Parts:
     steps = chunk_steps(source, target, options.function, reader, marker)
+    own = options.for_each(map(_function_names, steps.values()))
     reports = spread(
-        lambda step: _validated(step, options),
-        list(steps.values()),
+        lambda job: _validated(*job),
+        list(zip(steps.values(), own, strict=True)),
         lambda _, why: Report(verdict=Verdict.UNKNOWN, reason=why),
     )
     return dict(zip(steps, reports, strict=True))
+
+
+def _function_names(step: Step) -> Iterator[str]:
+    if isinstance(step.source, Program):
+        yield from (name_of(op) for op in step.source.module.walk() if op.has(FunctionLike))
 
 
 def chunk_steps(

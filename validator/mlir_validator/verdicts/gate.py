@@ -9,7 +9,13 @@ from typing import Any, ClassVar
 
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.verdicts.codec import decoded, encoded, require_every_field
-from mlir_validator.verdicts.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict
+from mlir_validator.verdicts.report import (
+    SHORT_OF_PROOF,
+    FunctionReport,
+    Report,
+    Verdict,
+    cross_check_json,
+)
 
 FORMAT = 1
 FIXED = "pair"
@@ -161,6 +167,10 @@ class GateReport:
     """Sorted by id."""
 
     @property
+    def functions(self) -> list[FunctionReport]:
+        return [function for entry in self.entries for function in entry.functions]
+
+    @property
     def outcomes(self) -> dict[str, int]:
         """How many entries have each outcome that occurs, in the order of `OUTCOMES`."""
         counts = Counter(entry.outcome for entry in self.entries)
@@ -195,6 +205,7 @@ class GateReport:
             "failures": self.failures,
             "outcomes": self.outcomes,
             "standings": self.standings,
+            **cross_check_json(self.functions),
         }
         return encoded(summary | vars(self))
 

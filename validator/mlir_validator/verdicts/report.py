@@ -17,6 +17,11 @@ TIME_RAN_OUT = "the time ran out"
 NO_MEMORY = "this machine's memory"
 INTERNAL_ERROR = "internal error"
 """A reason that holds one of these says nothing lasting about the programs."""
+UNFINISHED_CROSS_CHECK = "the cross-check did not end"
+DISAGREEMENT = (
+    f"{INTERNAL_ERROR}, please report it: a second look at the proof found a bug in "
+    "mlir-validator, not in your programs"
+)
 
 
 class Verdict(StrEnum):
@@ -91,6 +96,53 @@ class WorstError:
     """How many values of that float were tried, and how many it has."""
 
 
+@dataclass(frozen=True)
+class Tally:
+    confirmed: int = 0
+    undecided: int = 0
+    refuted: int = 0
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(*(count + vars(other)[name] for name, count in vars(self).items()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrossCheck:
+    """What a second solver made of a proof."""
+
+    solver: str
+    queries: Tally
+    rewrites: Tally
+    """Those of one shape count once."""
+    without_solver: tuple[str, ...] = ()
+    """The steps that rest on no query."""
+
+
+def cross_check_json(functions: Iterable[FunctionReport]) -> dict[str, Any]:
+    """The totals, for a report on many pairs."""
+    found = cross_check_of(functions)
+    return {"cross_check": encoded(found)} if found else {}
+
+
+def has_disagreement(functions: Iterable[FunctionReport]) -> bool:
+    """Whether a cross-check found a bug of ours. No option and no baseline excuses that."""
+    found = cross_check_of(functions)
+    return found is not None and found.queries.refuted + found.rewrites.refuted > 0
+
+
+def cross_check_of(functions: Iterable[FunctionReport]) -> CrossCheck | None:
+    """Of all together."""
+    parts = [each.cross_check for each in functions if each.cross_check]
+    if not parts:
+        return None
+    return CrossCheck(
+        solver=parts[0].solver,
+        queries=sum((each.queries for each in parts), Tally()),
+        rewrites=sum((each.rewrites for each in parts), Tally()),
+        without_solver=tuple(dict.fromkeys(x for each in parts for x in each.without_solver)),
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class FunctionReport:
     name: str
@@ -112,6 +164,7 @@ class FunctionReport:
     proof: tuple[str, ...] | None = None
     worst_error: WorstError | None = None
     counterexample: Counterexample | None = None
+    cross_check: CrossCheck | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

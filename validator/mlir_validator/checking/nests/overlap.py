@@ -12,6 +12,7 @@ from mlir_validator.checking.nests.sets import within_limits
 from mlir_validator.checking.nests.statements import NotANest, Timed
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.overlap.history import History
+from mlir_validator.checking.solving.evidence import Unasked
 from mlir_validator.checking.solving.solver import Solver
 
 
@@ -33,4 +34,5 @@ def prove_by_history(problem: Problem, solver: Solver) -> set[str]:
         if nests.target.machine.has_threads:
             raise NotANest("has threads, which may race where buffers overlap")
         prove(nests, solver)
+    solver.note_unasked(Unasked.ISL)
     return nests.source.machine.assumed

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from enum import Enum
 from itertools import islice
 from typing import Any
 
@@ -18,6 +17,8 @@ from mlir_encodings.terms.elements import decode, type_of
 from mlir_encodings.terms.integers import wrapped
 from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.checking.solving.budget import Deadline
+from mlir_validator.checking.solving.evidence import Evidence, Query, Unasked
+from mlir_validator.checking.solving.evidence import Status as Status
 from mlir_validator.system import z3_settings
 
 CHEAP = 300_000
@@ -32,14 +33,6 @@ _HIGHEST_DEGREE = 5
 _LONG = 500
 _OUT_OF_SOMETHING = ("memory", "canceled", "resource", "timeout", "model is not available")
 """In Z3's errors. The last is what an interruption just after a check leaves."""
-
-
-class Status(Enum):
-    """Whether a formula can hold."""
-
-    IMPOSSIBLE = "unsat"
-    POSSIBLE = "sat"
-    UNKNOWN = "unknown"
 
 
 @dataclass
@@ -95,17 +88,18 @@ def _attempts(formula: Term, effort: int) -> Iterator[tuple[Script, int]]:
 class Solver:
     """Z3, within a deadline. It can be interrupted from another thread."""
 
-    def __init__(
-        self, deadline: Deadline, record: Callable[[str, str], None] | None = None
-    ) -> None:
-        """`record` receives the purpose and the SMT-LIB text of each query."""
-        self.deadline, self._record = deadline, record
+    def __init__(self, deadline: Deadline, evidence: Evidence | None = None) -> None:
+        self.deadline, self.evidence = deadline, evidence
         self.queries = 0
         self.before_query: Callable[[bool], None] | None = None
         """Gives another engine a turn. It is told whether the formula is a long one."""
         self._context: Any = None
         self._callers_settings: z3_settings.Settings | None = None
         self._answers: dict[tuple[Term, int, bool], Answer] = {}
+
+    def note_unasked(self, step: Unasked) -> None:
+        if self.evidence is not None:
+            self.evidence.unasked.add(step)
 
     def holds(self, claim: Term, purpose: str, effort: int = QUICK) -> bool:
         return self.check(~claim, purpose, effort).status is Status.IMPOSSIBLE
@@ -128,13 +122,13 @@ class Solver:
             self.before_query(next(islice(subterms([formula]), _LONG, None), None) is not None)
         best = Answer(Status.UNKNOWN)
         for script, share in _attempts(formula, effort):
-            answer = self._ask(script, purpose, share, model)
+            answer = self.ask(script, purpose, share, model)
             if answer.status is not Status.UNKNOWN:
                 return answer
             best = best if answer.model is None else answer
         return best
 
-    def _ask(self, script: Script, purpose: str, effort: int, model: bool) -> Answer:
+    def ask(self, script: Script, purpose: str, effort: int, model: bool = False) -> Answer:
         self.deadline.check()
         self.queries += 1
         milliseconds = min(max(1, int(self.deadline.remaining * 1000)), 2**31)
@@ -149,9 +143,8 @@ class Solver:
             self._say("(pop)")
         except _GaveUp:
             self._context, status, found = None, Status.UNKNOWN, None
-        if self._record is not None:
-            header = f"(set-logic ALL)\n(set-info :status {status.value})"
-            self._record(purpose, f"{header}\n{script.text}\n(check-sat)\n")
+        if self.evidence is not None:
+            self.evidence.add(Query(purpose, script.text, status))
         if status is Status.UNKNOWN:
             self.deadline.check()
         unsure = status is Status.POSSIBLE and not script.exact

@@ -12,7 +12,13 @@ from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.chains import Link
 from mlir_validator.verdicts.gate import EntryResult, Standing, Status
-from mlir_validator.verdicts.report import SHORT_OF_PROOF, Verdict
+from mlir_validator.verdicts.report import (
+    SHORT_OF_PROOF,
+    FunctionReport,
+    Verdict,
+    cross_check_json,
+    has_disagreement,
+)
 from mlir_validator.workflows.gate.entries import Entry
 from mlir_validator.workflows.gate.records import Record
 from mlir_validator.workflows.gate.resources import Resources
@@ -63,6 +69,12 @@ class Comparison:
     def with_change(self, change: Change) -> list[Difference]:
         return [each for each in self.differences if each.change == change]
 
+    @property
+    def functions(self) -> list[FunctionReport]:
+        return [
+            f for each in self.differences for f in (*each.base.functions, *each.head.functions)
+        ]
+
     def exit_code(self) -> int:
         if self.with_change(Change.NEWLY_BROKEN):
             return 1
@@ -77,6 +89,7 @@ class Comparison:
             "same": self.same,
             "changes": {str(change): len(self.with_change(change)) for change in Change},
             "seconds": self.seconds,
+            **cross_check_json(self.functions),
             "differences": [
                 {"id": each.head.id, "change": str(each.change)}
                 | {"base": _side(each.base), "head": _side(each.head)}
@@ -157,6 +170,8 @@ def _change(base: EntryResult, head: EntryResult, require_proof: bool) -> Change
     # That our own worker failed is no evidence against the compiler.
     if standing in (Standing.NEW_BUG, Standing.BROKEN) and now != Status.WORKER_FAILED:
         return Change.NEWLY_BROKEN
+    if has_disagreement((*base.functions, *head.functions)):
+        return Change.NEWLY_UNDECIDED
     for _, was, outcome in steps(Record.of(base), head):
         if outcome in SHORT_OF_PROOF and not require_proof:
             continue

@@ -16,7 +16,7 @@ def _range(written: str) -> tuple[int, int]:
 
 
 _SWITCHES = (
-    "--strict-float", "--equivalent",
+    "--strict-float", "--equivalent", "--cross-check",
     "--may-alias", "--no-may-alias", "--require-proof", "--no-require-proof",
 )  # fmt: skip
 _VALUED: dict[str, Callable[[str], Any]] = {

@@ -20,6 +20,7 @@ from mlir_validator.verdicts.report import (
     FunctionReport,
     Report,
     Verdict,
+    has_disagreement,
 )
 
 _PASSING_TROUBLES = (TIME_RAN_OUT, NO_MEMORY, INTERNAL_ERROR)
@@ -115,6 +116,8 @@ def validate_batch(jobs: Sequence[Validation]) -> list[Answer]:
 def check(job: Validation, step: Step) -> Answer:
     report, source, target = step.validate(job.options), step.source, step.target
     if not isinstance(source, Program) or not isinstance(target, Program):
+        return Answer(report=report)
+    if has_disagreement(report.functions):
         return Answer(report=report)
     if job.skip_unchanged and _is_unchanged(source, target, report):
         return Answer(status=Status.UNCHANGED, repeatable=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from mlir_validator.checking.options import Options
 from mlir_validator.verdicts.gate import EntryResult, GateReport, Shard, Standing
-from mlir_validator.verdicts.report import Verdict
+from mlir_validator.verdicts.report import UNFINISHED_CROSS_CHECK, Verdict, has_disagreement
 from mlir_validator.version import VERSION
 from mlir_validator.workflows.gate.baseline import Baseline
 from mlir_validator.workflows.gate.cache import hash_files, key_of
@@ -40,8 +40,9 @@ class Ledger:
             for entry in self.entries
             if (why := (entry.why if entry.expect == Verdict.COUNTEREXAMPLE else None) or reason)
         }
+        results = [each for each in report.entries if not _is_withdrawn(each)]
         for baseline in self.baselines:
-            baseline.update(report.entries, {entry.id for entry in self.entries}, reasons)
+            baseline.update(results, {entry.id for entry in self.entries}, reasons)
         self._read_baselines()
         return self._judged(report)
 
@@ -95,3 +96,9 @@ class Ledger:
         options = replace(self._options, memory_limit=Options.memory_limit)
         strict = self._given.get("require_proof")
         return key_of(hash_files(files), transforms, names, options, strict)[:16]
+
+
+def _is_withdrawn(result: EntryResult) -> bool:
+    """A baseline serves runs with `--cross-check` and without, so it learns nothing of that."""
+    reasons = (function.reason or "" for function in result.functions)
+    return has_disagreement(result.functions) or any(UNFINISHED_CROSS_CHECK in x for x in reasons)

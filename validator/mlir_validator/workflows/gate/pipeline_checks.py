@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import zip_longest
-from pathlib import Path
 
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers.arguments import split_marker
@@ -42,12 +40,10 @@ class PipelineCheck(ChainCheck):
         marker = CHUNK_MARKER if span.first else self._marker
         return [*chunk_steps(*pair, self.options.function, self.reader, marker)] or [pair]
 
-    def options_of(self, span: Span) -> Options:
+    def options_of(self, span: Span, chunk: int) -> Options:
         """Each check writes its queries into a folder of its own."""
-        if self.options.emit_smt is None:
-            return self.options
-        folder = "-".join(str(at + 1) for at in dict.fromkeys(span))
-        return replace(self.options, emit_smt=Path(self.options.emit_smt, folder))
+        options = self.options.into("-".join(str(at + 1) for at in dict.fromkeys(span)))
+        return options.into(f"part-{chunk}") if chunk > 1 else options
 
     def record(self, span: Span, answers: Sequence[tuple[Validation, Answer]]) -> None:
         reports = {}
@@ -96,7 +92,10 @@ def check_pipelines(
             (
                 check,
                 span,
-                [job(*pair, check.reader, check.options_of(span)) for pair in check.pairs(span)],
+                [
+                    job(*pair, check.reader, check.options_of(span, chunk))
+                    for chunk, pair in enumerate(check.pairs(span), 1)
+                ],
             )
             for check, spans in zip(checks, rounds, strict=True)
             for span in spans

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput
+from mlir_validator.checking.audit import second_solver
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers.arguments import split_marker
 from mlir_validator.compilers.builtin import validator_command
@@ -102,7 +103,8 @@ class Runner:
         skip_unchanged: bool = False,
         check: Check | None = None,
     ) -> Validation:
-        key = key_of("verdict", self._validator, source, target, options, skip_unchanged, check)
+        validator = self._validator, options.cross_check and second_solver.version()
+        key = key_of("verdict", validator, source, target, options, skip_unchanged, check)
         return Validation(key, source, target, reader, options, skip_unchanged, check)
 
     def answers(self, wanted: Sequence[Validation]) -> list[Answer]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlir_validator.verdicts.gate import EntryResult, Standing, Status
-from mlir_validator.verdicts.report import SHORT_OF_PROOF, Verdict
+from mlir_validator.verdicts.report import SHORT_OF_PROOF, Verdict, has_disagreement
 from mlir_validator.workflows.gate.entries import Entry
 from mlir_validator.workflows.gate.records import Record
 
@@ -16,6 +16,7 @@ _RIGHT = frozenset({Verdict.PROVED, Verdict.BOUNDED})
 _GROUND: dict[str, int] = {Verdict.PROVED: 4, Verdict.VACUOUS: 3, Verdict.BOUNDED: 2}
 _GROUND |= dict.fromkeys(UNDECIDED, 1)
 _GRAVEST_FIRST = list(Standing)
+_OUR_BUG: str | None = "the cross-check found a bug in mlir-validator"
 
 
 def change(before: str, now: str) -> Standing:
@@ -73,7 +74,9 @@ def judged(
 ) -> EntryResult:
     """If the user does not say, a proof is required wherever the record accepts no less."""
     now = result.outcome
-    if record is not None:
+    if has_disagreement(result.functions):
+        standing, note = Standing.BROKEN, _OUR_BUG
+    elif record is not None:
         standing, note = against(record, result)
     elif now == entry.expect:
         standing = Standing.KNOWN_BUG if now == Verdict.COUNTEREXAMPLE else Standing.OK

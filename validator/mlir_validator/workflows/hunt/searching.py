@@ -12,6 +12,7 @@ from mlir_encodings.errors import InvalidInput
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, CompilerFailure
 from mlir_validator.pipelines.steps import Step, run_steps
+from mlir_validator.verdicts.report import has_disagreement
 from mlir_validator.workflows.hunt.causes import Cause, Example, Kind
 from mlir_validator.workflows.hunt.choices import Twist
 from mlir_validator.workflows.hunt.trials import BATCH_SIZE, Batch, Trial
@@ -23,6 +24,7 @@ _FAILING: dict[str, Kind] = {
     "hung": "crash",
     "error": "error",
 }
+OUR_BUG = "a bug in mlir-validator"
 
 
 class OutOfTime(Exception):
@@ -111,6 +113,8 @@ def _outcome(step: Step, options: Options) -> Outcome:
             raise InvalidInput(failure.message)
         return Outcome(failure.kind, failure.message)
     report = step.validate(options)
+    if has_disagreement(report.functions):
+        return Outcome(OUR_BUG, report.reason or "")
     failures = (each.counterexample.failure for each in report.functions if each.counterexample)
     return Outcome(report.verdict.value, next(failures, report.reason or ""))
 

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mlir_validator.verdicts.codec import encoded
-from mlir_validator.verdicts.report import SHORT_OF_PROOF, FunctionReport, Report, Verdict, worst
+from mlir_validator.verdicts.report import (
+    SHORT_OF_PROOF,
+    FunctionReport,
+    Report,
+    Verdict,
+    cross_check_json,
+    has_disagreement,
+    worst,
+)
 from mlir_validator.workflows.lit.skips import Skip, Why
 
 FORMAT = 1
@@ -94,7 +102,9 @@ class SuiteReport:
         verdicts |= {function.verdict for function in self._functions}
         if Verdict.COUNTEREXAMPLE in verdicts:
             return Verdict.COUNTEREXAMPLE
-        if verdicts.intersection(_RIGHT) and not require_proof:
+        if verdicts.intersection(_RIGHT) and not (
+            require_proof or has_disagreement(self._functions)
+        ):
             verdicts -= {Verdict.UNKNOWN, Verdict.UNSUPPORTED}
         return worst(verdicts)
 
@@ -110,6 +120,7 @@ class SuiteReport:
             "unchanged": self.unchanged,
             "skipped": self.skipped,
             "unsupported": [{"name": name, "count": count} for name, count in self.unsupported],
+            **cross_check_json(self._functions),
             "chunks": [chunk.to_json() for chunk in self.chunks],
         }
 

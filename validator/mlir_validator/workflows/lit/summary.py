@@ -5,7 +5,12 @@ from collections.abc import Iterator, Mapping
 from textwrap import indent
 
 from mlir_validator.outputs.printable import printable
-from mlir_validator.outputs.terminal import heading, render_function, verdict_text
+from mlir_validator.outputs.terminal import (
+    cross_check_lines,
+    heading,
+    render_function,
+    verdict_text,
+)
 from mlir_validator.verdicts.report import Verdict
 from mlir_validator.workflows.lit.results import ChunkResult, SuiteReport, is_unchanged
 from mlir_validator.workflows.lit.skips import Why
@@ -54,6 +59,7 @@ def _summary(report: SuiteReport, colour: bool) -> Iterator[str]:
         yield f"functions: {_tally(report.functions)}{unchanged}"
     if report.skipped:
         yield f"skipped:   {_tally(report.skipped)}"
+    yield from cross_check_lines(f for chunk in report.chunks for f in chunk.functions)
 
 
 def why_nothing(report: SuiteReport) -> str:

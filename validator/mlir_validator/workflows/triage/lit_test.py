@@ -15,7 +15,8 @@ from mlir_validator.workflows.triage.trials import INPUT_FILE, TARGET_FILE
 def _flags(options: Options) -> list[str]:
     """Those that say what is wrong, without those that steered the search."""
     usual = Options()
-    return flags_of(replace(options, timeout=usual.timeout, method=usual.method, function=None))
+    options = replace(options, function=None, cross_check=False)
+    return flags_of(replace(options, timeout=usual.timeout, method=usual.method))
 
 
 def _word(word: str) -> str:
