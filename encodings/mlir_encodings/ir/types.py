@@ -209,8 +209,9 @@ class MemRefType:
 class FunctionType:
     inputs: tuple[Type, ...]
     results: tuple[Type, ...]
-    is_variadic: bool = field(default=False, kw_only=True)
-    is_llvm: bool = field(default=False, compare=False, kw_only=True)
+    # Baselines hold digests of the `repr` of types, so a new field stays out of it.
+    is_variadic: bool = field(default=False, kw_only=True, repr=False)
+    is_llvm: bool = field(default=False, compare=False, kw_only=True, repr=False)
     """Whether it is written `!llvm.func`."""
 
     def __str__(self) -> str:

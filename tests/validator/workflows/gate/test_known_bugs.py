@@ -190,3 +190,12 @@ def test_a_fault_follows_what_the_function_uses_and_nothing_else():
     # Users' baselines hold such digests, so this one must stay as it is.
     assert fault(CALLER) == fault(renamed) == fault(DOUBLE + CALLER) == "86ea18d947bee1dd"
     assert fault(CALLER.replace("dense<1>", "dense<2>")) != fault(CALLER)
+
+
+def test_a_fault_keeps_the_digest_that_baselines_hold():
+    text = """func.func @f(%a: tensor<?xf32>, %m: memref<4xi8>, %v: vector<2xindex>) -> i8 {
+      %c = arith.constant 1 : i8
+      return %c : i8
+    }"""
+    module = read_program(Text("t", text)).module
+    assert fault_of("f", module, module) == "548a12c575aabae2"
