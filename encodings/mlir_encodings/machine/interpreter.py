@@ -208,8 +208,10 @@ class Machine(ABC):
         """
         if tuple(given) == tuple(wanted):
             return
-        if self.is_source or len(given) != len(wanted) or SMALL_VSCALE not in self.assumptions:
+        if len(given) != len(wanted) or SMALL_VSCALE not in self.assumptions:
             raise Malformed("the shapes of its vectors do not fit one another")
+        if self.is_source:
+            raise self.op.unsupported("with vectors whose shapes do not fit one another")
         self.require(same_index(given, wanted), "a vector has the shape {}, not {}", given, wanted)
 
     def index(self, value: Data, role: str = "an index") -> Term:

@@ -13,6 +13,7 @@ _COMMUTATIVE = (
     ties.MAXIMUM, ties.MINIMUM,
 )  # fmt: skip
 _FEW_PERIODS = 3
+_MOST_MULTIPLES = 6
 _LARGEST_TABLE = 512
 
 
@@ -25,6 +26,7 @@ class IntegerScript(Script):
         """`interprets` says which nonlinear terms the solver is to reason about."""
         self._interprets = interprets
         self._values: dict[Term, str] = {}
+        self._multiples: dict[Term, list[str]] = {}
         self.hides_arithmetic = self.is_nonlinear = False
         super().__init__(formula)
 
@@ -48,7 +50,19 @@ class IntegerScript(Script):
         text = self._values.get(term)
         if text is None:
             text = self._values[term] = self.define("Int", self._value(term))
+            if term.kind == "mod" and term.args[1].kind != "int":
+                self._set_apart(f"(- {self.value(term.args[0])} {text})", term.args[1])
         return text
+
+    def _set_apart(self, multiple: str, step: Term) -> None:
+        """Two multiples of `step` are equal, or a step apart: all that most tiled loops need."""
+        others, size = self._multiples.setdefault(step, ["0"]), self.value(step)
+        for other in others[:_MOST_MULTIPLES]:
+            gap = f"(- {multiple} {other})"
+            self.lines.append(
+                f"(assert (or (= {gap} 0) (>= {gap} {size}) (<= (+ {gap} {size}) 0)))"
+            )
+        others.append(multiple)
 
     def _bounded(self, term: Term, text: str) -> str:
         if term.sort is INT:

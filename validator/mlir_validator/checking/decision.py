@@ -48,6 +48,7 @@ from mlir_validator.checking.search.guided import GuidedSearch
 from mlir_validator.checking.search.lookups import rests_on_index_data, try_zeros
 from mlir_validator.checking.search.small_runs import search_small_runs
 from mlir_validator.checking.search.tolerances import WITHIN_TOLERANCE, beyond_tolerances
+from mlir_validator.checking.search.usual_vscale import at_usual_vscale
 from mlir_validator.checking.solving.budget import TimedOut
 from mlir_validator.checking.solving.evidence import Unasked
 from mlir_validator.checking.solving.solver import THOROUGH, Solver
@@ -126,7 +127,8 @@ class Decider:
             decision = self._with_overlap().extend(self._apart)
             return self._unless_vacuous(decision) or decision
         except Refuted as refuted:
-            found = beyond_tolerances(refuted.replayed, self._machine.facts.known, self._solver)
+            usual = at_usual_vscale(refuted.replayed, self._solver.deadline)
+            found = beyond_tolerances(usual, self._machine.facts.known, self._solver)
             if found is None:
                 return Decision("unknown", reason=WITHIN_TOLERANCE)
             raise Refuted(found) from None

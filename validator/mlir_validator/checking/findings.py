@@ -3,7 +3,7 @@
 from dataclasses import field
 from typing import Literal
 
-from mlir_encodings.assumptions import LAUNCHES_FIT, NO_ALIASING
+from mlir_encodings.assumptions import LAUNCHES_FIT, NO_ALIASING, SMALL_VSCALE
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.choices import GROUPING
@@ -58,7 +58,7 @@ class Findings:
         for side in (source.machine.memory.interference, target.machine.memory.interference):
             self.interfering |= side.pairs
             self.assumptions.update([NO_ALIASING] * side.promised)
-        self.assumptions |= target.machine.assumptions & {LAUNCHES_FIT}
+        self.assumptions |= target.machine.assumptions & {LAUNCHES_FIT, SMALL_VSCALE}
         self.layouts |= target.machine.memory.open_layouts
         self.groupings.update(
             site for site in target.machine.choices.sites if site.endswith(GROUPING)

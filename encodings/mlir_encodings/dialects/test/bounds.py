@@ -47,13 +47,13 @@ def reify_bound(m: Machine, op: Op, value: Data) -> Scalar:
         value = Scalar.index(value.shape[axis], value.poison)
     if not isinstance(value, Scalar):
         raise op.invalid("needs an index or a shaped value")
+    if m.is_source and "scalable" in op.attributes:
+        low, high = op.attribute("vscale_min", int), op.attribute("vscale_max", int)
+        m.require((m.vscale >= low) & (m.vscale <= high), "vscale is outside [{}, {}]", low, high)
     if (kind := op.attribute("type", str, "EQ")) == "EQ":
         return value
     if kind not in ("LB", "UB"):
         raise op.invalid(f"asks for the unknown kind of bound '{kind}'")
-    if m.is_source and "scalable" in op.attributes:
-        low, high = op.attribute("vscale_min", int), op.attribute("vscale_max", int)
-        m.require((m.vscale >= low) & (m.vscale <= high), "vscale is outside [{}, {}]", low, high)
     is_upper = kind == "UB"
     is_open = is_upper and "scalable" not in op.attributes  # A scalable upper bound is closed.
     bound = Scalar.index(value.signed + int(is_open), value.poison)

@@ -44,8 +44,8 @@ def _print_part(m: Machine, vector: Tensor, at: Index) -> None:
 
     def item(point: Index, _: object = ()) -> tuple[()]:
         m.spend()
-        m.branch(point[0] > 0, comma)
         _print_part(m, vector, (*at, *point))
+        m.branch(point[0] < size - 1, comma)
         return ()
 
     def comma() -> tuple[()]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.dialects.vector.lanes import as_vector
@@ -13,7 +14,7 @@ from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, ONE, ZERO, Term, any_of, integer, product, total
 from mlir_encodings.values import Scalar, Tensor, choose
 from mlir_encodings.values.typing_rules import result_type, shaped_type
-from mlir_encodings.values.windows import Index, permuted, reshaped
+from mlir_encodings.values.windows import Index, Window, collapsed, expanded, permuted, reshaped
 
 
 @encodes("vector.broadcast", "vector.splat", traits={Pure})
@@ -34,11 +35,21 @@ def transpose(m: Machine, op: Op, source: Tensor) -> Tensor:
     return source.through(permuted(source.shape, op.integers("permutation")))
 
 
+def _regrouped(old: Index, new: Index) -> Window:
+    """A reshape that mixes no more axes than it must, since a division by vscale is not linear."""
+    starts = [{product(shape[:at]): at for at in range(len(shape) + 1)} for shape in (old, new)]
+    cuts = [count for count in starts[0] if count in starts[1]]
+    ours, theirs = ([range(at[a], at[b]) for a, b in pairwise(cuts)] for at in starts)
+    if product(old) is not product(new):
+        return reshaped(old, new)
+    return expanded(new, theirs).inside(collapsed(old, ours))
+
+
 @encodes("vector.shape_cast", traits={Pure})
 def shape_cast(m: Machine, op: Op, source: Tensor) -> Tensor:
     shape = m.shape_of(op.results[0].type)
     m.require_lanes([product(source.shape)], [product(shape)])
-    return source if shape == source.shape else source.through(reshaped(source.shape, shape))
+    return source if shape == source.shape else source.through(_regrouped(source.shape, shape))
 
 
 def _with_an_axis(vector: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from mlir_encodings.ir.traits import CountedLoop, Loop
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.machine.inputs import Contents
+from mlir_encodings.machine.inputs import VSCALE, Contents
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.rewriting import subterms
 from mlir_validator.checking.bounded.at_size import SizeCheck
@@ -173,7 +173,8 @@ class BoundedCheck:
             return self._coverage(f"every value of {_scalar_names(space)}", complete=True)
         if not any(check.is_defined for check in self._checks.values()):
             raise Undecided(f"the source has UB at every size up to {bound}")
-        parts = [f"every size up to {bound}"] * any(knob.type is None for knob in space.knobs)
+        sizes = ("vscale" if x.name == VSCALE else "size" for x in space.knobs if x.type is None)
+        parts = [f"every {what} up to {bound}" for what in sorted(set(sizes))]
         if scalars := _scalar_names(space):
             parts.append(f"{scalars} in -{bound}..{bound}")
         larger = sorted(

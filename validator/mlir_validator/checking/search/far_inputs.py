@@ -6,7 +6,7 @@ from itertools import product
 
 from mlir_encodings.dialects.shared.pointers import ALLOCATION, POINTER
 from mlir_encodings.ir import IntegerType
-from mlir_encodings.machine.inputs import Contents, Inputs
+from mlir_encodings.machine.inputs import VSCALE, Contents, Inputs
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.elements import array
 from mlir_encodings.values.windows import Index
@@ -62,7 +62,7 @@ def search_long_runs(problem: Problem, facts: Sequence[Term], solver: Solver) ->
     short, long = _SHORT_WORK, _LONG_WORK
     for length, inputs, values in sorted(_inputs(problem, facts, solver), key=lambda each: each[0]):
         budget = Budget(solver.deadline, min(_RUN_WORK, short) if length < _SHORT else long)
-        if budget.limit > 0:
+        if budget.limit > 0 and inputs.sizes.get(VSCALE, 1) < _SHORT:
             try_drawn(problem, inputs, values, budget)
             spent = min(budget.spent, budget.limit)
             short, long = (short - spent, long) if length < _SHORT else (short, long - spent)
