@@ -181,3 +181,22 @@ def test_a_witness_without_poison_is_preferred_since_only_that_can_be_run():
         for body in (loop("%u", *loop("%v")), [product, *loop("%p", split)])
     )
     assert confirm_with_runner(finding_of(source, target)).status == "confirmed"
+
+
+def test_a_fold_that_the_lowering_shares_is_kept_from_the_source():
+    signature, ending = "(%z: complex<f32>) -> complex<f32>", "return {} : complex<f32>"
+    body = ("%s = complex.add %z, %z : complex<f32>", "%r = complex.sub %s, %z : complex<f32>")
+    source = function(signature, *body, ending.format("%r"))
+    found = finding_of(source, function(signature, ending.format("%z")))
+    assert confirm_with_runner(found).status == "confirmed"
+
+
+def test_the_target_of_a_front_end_runs_against_what_the_specification_gives():
+    type = "tensor<1xi8>"
+    negation = f'"stablehlo.negate"(%x) : ({type}) -> {type}'
+    found = finding_of(*pair(f"(%x: {type}) -> {type}", negation, f"math.absi %x : {type}"))
+    confirmation = confirm_with_runner(found)
+    [difference] = found.evidence.differences
+    assert confirmation.status == "confirmed"
+    assert not confirmation.reproducer.runs_source
+    assert f"gives {difference.source}, the target gives {difference.target}" in confirmation.output

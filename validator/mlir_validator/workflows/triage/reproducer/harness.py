@@ -24,7 +24,7 @@ from mlir_encodings.ir.traits import Global
 from mlir_encodings.machine.inputs import Cell, Contents, Position, Special
 from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.syntax.printer import attribute_text
-from mlir_validator.workflows.triage.evidence import Evidence
+from mlir_validator.workflows.triage.evidence import Difference, Evidence
 from mlir_validator.workflows.triage.reproducer.code import WRONG, Code
 from mlir_validator.workflows.triage.reproducer.constants import bits_of
 from mlir_validator.workflows.triage.reproducer.sides import Side
@@ -37,6 +37,15 @@ def _number(cell: Cell) -> int | float:
     if isinstance(cell, Special):
         raise Unsupported("the witness has a poison argument, which no machine value stands for")
     return cell
+
+
+def _parsed(text: str) -> int | float:
+    if text in ("false", "true"):
+        return int(text == "true")
+    try:
+        return int(text) if text.lstrip("-").isdigit() else float(text)
+    except ValueError:
+        raise Unsupported(f"the source cannot run, and gives no one number but {text}") from None
 
 
 class Harness:
@@ -65,6 +74,18 @@ class Harness:
                 raise Unsupported(f"the difference is in {name}, which main cannot see")
             pair = (self._element(side[name], index) for side in (ours, theirs))
             self._compare(f"{name} at {list(index)}" if index else name, *pair)
+        return self._code.function("@main", (), ())
+
+    def main_of_target(self, target: Side, compared: Sequence[Difference]) -> str:
+        """For a source that cannot run: compares the target with the values that it should give."""
+        self._code.say(TARGET_STARTS)
+        seen = self._call(target)
+        for each in compared:
+            if each.output not in seen:
+                raise Unsupported(f"the difference is in {each.output}, which main cannot see")
+            found = self._element(seen[each.output], each.index)
+            what = f"{each.output} at {list(each.index)}" if each.index else each.output
+            self._compare(what, self._code.constant(_parsed(each.source), found.type), found)
         return self._code.function("@main", (), ())
 
     def _call(self, side: Side) -> dict[str, Value]:

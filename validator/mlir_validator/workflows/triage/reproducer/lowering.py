@@ -10,8 +10,12 @@ from mlir_validator.system.processes import find_mlir_opts
 LIBRARY = "libmlir_c_runner_utils"
 RUNTIME_CHECKS = "--generate-runtime-verification"
 WITHOUT_A_PASS = ("linalg.pack", "linalg.unpack", "linalg.softmax")
+FRONT_ENDS = ("tosa.", "stablehlo.", "chlo.")
+"""The ops whose lowering is what a finding about them puts in doubt."""
 SCHEDULE = Path(__file__).with_name("lowering.mlir")
 """It lowers the ops `WITHOUT_A_PASS`."""
+_OTHER_CONTRACTIONS = "--convert-vector-to-llvm=vector-contract-lowering=outerproduct"
+"""The default lowering takes only sums."""
 
 
 def lowering(*bufferization_options: str) -> tuple[str, ...]:
@@ -29,7 +33,8 @@ def lowering(*bufferization_options: str) -> tuple[str, ...]:
         "--lower-vector-mask", "--lower-vector-multi-reduction", "--convert-vector-to-scf",
         "--memref-expand", "--expand-strided-metadata", "--affine-expand-index-ops",
         "--lower-affine", "--convert-complex-to-standard", "--convert-math-to-funcs",
-        "--convert-vector-to-llvm", "--convert-scf-to-cf", "--convert-math-to-llvm",
+        "--convert-vector-to-llvm", _OTHER_CONTRACTIONS,
+        "--convert-scf-to-cf", "--convert-math-to-llvm",
         "--convert-math-to-libm", "--convert-to-llvm", "--reconcile-unrealized-casts",
     )  # fmt: skip
 

@@ -16,6 +16,7 @@ from mlir_validator.workflows.triage.reproducer.checks import poison_check, ub_c
 from mlir_validator.workflows.triage.reproducer.code import WRONG
 from mlir_validator.workflows.triage.reproducer.harness import Harness
 from mlir_validator.workflows.triage.reproducer.lowering import (
+    FRONT_ENDS,
     IEEE_ONLY,
     LIBRARY,
     RUNTIME_CHECKS,
@@ -52,6 +53,7 @@ class Reproducer:
     lowering: tuple[str, ...]
     notes: tuple[str, ...]
     """What a reader must know to make sense of its output."""
+    runs_source: bool = True
 
     def commands(self, tools: Toolchain, library: str) -> tuple[list[str], list[str]]:
         options = [
@@ -139,13 +141,21 @@ def build_reproducer(
     if shield_source:
         notes.append(
             "The lowering shares the bug, so the source avoids it: its affine.apply ops are "
-            "written out in arith, its vectors pass through calls that nothing folds across, and "
-            "it is bufferized with a copy before each write."
+            "written out in arith, its vectors and floats pass through calls that nothing folds "
+            "across, and it is bufferized with a copy before each write."
         )
+    runs_source = not any(op.name.startswith(FRONT_ENDS) for op in source.module.walk())
+    if runs_source:
+        ours_text = source.text(watch, evidence.inputs, shield_source)
+        main = Harness(evidence).main(source, target, compared)
+    else:
+        notes.append("The source is not run. Its values are the validator's, by its specification.")
+        expected = evidence.differences[:_MOST_COMPARED] if kind == "value" else ()
+        ours_text, main = "", Harness(evidence).main_of_target(target, expected)
     parts = [
-        source.text(watch, evidence.inputs, shield_source),
+        ours_text,
         target.text(replace(watch, zeroes_poison=zeroes_poison), evidence.inputs, False),
-        Harness(evidence).main(source, target, compared),
+        main,
         _LIBC + _FLUSHING_ABORT * (kind == "ub"),
     ]
     code = "\n".join(parts)
@@ -160,4 +170,4 @@ def build_reproducer(
         unwrapped(custom) if custom else payload_of(Text(REPRODUCER_FILE, code)),
         *[SCHEDULE.read_text("utf-8")] * scheduled,
     ]
-    return Reproducer("\n".join(parts), flags, tuple(notes))
+    return Reproducer("\n".join(parts), flags, tuple(notes), runs_source)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from mlir_encodings.ir import (
     AffineMap,
     Attribute,
+    ComplexType,
+    FloatType,
     FunctionType,
     MemRefType,
     Op,
@@ -130,7 +132,9 @@ class Side:
                 return [code.affine(map.results[0], operands, operands[map.dims :])]
 
             return [self._call("affine", op.operands, op.results, spelled)]
-        gives_vector = [type(result.type) for result in op.results] == [VectorType]
-        if gives_vector and op.name.startswith("vector."):
+        gives = [type(result.type) for result in op.results]
+        if gives in ([FloatType], [ComplexType]) or (
+            gives == [VectorType] and op.name.startswith("vector.")
+        ):
             return self._passed_through(op, "same", lambda code, raw: raw)
         return [op]
