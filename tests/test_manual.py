@@ -23,7 +23,10 @@ from xdsl.transforms.common_subexpression_elimination import CommonSubexpression
 from mlir_validator.pass_checker import PassFailure
 from mlir_validator.syntax import Text, parse_xdsl
 from mlir_validator.workflows.hunt.choices import Choices
+from mlir_validator.workflows.hunt.kernels import named
 from mlir_validator.workflows.hunt.kernels.writing import Writer
+from mlir_validator.workflows.hunt.plans import Plan
+from mlir_validator.workflows.hunt.steps.step import mlir_pass
 from support import schedules
 from support.command_line import FLAGGED, PLAIN, cli, function
 from support.gating import InlinePool
@@ -89,8 +92,7 @@ EXPECTED = {
     "triage kernel.mlir *": (1, r"Guilty step: +transform.structured.tile_reduction_using_for"),
     "triage model.mlir *": (0, r"@sum: proved.*no report is written"),
     "triage before.mlir --target after.mlir *": (1, r"Goes wrong at: +arith.addi"),
-    "hunt --tool *": (0, r"10 trials · 0 miscompiles.* 0 errors.*proved: 10"),
-    "hunt": (1, r"Miscompiles:.* 10 trials · [1-9] miscompile.* 0 errors.*proved: [1-9]"),
+    "hunt*": (1, r"Miscompiles:.* 10 trials · [1-9] miscompile.* 0 errors.*proved: [1-9]"),
     "lit llvm-project/*": (0, r"a.mlir:2 \(RUN at line 1\): proved\n"),
     "lit test *--shard*": (0, r"from the cache.*Shard 1/2 passes"),
     "lit test *": (0, r"proved: 1\nThe gate passes"),
@@ -151,6 +153,11 @@ def link_compilers(words):
                 path.symlink_to(real)
 
 
+def one_plan(compiler):
+    """So that a hunt's first batch is the same when a plan is added."""
+    return [Plan(named.lookalike, mlir_pass("linalg-specialize-generic-ops"))]
+
+
 @pytest.fixture
 def readers_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -160,6 +167,7 @@ def readers_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("mlir_validator.workflows.hunt.hunter.Workers", InlinePool)
     # A hunt leaves for its next run each triage that it has no time for.
     monkeypatch.setattr("mlir_validator.workflows.hunt.hunter.TRIAGE_SECONDS", 10**6)
+    monkeypatch.setattr("mlir_validator.workflows.hunt.trials.plans_for", one_plan)
     for name, content in FILES.items():
         write(name, content)
     return tmp_path

@@ -46,12 +46,13 @@ def test_the_compiler_takes_a_trial_of_every_plan(tool):
     assert [batch.trial(0).last_step.name for batch in refused] == []
 
 
-def test_iree_gets_stablehlo_and_takes_it():
+def test_iree_takes_most_trials_of_every_plan():
     compiler = find_compiler(need_tool("iree-opt"))
     for plan in plans_for(compiler):
         trials = [Batch(compiler, plan, "seed").trial(position) for position in range(20)]
         results = compiler.compile_many([each.text for each in trials], trials[0].transform, 60)
-        assert sum("stablehlo." in each.text.content for each in trials) > 15
+        with_stablehlo = sum("stablehlo." in each.text.content for each in trials)
+        assert (with_stablehlo > 15) == (plan.family == "stablehlo")
         assert sum(isinstance(each, Text) for each in results) > 15
 
 

@@ -6,9 +6,10 @@ import pytest
 
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import find_compiler
-from mlir_validator.workflows.hunt.kernels import loops, structured
+from mlir_validator.workflows.hunt.kernels import loops, numbers, structured
 from mlir_validator.workflows.hunt.plans import Plan
 from mlir_validator.workflows.hunt.searching import OutOfTime, search
+from mlir_validator.workflows.hunt.steering import most_novel
 from mlir_validator.workflows.hunt.steps import schedules
 from mlir_validator.workflows.hunt.steps.step import mlir_pass
 from mlir_validator.workflows.hunt.trials import BATCH_SIZE, Batch
@@ -78,3 +79,22 @@ def test_an_output_that_cannot_be_read_is_kept_with_its_message(tmp_path):
     (cause, example), *_ = searched(find_compiler(f"{sys.executable} -S {script}"), plan).sightings
     assert (cause.kind, cause.needs) == ("error", ("several carried values",))
     assert "xori" in example.text and "(transformed):" in example.failure
+
+
+def test_a_batch_validates_the_trials_that_show_new_changes():
+    need_tool("mlir-opt-22")
+    batch = Batch(
+        find_compiler("mlir-opt-22"),
+        Plan(numbers.bytes_and_bits, mlir_pass("convert-arith-to-llvm")),
+        "",
+    )
+    first = search(batch, (), Options(method="run"), math.inf).changes
+    second = search(batch, (), Options(method="run"), math.inf, first).changes
+    assert any(" > " in change for change in first)
+    assert second - first
+
+
+def test_a_trial_that_adds_nothing_gives_way_to_one_that_does():
+    changes = [frozenset(each) for each in ("", "ab", "ab", "c", "d", ["no program"])]
+    assert most_novel(changes, {"d", "no program"}, 2) == [1, 3]
+    assert most_novel(changes, {"d", "no program"}, 4) == [1, 2, 3, 4]

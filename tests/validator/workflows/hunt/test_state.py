@@ -56,7 +56,8 @@ def test_format_1_is_still_read_and_written(tmp_path):
     assert (state.seed, state.next_batch, state.unfinished) == (7, 3, [1])
     assert state.groups[0].cause.needs == ("overflow flags",)
     state.save(tmp_path / "hunt.json")
-    assert json.loads((tmp_path / "hunt.json").read_text()) == json.loads(FORMAT_1.read_text())
+    written = json.loads((tmp_path / "hunt.json").read_text())
+    assert written == json.loads(FORMAT_1.read_text()) | {"changes": {}}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from mlir_validator.compilers import Compiler
 from mlir_validator.system.workers import WorkerFailure, Workers
 from mlir_validator.workflows.hunt.searching import Search, Searched
 from mlir_validator.workflows.hunt.state import FILE_NAME, Group, State, load_state
-from mlir_validator.workflows.hunt.trials import BATCH_SIZE
+from mlir_validator.workflows.hunt.trials import BATCH_SIZE, Batch
 from mlir_validator.workflows.hunt.writing_up import TRIAGE_SECONDS, WriteUp, write_example
 
 LOST = "lost"
@@ -118,14 +118,19 @@ class _Hunter:
             self._resumed.append(state.next_batch)
             state.unfinished.append(state.next_batch)
             state.next_batch += 1
+        number = self._resumed.pop(0)
         return Search(
-            number=self._resumed.pop(0),
+            number=number,
             seed=state.seed,
             compilers=tuple(self._compilers.values()),
             options=hunt.options,
             known=tuple(group.cause for group in state.groups),
+            seen=frozenset(state.changes.get(self._subject(number), ())),
             ends=self._ends,
         )
+
+    def _subject(self, number: int) -> str:
+        return Batch.numbered(number, self._state.seed, list(self._compilers.values())).subject
 
     def _take(self, task: object, result: Any) -> None:
         news: list[str] = []
@@ -146,6 +151,8 @@ class _Hunter:
         groups = [group for each in result.sightings if (group := state.record(*each))]
         state.unfinished.remove(task.number)
         state.outcomes += result.outcomes
+        subject = self._subject(task.number)
+        state.changes[subject] = sorted({*state.changes.get(subject, ()), *result.changes})
         for group in groups:
             compiler = self._compilers[group.cause.tool]
             write_example(self._hunt.folder / group.folder, compiler, group.example)

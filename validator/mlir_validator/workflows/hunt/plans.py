@@ -9,16 +9,20 @@ from mlir_validator.compilers.builtin import Builtin
 from mlir_validator.compilers.xdsl_opt import XdslOpt
 from mlir_validator.workflows.hunt.choices import Choices
 from mlir_validator.workflows.hunt.kernels import (
+    lanes,
     loops,
     named,
+    numbers,
     recurrences,
     relayout,
     scalars,
     stablehlo,
+    stages,
     stencils,
     structured,
     tosa,
     transfers,
+    views,
 )
 from mlir_validator.workflows.hunt.kernels.writing import Kernel
 from mlir_validator.workflows.hunt.steps import schedules
@@ -170,7 +174,94 @@ _MLIR = (
     ),
 )  # fmt: skip
 
+_EXPAND = mlir_pass("arith-expand", "include-bf16 include-f4e2m1")
+_TO_LLVM = mlir_pass("convert-to-llvm")
+_VECTOR_TO_LLVM = mlir_pass("convert-vector-to-llvm")
+_VECTOR_TO_SCF = mlir_pass("convert-vector-to-scf", "", "full-unroll")
+_UNIT_DIMS = (
+    patterns("vector.cast_away_vector_leading_one_dim"),
+    patterns("vector.drop_unit_dims_with_shape_cast"),
+)
+_FOLDS_AND_EXPANSIONS = (
+    *_plans(numbers.bytes_and_bits, _CANONICALIZE, mlir_pass("math-expand-ops")),
+    *_plans(numbers.wide_integers, mlir_pass("test-arith-emulate-wide-int",
+                                             "widest-int-supported=8 function-prefix=kernel")),
+    *_plans(
+        numbers.bounded_integers,
+        *_RANGES, *_RANGES[:1], mlir_pass("arith-int-range-narrowing", "int-bitwidths-supported=8"),
+    ),
+    *_plans(numbers.indices, _CANONICALIZE, *_RANGES[:1]),
+    *_plans(
+        numbers.real_numbers,
+        _CANONICALIZE, _EXPAND, mlir_pass("math-expand-ops"),
+        mlir_pass("arith-emulate-unsupported-floats", "source-types=f16 target-type=f32"),
+    ),
+    *_plans(numbers.complex_numbers, _CANONICALIZE, mlir_pass("convert-complex-to-standard")),
+    *_plans(
+        numbers.digits,
+        _CANONICALIZE, mlir_pass("affine-expand-index-ops"),
+        function_passes("affine-simplify-min-max"),
+        mlir_pass("affine-expand-index-ops-as-affine"), *_RANGES[:1],
+    ),
+    *_plans(
+        lanes.lanes,
+        _CANONICALIZE, _CANONICALIZE, *_UNIT_DIMS, patterns("vector.sink_ops"),
+        patterns("vector.lower_scan"), patterns("vector.lower_shape_cast"),
+        mlir_pass("test-vector-linearize"), mlir_pass("test-vector-unrolling-patterns"),
+    ),
+    *_plans(
+        lanes.combined_lanes,
+        _CANONICALIZE, *_UNIT_DIMS[:1], patterns("vector.reduction_to_contract"),
+        mlir_pass("test-vector-unrolling-patterns"),
+        mlir_pass("lower-vector-multi-reduction", "", "lowering-strategy=inner-reduction"),
+        patterns("vector.lower_contraction", *(
+            f'lowering_strategy = "{each}"' for each in ("dot", "outerproduct", "parallelarith")
+        )),
+    ),
+    *_plans(
+        views.views,
+        _CANONICALIZE, mlir_pass("fold-memref-alias-ops"), mlir_pass("expand-strided-metadata"),
+        mlir_pass("flatten-memref"), mlir_pass("test-compose-subview"), _VECTOR_TO_SCF,
+        mlir_pass("test-vector-transfer-flatten-patterns"),
+        patterns("vector.rank_reducing_subview_patterns"),
+        patterns("vector.drop_inner_most_unit_dims_from_xfer_ops"),
+        patterns("memref.extract_address_computations"),
+    ),
+    *_plans(stages.staged_copies, mlir_pass("affine-pipeline-data-transfer")),
+    *_plans(structured.elementwise, mlir_pass("test-linalg-decompose-ops")),
+)  # fmt: skip
+
+_LOWERINGS = (
+    *_plans(numbers.bytes_and_bits, _TO_LLVM),
+    *_plans(numbers.real_numbers, _TO_LLVM),
+    *_plans(numbers.indices, mlir_pass("convert-index-to-llvm")),
+    *_plans(numbers.complex_numbers, mlir_pass("convert-complex-to-llvm")),
+    *_plans(numbers.llvm_integers, _CANONICALIZE, mlir_pass("mem2reg"), mlir_pass("sroa")),
+    *_plans(lanes.lanes, _VECTOR_TO_LLVM),
+    *_plans(views.views, mlir_pass("finalize-memref-to-llvm"), _VECTOR_TO_LLVM),
+    *_plans(loops.counted, mlir_pass("convert-scf-to-cf"), then=(_TO_LLVM,)),
+    *_plans(
+        stencils.affine_nests,
+        function_pass("convert-affine-for-to-gpu", "gpu-block-dims=1 gpu-thread-dims=0"),
+    ),
+    *_plans(
+        stencils.parallel_nests,
+        function_passes("gpu-map-parallel-loops", "convert-parallel-loops-to-gpu"),
+    ),
+    *_plans(
+        stages.exchanges,
+        _CANONICALIZE, mlir_pass("gpu-eliminate-barriers"), mlir_pass("gpu-kernel-outlining"),
+    ),
+    *_plans(structured.elementwise, schedules.vectorize_scalably, avoiding=_ODD_OPERANDS),
+    *_plans(structured.reduction, schedules.vectorize_scalably, avoiding=_ODD_OPERANDS),
+    *_plans(
+        lanes.scalable_lanes,
+        _CANONICALIZE, *_UNIT_DIMS, _VECTOR_TO_SCF, mlir_pass("test-eliminate-vector-masks"),
+    ),
+)  # fmt: skip
+
 _XDSL_FOLDS = (xdsl_pass("canonicalize"), xdsl_pass("constant-fold-interp"))
+_NOT_IN_XDSL = ("index_castui", "arith.remf", "arith.truncf")
 _XDSL = (
     *_plans(structured.structured, schedules.tile),
     *_plans(named.named, xdsl_pass("linalg-generalize-named-ops")),
@@ -185,15 +276,34 @@ _XDSL = (
     *_plans(scalars.integers, *_XDSL_FOLDS),
     *_plans(scalars.floats, *_XDSL_FOLDS),
     *_plans(scalars.affine_expressions, xdsl_pass("lower-affine"), avoiding=("variable operand",)),
+    *_plans(numbers.bytes_and_bits, *_XDSL_FOLDS, avoiding=_NOT_IN_XDSL),
+    *_plans(numbers.real_numbers, *_XDSL_FOLDS, avoiding=_NOT_IN_XDSL),
 )  # fmt: skip
 
 _STABLEHLO = {
-    "iree-opt": _plans(
-        stablehlo.hlo_chain,
-        mlir_pass("iree-stablehlo-input-transformation-pipeline"), _CANONICALIZE,
-        function_passes("iree-stablehlo-canonicalize"),
-        mlir_pass("iree-stablehlo-to-stablehlo-preprocessing"),
-    ),
+    "iree-opt": [
+        *_plans(
+            stablehlo.hlo_chain,
+            mlir_pass("iree-stablehlo-input-transformation-pipeline"), _CANONICALIZE,
+            function_passes("iree-stablehlo-canonicalize"),
+            mlir_pass("iree-stablehlo-to-stablehlo-preprocessing"),
+        ),
+        *_plans(numbers.bounded_integers, mlir_pass("iree-util-optimize-int-arithmetic")),
+        *_plans(structured.chain, function_passes("iree-dispatch-creation-elementwise-op-fusion")),
+        *_plans(structured.structured, function_passes("iree-global-opt-raise-special-ops")),
+        *_plans(transfers.transfers, function_passes("iree-codegen-optimize-vector-transfer")),
+        *_plans(
+            loops.counted,
+            function_passes("iree-codegen-remove-single-iteration-loop"),
+            function_passes("iree-codegen-normalize-loop-bounds"),
+        ),
+        *_plans(
+            stages.statements,
+            function_pass(
+                "iree-codegen-fission-transfer-ops-in-control-flow", "fission-multi-trip"
+            ),
+        ),
+    ],
     "stablehlo-opt": _plans(
         stablehlo.hlo_chain,
         mlir_pass("stablehlo-legalize-to-linalg"), mlir_pass("stablehlo-aggressive-simplification"),
@@ -209,4 +319,4 @@ def plans_for(compiler: Compiler) -> tuple[Plan, ...]:
             return tuple(plans)
     if isinstance(compiler, Builtin):
         return (*_XDSL, *_plans(structured.reduction, schedules.tile_reduction))
-    return _XDSL if isinstance(compiler, XdslOpt) else _MLIR
+    return _XDSL if isinstance(compiler, XdslOpt) else (*_MLIR, *_FOLDS_AND_EXPANSIONS, *_LOWERINGS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from mlir_encodings.errors import InvalidInput
@@ -15,9 +15,12 @@ from mlir_validator.pipelines.steps import Step, run_steps
 from mlir_validator.verdicts.report import has_disagreement
 from mlir_validator.workflows.hunt.causes import Cause, Example, Kind
 from mlir_validator.workflows.hunt.choices import Twist
+from mlir_validator.workflows.hunt.steering import changes_of, most_novel
 from mlir_validator.workflows.hunt.trials import BATCH_SIZE, Batch, Trial
 
 _COMPILER_SECONDS = 20.0
+_CANDIDATES = 3 * BATCH_SIZE
+"""Compiling is cheap, so a batch compiles this many trials and validates the most novel."""
 _FAILING: dict[str, Kind] = {
     "counterexample": "miscompile",
     "crashed": "crash",
@@ -43,6 +46,8 @@ class Searched:
     outcomes: Counter[str] = field(default_factory=Counter)
     sightings: list[tuple[Cause, Example | None]] = field(default_factory=list)
     """One for each failure. A known cause comes without an example."""
+    changes: set[str] = field(default_factory=set)
+    """The ops and pairs of ops that the trials showed the step to change."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +57,8 @@ class Search:
     compilers: tuple[Compiler, ...]
     options: Options
     known: tuple[Cause, ...]
+    seen: frozenset[str]
+    """What earlier batches showed this one's step to change."""
     ends: float
     """On the wall clock, which processes share."""
 
@@ -61,21 +68,27 @@ class Search:
         os.environ.setdefault("LLVM_DISABLE_SYMBOLIZATION", "1")
         batch = Batch.numbered(self.number, self.seed, self.compilers)
         try:
-            return search(batch, self.known, self.options, self.ends)
+            return search(batch, self.known, self.options, self.ends, self.seen)
         except OutOfTime:
             return None
 
 
-def search(batch: Batch, known: Sequence[Cause], options: Options, ends: float) -> Searched:
+def search(
+    batch: Batch, known: Sequence[Cause], options: Options, ends: float, seen: Collection[str] = ()
+) -> Searched:
     searched, known = Searched(), list(known)
-    trials = [batch.trial(position) for position in range(BATCH_SIZE)]
-    for position, outcome in enumerate(outcomes_of(batch.compiler, trials, options, ends)):
+    trials = [batch.trial(position) for position in range(_CANDIDATES)]
+    steps = _compiled(batch.compiler, trials, ends)
+    changes = [changes_of(step) for step in steps]
+    for position in most_novel(changes, seen, BATCH_SIZE):
+        outcome = _outcome_in_time(steps[position], options, ends)
+        searched.changes |= changes[position]
         searched.outcomes[outcome.name] += 1
         if outcome.name not in _FAILING:
             continue
         suspect = _cause(batch, trials[position], outcome)
-        seen = (each for each in known if each.step == suspect.step and each.explains(suspect))
-        if cause := next(seen, None):
+        alike = (each for each in known if each.step == suspect.step and each.explains(suspect))
+        if cause := next(alike, None):
             searched.sightings.append((cause, None))
             continue
         trial, outcome = _narrowed(batch, position, outcome, options, ends)
@@ -93,12 +106,19 @@ def search(batch: Batch, known: Sequence[Cause], options: Options, ends: float) 
 def outcomes_of(
     compiler: Compiler, trials: Sequence[Trial], options: Options, ends: float
 ) -> Iterator[Outcome]:
+    return (_outcome_in_time(step, options, ends) for step in _compiled(compiler, trials, ends))
+
+
+def _compiled(compiler: Compiler, trials: Sequence[Trial], ends: float) -> list[Step]:
     """It takes one call to compile the trials that share their passes, and one to read all."""
     inputs = [(trial.text, trial.transform) for trial in trials]
-    for step in run_steps(compiler, inputs, min(_COMPILER_SECONDS, _time_left(ends))):
-        outcome = _outcome(step, replace(options, timeout=min(options.timeout, _time_left(ends))))
-        _time_left(ends)  # Else a check that was cut short would count as done.
-        yield outcome
+    return run_steps(compiler, inputs, min(_COMPILER_SECONDS, _time_left(ends)))
+
+
+def _outcome_in_time(step: Step, options: Options, ends: float) -> Outcome:
+    outcome = _outcome(step, replace(options, timeout=min(options.timeout, _time_left(ends))))
+    _time_left(ends)  # Else a check that was cut short would count as done.
+    return outcome
 
 
 def _time_left(ends: float) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -44,6 +44,8 @@ class State:
     """The batches below `next_batch` that have no result yet."""
     outcomes: Counter[str] = field(default_factory=Counter)
     groups: list[Group] = field(default_factory=list)
+    changes: dict[str, list[str]] = field(default_factory=dict)
+    """For each tool and step, the ops and pairs of ops that it was seen to change."""
 
     def of_kind(self, kind: Kind) -> list[Group]:
         return [group for group in self.groups if group.cause.kind == kind]
@@ -84,4 +86,4 @@ class State:
 def load_state(path: Path) -> State:
     table = load_json(path)
     table.require_format(FORMAT)
-    return table.as_a(State)
+    return replace(table, values={"changes": {}, **table.values}).as_a(State)

@@ -46,6 +46,12 @@ class Batch:
         Random(f"{seed}/round {round}").shuffle(everything)
         return Batch(*everything[position], f"{seed}/{number}")
 
+    @property
+    def subject(self) -> str:
+        """The tool and the step that it tries."""
+        choices = Choices(self.seed, self.seed, avoided=self.plan.avoided)
+        return f"{self.compiler.name} {self.plan.step(choices, self.plan.kernel(choices)).name}"
+
     def trial(self, position: int, left_out: frozenset[Twist] = frozenset()) -> Trial:
         plan = self.plan
         choices = Choices(f"{self.seed}/{position}", self.seed, left_out, plan.avoided)

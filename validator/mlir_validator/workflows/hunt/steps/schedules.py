@@ -10,6 +10,7 @@ from mlir_validator.workflows.hunt.steps.step import HANDLE, Step, match, on_op
 _TILING = "tiling"
 _WRONG_PADDING = "padding that is not neutral"
 _PARALLEL_REDUCTION = "reduction tiled in parallel"
+_FIT = {"dynamic shapes": "the schedule must give vector sizes that cover the loops"}
 
 
 def _parallel(kernel: Kernel) -> list[int]:
@@ -122,8 +123,15 @@ def vectorize(choices: Choices, kernel: Kernel) -> Step:
         sizes = [n + choices.number(f"spare {d}", 0, 1) for d, n in enumerate(kernel.extents)]
         options = f"vector_sizes {sizes}"
     options += " {vectorize_nd_extract}" * ("tensor.extract " in kernel.text)
-    rule = {"dynamic shapes": "the schedule must give vector sizes that cover the loops"}
-    return on_op(kernel, "structured.vectorize", options, None, kin="vectorize", preconditions=rule)
+    return on_op(kernel, "structured.vectorize", options, None, kin="vectorize", preconditions=_FIT)
+
+
+def vectorize_scalably(choices: Choices, kernel: Kernel) -> Step:
+    """The last loop gets a multiple of `vscale` lanes, which covers it for every `vscale`."""
+    *outer, last = (n + choices.number(f"spare {d}", 0, 1) for d, n in enumerate(kernel.extents))
+    options = f"vector_sizes {[*outer, [last]]}"
+    options += " {vectorize_nd_extract}" * ("tensor.extract " in kernel.text)
+    return on_op(kernel, "structured.vectorize", options, None, kin="vectorize", preconditions=_FIT)
 
 
 def vectorize_function(choices: Choices, kernel: Kernel) -> Step:

@@ -55,10 +55,15 @@ def plain_op(name: str, results: int | None = 1, kin: str = "") -> StepMaker:
     return lambda choices, kernel: on_op(kernel, name, "", results, kin=kin)
 
 
-def patterns(name: str) -> StepMaker:
-    line = f"transform.apply_patterns to %func {{ transform.apply_patterns.{name} }} : {HANDLE}"
-    step = Step(f"apply_patterns.{name}", script=(match("%func", "func.func"), line))
-    return lambda choices, kernel: step
+def patterns(name: str, *options: str) -> StepMaker:
+    """The set of patterns, with one of `options`."""
+
+    def make(choices: Choices, kernel: Kernel) -> Step:
+        op = f"transform.apply_patterns.{name} {choices.pick('options', options or ('',))}"
+        line = f"transform.apply_patterns to %func {{ {op.rstrip()} }} : {HANDLE}"
+        return Step(f"apply_patterns.{name}", script=(match("%func", "func.func"), line))
+
+    return make
 
 
 def mlir_pass(name: str, *options: str, kin: str = "") -> StepMaker:
