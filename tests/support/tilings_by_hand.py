@@ -132,3 +132,12 @@ class Twins:
         [pair] = read_pairs([self.texts(target)])
         options = Options(method=method, timeout=120, **self.options, **more)
         return validate_programs(*pair, options).functions[0]
+
+
+def wrong_twins(pairs):
+    """Each wrong target of some named `Twins`, with those twins, under a name of its own."""
+    return {
+        f"{name} {number}": (twins, wrong)
+        for name, twins in pairs.items()
+        for number, wrong in enumerate(twins.wrong)
+    }

@@ -45,9 +45,6 @@ class Choices:
         self._occurrences[site] += 1
         return (integer(self._occurrences[site] - 1), *self._m.variables)
 
-    def occurrences(self, site: str) -> int:
-        return self._occurrences[site]
-
     @property
     def instances_made(self) -> int:
         return self._occurrences.total()

@@ -238,7 +238,10 @@ class Machine(ABC):
     def unspecified(self, type: ScalarType, shape: Sequence[Term]) -> Tensor:
         """Arbitrary but fixed contents, different each time that the op runs."""
         name = f"{UNSPECIFIED} {'source' if self.is_source else 'target'} {self.choices.ordinal()}"
-        return self.inputs.tensor(name, type, shape, self.choices.instance(name))
+        return self.fresh_contents(name, self.choices.instance(name), type, tuple(shape))
+
+    def fresh_contents(self, site: str, instance: Index, type: ScalarType, shape: Index) -> Tensor:
+        return self.inputs.tensor(site, type, shape, instance)
 
     def moved(self, move: Moved) -> Scalar:
         """The moved value again, with an origin that a counterexample's story can tell."""
@@ -466,6 +469,10 @@ class Machine(ABC):
             return []
 
         self.tabulate_many(shape, [], nothing)
+
+    def has_open_order(self, ordered: bool, is_tree: bool) -> bool:
+        """Whether `reduce`, given these, may visit its points in any order."""
+        return is_tree or (self.semantics.any_order and not ordered)
 
     # What each engine does in its own way.
 

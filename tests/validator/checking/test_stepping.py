@@ -7,7 +7,7 @@ import pytest
 
 from mlir_validator import validate
 from support.needs import need_tool
-from support.tilings_by_hand import Twins, each, loop
+from support.tilings_by_hand import Twins, each, loop, wrong_twins
 
 KERNELS = Path(__file__).with_name("stepping_kernels.mlir").read_text()
 TO_CF, LIFT, TO_WHILE = "--convert-scf-to-cf", "--lift-cf-to-scf", "--scf-for-to-while"
@@ -229,11 +229,7 @@ PAIRS = {
         returns="",
     ),
 }
-WRONG = {
-    f"{name} {number}": (twins, wrong)
-    for name, twins in PAIRS.items()
-    for number, wrong in enumerate(twins.wrong)
-}
+WRONG = wrong_twins(PAIRS)
 
 
 @pytest.mark.parametrize("name", PAIRS)

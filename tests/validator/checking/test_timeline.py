@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from mlir_validator import validate
-from support.tilings_by_hand import Twins, each, loop
+from support.tilings_by_hand import Twins, each, loop, wrong_twins
 
 DECLARATIONS = """
 func.func private @g(index)
@@ -267,11 +267,7 @@ PAIRS = {
         (each("vector.print %q : index"),),
     ),
 }
-WRONG = {
-    f"{name} {number}": (twins, wrong)
-    for name, twins in PAIRS.items()
-    for number, wrong in enumerate(twins.wrong)
-}
+WRONG = wrong_twins(PAIRS)
 
 
 @pytest.mark.parametrize("name", PAIRS)

@@ -280,7 +280,7 @@ class UnrollingMachine(Machine):
                 new = step(point, held)
             return new if guard is FALSE else list(map(choose, [guard] * len(new), new, held))
 
-        any_order = is_tree or (self.semantics.any_order and not ordered)
+        any_order = self.has_open_order(ordered, is_tree)
         regroups = self.is_source and not self.semantics.strict_float
         regroups = regroups and any(holds_floats(held.type) for held in initial)
         with self.without_effects():

@@ -330,7 +330,7 @@ class RecordingMachine(SymbolicMachine[_Repeating]):
         mask: Mask | None = None,
         is_tree: bool = False,
     ) -> list[Scalar]:
-        any_order = is_tree or (self.semantics.any_order and not ordered)
+        any_order = self.has_open_order(ordered, is_tree)
         kind = Piece((), TRUE, (), (), (), int(any_order), self.op, True, is_tree=is_tree)
         return self._fold(extents, initial, step, mask, kind)
 

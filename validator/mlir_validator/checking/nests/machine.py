@@ -86,8 +86,7 @@ class NestMachine(StatementMachine):
         mask: Mask | None = None,
         is_tree: bool = False,
     ) -> list[Scalar]:
-        is_open = is_tree or (self.semantics.any_order and not ordered)
-        if is_tree or (is_open and not self.is_source):
+        if is_tree or (self.has_open_order(ordered, is_tree) and not self.is_source):
             raise NotANest("has a reduction in any order", self.op.location)
         self.has_picked_an_order = True
 

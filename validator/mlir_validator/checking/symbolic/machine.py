@@ -205,7 +205,7 @@ class SymbolicMachine(Machine, Generic[L]):
             kept = TRUE if mask is None else mask(point)
             with self.under(kept):
                 steps = [new.element for new in step(point, [Scalar.of(s) for s in states])]
-        any_order = is_tree or (self.semantics.any_order and not ordered)
+        any_order = self.has_open_order(ordered, is_tree)
         choice = self.choose(ORDER)
         variables = tuple(part for part in point if part.kind == "variable")
         order = (not any_order,) * len(point), len(point) * any_order
