@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from mlir_validator import validate
-from support.tilings_by_hand import Twins, each, fold, loop, mapped, op, reduction
+from support.tilings_by_hand import Twins, each, fold, loop, mapped, op, reduction, wrong_twins
 from support.tilings_loops import (
     ADD,
     ADDF,
@@ -345,7 +345,7 @@ RULES = {
 }
 
 RIGHT = {name: twins for name, twins in RULES.items() if twins.right is not None}
-WRONG = {f"{name} {n}": (t, wrong) for name, t in RULES.items() for n, wrong in enumerate(t.wrong)}
+WRONG = wrong_twins(RULES)
 
 
 @pytest.mark.parametrize("name", RIGHT)

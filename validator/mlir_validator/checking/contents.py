@@ -1,13 +1,11 @@
 """Unspecified contents that the source computes with, which the target must be taken to share."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.core import name_of
-from mlir_encodings.terms.elements import UNSPECIFIED, is_unspecified
+from mlir_encodings.terms.elements import is_unspecified
 
 
 class Unpaired(OutOfReach):
@@ -24,21 +22,6 @@ def allocations_in(terms: Iterable[Term]) -> list[Term]:
     """The arrays of unspecified contents that `terms` depend on, in the order of the text."""
     found = {symbol for term in terms for symbol in term.free if is_unspecified(symbol)}
     return sorted(found, key=lambda array: (int(name_of(array).split()[-1]), array.serial))
-
-
-def merged_allocations(sources: list[Term], pairs: dict[str, str]) -> dict[str, str]:
-    """Aliases that give like allocations one content, so a failure is one under every pairing."""
-    first: dict[object, str] = {}
-    merged = {name_of(a): first.setdefault(a.data[1:], name_of(a)) for a in sources}
-    return merged | {theirs: merged[ours] for theirs, ours in pairs.items()}
-
-
-def under_every_pairing(inputs: Inputs) -> Inputs:
-    """If the source's fresh contents matter, all start alike, since a solver set them apart."""
-    if not any(name.startswith(f"{UNSPECIFIED} source") for name in inputs.contents):
-        return inputs
-    kept = {name: x for name, x in inputs.contents.items() if not name.startswith(UNSPECIFIED)}
-    return replace(inputs, contents=kept)
 
 
 def pair_allocations(sources: list[Term], targets: list[Term]) -> dict[str, str]:

@@ -17,7 +17,6 @@ from mlir_validator.checking.bounded.unrolled import Unrolled, unroll
 from mlir_validator.checking.contents import (
     Unpaired,
     allocations_in,
-    merged_allocations,
     pair_allocations,
 )
 from mlir_validator.checking.findings import UNCONFIRMED, Findings
@@ -35,6 +34,7 @@ _EVALUATIONS = 250_000
 _MOST_SAMPLES = 1500
 _FIRST_SAMPLES = 4
 _MOST_REPLAYS = 8
+_MOST_UNPAIRED = 4
 _SHRINKING_WORK = 20_000
 _SPARE_WORK = 1_000
 
@@ -69,6 +69,8 @@ class SizeCheck:
         """The obligations that have not been shown to hold."""
         self.obstacle = ""
         self._formula: Formula | None = None
+        self._unpaired = 0
+        """How many replays failed only by fresh contents that the programs do not share."""
         source = unroll(problem, fixed, budget, is_source=True)
         self.is_defined = source.results is not None
         if not self.is_defined:
@@ -102,13 +104,9 @@ class SizeCheck:
         if not (ours := allocations_in(unrolled.source_terms)):
             return unrolled
         pairs = pair_allocations(ours, allocations_in(unrolled.target_terms))
-        made, remade = (trace.machine.choices.occurrences for trace in (source, unrolled.target))
-        if any(made(original) != remade(paired) for paired, original in pairs.items()):
-            raise Unpaired  # The allocation has moved into or out of a loop.
-        self.fixed = replace(fixed, aliases=merged_allocations(ours, pairs))
+        self.fixed = replace(fixed, aliases=pairs)
         self._findings.assumptions.add(SHARED_CONTENTS)
-        shared = replace(fixed, aliases=pairs)
-        return Unrolled(problem, source, unroll(problem, shared, budget, is_source=False))
+        return Unrolled(problem, source, unroll(problem, self.fixed, budget, is_source=False))
 
     def _obstacles(self, defined: Term) -> Iterator[str]:
         """Why meeting the obligations would not show that the target is right."""
@@ -183,6 +181,8 @@ class SizeCheck:
                 for model in filter(None, (nicer, answer.model)):
                     self._confirm(with_model(self.fixed, model))
             if answer.status is Status.POSSIBLE:
+                if self._unpaired:
+                    raise Unpaired
                 self._findings.warnings[UNCONFIRMED] = None
                 self.obstacle = (
                     self.obstacle or f"the check of {name} failed on an input that did not replay"
@@ -198,12 +198,17 @@ class SizeCheck:
                 # A simpler input may send a loop on and on, and is then not worth waiting for.
                 budget = budget or Budget(soon, 4 * first.spent + _SPARE_WORK)
                 return replay(problem, Witness(inputs), budget, explore=True)
+            except Unpaired:
+                self._unpaired += budget is first
             except (OutOfReach, TimedOut):
-                return None
+                pass
+            return None
 
         first = Budget(deadline, 4 * self._work + _SHRINKING_WORK)
         if (best := run(inputs, first)) is None:
             deadline.check()
+            if self._unpaired >= _MOST_UNPAIRED:
+                raise Unpaired
             return
         soon = deadline.share(SHRINKING_SHARE)
         if NEVER_RETURNS in inputs.sizes:

@@ -7,7 +7,7 @@ from dataclasses import field
 from enum import Enum, auto
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
-from mlir_encodings.ir import ComplexType, Op
+from mlir_encodings.ir import ComplexType, Op, ScalarType
 from mlir_encodings.ir.traits import Call, CallsOut, StructuredOp
 from mlir_encodings.ir.types import holds_floats
 from mlir_encodings.lazy_dataclasses import dataclass
@@ -64,6 +64,17 @@ class Orders:
     """For the other turns: "recorded" is row-major, as is "worst" unless an order gives poison."""
 
 
+@dataclass(eq=False)
+class Fresh:
+    """The unspecified contents of one run of an allocation."""
+
+    site: str
+    run: int
+    type: ScalarType
+    shape: Index
+    is_read: bool = False
+
+
 class Freedom(Enum):
     """What a replay does with the choices of its program."""
 
@@ -102,6 +113,17 @@ class ReplayMachine(UnrollingMachine):
         self.may_have_rounded = not problem.semantics.as_reals
         self._reasons: list[tuple[str, tuple[Detail, ...]]] = []
         self._ops: list[Op] = []
+        self.fresh: list[Fresh] = []
+
+    def fresh_contents(self, site: str, instance: Index, type: ScalarType, shape: Index) -> Tensor:
+        contents = super().fresh_contents(site, instance, type, shape)
+        self.fresh.append(fresh := Fresh(site, instance[0].low, type, shape))
+
+        def read(index: Index) -> Scalar:
+            fresh.is_read = True
+            return contents.at(index)
+
+        return Tensor(shape, type, read)
 
     def poisons(self, condition: Term, reason: str, *details: Detail) -> Term:
         if condition is TRUE:

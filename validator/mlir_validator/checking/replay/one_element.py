@@ -13,7 +13,7 @@ from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.terms import FALSE, TRUE, Term, any_of, floats, integer
 from mlir_encodings.terms.choices import choice, has_choices, is_sources, site_of
 from mlir_encodings.terms.core import name_of
-from mlir_encodings.terms.elements import is_unspecified
+from mlir_encodings.terms.elements import UNSPECIFIED, is_unspecified
 from mlir_encodings.terms.rewriting import (
     Reader,
     Substitution,
@@ -29,6 +29,7 @@ from mlir_validator.checking.obligations.refinement import never_written_as_pois
 from mlir_validator.checking.obligations.traces import Trace, run
 from mlir_validator.checking.replay.callers import hidden_state
 from mlir_validator.checking.replay.choices import in_every_order, poisoning_order
+from mlir_validator.checking.replay.fresh_contents import without_fresh_contents
 from mlir_validator.checking.replay.judging import Failure, Ran, failure_of, judge_element
 from mlir_validator.checking.replay.machine import Orders
 from mlir_validator.checking.replay.unwinding import Unwinding, Unwound
@@ -198,5 +199,8 @@ def replay_element(
     problem: Problem, witness: Witness, solver: Solver, budget: Budget
 ) -> Replayed | None:
     """The target's UB, or else its failure at the element that the witness names."""
+    if any(name.startswith(f"{UNSPECIFIED} source") for name in witness.inputs.contents):
+        # It follows no allocation, and so cannot tell which of the target's share those.
+        witness = replace(witness, inputs=without_fresh_contents(witness.inputs))
     failure = _ElementReplay(problem, witness, solver, budget).failure()
     return Replayed(problem, replace(witness, orders=Orders()), failure) if failure else None

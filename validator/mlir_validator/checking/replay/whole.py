@@ -16,6 +16,7 @@ from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach, ViolationKind
 from mlir_encodings.machine.inputs import Contents, Inputs, Special
 from mlir_encodings.terms import TRUE
+from mlir_validator.checking.contents import Unpaired
 from mlir_validator.checking.obligations.listing import (
     Breach,
     conditions_in,
@@ -26,6 +27,7 @@ from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.traces import Trace, run
 from mlir_validator.checking.replay.callers import Call, Caller, callers_to_try
 from mlir_validator.checking.replay.choices import GivenChoices
+from mlir_validator.checking.replay.fresh_contents import Sharing
 from mlir_validator.checking.replay.judging import (
     Failure,
     effects_differ_in_any_order,
@@ -160,6 +162,24 @@ def _other_choices(witness: Witness, machine: ReplayMachine) -> Iterator[Witness
 
 
 def _replay(problem: Problem, witness: Witness, budget: Budget, explore: bool) -> Replayed | None:
+    """Raises `Unpaired` if the target fails only by fresh contents that need not be its own."""
+
+    def unshared(found: Replayed) -> Sharing | None:
+        assert found.source is not None and found.target is not None
+        sharing = Sharing(problem, found.source.machine, found.target.machine)
+        return sharing if sharing.explains(found.failure, witness.calls, budget) else None
+
+    found = _failing(problem, witness, budget, explore)
+    if found is None or (sharing := unshared(found)) is None:
+        return found
+    for inputs in sharing.made_alike():
+        again = _failing(problem, replace(witness, inputs=inputs), budget, explore)
+        if again is not None and unshared(again) is None:
+            return again
+    raise Unpaired
+
+
+def _failing(problem: Problem, witness: Witness, budget: Budget, explore: bool) -> Replayed | None:
     is_no_real = problem.semantics.as_reals and witness.has_poison
     sources = None if is_no_real else _source_runs(problem, witness, budget)
     if sources is None:

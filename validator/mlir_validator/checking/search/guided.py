@@ -25,7 +25,6 @@ from mlir_validator.checking.bounded.at_size import (
 )
 from mlir_validator.checking.bounded.choices import row_major
 from mlir_validator.checking.bounded.sizes import least_model
-from mlir_validator.checking.contents import under_every_pairing
 from mlir_validator.checking.findings import Findings
 from mlir_validator.checking.nests.screening import may_be_nests
 from mlir_validator.checking.obligations.arguments import argument_shape, dynamic_sizes
@@ -148,7 +147,7 @@ class GuidedSearch:
         name, index = self._mismatch.output or ("", ())
         focus = (name, self._literals(index, fixed, model) or ()) if name else None
         if focus is None or (found := summarised.element(focus)) is None:
-            self._confirm(Witness(under_every_pairing(with_model(fixed, model))))
+            self._confirm(Witness(with_model(fixed, model)))
             return
         if any(map(is_unspecified, found[2].free)):
             return

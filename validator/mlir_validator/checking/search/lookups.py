@@ -14,7 +14,6 @@ from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.elements import type_of
 from mlir_encodings.terms.rewriting import Reader, Substitution, replace_terms, subterms
 from mlir_validator.checking.bounded.at_size import with_model
-from mlir_validator.checking.contents import under_every_pairing
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.prover.goals import Mismatch
 from mlir_validator.checking.replay.whole import try_input
@@ -98,4 +97,4 @@ def follow_indices(
         if all(part.kind == "int" for part in index):
             entries = inputs.contents.setdefault(name_of(array), Contents()).entries
             entries.setdefault(tuple(part.low for part in index), number % _DISTINCT + 1)
-    try_input(problem, under_every_pairing(inputs), Budget(solver.deadline, _REPLAY_WORK))
+    try_input(problem, inputs, Budget(solver.deadline, _REPLAY_WORK))

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mlir_encodings.machine import OutOfReach
-from mlir_encodings.machine.inputs import VSCALE
+from mlir_encodings.machine.inputs import VSCALE, Inputs
 from mlir_validator.checking.replay.whole import Replayed, replay
 from mlir_validator.checking.solving.budget import Budget, Deadline, TimedOut
 from mlir_validator.checking.solving.shrinking import SHRINKING_SHARE
@@ -19,7 +19,7 @@ def at_usual_vscale(found: Replayed, deadline: Deadline) -> Replayed:
     old = inputs.vscale.low
     with suppress(OutOfReach, TimedOut):
         for vscale in (1 << n for n in range((old - 1).bit_length() + 1) if 1 << n != old):
-            moved = replace(inputs, sizes=inputs.sizes | {VSCALE: vscale})
+            moved = Inputs(inputs.sizes | {VSCALE: vscale}, inputs.contents, True, inputs.aliases)
             again = replay(found.problem, replace(found.witness, inputs=moved), budget)
             if again is not None and again.failure.kind == found.failure.kind:
                 return again
