@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from mlir_encodings.ir import I1, Op
@@ -21,6 +22,11 @@ FASTMATH, TIE, ORDER, GROUPING, FUSING = "fastmath", "tie", "order", "grouping",
 """Kinds of choices that the engines know."""
 
 
+@lru_cache(maxsize=8)
+def _ordinals(module: Op) -> dict[Op, int]:
+    return {op: ordinal for ordinal, op in enumerate(module.walk())}
+
+
 class Choices:
     """Leaves each choice an unknown, unless the inputs make it. A replay brings its own way."""
 
@@ -29,15 +35,12 @@ class Choices:
         self.sites: dict[str, Op] = {}
         """The op behind each kind of choice, and each array of unspecified contents."""
         self._occurrences: Counter[str] = Counter()
-        self._ordinals: dict[Op, int] = {}
         self._made: list[Term] = []
         self._given: list[Term] = []
 
     def ordinal(self) -> int:
         """The running op's place in the text of its module."""
-        if not self._ordinals:
-            self._ordinals = {op: ordinal for ordinal, op in enumerate(self._m.module.walk())}
-        return self._ordinals.get(self._m.op, 0)
+        return _ordinals(self._m.module).get(self._m.op, 0)
 
     def instance(self, site: str) -> Index:
         """What tells this run of the op from each other one."""

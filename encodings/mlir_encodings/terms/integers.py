@@ -107,6 +107,10 @@ def multiply(left: Term, right: Term) -> Term:
             return quotient.args[0] - quotient.args[0] % divisor
         if quotient.kind == "quot" and quotient.args[1] is divisor:
             return quotient.args[0] - KINDS["rem"].rebuild(quotient, quotient.args)
+    if left.kind != "sum" and right.kind != "sum":
+        factors = factors_of(left) + factors_of(right)
+        if len(factors) <= _MOST_FACTORS:
+            return _monomial(factors)
     lefts, rights = _monomials(left), _monomials(right)
     longest = max(len(factors_of(atom)) for atom, _ in lefts + rights)
     if len(lefts) * len(rights) > _MOST_DISTRIBUTED or longest > _MOST_FACTORS:

@@ -224,7 +224,7 @@ def _problem(source: Function, target: Function, options: Options, solver: Solve
     check_machine(target.module)
     check_supported(ops)
     check_one_vscale(ops if problem.is_scalable else ())
-    check_promises(source.module.walk(), target.unpaired(source.module))
+    check_promises(source.module, target.unpaired(source.module))
     return problem
 
 

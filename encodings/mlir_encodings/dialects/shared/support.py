@@ -128,6 +128,7 @@ def unsupported_type(op: Op) -> Unsupported | None:
 
 
 @lru_cache(maxsize=4)
+@lru_cache(maxsize=4)
 def check_machine(module: Op) -> None:
     """The encodings are for a little-endian machine with a 64-bit `index`."""
     for name in ("dlti.dl_spec", "llvm.data_layout"):
@@ -178,11 +179,15 @@ def _promises(ops: Iterable[Op]) -> Iterator[tuple[tuple[object, ...], Op, str]]
                 yield (owner, key, at, name, value), op, name
 
 
-def check_promises(source: Iterable[Op], target: Iterable[Op]) -> None:
+@lru_cache(maxsize=4)
+def _granted(module: Op) -> set[tuple[object, ...]]:
+    return {promise for promise, _, name in _promises(module.walk()) if means_something(name)}
+
+
+def check_promises(source: Op, target: Iterable[Op]) -> None:
     """A call, and what it names, may not gain a promise that the source does not make."""
-    granted = {promise for promise, _, name in _promises(source) if means_something(name)}
     for promise, op, name in _promises(target):
-        if means_something(name) and promise not in granted:
+        if means_something(name) and promise not in _granted(source):
             raise op.unsupported(f"with the attribute '{name}', which the source lacks,")
 
 
