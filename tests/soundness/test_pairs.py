@@ -13,6 +13,7 @@ FILES = {path.stem: path for path in sorted(Path(__file__).with_name("pairs").gl
 FLAGS = argparse.ArgumentParser()
 FLAGS.add_argument("--order", default="any")
 FLAGS.add_argument("--no-may-alias", dest="may_alias", action="store_false")
+FLAGS.add_argument("--timeout", type=float, default=30)
 FLAGS.add_argument("--strict-float", action="store_true")
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from mlir_encodings.errors import LocatedError, Location
-from mlir_encodings.ir import Op, Value
+from mlir_encodings.ir import Block, Op, Value
 from mlir_validator.syntax.dialects.builtin import module_of
 from mlir_validator.syntax.grammar.attributes import ALIAS_USE, AttributeSyntax
 from mlir_validator.syntax.grammar.brackets import STRING
@@ -19,6 +19,10 @@ from mlir_validator.syntax.grammar.scanner import VALUE
 from mlir_validator.syntax.source import Source
 
 _PLACE = re.compile(r'loc\("(?:within split at <stdin>:(\d+) offset |<stdin>)":(\d+):(\d+)\)')
+_LINE = re.compile(
+    r'(?:(?P<result>%\w++) = )?"(?P<name>[\w.]++)"\((?P<uses>[%\w#, ]*+)\) (?P<rest>[^\n]{0,4000}) '
+    rf"(?:{_PLACE.pattern}|loc\(unknown\))\n\s*+(?!/)"
+)
 _ALIAS = re.compile(rf"{STRING}|([#!][\w$-]++)\s*+=(?!=)")
 _NOWHERE = Location()
 _RESULT_CHARACTERS = re.compile(r"=[\w$.%:,\s-]*+")
@@ -35,6 +39,7 @@ class _PrintedParser(OpParser):
         self._source, self._first_line = source, first_line
         self._backwards = source.content[::-1]
         self._offsets: dict[Op, int | None] = {}
+        self._earlier: dict[tuple[str, str], Op] = {}
 
     def module(self) -> Op:
         ops = self.top_level()
@@ -64,6 +69,40 @@ class _PrintedParser(OpParser):
             value.name = written[0]
         return value
 
+    def body(self, block: Block) -> Block:
+        """Most ops fit on a line, and differ from an earlier one only in their values and place."""
+        while not self.sees(("}", "^")):
+            line = _LINE.match(self.text, self.position)
+            if not line or (op := self._like_an_earlier_op(line)) is None:
+                op = self.op()
+                if line and self.position == line.end() and not (op.regions or op.successors):
+                    self._earlier[line["name"], line["rest"]] = op
+            block.ops.append(op)
+        return block
+
+    def _like_an_earlier_op(self, line: re.Match[str]) -> Op | None:
+        like, result = self._earlier.get((line["name"], line["rest"])), line["result"]
+        if like is None or len(like.results) != bool(result):
+            return None
+        values = [self.visible(use) for use in line["uses"].split(", ") if use]
+        if [value and value.type for value in values] != [each.type for each in like.operands]:
+            return None
+        self.look_at_memory()
+        op = Op(
+            like.name,
+            tuple(filter(None, values)),
+            tuple(
+                [self._define(Value(result, x.type), result, line.start()) for x in like.results]
+            ),
+            dict(like.attributes),
+            location=_NOWHERE,
+            discardable=like.discardable,
+        )
+        chunk, row, column = line.groups()[-3:]
+        self._offsets[op] = self._offset_of(chunk, row, column) if row else None
+        self.position = line.end()
+        return op
+
     def unnamed_op(self) -> Op:
         op = self.built(self.generic_op(), _NOWHERE)
         self._offsets[op] = self._place()
@@ -72,20 +111,19 @@ class _PrintedParser(OpParser):
     def _place(self) -> int | None:
         """Reads a `loc(...)`, and gives the offset in the user's text that it names."""
         if place := self.match(_PLACE):
-            return self._offset_of(place)
+            return self._offset_of(*place.groups())
         if self.sees("loc(") and self.keyword("loc"):
             self.bracketed_text()
         return None
 
-    def _offset_of(self, place: re.Match[str]) -> int | None:
+    def _offset_of(self, chunk: str | None, line: str, column: str) -> int | None:
         # Older tools count lines from the start of each chunk of a batch.
-        line = int(place[1] or 1) + int(place[2]) - self._first_line
-        return self._source.offset(line, int(place[3]))
+        return self._source.offset(int(chunk or 1) + int(line) - self._first_line, int(column))
 
     def _next_place(self, position: int) -> Location:
         """Blames a place in the printed text on the user's line that the next location names."""
         place = _PLACE.search(self.text, position)
-        offset = self._offset_of(place) if place else None
+        offset = self._offset_of(*place.groups()) if place else None
         return Location(self._source.name) if offset is None else self._source.location(offset)
 
     def _trace(self, op: Op, parent_offset: int | None, parent_location: Location) -> None:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from mlir_encodings.errors import Location
+from mlir_encodings.errors import LocatedError, Location
 from mlir_encodings.ir import (
     BF16,
     F16,
@@ -53,6 +55,17 @@ _ENUM_START = re.compile(r"\s*([A-Za-z_]\w*)(.*)", re.DOTALL)
 _SHORT_TYPE = re.compile(
     r"\w++(?:<[^<>]{0,200}+(?:<[^<>]{0,200}+>[^<>]{0,200}+)?>|(?![\w$.]|\s*<))"
 )
+_SIMPLE_MAP = re.compile(r"<(\([\w, ()\[\]]{0,500}+-> [\w, ()+*-]{0,500}+)>")
+
+
+@lru_cache(maxsize=1 << 14)
+def _simple_map(text: str) -> AffineMap | None:
+    """A map is read several times: as it was written, and as a normaliser prints it."""
+    scanner = Scanner(text, lambda _: Location())
+    with suppress(LocatedError):
+        found = affine.map_or_set(scanner)
+        return found if isinstance(found, AffineMap) and scanner.position == len(text) else None
+    return None
 
 
 class Alias(NamedTuple):
@@ -264,6 +277,10 @@ class AttributeSyntax(Scanner):
         return self.type()
 
     def affine_literal(self, kind: str) -> AffineMap | AffineSet:
+        simple = _SIMPLE_MAP.match(self.text, self.position) if kind == "affine_map" else None
+        if simple and (known := _simple_map(simple[1])):
+            self.seek(simple.end())
+            return known
         self.expect("<")
         found = affine.map_or_set(self)
         if isinstance(found, AffineMap) != (kind == "affine_map"):

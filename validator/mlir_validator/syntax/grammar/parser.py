@@ -52,10 +52,13 @@ class OpParser(OpSyntax):
         if self._blocks:
             raise self.invalid("reference to an undefined block")
 
-    def op(self) -> Op:
+    def look_at_memory(self) -> None:
         if self.position > self._next_look:
             self._next_look = self.position + _CHARACTERS_PER_LOOK
             check_memory()
+
+    def op(self) -> Op:
+        self.look_at_memory()
         if not self.sees("%"):
             return self.unnamed_op()
         first, named = self.position, self.separated(self._result_name)
@@ -96,12 +99,12 @@ class OpParser(OpSyntax):
         if arguments:
             if self.sees("^"):
                 raise self.invalid("a block whose arguments are named already takes no label")
-            blocks[self._body(Block(tuple(map(self.block_argument, arguments))))] = None
+            blocks[self.body(Block(tuple(map(self.block_argument, arguments))))] = None
         while not self.accept("}"):
             block = self.successor() if self.sees("^") else None
             if block in blocks:
                 raise self.invalid("this block is defined twice")
-            blocks[self._body(self._header(block) if block else Block())] = None
+            blocks[self.body(self._header(block) if block else Block())] = None
         for label, block in self._blocks.items():
             if block not in blocks:
                 raise self.invalid(f"reference to the undefined block '{label}'")
@@ -161,7 +164,7 @@ class OpParser(OpSyntax):
         self.expect(":")
         return block
 
-    def _body(self, block: Block) -> Block:
+    def body(self, block: Block) -> Block:
         while not self.sees(("}", "^")):
             block.ops.append(self.op())
         return block
