@@ -43,7 +43,8 @@ def test_no_verdict_is_no_pass(target, options, verdict):
         assert_refines(SOURCE, target, **options)
 
 
-def test_a_bounded_verdict_fails_unless_no_proof_is_required():
+def test_a_bounded_verdict_fails_unless_no_proof_is_required(monkeypatch):
+    monkeypatch.setattr("mlir_validator.checking.search.far_inputs._LONG_WORK", 0)
     source = """func.func @f(%x: tensor<?xi8>) -> tensor<?xi8> {
       %y = arith.addi %x, %x : tensor<?xi8>
       return %y : tensor<?xi8>

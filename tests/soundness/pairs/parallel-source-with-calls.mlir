@@ -1,5 +1,6 @@
 // A callee need not write all that it is handed, so the source is defined.
 // verdict: unknown
+// flags: --timeout 3
 func.func private @kernel(memref<?xi32>, index)
 func.func @f(%arg0: memref<?xi32>) {
   %c0 = arith.constant 0 : index

@@ -1,5 +1,6 @@
 // A tensor of a whole buffer need not be a race, so the source is not taken to have UB.
 // verdict: unknown
+// flags: --timeout 3
 func.func @f(%arg0: memref<?xi32>) {
   %c0 = arith.constant 0 : index
   %c1_i32 = arith.constant 1 : i32

@@ -129,7 +129,8 @@ def test_explain_prints_the_proof_and_samples_prove_nothing():
     assert run("--method", "run", "--timeout", 1).code == 3
 
 
-def test_only_no_require_proof_passes_a_bounded_verdict(tmp_path):
+def test_only_no_require_proof_passes_a_bounded_verdict(tmp_path, monkeypatch):
+    monkeypatch.setattr("mlir_validator.checking.search.far_inputs._LONG_WORK", 0)
     copy = ["%r = linalg.copy ins(%t : T) outs(%t : T) -> T", "return %r : T"]
     texts = (function("%t: T", "T", *body) for body in (copy, ["return %t : T"]))
     paths = written(tmp_path, *(text.replace("T", "tensor<?xi8>") for text in texts))

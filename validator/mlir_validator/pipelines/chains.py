@@ -38,6 +38,8 @@ class Link:
     """Why a proof would not show that the pass is right."""
     guess: str | None = None
     """Why a counterexample would not show that it is wrong."""
+    unsure: frozenset[str] = frozenset()
+    """The functions that use a global which it may have changed, and which no later dump shows."""
     shared: range = range(0)
     """The links of which any may have made a change that only the last one's dump shows."""
     is_partial: bool = False

@@ -5,6 +5,7 @@ Refinement is transitive, so the whole is proved once proofs lead from the input
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -39,6 +40,8 @@ _MIXED_CLAIMS = (
 )
 _UNTOUCHED = "identity"
 _SHARED = "no dump shows which pass changed a global: add --mlir-print-ir-module-scope"
+_UNSEEN = "no dump shows whether a global changed too: add --mlir-print-ir-module-scope"
+_PATH_OR_NUMBER = re.compile(r"^.*::|#\d+$")
 _SAME = Report(verdict=Verdict.PROVED)
 
 
@@ -133,6 +136,8 @@ class ChainCheck:
         guess = guess or next((_SHARED for link in links if self._splits(span, link.shared)), None)
         if guess and is_refuted(report):
             return Report(verdict=Verdict.UNKNOWN, reason=f"the programs differ, but {guess}")
+        if links[-1].unsure and is_refuted(report):
+            report = _without_refuting(report, links[-1].unsure)
         if links[0].is_partial and report.verdict == Verdict.ERROR and span in self.found:
             reason = f"the dumps show only part of the program: {report.reason}"
             return Report(verdict=Verdict.UNKNOWN, reason=reason)
@@ -245,6 +250,19 @@ class ChainCheck:
             return True
         is_gone = whole.verdict == Verdict.PROVED or verdicts == [Verdict.PROVED] * len(names)
         return False if is_gone else None
+
+
+def _without_refuting(report: Report, unsure: frozenset[str]) -> Report:
+    reason = f"the programs differ, but {_UNSEEN}"
+    functions = tuple(
+        replace(each, verdict=Verdict.UNKNOWN, reason=reason, counterexample=None, method=None)
+        if each.counterexample and _PATH_OR_NUMBER.sub("", each.name) in unsure
+        else each
+        for each in report.functions
+    )
+    verdict = worst(each.verdict for each in functions)
+    why = next(each.reason for each in functions if each.verdict == verdict)
+    return replace(report, verdict=verdict, functions=functions, reason=why)
 
 
 def _conflict(new: FunctionReport, old: FunctionReport) -> str | None:

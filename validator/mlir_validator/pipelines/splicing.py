@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -190,9 +190,42 @@ def _links(changes: Sequence[_Change], start: str) -> list[Link]:
                 if not group[0].key and _changes_unseen(pieces, state, output):
                     shared = range(len(links) - len(pieces) - 1, len(links))
                     links[shared.start :] = [replace(links[at], shared=shared) for at in shared]
+                if not group[0].key and not isinstance(output, str):
+                    links[-len(pieces) - 1 : -1] = _unconfirmed(links[:-1], pieces)
                 pieces = [*pieces, group] if group[0].key else []
                 state = output if isinstance(output, str) else None
+    links[len(links) - len(pieces) :] = _unconfirmed(links, pieces)
     return links
+
+
+def _unconfirmed(links: Sequence[Link], pieces: Sequence[Sequence[_Change]]) -> Iterator[Link]:
+    """The last `links`, which `pieces` made, where no dump of the whole follows them."""
+    dumped = {change.name for group in pieces for change in group}
+    unsure = frozenset[str]()
+    for link, group in zip(links[len(links) - len(pieces) :], pieces, strict=True):
+        if isinstance(link.output, str) and not group[0].dump.scope:
+            unsure |= _users_of_globals(link.output, dumped)
+        yield replace(link, unsure=unsure, is_partial=bool(unsure))
+
+
+def _users_of_globals(program: str, dumped: set[str]) -> set[str]:
+    """The functions that name, even through others, what is no function and was never dumped."""
+    uses: dict[str, set[str]] = {}
+    seen = set(dumped)
+    for symbol in symbols(program):
+        if symbol.key.op.endswith(("func", "module")):
+            seen.add(symbol.key.name)
+        if symbol.key.op.endswith("func"):
+            uses.setdefault(symbol.key.name, set()).update(_names_in(symbol.text_in(program)))
+    return _needing_more(uses, seen)
+
+
+def _needing_more(uses: Mapping[str, set[str]], present: set[str]) -> set[str]:
+    """The names that use, directly or not, one that is not `present`."""
+    found = set[str]()
+    while more := {name for name in uses.keys() - found if uses[name] - (present - found)}:
+        found |= more
+    return found
 
 
 def _changes_unseen(
@@ -310,9 +343,7 @@ def _lacking(seeds: Sequence[_Change], program: str) -> set[str]:
     """The names of the seeds that use what `program` lacks, unless that leaves none."""
     present = {symbol.key.name for symbol in symbols(program)}
     uses = {seed.name: _names_in(seed.dump.text) for seed in seeds}
-    lacking = set[str]()
-    while more := {name for name in uses.keys() - lacking if uses[name] - (present - lacking)}:
-        lacking |= more
+    lacking = _needing_more(uses, present)
     return lacking if lacking != uses.keys() else set()
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from mlir_validator.pipelines.dumps import dumps_in
 from mlir_validator.syntax import Text
-from support.command_line import cli
+from support.command_line import cli, function
 from support.pipelines import OVERFLOWING, PROGRAM, log_of
 
 AFTER, BEFORE = "--mlir-print-ir-after-all", "--mlir-print-ir-before-all"
@@ -210,3 +210,30 @@ def test_a_pass_on_a_function_may_have_changed_a_global_too(stored, code):
     header = "// -----// IR Dump After Pass (pass) //----- //\n"
     log = f"{header}{user}\n{header}{whole}\n\n".replace("STORED", str(stored))
     assert checked(log.replace("ADDED", "1"), "in.mlir")[0] == code
+
+
+@pytest.mark.parametrize(
+    ("edits", "verdicts"),
+    [
+        ([("constant 2", "constant 1")], ["unknown", "unknown", "proved"]),
+        ([("constant 5", "constant 6")], ["proved", "proved", "counterexample"]),
+        ([("memref<i32>", "memref<i32, 1>")], []),
+        ([("@g", "@new")], []),
+    ],
+)
+def test_a_global_that_no_later_dump_shows_may_have_changed_with_its_user(edits, verdicts):
+    load = "%0 = memref.get_global @g : memref<i32>", "%1 = memref.load %0[] : memref<i32>"
+    add = "%c = arith.constant 2 : i32", "%2 = arith.addi %1, %c : i32"
+    functions = [
+        function("", "i32", *load, *add, "return %2 : i32"),
+        function("", "i32", "%0 = call @f() : () -> i32", "return %0 : i32", name="caller"),
+        function("", "i32", "%0 = arith.constant 5 : i32", "return %0 : i32", name="other"),
+    ]
+    table = 'memref.global "private" constant @g : memref<i32> = dense<1>\n'
+    Path("in.mlir").write_text(table + "".join(functions))
+    log = "".join(f"// -----// IR Dump After Pass (pass) //----- //\n{x}\n" for x in functions)
+    for edit in edits:
+        log = log.replace(*edit)
+    _, report = checked(log, "in.mlir")
+    assert [each["verdict"] for each in report["passes"][0]["functions"]] == verdicts
+    assert verdicts or report["verdict"] == "unknown"
