@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mlir_encodings import ir
 from mlir_encodings.ir import Block, Op, Value
 from mlir_encodings.ir.attributes import TypedInteger
-from mlir_validator.syntax import Program, load_text, read_programs
+from mlir_validator.syntax import Program, Text, load_text, read_programs
 from mlir_validator.syntax.grammar.constants import printed_integer
 from mlir_validator.syntax.normaliser import Printed, normalise
 from mlir_validator.syntax.printer import print_op
@@ -152,3 +152,9 @@ def test_the_users_names_stay(read):
       return %both#1 : i8 }""")
     assert names(read(print_op(module))) == names(module)
     assert names(module)[-3:] == ["%both#0", "%both#1", "%both#1"]
+
+
+@pytest.mark.parametrize("enum", ["#gpu<dim x>", "#stablehlo<comparison_direction EQ>"])
+def test_an_enum_keeps_the_only_spelling_that_its_dialect_reads(enum):
+    [program] = read_programs([Text("enum.mlir", f'"any.op"() {{kind = {enum}}} : () -> ()')])
+    assert enum in print_op(program.module)

@@ -28,7 +28,6 @@ from mlir_encodings.ir import (
     Value,
 )
 from mlir_encodings.ir.attributes import DenseArray, Unit
-from mlir_encodings.ir.traits import builtin_dialects
 from mlir_encodings.ir.types import least_shape
 from mlir_encodings.registry import encoding_of
 from mlir_encodings.terms import ieee
@@ -50,6 +49,8 @@ _INTEGER_TYPES = {
     "multiplier": "i32", "shift": "i8",
 }  # fmt: skip
 _SPACED_ENUMS = {"index.cmp_predicate"}
+_RESPELLED = {"arith", "linalg", "vector"}
+"""xDSL writes some of their enums as `#vector<kind add>`, which MLIR does not read."""
 _BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _MOST_LISTED = 256
 
@@ -175,7 +176,7 @@ def _dialect_text(attribute: DialectAttribute, result: Type | None) -> str:
         contents, _, type = body.partition(" : ")
         return f"{name}<{contents}> : {type or result}"
     dialect = name.partition(".")[0]
-    is_spaced = attribute.written == f"#{dialect}<>" and dialect not in builtin_dialects()
+    is_spaced = attribute.written == f"#{dialect}<>" and dialect not in _RESPELLED
     if name in _SPACED_ENUMS or (is_spaced and "." in name):
         return f"#{name.replace('.', '<', 1)} {body}>"
     if not body and attribute.written == f"#{name}<>":
