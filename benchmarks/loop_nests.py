@@ -26,7 +26,7 @@ from soundness.lowering import GENERIC, lower, optimise
 from soundness.mutations import mutants_of
 
 from mlir_encodings.ir import FunctionType, Op
-from mlir_encodings.ir.symbols import definitions, name_of
+from mlir_encodings.ir.symbols import definitions
 from mlir_validator import validate
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.validation import validate_programs
@@ -87,11 +87,10 @@ def function_of(text: str) -> tuple[Program, Op]:
 def executed(texts: Sequence[str], inputs: Sequence[Sequence[Arrays]]) -> list[list | None]:
     """Each text's outputs on its inputs, with bounds checks. None for one that does not compile."""
     _, function = function_of(texts[0])
-    name, signature = name_of(function), function.attribute("function_type", FunctionType)
     plain = optimise(texts, ["--lower-affine"])
     lowered = dict(zip(filter(None, plain), lower([*filter(None, plain)]), strict=True))
     jobs = [(lowered.get(text), own) for text, own in zip(plain, inputs, strict=True)]
-    outputs = iter(native.run([job for job in jobs if job[0]], name, signature))
+    outputs = iter(native.run([native.job_of(x, function, own) for x, own in jobs if x]))
     return [next(outputs) if program else None for program, _ in jobs]
 
 

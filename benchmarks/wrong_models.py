@@ -28,7 +28,7 @@ from soundness.lowering import GENERIC, lower, optimise
 from soundness.mutations import Mutant, mutants_of
 
 from mlir_encodings.ir import FunctionType, Type
-from mlir_encodings.ir.symbols import definitions, is_private, name_of
+from mlir_encodings.ir.symbols import definitions, is_private
 from mlir_validator.syntax import Text, read_program
 from soundness import native
 
@@ -59,17 +59,16 @@ def told_apart(step: Path) -> Iterator[Mutant]:
     arguments = [argument(each, generator) for each in type.inputs]
 
     def outputs(program: str) -> native.Outputs:
-        return native.run([(program, [arguments])], name_of(function), type, RUNNER_SECONDS)[0][0]
+        """A list of one, or None if the program does not compile."""
+        return native.run([native.job_of(program, function, [arguments])], RUNNER_SECONDS)[0]
 
     def is_told_apart(text: str, passes: list[str]) -> bool:
         [program] = lower([optimise([text], passes)[0] or ""] if passes else [text])
-        try:
-            return bool(program) and native.differ(expected, outputs(program), rounding=True)
-        except native.RunnerFailure:
-            return False
+        found = program and outputs(program)
+        return bool(found) and native.differ(expected, found[0], rounding=True)
 
     # Without some cleaning up, a right target may overflow the stack.
-    expected = outputs(lowered)
+    [expected] = outputs(lowered) or [None]
     ways = ([], ["--canonicalize"]) if expected else ()
     if (passes := next((x for x in ways if not is_told_apart(generic, x)), None)) is None:
         return

@@ -1,75 +1,71 @@
-"""Which entries a campaign takes, and the processes that work on them."""
+"""Which batches a campaign takes, and the processes that work on them."""
 
+import itertools
 import multiprocessing
-import random
 import time
 import traceback
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from multiprocessing.connection import Connection, wait
 
-from soundness.records import RUNNER, Log, Record, judged
+from soundness.records import Log, Record
 
-from mlir_validator.workflows.gate.corpus import Entry
+from mlir_validator.verdicts.gate import Shard
 
-ENTRY_SECONDS = 900
-Work = Callable[[Entry], Record]
-
-
-def in_fair_order(entries: Sequence[Entry], seed: int) -> list[Entry]:
-    """Shuffled so that any start of the list has many transforms and many kernels.
-
-    The next entry is always one whose kernel or transform has had the fewest turns, so the few
-    entries of a rare dialect come early.
-    """
-    waiting, order, turns = random.Random(seed).sample(entries, len(entries)), [], Counter()
-
-    def had(entry: Entry) -> list[int]:
-        return sorted((turns["kernel", entry.kernel], turns["transform", entry.transform_name]))
-
-    while waiting:
-        order.append(waiting.pop(min(range(len(waiting)), key=lambda at: had(waiting[at]))))
-        turns.update([("kernel", order[-1].kernel), ("transform", order[-1].transform_name)])
-    return order
+BATCH_SECONDS = 1800
+Work = Callable[[str], Record]
 
 
-def _crashed(entry: Entry, why: str) -> Record:
-    return {"entry": entry.id, "mutants": [], "crash": why}
+def schedule(rates: Mapping[str, float], sizes: Mapping[str, int]) -> Iterator[str]:
+    """Names of batches. A family has `rate` of them in a round, until it has had its `size`."""
+    made = dict.fromkeys(rates, 0)
+    while left := [name for name in rates if made[name] < sizes.get(name, made[name] + 1)]:
+        family = min(left, key=lambda name: made[name] / rates[name])
+        yield f"{family}/{made[family]}"
+        made[family] += 1
 
 
-def _serve(work: Work, entry: Entry, pipe: Connection) -> None:
+def belongs(batch: str, shard: Shard) -> bool:
+    """It depends on the name alone, so a new family moves no batch to another shard."""
+    family, _, number = batch.rpartition("/")
+    return (zlib.crc32(family.encode()) + int(number)) % shard.count == shard.index - 1
+
+
+def _crashed(batch: str, why: str) -> Record:
+    return {"batch": batch, "mutants": [], "crash": why}
+
+
+def _serve(work: Work, batch: str, pipe: Connection) -> None:
     try:
-        pipe.send(work(entry))
+        pipe.send(work(batch))
+    except KeyboardInterrupt:
+        pass
     except Exception:
-        pipe.send(_crashed(entry, traceback.format_exc()))
+        pipe.send(_crashed(batch, traceback.format_exc()))
 
 
 class _Child:
-    """Each entry has a fresh process: it can crash alone, and no earlier one sways its solver."""
+    """Each batch has a fresh process: it can crash alone, and no earlier one sways its solver."""
 
-    def __init__(self, work: Work, entry: Entry) -> None:
+    def __init__(self, work: Work, batch: str) -> None:
         context = multiprocessing.get_context("fork")
         self.pipe, theirs = context.Pipe(duplex=False)
-        self._entry, self._started = entry, time.monotonic()
-        self._process = context.Process(target=_serve, args=(work, entry, theirs))
+        self._batch, self._started = batch, time.monotonic()
+        self._process = context.Process(target=_serve, args=(work, batch, theirs))
         self._process.start()
         theirs.close()
 
     def result(self) -> Record | None:
         """None while it is still at work."""
-        seconds = time.monotonic() - self._started
         if self.pipe.poll():
             try:
-                record = self.pipe.recv()
+                return self.pipe.recv()
             except EOFError:
                 self._process.join()
-                record = _crashed(self._entry, f"its process ended with {self._process.exitcode}")
-        elif seconds > ENTRY_SECONDS:
-            record = _crashed(self._entry, f"it ran for over {ENTRY_SECONDS} s")
-        else:
-            return None
-        self.stop()
-        return record | {"seconds": round(seconds, 2)}
+                return _crashed(self._batch, f"its process ended with {self._process.exitcode}")
+        if time.monotonic() - self._started > BATCH_SECONDS:
+            return _crashed(self._batch, f"it ran for over {BATCH_SECONDS} s")
+        return None
 
     def stop(self) -> None:
         self._process.kill()
@@ -77,28 +73,36 @@ class _Child:
         self.pipe.close()
 
 
-def run(entries: Sequence[Entry], work: Work, log: Log, wanted: int, jobs: int) -> Iterator[Record]:
-    """The records of the shortest start of `entries` in which the runner judges `wanted` mutants.
+def run(
+    batches: Iterable[str],
+    is_chosen: Callable[[str], bool],
+    work: Work,
+    log: Log,
+    wanted: int,
+    jobs: int,
+) -> Iterator[tuple[Record, int]]:
+    """Does the chosen batches that the log lacks, until those in it have `wanted` distinct mutants.
 
-    That depends neither on `jobs`, nor on what else the log holds.
+    It gives each new record, with that count. A batch that crashed in an earlier run is done again.
     """
-    unstarted = (entry for entry in entries if entry.id not in log.records)
+    done = {name: x for name, x in log.records.items() if is_chosen(name) and "crash" not in x}
+    seen = {mutant["digest"] for record in done.values() for mutant in record["mutants"]}
+    unstarted = (name for name in batches if is_chosen(name) and name not in done)
     children: list[_Child] = []
     try:
-        for entry in entries:
-            if wanted <= 0:
+        while True:
+            room = (jobs - len(children)) * (len(seen) < wanted)
+            children += (_Child(work, name) for name in itertools.islice(unstarted, room))
+            if not children:
                 return
-            while entry.id not in log.records:
-                while len(children) < jobs and (following := next(unstarted, None)):
-                    children.append(_Child(work, following))
-                wait([child.pipe for child in children], timeout=1)
-                for child in list(children):
-                    if record := child.result():
-                        children.remove(child)
-                        log.add(record)
-            record = log.records[entry.id]
-            wanted -= len(judged(record)) if record.get("judge") == RUNNER else 0
-            yield record
+            wait([child.pipe for child in children], timeout=5)
+            for child in list(children):
+                if record := child.result():
+                    children.remove(child)
+                    child.stop()
+                    log.add(record)
+                    seen.update(mutant["digest"] for mutant in record["mutants"])
+                    yield record, len(seen)
     finally:
         for child in children:
             child.stop()

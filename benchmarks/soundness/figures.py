@@ -1,212 +1,186 @@
 """From a campaign's records to its report."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
 from publish import machine, table
-from soundness.crosschecks import QUERIES, SOLVER_SECONDS
-from soundness.faults import CONTRADICTION, faults, findings_of, is_wrong, respelling, told_apart
-from soundness.mutations import TURNS, dialect_of
-from soundness.records import RUNNER, SIMULATOR, Record, Settings, judged, without_details
-from soundness.simulating import INDEX_TENSORS
-from soundness.trial import ENGINE_SECONDS, VERDICT_SECONDS
+from soundness.faults import faults
+from soundness.judging import SECONDS
+from soundness.mutations import dialect_of
+from soundness.on_cpu import VSCALE
+from soundness.records import Record, distinct, without_details
+from soundness.seeds import LOWERED
+from soundness.simulating import INDEX_TENSORS, Simulator
+from soundness.trial import Settings
 
-_OPTIONS = {"strict": "`--order sequential --strict-float`", "default": "default"}
-_JUDGES = {RUNNER: "mlir-runner", SIMULATOR: "our simulator, for KTDP"}
+_OPTIONS = {
+    "default": "default",
+    "apart": "`--no-may-alias`",
+    "strict": "`--order sequential`, most with `--strict-float`",
+}
 _VERDICTS = ("counterexample", "unknown", "unsupported", "error", "bounded", "vacuous", "proved")
-_ANSWERS = ("sat", "unsat")
+_SIGNS = {
+    "values": "what they give",
+    "stop": "a failed check, a crash or a hang alone",
+    "overlap": "overlapping arguments alone",
+}
+_MOST_REASONS = 10
 
 _METHOD = """\
 ## Method
 
 ```sh
-{command}
+{command} --log DIR
 ```
 
-{machine} The entries took {minutes:.0f} minutes in all, shared among {jobs} processes.
-A seed fixes the mutants and the samples. A check that ends near its time limit can vary.
+Run it again to go on after an interruption. With `--shard I/N` each machine does a part; put their
+logs in one folder, and the same command writes this report. It exits 1 if there is a fault, and
+`--cases DIR` writes each as a case.
 
-- **Mutants.** Entries are taken in a seeded order that goes round the kernels and the transforms.
-  Each target that is `proved` gets up to {each} mutants, or half as many if its source has a
-  reduction. A mutant is one change to the generic form, which the verifier accepts. The dialects of
-  a target take turns, and the scarce ones take several each round:
-  {turns}.
-  Those under `ub` have one operand replaced by `ub.poison`.
-- **The judge** is mlir-runner-22, after `--generate-runtime-verification`. It runs the source and
-  the mutant on up to 4 inputs, or 7 if there are dynamic sizes or scalars: small whole numbers,
-  random numbers, and edge values. An input counts if our interpreter finds no UB or poison in the
-  source, and the source and the real target both run to the end. A mutant is *told apart* if any
-  bit differs, NaNs aside, or if it fails a check, crashes, or runs for half a second.
-  Programs are lowered without `--arith-expand`, whose `maximumf` and `minimumf` order zeros
-  wrongly.
-- **KTDP** is beyond mlir-runner. The simulator in `tests/support/ktdp/machine.py`, which shares
-  the parser but no encoding with the validator, runs those mutants on up to {tensors} index
-  tensors. Their counterexamples are not run again.
-- **Overlap** is left to the enumeration: every check here has `--no-may-alias`.
-- **Default options** are judged on each real target and on {share},
-  unless the validator warns that the source's value depends on order. If the source has a
-  reduction, only inputs of small whole numbers count, and floats must differ by more than 0.1%.
-- **Self-refinement** is checked for each source and real target under both sets of options, and
-  for one mutant in {itself}. The prover is forced, and then the bounded check, so that the
-  shortcut for identical programs plays no part.
-- **Other cross-checks** are made under the strict options, on a random sample: the engines on one
-  program in {engines}, respelling on one in {respelled}, and up to {queries} of Z3's queries
-  for one in {solver}.
-  A counterexample contradicts `proved`, and `bounded` if it is within the bound. Respelling renames
-  every value, and prints the source in generic form and the mutant in custom form. It is left out
-  where the custom form does not read back as the same program.
-- **Time limits** are {verdict} s for a verdict, {engine} s for each of the three engines, and
-  {cvc5} s for cvc5.
+{machine} It took {seconds:,.0f} s of processor time, or {each:.0f} ms a mutant:
+{stages}.
 
-A mutant differs from a right target in one place. The runner takes one visit order, and sees no
-poison, no ownership and not all UB, so many true counterexamples are not told apart.
+{commits}
+
+- **Pairs** come in families. Most are random programs of [a
+  theme](../benchmarks/soundness/themes/), with what a pass makes of them or with themselves as the
+  target. `{lowered}` has those lowered to the `llvm` dialect, against the unlowered source. `hunt`
+  has the kernels and transforms of that command, `corpus` the corpus's entries, and `regressions`
+  each program that once got a wrong verdict. A pair is used if it is `proved`: under default
+  options, or else with `--no-may-alias`.
+- **A mutant** is one change to the target's IR, which the verifier accepts. Two are the same if
+  their sources and their texts differ only in the names of values; each counts once. Each target
+  gets {first} tries, and up to {most} if its verdicts are quick, so the count varies with the
+  machine.
+- **The judge** is mlir-runner-22, after `--generate-runtime-verification`. It calls the function on
+  up to 11 inputs in a row: small whole numbers, random numbers and edge values, and on up to 9 more
+  with one memref on another. An input counts if our interpreter finds no UB or poison in the
+  source, and the source and the real target agree on it. A mutant is *told apart* if it fails a
+  check, crashes, runs for {runner_ms:.0f} ms, or differs in any bit, NaNs aside, of: a result,
+  where a returned memref points, an argument, the memory around the arguments, a public global, or
+  what it passes to functions without a body.
+- **Choices are fixed** for a run. A loop that was made parallel runs backwards, a `gpu` kernel runs
+  as loops over blocks and threads that end at each barrier, and vscale is {vscale}. TOSA is lowered
+  by mlir-opt, and StableHLO by iree-opt. KTDP is beyond mlir-runner, so the simulator in
+  `tests/support/ktdp/machine.py` runs it, on {tensors} index tensors.
+- **Floats** of a source with a reduction must differ by 0.1% on small whole numbers; a mutant that
+  differs only otherwise is checked under the strict options. With TOSA, StableHLO, `complex` or
+  `fastmath`, whose rounding is open, such a mutant is not told apart.
+- **Verdicts** come from the usual reader and engines, for each mutant that is told apart. The
+  others get none, but for the sample below. Counterexamples are replayed, and not made simpler. A
+  verdict that takes over {limit} s of processor time is stopped, and counts as `unknown`; see above
+  for those.
+- **Cross-checks** are made on a random sample: {every}.
+
+The runner takes one order, and sees no poison, no ownership and not all UB, so many wrong mutants
+are not told apart. A mutant differs from a right target in one place, and its programs are small.
 """
 
 
-def _listed(outcomes: Iterable[str]) -> str:
-    counts = Counter(outcomes).most_common()
-    return ", ".join(f"{count:,} {_cell(name)}" for name, count in counts) or "none"
+def _numbers(row: Iterable[object]) -> list[object]:
+    return [f"{cell:,}" if isinstance(cell, int) else cell for cell in row]
 
 
-def _cell(text: str) -> str:
-    return " ".join(text.split()).replace("|", "\\|").replace("<", "&lt;")
+def _counts(mutants: Sequence[Record]) -> list[int]:
+    apart = [each for each in mutants if "apart" in each]
+    refuted = sum(each["verdict"] == "counterexample" for each in apart)
+    return [len(mutants), len(apart), refuted, sum(each.get("wrong", False) for each in apart)]
 
 
-def _row(mutants: Sequence[Record], options: str) -> list[object]:
-    ran = [each for each in mutants if options in each]
-    apart = [each for each in ran if told_apart(each, options)]
-    verdicts = Counter(each[options]["verdict"] for each in apart)
-    counts = [len(ran), len(apart), *(verdicts[name] for name in _VERDICTS)]
-    share = f"{verdicts['counterexample'] / len(apart):.2%}" if apart else "-"
-    return [*(f"{n:,}" for n in counts), share, sum(is_wrong(each, options) for each in apart)]
+def _by(title: str, mutants: Sequence[Record], key: Callable[[Record], str]) -> str:
+    groups = defaultdict(list)
+    for mutant in mutants:
+        groups[key(mutant)].append(mutant)
+    rows = sorted(([name, *_counts(own)] for name, own in groups.items()), key=lambda x: -x[1])
+    return table([title, "mutants", "told apart", "refuted", "wrong"], map(_numbers, rows))
 
 
-def _crosschecks(used: Sequence[Record]) -> list[tuple[str, str]]:
-    def engines(each: Record) -> str:
-        wrong = any(finding.what == CONTRADICTION for finding in findings_of(each))
-        return "contradictions" if wrong else "without a contradiction"
-
-    def opinion(ours: str, theirs: str) -> str:
-        return "agree" if ours == theirs else "disagree" if theirs in _ANSWERS else theirs
-
-    def against_itself(programs: Iterable[Record]) -> list[str]:
-        return [check["verdict"] for each in programs for check in each.get("itself", ())]
-
-    targets = [record["target"] for record in used]
-    mutants = [each for record in used for each in record["mutants"]]
-    both = targets + mutants
-    rows = {
-        f"a counterexample about values under {name} options, run by mlir-runner": [
-            each["witnesses"][name] for each in both if name in each.get("witnesses", ())
-        ]
-        for name in _OPTIONS
-    } | {
-        "the three engines": [engines(each) for each in both if "engines" in each],
-        "a source against itself": against_itself(used),
-        "a real target against itself": against_itself(targets),
-        "a mutant against itself": against_itself(mutants),
-        "values renamed, and generic and custom form exchanged": [
-            respelling(each)[0] for each in both if "respelled" in each
-        ],
-        "cvc5 on Z3's queries": [opinion(*two) for each in both for two in each.get("solver", ())],
-    }
-    return [(name, _listed(outcomes)) for name, outcomes in rows.items()]
+def _listed(counts: Counter) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
 
 
-def _undecided(mutants: Sequence[Record]) -> str:
-    counts: dict[tuple[str, str], Counter[str]] = {}
-    for each, name in ((each, name) for each in mutants for name in _OPTIONS):
-        if told_apart(each, name) and each[name]["verdict"] not in ("counterexample", "proved"):
-            key = each[name]["verdict"], without_details(each[name]["reason"])
-            counts.setdefault(key, Counter())[name] += 1
-    rows = [
-        (*(own[name] for name in _OPTIONS), verdict, _cell(reason))
-        for (verdict, reason), own in sorted(counts.items(), key=lambda item: -item[1].total())
-    ]
-    return table([*_OPTIONS, "verdict", "reason"], rows) if rows else "None."
-
-
-def _by_dialect(mutants: Sequence[Record]) -> str:
+def _verdicts(apart: Sequence[Record]) -> str:
+    groups = {label: [x for x in apart if x["options"] == key] for key, label in _OPTIONS.items()}
+    groups["**all**"] = apart
+    groups["of those, lowered to `llvm`"] = [x for x in apart if x["family"] == LOWERED]
     rows = []
-    for dialect, count in Counter(dialect_of(each["op"]) for each in mutants).most_common():
-        own = (each for each in mutants if dialect_of(each["op"]) == dialect)
-        verdicts = [each["strict"]["verdict"] for each in own if told_apart(each, "strict")]
-        rows.append((f"`{dialect}`", count, len(verdicts), verdicts.count("counterexample")))
-    return table(["dialect of the changed op", "judged", "told apart", "counterexample"], rows)
+    for label, own in groups.items():
+        verdicts = Counter(each["verdict"] for each in own)
+        rows.append([label, len(own), *(verdicts[x] for x in _VERDICTS), _counts(own)[-1]])
+    return table(["options", "told apart", *_VERDICTS, "wrong"], map(_numbers, rows))
 
 
-def _rejected(used: Sequence[Record]) -> str:
-    kernels = {record["entry"].partition("@")[0]: record["rejected"] for record in used}
-    counts = Counter(item for rejected in kernels.values() for item in rejected.items())
-    rows = [
-        (_cell(why), counts[why, False], counts[why, True])
-        for why in sorted({why for why, _ in counts})
+def _checks(mutants: Sequence[Record]) -> str:
+    outcomes = defaultdict(Counter)
+    for name, outcome in (x for each in mutants for x in each.get("checks", {}).items()):
+        outcomes[name][outcome] += 1
+    alike = Counter(x["verdict"] for x in mutants if "verdict" in x and "apart" not in x)
+    rows = [*sorted(outcomes.items()), ("the verdict of a mutant that is not told apart", alike)]
+    return table(["check", "outcomes"], ((name, _listed(counts)) for name, counts in rows))
+
+
+def _undecided(apart: Sequence[Record]) -> str:
+    own = (each for each in apart if each["verdict"] != "counterexample")
+    reasons = Counter((x["verdict"], without_details(x["reason"]).partition(";")[0]) for x in own)
+    rows = [[count, *key] for key, count in reasons.most_common(_MOST_REASONS)]
+    if rest := reasons.total() - sum(row[0] for row in rows):
+        rows.append([rest, "", "other reasons"])
+    return table(["mutants", "verdict", "reason"], map(_numbers, rows)) if rows else "None."
+
+
+def report(records: Sequence[Record], settings: Settings, command: str) -> str:
+    mutants = [
+        mutant | {"family": record["batch"].rpartition("/")[0], "commit": record.get("commit")}
+        for record, mutant in distinct(records)
     ]
-    return table(["our reason", "the runner stopped too", "it ran to the end"], rows)
-
-
-def report(records: Sequence[Record], settings: Settings, command: str, jobs: int) -> str:
-    used = [record for record in records if "target" in record]
-    names = [record["entry"].partition("@") for record in used]
-    by_judge = {
-        judge: [each for record in used if record["judge"] == judge for each in judged(record)]
-        for judge in _JUDGES
-    }
-    mutants = [each for own in by_judge.values() for each in own]
-    header = ["judge", "options", "judged", "told apart", *_VERDICTS, "with a counterexample"]
-    rows = [
-        [_JUDGES[judge], title, *_row(own, name)]
-        for judge, own in by_judge.items()
-        for name, title in _OPTIONS.items()
-    ]
-    unjudged = (
-        "could not be lowered" if record["judge"] == RUNNER else "beyond the simulator"
-        for record in used
-        for each in record["mutants"]
-        if "apart" not in each
+    apart, count = [each for each in mutants if "apart" in each], max(len(mutants), 1)
+    skipped, seconds = (
+        sum((Counter(x.get(key)) for x in records), Counter()) for key in ("skipped", "seconds")
     )
-    covered = {
-        "change": _listed(each["kind"] for each in mutants),
-        "strict verdict": _listed(each["strict"]["verdict"] for each in mutants),
-        "further mutants, which were not judged": _listed(unjudged),
-        "entries whose value depends on order": sum(record["ordered"] for record in used),
-        "entries passed over": _listed(f"({r['skipped']})" for r in records if "skipped" in r),
-    }
+    pairs = sum(record.get("pairs", 0) for record in records)
+    simulated = sum(each["judge"] == Simulator.name for each in mutants)
+    commits = Counter(f"at `{each['commit']}`" for each in mutants)
     method = _METHOD.format(
         command=command,
         machine=machine(),
-        minutes=sum(record["seconds"] for record in records) / 60,
-        jobs=jobs,
-        each=settings.each,
-        share=f"one mutant in {n}" if (n := settings.every["default"]) > 1 else "every mutant",
-        turns=", ".join(f"`{name}` {n}" for name, n in TURNS.items()),
+        seconds=seconds.total(),
+        each=1000 * seconds.total() / count,
+        stages=", ".join(
+            f"{1000 * n / count:.1f} for {stage}" for stage, n in seconds.most_common()
+        ),
+        commits=f"The mutants were checked at these commits: {_listed(commits)}.",
+        lowered=LOWERED,
+        first=settings.first,
+        most=settings.most,
+        runner_ms=1000 * SECONDS,
+        vscale=VSCALE,
         tensors=INDEX_TENSORS,
-        queries=QUERIES,
-        verdict=VERDICT_SECONDS,
-        engine=ENGINE_SECONDS,
-        cvc5=SOLVER_SECONDS,
-        **settings.every,
+        limit=settings.seconds,
+        every="; ".join(f"{name}, one in {n:,}" for name, n in settings.every.items()),
     )
-    parts = [
+    sections = [
         "# Soundness",
-        f"mlir-runner judged {len(by_judge[RUNNER]):,} mutants, and a simulator "
-        f"{len(by_judge[SIMULATOR]):,} more. They come from {len(used)} proved targets, of "
-        f"{len({kernel for kernel, _, _ in names})} kernels and {len({t for _, _, t in names})} "
-        "transforms of the corpus. The verdicts in this table are of those that the judge told "
-        "apart from their source. *Wrong* is `proved`, or `bounded` within its bound.",
-        table([*header, "wrong"], rows),
-        table(["check", "outcomes"], _crosschecks(used)),
+        f"{len(mutants):,} distinct mutants of {pairs:,} proved targets were run, {simulated:,} of "
+        f"them by a simulator. Execution tells {len(apart):,} from their source, and the table has "
+        "their verdicts.\n*Wrong* is `proved`, `vacuous`, or `bounded` within its bound.",
+        _verdicts(apart),
+        "They were told apart by: "
+        + "; ".join(
+            f"{_SIGNS[x]}, {n:,}" for x, n in Counter(x["apart"] for x in apart).most_common()
+        )
+        + ".",
+        _checks(mutants),
         "## Faults",
-        "\n".join(f"- {_cell(fault)}" for fault in faults(records)) or "None.",
-        "## Told apart, but not decided",
-        _undecided(mutants),
+        "\n".join(f"- {fault}" for fault in faults(records)) or "None.",
+        "## Told apart, but not refuted",
+        _undecided(apart),
         "## What was covered",
-        _by_dialect(mutants),
-        table(["by", "count"], covered.items()),
-        "## Inputs that were left out",
-        "A mistake in our interpreter could hide a wrong proof, by rejecting the inputs that show "
-        "it. So the runner was given one rejected input for each kernel and reason.",
-        _rejected(used),
+        _by("dialect of the changed op", mutants, lambda x: f"`{dialect_of(x['op'])}`"),
+        _by("what the change is about", mutants, lambda x: x["subject"]),
+        _by("change", mutants, lambda x: x["kind"]),
+        _by("family", mutants, lambda x: f"`{x['family']}`"),
+        f"The changed ops have {len({x['op'] for x in mutants})} names. What was passed over:",
+        table(["count", "why"], (_numbers(row[::-1]) for row in skipped.most_common())),
         method,
     ]
-    return "\n\n".join(parts)
+    return "\n\n".join(section.strip() for section in sections) + "\n"

@@ -1,153 +1,215 @@
-"""What mlir-runner makes of a source's mutants, and of their counterexamples."""
+"""What mlir-runner makes of mutants, and of their counterexamples."""
 
 import math
+import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from soundness.inputs import MOST_ELEMENTS, input_of, sample_inputs
-from soundness.lowering import GENERIC, lower, optimise
-from soundness.records import RUNNER, Record
+from soundness.calling import Interface, Packed, can_pass, can_stand_in
+from soundness.inputs import MOST_ELEMENTS, Input, input_of, overlapping, sample_inputs
+from soundness.lowering import lower, optimise
+from soundness.native import Job, Outputs, differ, run
+from soundness.on_cpu import VSCALE
+from soundness.records import Extent, Skipped
 
-from mlir_encodings.ir import FunctionType, Op, StridedLayout, VectorType
-from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
+from mlir_encodings.dialects.shared.libm import is_libm
+from mlir_encodings.ir import FunctionType, MemRefType, Op
+from mlir_encodings.ir.symbols import is_declaration, is_private, name_of
+from mlir_encodings.ir.traits import Global
+from mlir_encodings.machine.inputs import VSCALE as SCALE
 from mlir_encodings.terms.elements import UNSPECIFIED
-from mlir_encodings.values.typing_rules import scalar_type
-from mlir_validator.checking.solving.budget import TimedOut
+from mlir_validator.checking.obligations.problem import Function
+from mlir_validator.checking.options import Options
 from mlir_validator.syntax import Program
+from mlir_validator.syntax.printer import print_op
 from mlir_validator.verdicts.report import Counterexample
-from soundness import native
 
-Examples = Mapping[str, Counterexample]
-"""A program's counterexamples about values, by their set of options."""
-Runs = Mapping[int, native.Outputs]
-
-_NATIVE_TYPES = {"i1", "i8", "i16", "i32", "i64", "index", "f16", "f32", "f64"}
+SECONDS = 0.03
+"""For all the runs of one mutant. Its source takes some microseconds."""
+_OTHER_FILLER = 0x13
 _MAY_REDUCE = re.compile(
     r"reduc|\.(\w*(matmul|matvec|vecmat|mmt4d|conv_|pooling)|dot|contract|softmax|parallel\b)"
 )
+_MAY_ROUND = re.compile(r'"(tosa|stablehlo|chlo|complex)\.|fastmath<(?!none)')
+_PLAIN_DECLARATION = {"sym_name", "sym_visibility", "function_type"}
 
 
-class Skipped(Exception):
-    """Why an entry has no mutants."""
+@dataclass(frozen=True)
+class Difference:
+    """How execution told a mutant from its source."""
+
+    extents: Sequence[Extent] = ()
+    """Of each input that did. There is none if the two ran alike."""
+    needs_order: bool = False
+    """Whether only rounding did, which the order of a reduction may change."""
+    needs_overlap: bool = False
+    stopped: bool = False
+    """Whether it only failed a check, crashed or ran on."""
 
 
-def may_reduce(program: Program) -> bool:
-    """Whether it has an op that leaves the order of a reduction open."""
-    return _MAY_REDUCE.search(re.sub(r"//.*", "", program.text.content)) is not None
+@dataclass(eq=False)
+class Subject:
+    """A source and a proved target, whose mutants are to be judged."""
+
+    source: Program
+    target: Program
+    function: Op
+    options: Options
+    interface: Interface | None = None
+    inputs: list[tuple[Input, Packed]] = field(default_factory=list)
+    lowered: Sequence[str | None] = ()
 
 
-class RunnerJudge:
-    name = RUNNER
+def _interface(module: Op, function: Op) -> Interface:
+    signature, globals, callees = function.attributes["function_type"], [], []
+    types = (
+        (*signature.inputs, *signature.results) if isinstance(signature, FunctionType) else [None]
+    )
+    if not all(map(can_pass, types)) or not re.fullmatch(r"\w+", name_of(function)):
+        raise Skipped("the runner cannot pass one of its types")
+    if any(math.prod(n or 1 for n in getattr(x, "shape", ())) > MOST_ELEMENTS for x in types):
+        raise Skipped("too large to run")
+    for op in Function(module, function).symbols:
+        if op.has(Global) and not is_private(op):
+            type = op.attributes.get("type")
+            if isinstance(type, MemRefType) and can_pass(type):
+                globals.append((name_of(op), type))
+        elif is_declaration(op) and not is_libm(
+            name_of(op), type := op.attributes["function_type"]
+        ):
+            is_plain = isinstance(type, FunctionType) and op.attributes.keys() <= _PLAIN_DECLARATION
+            if not (is_plain and can_stand_in(type)):
+                raise Skipped("the runner has no body for one of its callees")
+            callees.append((name_of(op), type))
+    return Interface(name_of(function), signature, tuple(globals), tuple(callees))
 
-    def __init__(self, source: Program, function: Op) -> None:
-        self._source, self._name = source, name_of(function)
-        self._type = function.attribute("function_type", FunctionType)
-        if not all(map(has_body, symbol_table(source.module).reachable(function))):
-            raise Skipped("it calls a function that has no body")
-        for type in (*self._type.inputs, *self._type.results):
-            is_plain = isinstance(getattr(type, "layout", None), StridedLayout | None)
-            is_native = str(scalar_type(type)) in _NATIVE_TYPES
-            if isinstance(type, VectorType) or not is_plain or not is_native:
-                raise Skipped("the runner cannot pass one of its types")
-            if math.prod(size or 1 for size in getattr(type, "shape", ())) > MOST_ELEMENTS:
-                raise Skipped("too large to run")
-        try:
-            self._inputs, self._undefined = sample_inputs(source.module, function)
-        except TimedOut:
-            raise Skipped("it runs too long on a sample input") from None
-        if not self._inputs:
+
+class Runner:
+    name = "mlir-runner"
+
+    def admit(self, source: Program, function: Op) -> None:
+        _interface(source.module, function)
+
+    def sample(self, subject: Subject, chance: random.Random) -> None:
+        module, function = subject.source.module, subject.function
+        subject.interface = _interface(module, function)
+        inputs = sample_inputs(module, function, chance)
+        inputs += overlapping(subject.source, function, inputs) * subject.options.may_alias
+        subject.inputs = [(x, Packed(subject.interface, x.arguments, x.overlap)) for x in inputs]
+        if not inputs:
             raise Skipped("no defined input was found")
-        self.rejected: dict[str, bool] = {}
-        """For each reason that our interpreter rejects an input, whether the runner ran it."""
 
-    def generic(self, texts: Sequence[str]) -> list[str | None]:
-        """None for a text that is not valid."""
-        return optimise(texts, GENERIC)
+    def refusals(self, subjects: Sequence[Subject]) -> dict[Subject, str]:
+        """Keeps the inputs on which the source and the target agree, whatever is in fresh memory.
 
-    def custom(self, texts: Sequence[str]) -> list[str | None]:
-        return optimise(texts, [])
+        Run-time verification rejects some defined runs, such as those on empty tensors.
+        """
+        lowered = iter(lower([print_op(p.module) for x in subjects for p in (x.source, x.target)]))
+        jobs = {}
+        for each in subjects:
+            source, target = each.lowered = next(lowered), next(lowered)
+            for _, packed in each.inputs if source and target else ():
+                jobs[packed, "source"] = Job(source, each.interface, [packed])
+                jobs[packed, "target"] = Job(target, each.interface, [packed], _OTHER_FILLER)
+        answers = dict(zip(jobs, run(list(jobs.values()), SECONDS), strict=True))
 
-    def judge(self, texts: Sequence[str], examples: Sequence[Examples]) -> list[Record]:
-        """A record for each text. The first is the real target."""
-        lowered = lower([self._source.text.content, *texts])
-        try:
-            return self._judge(lowered, examples)
-        except native.RunnerFailure:
-            refused = native.refused(list(filter(None, lowered)), self._name, self._type)
-            return self._judge([None if each in refused else each for each in lowered], examples)
+        def is_usable(packed: Packed, rounding: bool) -> bool:
+            [ours], [theirs] = (answers.get((packed, x)) or [None] for x in ("source", "target"))
+            return ours is not None and not differ(ours, theirs, rounding)
 
-    def _judge(self, lowered: Sequence[str | None], examples: Sequence[Examples]) -> list[Record]:
-        source, *programs = lowered
-        if not (source and programs[0]):
-            raise Skipped("it cannot be lowered")
-        answers = self._run(self._jobs(source, programs, examples))
-        self.rejected = {why: answers["rejected", why][0] is not None for why in self._undefined}
-        # Run-time verification rejects some defined runs, such as those on empty tensors.
-        expected = {
-            at: answers["source", at][0]
-            for at in range(len(self._inputs))
-            if answers["source", at][0] is not None and answers["target", at][0] is not None
+        for each in subjects:
+            is_loose = any(_freedom(each))
+            each.inputs = [x for x in each.inputs if is_usable(x[1], is_loose and x[0].tame)]
+        return {
+            each: "no input runs alike in both" if all(each.lowered) else "it cannot be lowered"
+            for each in subjects
+            if not each.inputs
         }
-        if not expected:
-            raise Skipped("run-time verification rejects every input")
-        runs = {key[1]: dict(enumerate(own)) for key, own in answers.items() if key[0] == "mutant"}
-        # A job ends at its first failure, which may be on an input that does not count.
-        missed = {
-            (number, at): (programs[number], [self._inputs[at].arguments])
-            for number, own in runs.items()
-            for at in expected
-            if at not in own and max(own) not in expected
+
+    def valid(self, texts: Sequence[str]) -> list[bool]:
+        return list(map(bool, optimise(texts, [])))
+
+    def judge(self, mutants: Sequence[tuple[Subject, str]]) -> list[Difference | None]:
+        """None for a mutant that cannot be run."""
+        subjects = list(dict.fromkeys(subject for subject, _ in mutants))
+        programs = [(each, each.lowered[0]) for each in subjects]
+        programs += zip((x for x, _ in mutants), lower([text for _, text in mutants]), strict=True)
+        jobs = {
+            (each, program): Job(program, each.interface, [packed for _, packed in each.inputs])
+            for each, program in programs
+            if program
         }
-        for (number, at), [outputs] in self._run(missed).items():
-            runs[number][at] = outputs
+        answers = dict(zip(jobs, run(list(jobs.values()), SECONDS), strict=True))
+        freedom = {each: _freedom(each) for each in subjects}
         return [
-            {"witnesses": {name: _reproduction(own[name], answers, number, name) for name in own}}
-            | ({"apart": self._apart(expected, runs[number])} if number in runs else {})
-            for number, own in enumerate(examples)
+            _difference(each, ours, theirs, *freedom[each])
+            if (ours := answers[each, each.lowered[0]]) and (theirs := answers.get((each, program)))
+            else None
+            for each, program in programs[len(subjects) :]
         ]
 
-    def _jobs(
-        self, source: str, programs: Sequence[str | None], examples: Sequence[Examples]
-    ) -> dict[tuple, native.Job]:
-        jobs = {("rejected", why): (source, [each]) for why, each in self._undefined.items()}
-        inputs = [each.arguments for each in self._inputs]
-        for at, each in enumerate(inputs):
-            jobs["source", at], jobs["target", at] = (source, [each]), (programs[0], [each])
-        for number, program in ((at, each) for at, each in enumerate(programs) if each):
-            jobs["mutant", number] = program, inputs
-            for options, example in examples[number].items():
-                if (witness := input_of(example, self._type)) is not None:
-                    jobs["ours", number, options] = source, [witness]
-                    jobs["theirs", number, options] = program, [witness]
-        return jobs
-
-    def _apart(self, expected: Runs, runs: Runs) -> Record:
-        """For each set of options, the extent of each input that tells the two apart."""
-        rows = [(self._inputs[at], expected[at], runs[at]) for at in expected if at in runs]
-        exact = [each.extent for each, *both in rows if native.differ(*both)]
-        if not may_reduce(self._source):
-            return {"strict": exact, "default": exact}
-        tame = [row for row in rows if row[0].tame]
-        rough = [each.extent for each, *both in tame if native.differ(*both, rounding=True)]
-        return {"strict": exact, "default": rough}
-
-    def _run(self, jobs: dict[tuple, native.Job]) -> dict[tuple, list[native.Outputs]]:
-        outputs = native.run(list(jobs.values()), self._name, self._type) if jobs else []
-        return dict(zip(jobs, outputs, strict=True))
+    def reproduce(self, examples: Sequence[tuple[Subject, str, Counterexample]]) -> list[str]:
+        """What comes of running each counterexample."""
+        jobs, programs = {}, lower([text for _, text, _ in examples])
+        for at, (subject, _, example) in enumerate(examples):
+            interface, arguments = subject.interface, input_of(example, subject.interface.signature)
+            if arguments is not None and programs[at]:
+                packed = [Packed(interface, arguments)]
+                jobs[at, "source"] = Job(subject.lowered[0], interface, packed)
+                jobs[at, "mutant"] = Job(programs[at], interface, packed)
+        answers = dict(zip(jobs, run(list(jobs.values())), strict=True))
+        return [
+            _reproduction(example, answers.get((at, "source")), answers.get((at, "mutant")))
+            for at, (*_, example) in enumerate(examples)
+        ]
 
 
-def _reproduction(example: Counterexample, answers: Mapping, number: int, options: str) -> str:
-    if ("mutant", number) not in answers:
-        return "cannot be lowered"
-    if ("ours", number, options) not in answers:
-        return "too large to run"
-    [ours], [theirs] = answers["ours", number, options], answers["theirs", number, options]
-    if ours is None:
+def _freedom(subject: Subject) -> tuple[bool, bool]:
+    """Whether the source leaves the order of a reduction open, and whether its rounding."""
+    text = print_op(subject.source.module)
+    return bool(_MAY_REDUCE.search(text)), bool(_MAY_ROUND.search(text))
+
+
+def _difference(
+    subject: Subject,
+    expected: Sequence[Outputs],
+    found: Sequence[Outputs],
+    may_reduce: bool,
+    may_round: bool,
+) -> Difference:
+    rows = zip((each for each, _ in subject.inputs), expected, found, strict=False)
+    exact = [row for row in rows if row[1] is not None and differ(*row[1:])]
+
+    def is_clear(input: Input, ours: Outputs, theirs: Outputs) -> bool:
+        has_floats = any(each.dtype.kind in "fc" for each in (*input.arguments, *ours))
+        return not has_floats or (input.tame and differ(ours, theirs, rounding=True))
+
+    clear = [row for row in exact if is_clear(*row)] if may_reduce or may_round else exact
+    rows = clear if clear or may_round else exact
+    return Difference(
+        [row[0].extent for row in rows],
+        bool(rows) and not clear,
+        bool(rows) and all(row[0].overlap for row in rows),
+        bool(rows) and all(row[2] is None for row in rows),
+    )
+
+
+def _reproduction(
+    example: Counterexample, ours: list[Outputs] | None, theirs: list[Outputs] | None
+) -> str:
+    if not (ours and theirs):
+        return "cannot be run"
+    if ours[0] is None:
         return "run-time verification rejects the source"
-    if native.differ(ours, theirs):
+    if differ(ours[0], theirs[0]):
         return "reproduced"
     if example.witness["orders"]:
         return "needs a visit order"
     if any(name.startswith(UNSPECIFIED) for name in example.witness["contents"]):
         return "needs certain fresh contents"
+    if example.witness["sizes"].get(SCALE, VSCALE) != VSCALE:
+        return "needs another vscale"
+    if any(not re.fullmatch(r"%\S+", name) for name in example.witness["contents"]):
+        return "needs a choice, or code outside"
     return "not reproduced"

@@ -1,253 +1,345 @@
-"""Small changes to a program in generic form, where each op starts on a line of its own."""
+"""Small changes to a program's IR. The verifier may refuse some."""
 
 import itertools
 import random
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from mlir_encodings.ir import DYNAMIC, FloatType, MemRefType, Op, TensorType, Value
-from mlir_encodings.ir.symbols import name_of, symbol_table
-from mlir_encodings.values.typing_rules import scalar_type
-from mlir_validator.syntax import Program
+from soundness.building import Builder, attribute
+from soundness.variants import ops_like, variants_of
 
-Edit = dict[int, str]
-"""New text for some lines, counted from 0."""
-
-_ALIKE_OPS = [
-    [f"{dialect}.{name}" for name in names.split()]
-    for dialect, names in [
-        ("arith", "addi subi muli andi ori xori maxsi minsi maxui minui shli shrsi shrui"),
-        ("arith", "divsi divui remsi remui ceildivsi ceildivui floordivsi"),
-        ("arith", "addf subf mulf divf maximumf minimumf maxnumf minnumf"),
-        ("arith", "extsi extui"),
-        ("arith", "sitofp uitofp"),
-        ("arith", "fptosi fptoui"),
-        ("arith", "index_cast index_castui"),
-        ("math", "exp expm1 exp2 log log1p tanh sin cos absf sqrt rsqrt"),
-        ("math", "floor ceil round roundeven trunc absf"),
-        ("math", "absi ctlz cttz ctpop"),
-        ("math", "copysign powf atan2"),
-        ("index", "add sub mul mins maxs minu maxu divs divu rems remu ceildivs floordivs"),
-        ("affine", "min max"),
-    ]
-]
-_ALIKE_WORDS = [
-    [pattern.format(word) for word in words.split()]
-    for pattern, words in [
-        ("overflow<{}>", "none nsw nuw"),
-        ("fastmath<{}>", "none nnan ninf"),
-        ("iterator_type<{}>", "parallel reduction"),
-        ("kind<{}>", "add mul minsi maxsi minui maxui and or xor"),
-        ("kind<{}>", "add mul minimumf maximumf minnumf maxnumf"),
-        ("type_fn<cast_{}>", "signed unsigned"),
-        ("cmp_predicate {}>", "eq ne slt sle sgt ult"),
-        (" {} ", "floordiv ceildiv mod"),
-        (" {} ", "+ -"),
-        ("{}", "true false"),
-    ]
-]
-_OPERANDS = re.compile(r'"\(([^)]*)\)')
-_MAP_RESULTS = re.compile(r"affine_(?:map|set)<[^>:]*(?:->|:) \((.*?)\)>")
-_LISTS = re.compile(
-    r"array<i64: [^>]*|(?<=positions = )array<[^>]*|dense<[^>]*> : \w+<\d+xi64|\[\[[\d, \[\]]*"
-    r"|(?<=case_values = )dense<[^>]*|= \[\d[\d, ]*\]|= \d+ : i64"
+from mlir_encodings.ir import (
+    I1,
+    INDEX,
+    AffineBinary,
+    AffineMap,
+    AffineSet,
+    Attribute,
+    Block,
+    Dim,
+    FloatType,
+    IntegerType,
+    MemRefType,
+    Op,
+    SymbolRef,
+    TensorType,
+    Value,
+    VectorType,
+    traits,
 )
-_BLOCK = re.compile(r"\^\w+")
-_NUMBER = re.compile(r"(?<![\w.])-?\d+(?![\w.])")
-_CONSTANT = re.compile(r"value = (?:dense<\[*)?(-?[\w.+-]+)")
-_LOOPS = ("scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel")
-TURNS = {
-    "bufferization": 6,
-    "cf": 4,
-    "func.call": 5,
-    "index": 5,
-    "ktdp": 10,
-    "math": 4,
-    "vector": 5,
-}
-"""Few targets have these dialects, so each gets more than one turn where it is found."""
+from mlir_encodings.ir.attributes import UNIT, Unit, nested
+from mlir_encodings.ir.rewriting import Edit, with_attributes
+from mlir_encodings.ir.symbols import name_of, symbol_table
+from mlir_validator.checking.obligations.problem import Function
+from mlir_validator.syntax import Program
+from mlir_validator.syntax.printer import print_op
 
-
-def dialect_of(op: str) -> str:
-    """Calls count apart from `func.return`, which every program has."""
-    return op if op == "func.call" else op.partition(".")[0].removesuffix("_lowering")
+_STRUCTURAL = {"operandSegmentSizes", "resultSegmentSizes", "function_type", "op_bundle_sizes"}
+_STRUCTURAL |= {"case_operand_segments", "alignment", "addr_space", "visibility_", "ordering"}
+_STRUCTURAL |= {"lowerBoundsGroups", "upperBoundsGroups", "position_type", "unnamed_addr"}
+_FLAGS = ("overflowFlags", "fastmath", "fastmathFlags", "isExact", "nan_mode")
+_FURTHEST_MOVE = 3
 
 
 @dataclass(frozen=True)
 class Mutant:
     text: str
     kind: str
+    subject: str
     op: str
     line: int
+    as_run: str | None = None
+    """The same program with one of its choices made, if it takes that to show the change."""
 
 
 @dataclass(frozen=True)
 class _Site:
     op: Op
-    visible: tuple[Value, ...]
-    following: Op | None
-    function: Op
-
-    @property
-    def row(self) -> int:
-        return self.op.location.line - 1
+    visible: tuple[Value, ...] = ()
+    block: Block | None = None
+    around: tuple[Op, ...] = ()
+    """The ops that it is inside, from its function inwards."""
 
 
-def _sites(op: Op, function: Op, visible: tuple[Value, ...] = ()) -> Iterator[_Site]:
-    for region in op.regions:
+@dataclass(frozen=True)
+class _Reordering(Edit):
+    as_run: Edit | None = None
+
+
+def dialect_of(op: str) -> str:
+    return op.partition(".")[0].removesuffix("_lowering")
+
+
+def _sites(around: tuple[Op, ...], visible: tuple[Value, ...] = ()) -> Iterator[_Site]:
+    for region in around[-1].regions:
         from_entry = visible
         for block in region:
             known = from_entry + block.arguments
-            for inner, following in zip(block.ops, [*block.ops[1:], None], strict=False):
-                yield _Site(inner, known, following, function)
-                yield from _sites(inner, function, known)
+            for inner in block.ops:
+                yield _Site(inner, known, block, around)
+                yield from _sites((*around, inner), known)
                 known += inner.results
             from_entry = known if block is region[0] else from_entry
 
 
-def _spliced(line: str, span: tuple[int, int], new: object) -> str:
-    return f"{line[: span[0]]}{new}{line[span[1] :]}"
+def _builder(before: Op) -> Builder:
+    return Builder(is_llvm=dialect_of(before.name) == "llvm")
 
 
-def _near(number: int) -> list[int]:
-    return sorted({number + 1, number - 1, number * 2, 0} - {number})
+def _narrowed(p: Builder, x: Value) -> Value:
+    element = getattr(x.type, "element", x.type)
+    if isinstance(element, FloatType):
+        narrow, down, up = attribute("f16"), "truncf fptrunc", "extf fpext"
+    elif element == INDEX:
+        narrow, down, up = IntegerType(2), "index_cast", "index_castui"
+    else:
+        narrow, down, up = IntegerType(element.width // 2), "trunci trunc", "extsi sext"
+    narrow = narrow if element is x.type else replace(x.type, element=narrow)
+    return p.op(up, [p.op(down, [x], narrow)], x.type)
+
+
+def _unless_equal(number: int) -> Callable[[Builder, Value], Value]:
+    """It changes one value alone."""
+
+    def changed(p: Builder, x: Value) -> Value:
+        truth = replace(x.type, element=I1) if isinstance(x.type, VectorType) else I1
+        is_it = p.op("cmpi icmp", [x, p.constant(number, x.type)], truth, predicate=0)
+        return p.op("select", [is_it, p.constant(number - 1, x.type), x], x.type)
+
+    return changed
+
+
+_OF_INTEGERS = (
+    lambda p, x: p.binary("addi add", x, 1), lambda p, x: p.binary("addi add", x, -1),
+    lambda p, x: p.binary("maxsi llvm.intr.smax", x, 0), lambda p, x: p.binary("andi and", x, -2),
+    lambda p, x: p.binary("minsi llvm.intr.smin", x, 2), _narrowed,
+    _unless_equal(1), _unless_equal(3),
+)  # fmt: skip
+_OF_FLOATS = (
+    lambda p, x: p.op("negf fneg", [x], x.type), lambda p, x: p.binary("addf fadd", x, 0.0),
+    lambda p, x: p.binary("minnumf llvm.intr.minnum", x, 3.0), _narrowed,
+)  # fmt: skip
+
+
+def _with_operand(op: Op, at: int, value: Value, before: Sequence[Op] = ()) -> Edit:
+    operands = (*op.operands[:at], value, *op.operands[at + 1 :])
+    return Edit({op: [*before, replace(op, operands=operands)]})
+
+
+def _touches_memory(op: Op) -> bool:
+    types = (value.type for inner in op.walk() for value in inner.operands)
+    return any(isinstance(type, MemRefType) or str(type) == "!llvm.ptr" for type in types)
+
+
+def _has_effects(op: Op) -> bool:
+    if op.has(traits.Terminator) or op.has(traits.Pure) or op.has(traits.View):
+        return False
+    return op.has(traits.Call) or not op.results or _touches_memory(op)
 
 
 class _Mutator:
+    """Each public method is a kind of change."""
+
     def __init__(self, program: Program, function: Op) -> None:
-        self.lines = program.text.content.split("\n")
         self._reachable = symbol_table(program.module).reachable
-        self._functions = self._reachable(function)
-        self.sites = [site for each in self._functions for site in _sites(each, each)]
-
-    def _with_operands(self, site: _Site, operands: list[Value]) -> Edit:
-        line = self.lines[site.row]
-        names = ", ".join(value.name for value in operands)
-        return {site.row: _spliced(line, _OPERANDS.search(line).span(1), names)}
-
-    def constants(self, site: _Site) -> Iterator[Edit]:
-        line = self.lines[site.row]
-        if site.op.name == "arith.constant" and (found := _CONSTANT.search(line)):
-            if isinstance(scalar_type(site.op.results[0].type), FloatType):
-                others = ["0.0", "-0.0", "1.0", "-1.0", "0.5"]
-            else:
-                others = _near(int(found[1])) if _NUMBER.fullmatch(found[1]) else []
-            yield from ({site.row: _spliced(line, found.span(1), new)} for new in others)
+        self._symbols = [op for op in program.module.body().ops if "sym_name" in op.attributes]
+        self._sites = [site for each in self._reachable(function) for site in _sites((each,))]
+        named = Function(program.module, function).symbols
+        self._sites += [_Site(op) for op in named if op.has(traits.Global)]
 
     def operands(self, site: _Site) -> Iterator[Edit]:
-        old = list(site.op.operands)
-        for at, operand in enumerate(old):
+        for at, operand in enumerate(site.op.operands):
             for other in site.visible:
                 if other.type == operand.type and other is not operand:
-                    yield self._with_operands(site, [*old[:at], other, *old[at + 1 :]])
+                    yield _with_operand(site.op, at, other)
 
     def swapped_operands(self, site: _Site) -> Iterator[Edit]:
-        old = list(site.op.operands)
-        for at in range(len(old) - 1):
-            if old[at].type == old[at + 1].type:
-                yield self._with_operands(site, [*old[:at], old[at + 1], old[at], *old[at + 2 :]])
+        for first, second in itertools.combinations(range(len(site.op.operands)), 2):
+            new = list(site.op.operands)
+            new[first], new[second] = new[second], new[first]
+            if new[first].type == new[second].type and second - first <= _FURTHEST_MOVE:
+                yield Edit({site.op: [replace(site.op, operands=tuple(new))]})
 
-    def nudged_indices(self, site: _Site) -> Iterator[Edit]:
-        """One use of an index, off by one: a bound, a step, an offset, or the size of a mask."""
-        old = list(site.op.operands)
-        for at, operand in enumerate(old):
-            for step in ("+ 1", "- 1") if str(operand.type) == "index" else ():
-                nudged = Value("%nudged", operand.type)
-                line = self._with_operands(site, [*old[:at], nudged, *old[at + 1 :]])[site.row]
-                map = f"affine_map<(d0) -> (d0 {step})>"
-                apply = f'"affine.apply"({operand.name}) <{{map = {map}}}> : (index) -> index'
-                yield {site.row: f"%nudged = {apply}\n{line}"}
+    def nudged_operands(self, site: _Site) -> Iterator[Edit]:
+        """One use of a number is off by one, clamped, rounded, or wrong for one value."""
+        for at, operand in enumerate(site.op.operands):
+            type = operand.type.element if isinstance(operand.type, VectorType) else operand.type
+            if type == INDEX and dialect_of(site.op.name) == "affine":
+                maps = (AffineMap(1, 0, (AffineBinary("+", Dim(0), n),)) for n in (1, -1))
+                ways = [lambda p, x, m=m: p.op("affine.apply", [x], INDEX, map=m) for m in maps]
+            elif isinstance(type, FloatType):
+                ways = _OF_FLOATS
+            else:
+                ways = _OF_INTEGERS if type.__class__ is IntegerType and type.width > 2 else ()
+            for way in ways:
+                prelude = _builder(site.op)
+                yield _with_operand(site.op, at, way(prelude, operand), prelude.ops)
 
     def poisoned_operands(self, site: _Site) -> Iterator[Edit]:
-        old = list(site.op.operands)
-        for at, operand in enumerate(old):
-            if not isinstance(operand.type, TensorType | MemRefType):
-                new = [*old[:at], Value("%poison", operand.type), *old[at + 1 :]]
-                poison = f'%poison = "ub.poison"() <{{value = #ub.poison}}> : () -> {operand.type}'
-                yield {site.row: f"{poison}\n{self._with_operands(site, new)[site.row]}"}
+        for at, operand in enumerate(site.op.operands):
+            if isinstance(operand.type, IntegerType | FloatType | VectorType):
+                prelude = _builder(site.op)
+                poison = prelude.op("ub.poison llvm.mlir.poison", [], operand.type)
+                yield _with_operand(site.op, at, poison, prelude.ops)
 
-    def successors(self, site: _Site) -> Iterator[Edit]:
-        line = self.lines[site.row]
-        if not site.op.successors:
-            return
-        rows = [other.row for other in self.sites if other.function is site.function]
-        labels = sorted({label for row in rows for label in _BLOCK.findall(self.lines[row])})
-        for found in _BLOCK.finditer(line):
-            yield from ({site.row: _spliced(line, found.span(), new)} for new in labels)
-        backwards = reversed(_BLOCK.findall(line))
-        yield {site.row: _BLOCK.sub(lambda _: next(backwards), line)}
+    def copied_buffers(self, site: _Site) -> Iterator[Edit]:
+        """One use of a buffer gets a copy of it."""
+        for at, operand in enumerate(site.op.operands):
+            if isinstance(operand.type, MemRefType) and operand.type.layout is None:
+                prelude = _builder(site.op)
+                copy = prelude.op("bufferization.clone", [operand], operand.type)
+                yield _with_operand(site.op, at, copy, prelude.ops)
 
-    def callees(self, site: _Site) -> Iterator[Edit]:
-        for other in self._functions if site.op.name == "func.call" else ():
-            if site.function not in self._reachable(other):
-                yield {site.row: re.sub(r"@[\w$.]+", f"@{name_of(other)}", self.lines[site.row])}
+    def merged_buffers(self, site: _Site) -> Iterator[Edit]:
+        """An allocation or a global gives way to a buffer that is already there."""
+        if site.op.has(traits.Allocates) or site.op.has(traits.GetsGlobal):
+            for result, other in itertools.product(site.op.results, site.visible):
+                if result.type == other.type and not isinstance(other.type, TensorType):
+                    yield Edit({site.op: []}, {result: other})
+
+    def forwarded_values(self, site: _Site) -> Iterator[Edit]:
+        """What was stored, loaded or returned earlier stands in for a load or a call."""
+        earlier = itertools.takewhile(lambda each: each is not site, self._sites)
+        for op in (each.op for each in earlier) if _has_effects(site.op) else ():
+            for result, old in itertools.product(site.op.results, (*op.operands, *op.results)):
+                if old.type == result.type and old in site.visible and _has_effects(op):
+                    yield Edit({site.op: []} if len(site.op.results) == 1 else {}, {result: old})
+
+    def symbols(self, site: _Site) -> Iterator[Edit]:
+        """Another callee, or another global."""
+        for name, value in site.op.attributes.items():
+            for other in self._symbols if isinstance(value, SymbolRef) else ():
+                if not site.around or site.around[0] not in self._reachable(other):
+                    new = with_attributes(site.op, {name: SymbolRef((name_of(other),))})
+                    yield Edit({site.op: [new]})
+
+    def branches(self, site: _Site) -> Iterator[Edit]:
+        op = site.op
+        if len(op.regions) > 1 and not op.has(traits.Loop):
+            yield Edit({op: [replace(op, regions=op.regions[::-1])]})
+        if op.successors:
+            yield Edit({op: [replace(op, successors=op.successors[::-1])]})
+            region = next(each for each in site.around[-1].regions if site.block in each)
+            for (at, old), new in itertools.product(enumerate(op.successors), region[1:]):
+                if len(new.arguments) == len(old.arguments):
+                    successors = (*op.successors[:at], new, *op.successors[at + 1 :])
+                    yield Edit({op: [replace(op, successors=successors)]})
 
     def swapped_ops(self, site: _Site) -> Iterator[Edit]:
-        for group in (group for group in _ALIKE_OPS if site.op.name in group):
-            for name in group:
-                line = self.lines[site.row].replace(site.op.name, name)
-                yield {site.row: line.replace(" <{overflowFlags = #arith.overflow<none>}>", "")}
+        plain = with_attributes(site.op, dict.fromkeys(_FLAGS))
+        yield from (Edit({site.op: [replace(plain, name=x)]}) for x in ops_like(site.op.name))
 
     def dropped_ops(self, site: _Site) -> Iterator[Edit]:
-        if not site.op.results and not site.op.regions:
-            yield {site.row: ""}
-        for result in site.op.results:
-            for operand in (value for value in site.op.operands if value.type == result.type):
-                edit: Edit = {}
-                for user in (user for user in self.sites if result in user.op.operands):
-                    new = [operand if value is result else value for value in user.op.operands]
-                    edit |= self._with_operands(user, new)
-                yield edit
+        if site.around and not site.op.results and not site.op.has(traits.Terminator):
+            yield Edit({site.op: []})
+        for result, operand in itertools.product(site.op.results, site.op.operands):
+            if operand.type == result.type:
+                yield Edit({site.op: []} if len(site.op.results) == 1 else {}, {result: operand})
+
+    def repeated_ops(self, site: _Site) -> Iterator[Edit]:
+        """An op with effects runs again, at once or at the end of its block."""
+        only_reads = (accesses := site.op.trait(traits.Accesses)) and not accesses.writes
+        if (
+            site.around
+            and _has_effects(site.op)
+            and not (only_reads or site.op.has(traits.Allocates))
+        ):
+            twin, end = Edit().applied_to(site.op), site.block.ops[-1]
+            inside = {x for op in site.op.walk() for x in op.results}
+            inside |= {
+                x for op in site.op.walk() for r in op.regions for b in r for x in b.arguments
+            }
+            for old, new in zip(site.op.walk(), twin.walk(), strict=True):
+                pairs = zip(old.operands, new.operands, strict=True)
+                new.operands = tuple(b if a in inside else a for a, b in pairs)
+            yield from (Edit({before: [twin, before]}) for before in (site.op, end))
 
     def moved_ops(self, site: _Site) -> Iterator[Edit]:
-        """An op with effects changes places with the next one."""
-        after = next((other for other in self.sites if other.op is site.following), None)
-        if after and after.following and not (site.op.results and after.op.results):
-            start, middle, end = site.row, after.row, after.following.location.line - 1
-            moved = self.lines[middle:end] + self.lines[start:middle]
-            yield dict(zip(range(start, end), moved, strict=True))
+        """An op with effects goes past others, or out of the op that it is in."""
+        op = site.op
+        if not (site.around and _has_effects(op)):
+            return
+        at, passed = site.block.ops.index(op), 0
+        for later in site.block.ops[at + 1 : -1]:
+            if passed == _FURTHEST_MOVE or any(x in op.results for x in later.operands):
+                break
+            if _has_effects(later):
+                passed += 1
+                yield Edit({op: [], later: [later, replace(op)]})
+        passed = 0
+        for earlier in reversed(site.block.ops[:at]):
+            if passed == _FURTHEST_MOVE or any(x in op.operands for x in earlier.results):
+                break
+            if _has_effects(earlier):
+                passed += 1
+                yield Edit({op: [], earlier: [replace(op), earlier]})
+        parent = next((each for each in self._sites if each.op is site.around[-1]), None)
+        if parent and all(operand in parent.visible for operand in op.operands):
+            yield Edit({op: [], parent.op: [replace(op), parent.op]})
 
-    def _numbers(self, site: _Site, spans: list[tuple[int, int]]) -> Iterator[Edit]:
-        line = self.lines[site.row]
-        for found in (found for span in spans for found in _NUMBER.finditer(line, *span)):
-            for new in _near(int(found[0])) if int(found[0]) != DYNAMIC else ():
-                yield {site.row: _spliced(line, found.span(), new)}
+    def parallelised_loops(self, site: _Site) -> Iterator[Edit]:
+        """A loop loses its order. It is run backwards, as a parallel loop may be."""
+        op = site.op
+        if op.name != "scf.for" or op.results or op.operands[0].type != INDEX:
+            return
+        (low, high, step), body, p = op.operands, op.body(), _builder(op)
+        segments = {"operandSegmentSizes": attribute("array<i32: 1, 1, 1, 0>")}
+        end = Op("scf.reduce", location=op.location)
+        loop = replace(op, name="scf.parallel", attributes=segments)
+        span, trip = p.binary("subi", p.binary("subi", high, 1), low), Value("%trip", INDEX)
+        last = p.binary("addi", low, p.binary("subi", span, p.binary("remsi", span, step)))
+        index = p.binary("subi", last, p.binary("subi", trip, low))
+        backwards = replace(op, regions=((Block((trip,), [*p.ops, *body.ops]),),))
+        as_run = Edit({op: [backwards]}, {body.arguments[0]: index})
+        yield _Reordering({op: [loop], body.ops[-1]: [end]}, as_run=as_run)
+
+    def _attributes(self, op: Op, is_wanted: Callable[[Attribute], bool]) -> Iterator[Edit]:
+        for name, old in op.attributes.items():
+            if name not in _STRUCTURAL and name not in op.discardable and is_wanted(old):
+                for new in [None] if isinstance(old, Unit) else variants_of(old):
+                    yield Edit({op: [with_attributes(op, {name: new})]})
+
+    def constants(self, site: _Site) -> Iterator[Edit]:
+        yield from self._attributes(site.op, lambda _: _is_constant(site.op))
 
     def maps(self, site: _Site) -> Iterator[Edit]:
-        line = self.lines[site.row]
-        for results in _MAP_RESULTS.finditer(line):
-            yield from self._numbers(site, [results.span(1)])
-            names = sorted(set(re.findall(r"\b[ds]\d+", results[0])))
-            for use in re.compile(r"\b[ds]\d+").finditer(line, *results.span(1)):
-                for new in (*names, "0", f"({use[0]} + 1)", f"({use[0]} floordiv 2)"):
-                    yield {site.row: _spliced(line, use.span(), new)}
-            backwards = ", ".join(reversed(results[1].split(", ")))
-            yield {site.row: _spliced(line, results.span(1), backwards)}
+        yield from self._attributes(site.op, _has_map)
 
     def attributes(self, site: _Site) -> Iterator[Edit]:
-        line = self.lines[site.row]
-        lists = list(_LISTS.finditer(line))
-        yield from self._numbers(site, [found.span() for found in lists])
-        for found in (found for found in lists if found[0].startswith("array")):
-            backwards = ", ".join(reversed(_NUMBER.findall(found[0])))
-            yield {site.row: _spliced(line, found.span(), f"array<i64: {backwards}")}
+        if not _is_constant(site.op):
+            yield from self._attributes(site.op, lambda old: not _has_map(old))
+        if site.op.name == "scf.for":
+            yield Edit({site.op: [with_attributes(site.op, {"unsignedCmp": UNIT})]})
 
-    def flags(self, site: _Site) -> Iterator[Edit]:
-        line = self.lines[site.row]
-        for group in _ALIKE_WORDS:
-            for found in re.finditer("|".join(map(re.escape, group)), line):
-                yield from ({site.row: _spliced(line, found.span(), new)} for new in group)
 
-    @property
-    def kinds(self) -> list[Callable[[_Site], Iterator[Edit]]]:
-        return [
-            self.constants, self.operands, self.swapped_operands, self.nudged_indices,
-            self.swapped_ops, self.dropped_ops, self.moved_ops, self.maps, self.attributes,
-            self.flags, self.poisoned_operands, self.successors, self.callees,
-        ]  # fmt: skip
+def _is_constant(op: Op) -> bool:
+    return op.has(traits.Constant) or op.has(traits.Global)
+
+
+def _has_map(value: Attribute) -> bool:
+    return any(isinstance(each, AffineMap | AffineSet) for each in nested([value]))
+
+
+KINDS = [name for name in vars(_Mutator) if not name.startswith("_")]
+_OF_MEMORY = {"copied_buffers", "merged_buffers", "forwarded_values", "moved_ops"}
+_MOST_POISONED = 1
+"""Any op can be given poison, so that would otherwise take much of the campaign."""
+
+
+def _subject(site: _Site, kind: str, globals: set[Value]) -> str:
+    op = site.op
+    if op.has(traits.Call):
+        return "calls"
+    if op.has(traits.Global) or not globals.isdisjoint((*op.operands, *op.results)):
+        return "globals"
+    if any(dialect_of(each.name) == "gpu" for each in (op, *site.around)):
+        return "gpu kernels"
+    if kind == "parallelised_loops" or any(x.has(traits.ParallelLoop) for x in (op, *site.around)):
+        return "parallel loops"
+    if kind in _OF_MEMORY and (_touches_memory(op) or op.has(traits.Allocates)):
+        return "aliasing"
+    return "attributes" if kind in ("attributes", "maps") else "values and control"
 
 
 def _in_turns(streams: list[Iterator[Mutant]], chance: random.Random) -> Iterator[Mutant]:
@@ -261,33 +353,33 @@ def _in_turns(streams: list[Iterator[Mutant]], chance: random.Random) -> Iterato
 
 
 def mutants_of(program: Program, function: Op, chance: random.Random) -> Iterator[Mutant]:
-    """Each distinct mutant of `function` or its callees.
+    """Each distinct mutant of `function`, its callees or its globals.
 
-    The dialects take turns, and within one, each kind of change to each kind of op.
+    Each kind of change to each kind of op takes its turn, so that rare ops get their share.
     """
-    mutator, seen = _Mutator(program, function), {program.text.content}
-    groups: dict[str, dict[tuple[str, str], list]] = defaultdict(lambda: defaultdict(list))
-    for site in mutator.sites:
-        for kind in mutator.kinds:
-            label, op = kind.__name__.replace("_", " "), site.op.name
-            if kind == mutator.poisoned_operands:
-                op = "ub.poison"
-            elif op in _LOOPS and "ops" not in label:
-                label = "bounds and steps"
-            groups[dialect_of(op)][label, op].append((site, partial(kind, site)))
+    mutator, seen = _Mutator(program, function), {print_op(program.module)}
+    sites = defaultdict(list)
+    for site in mutator._sites:
+        sites[site.op.name].append(site)
+    globals = {x for s in mutator._sites if s.op.has(traits.GetsGlobal) for x in s.op.results}
 
-    def group(label: str, op: str, places: list) -> Iterator[Mutant]:
-        edits = [(site, edit) for site, edits_at in places for edit in edits_at()]
-        for site, edit in chance.sample(edits, len(edits)):
-            text = "\n".join(edit.get(row, line) for row, line in enumerate(mutator.lines))
-            if text not in seen:
+    def text_of(edit: Edit) -> str:
+        return print_op(edit.applied_to(program.module))
+
+    def at(site: _Site, kind: str) -> Iterator[Mutant]:
+        edits = list(getattr(mutator, kind)(site))
+        op = "ub.poison" if kind == "poisoned_operands" else site.op.name
+        for edit in chance.sample(edits, len(edits)):
+            if (text := text_of(edit)) not in seen:
                 seen.add(text)
-                yield Mutant(text, label, op, site.row + 1)
+                as_run = text_of(edit.as_run) if isinstance(edit, _Reordering) else None
+                label, subject = kind.replace("_", " "), _subject(site, kind, globals)
+                yield Mutant(text, label, subject, op, site.op.location.line, as_run)
 
-    streams = []
-    for dialect, own in groups.items():
-        stream = _in_turns([group(*key, places) for key, places in own.items()], chance)
-        turns = TURNS.get(dialect, 1)
-        # Any op can be given poison, so that would otherwise take a fifth of the campaign.
-        streams += [itertools.islice(stream, 1)] if dialect == "ub" else [stream] * turns
+    def among(own: Sequence[_Site], kind: str) -> Iterator[Mutant]:
+        return _in_turns([at(site, kind) for site in own], chance)
+
+    kinds = [kind for kind in KINDS if kind != "poisoned_operands"]
+    streams = [among(own, kind) for own in sites.values() for kind in kinds]
+    streams.append(itertools.islice(among(mutator._sites, "poisoned_operands"), _MOST_POISONED))
     return _in_turns(streams, chance)

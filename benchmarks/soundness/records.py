@@ -1,31 +1,23 @@
-"""What a campaign finds is plain data, one record for each entry, kept as lines of JSON."""
+"""What a campaign finds is plain data, one record for each batch, kept as lines of JSON."""
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_validator.verdicts.gate import Shard
 
-FORMAT = 1
+FORMAT = 2
 Record = dict[str, Any]
 Extent = dict[str, int]
 """An input's largest dynamic size under `SIZE`, and the magnitude of each integer by its name."""
 SIZE = "size"
-RUNNER, SIMULATOR = "runner", "simulator"
-OPTION_SETS = ("strict", "default")
-EVERY = {"default": 3, "engines": 25, "itself": 25, "respelled": 16, "solver": 16}
-"""Each of these checks is made on one mutant in so many."""
 
 
-@dataclass(frozen=True)
-class Settings:
-    """All that decides an entry's record."""
-
-    seed: int = 0
-    each: int = 32
-    every: dict[str, int] = field(default_factory=EVERY.copy)
+class Skipped(Exception):
+    """Why a pair has no mutants."""
 
 
 def without_details(reason: str) -> str:
@@ -34,31 +26,44 @@ def without_details(reason: str) -> str:
     return re.sub(r"(?<![\w.])-?\d+", "N", re.sub(r"%[\w#.]+", "%x", reason))
 
 
-def judged(record: Record) -> list[Record]:
-    return [mutant for mutant in record["mutants"] if "apart" in mutant]
+def distinct(records: Iterable[Record]) -> Iterator[tuple[Record, Record]]:
+    """Each batch with each of its mutants that no earlier one has."""
+    seen = set()
+    for record in records:
+        for mutant in record["mutants"]:
+            if mutant["digest"] not in seen:
+                seen.add(mutant["digest"])
+                yield record, mutant
 
 
 class Log:
-    def __init__(self, path: Path, settings: Settings) -> None:
-        self._path, self._stamp = path, {"format": FORMAT, **asdict(settings)}
+    """A folder with a file for each shard. It reads them all, and appends to its own."""
+
+    def __init__(self, folder: Path, seed: int, shard: Shard) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._path = folder / f"{shard.index}-of-{shard.count}.jsonl"
+        self._stamp = {"format": FORMAT, "seed": seed}
         self.records: dict[str, Record] = {}
-        text = path.read_text() if path.exists() else ""
-        for number, line in enumerate(text.splitlines(), 1):
+        for path in sorted(folder.glob("*.jsonl")):
+            self._read(path)
+
+    def _read(self, path: Path) -> None:
+        for number, line in enumerate(
+            filter(None, path.read_text(errors="replace").splitlines()), 1
+        ):
             try:
                 record = json.loads(line)
             except json.JSONDecodeError:
-                if line.startswith('{"'):
-                    continue  # A run was killed as it wrote this. The entry is done again.
+                if line.startswith("{"):
+                    continue  # A run was killed as it wrote this. The batch is done again.
                 record = None
             if not isinstance(record, dict) or record.get("settings") != self._stamp:
-                raise InvalidInput(
-                    "not the log of a campaign with these settings", Location(str(path), number)
-                )
-            self.records[record["entry"]] = record
-        self._gap = "\n" if text and not text.endswith("\n") else ""
+                where = Location(str(path), number)
+                raise InvalidInput("not the log of a campaign with this seed", where)
+            self.records[record["batch"]] = record
 
     def add(self, record: Record) -> None:
-        self.records[record["entry"]] = record
+        self.records[record["batch"]] = record
         with self._path.open("a") as file:
-            print(self._gap + json.dumps(record | {"settings": self._stamp}), file=file)
-        self._gap = ""
+            # The line break comes first, in case the last line was cut short.
+            file.write("\n" + json.dumps(record | {"settings": self._stamp}))

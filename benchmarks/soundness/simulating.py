@@ -1,18 +1,20 @@
 """mlir-runner cannot run KTDP, so the tests' own simulator judges those mutants."""
 
+import random
 from collections.abc import Sequence
 from contextlib import suppress
 
-from soundness.judging import Examples, Skipped
-from soundness.records import OPTION_SETS, SIMULATOR, SIZE, Record
+from soundness.judging import Difference, Subject
+from soundness.records import SIZE, Skipped
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.utils.exceptions import DiagnosticException
 
 from mlir_encodings.errors import LocatedError
-from mlir_validator.checking.options import Options
+from mlir_encodings.ir import Op
+from mlir_encodings.ir.symbols import name_of
 from mlir_validator.syntax import Program
 from support.ktdp.machine import Machine, UndefinedBehaviour
-from support.ktdp.samples import parse, printed
+from support.ktdp.samples import parse
 
 INDEX_TENSORS = 6
 _ROWS = (3, 2)
@@ -28,54 +30,61 @@ class _Machine(Machine):
         return (lhs == rhs, lhs != rhs, lhs < rhs, lhs <= rhs)[op.predicate.value.data]
 
 
-def _reprinted(text: str, generic: bool) -> str | None:
+def _is_valid(text: str) -> bool:
     with suppress(LocatedError, DiagnosticException):
-        return printed(parse(text), generic)
-    return None
+        parse(text)
+        return True
+    return False
 
 
-class SimulatorJudge:
-    name = SIMULATOR
+class Simulator:
+    name = "our simulator, for KTDP"
 
-    def __init__(self, source: Program, options: Options) -> None:
-        self._options, self._sources = options, []
-        self.rejected: dict[str, bool] = {}
-        module = parse(source.text.content)
+    def __init__(self) -> None:
+        self._runs: dict[Subject, list[Machine]] = {}
+
+    def admit(self, source: Program, function: Op) -> None:
+        pass
+
+    def sample(self, subject: Subject, chance: random.Random) -> None:
+        module, runs = parse(subject.source.text.content), self._runs.setdefault(subject, [])
         for seed in range(INDEX_TENSORS):
-            with suppress(UndefinedBehaviour):
+            with suppress(UndefinedBehaviour, *_BEYOND_THE_SIMULATOR):
                 machine = _Machine(module, _ROWS[seed % len(_ROWS)], seed)
-                self._sources.append(machine.run(options.function, ()))
-        if not self._sources:
+                runs.append(machine.run(name_of(subject.function), ()))
+        if not runs:
             raise Skipped("no defined input was found")
 
-    def generic(self, texts: Sequence[str]) -> list[str | None]:
-        return [_reprinted(text, generic=True) for text in texts]
+    def refusals(self, subjects: Sequence[Subject]) -> dict[Subject, str]:
+        return {}
 
-    def custom(self, texts: Sequence[str]) -> list[str | None]:
-        return [_reprinted(text, generic=False) for text in texts]
+    def valid(self, texts: Sequence[str]) -> list[bool]:
+        return list(map(_is_valid, texts))
 
-    def judge(self, texts: Sequence[str], examples: Sequence[Examples]) -> list[Record]:
-        return list(map(self._judged, texts))
+    def judge(self, mutants: Sequence[tuple[Subject, str]]) -> list[Difference | None]:
+        return [self._judged(subject, parse(text)) for subject, text in mutants]
 
-    def _judged(self, text: str) -> Record:
-        module = parse(text)
-        try:
-            differs = any(self._differs(source, module) for source in self._sources)
-        except _BEYOND_THE_SIMULATOR:
-            return {}
-        return {"apart": dict.fromkeys(OPTION_SETS, [{SIZE: 0}] * differs)}
+    def reproduce(self, examples: Sequence) -> list[str]:
+        return ["cannot be run"] * len(examples)
 
-    def _differs(self, source: Machine, module: ModuleOp) -> bool:
-        try:
-            target = _Machine(module, source.rows, source.seed).run(self._options.function, ())
-        except UndefinedBehaviour:
-            return True
-        return any(
-            target.read(place) not in source.allowed.get(place, {source.read(place)})
-            for place in source.written | target.written
-            if self._is_observed(*place)
-        )
+    def _judged(self, subject: Subject, module: ModuleOp) -> Difference | None:
+        with suppress(*_BEYOND_THE_SIMULATOR):
+            differs = any(_differs(subject, source, module) for source in self._runs[subject])
+            return Difference([{SIZE: 0}] * differs)
+        return None
 
-    def _is_observed(self, array: str, address: int) -> bool:
-        is_scratch = any(start <= address < end for start, end in self._options.scratch)
+
+def _differs(subject: Subject, source: Machine, module: ModuleOp) -> bool:
+    def is_observed(array: str, address: int) -> bool:
+        is_scratch = any(start <= address < end for start, end in subject.options.scratch)
         return array != "IAB" and not (array == "i32" and is_scratch)
+
+    try:
+        target = _Machine(module, source.rows, source.seed).run(name_of(subject.function), ())
+    except UndefinedBehaviour:
+        return True
+    return any(
+        target.read(place) not in source.allowed.get(place, {source.read(place)})
+        for place in source.written | target.written
+        if is_observed(*place)
+    )

@@ -1,212 +1,263 @@
-"""One corpus entry's share of the campaign: its mutants, their verdicts, and the judge's word."""
+"""One batch of the campaign: its pairs, their mutants, the judge's word, and the verdicts."""
 
-import itertools
+import hashlib
+import os
 import random
+import re
+import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import compress, islice
 
-from soundness.crosschecks import check, renamed, second_opinions
-from soundness.faults import findings_of
-from soundness.inputs import extent_of
-from soundness.judging import Examples, RunnerJudge, Skipped, may_reduce
+from soundness.crosschecks import CHECKS, FAULT
+from soundness.judging import Difference, Runner, Subject
 from soundness.mutations import Mutant, mutants_of
-from soundness.records import Record, Settings
-from soundness.simulating import SimulatorJudge
+from soundness.records import Record, Skipped
+from soundness.seeds import Seed
+from soundness.simulating import Simulator
+from soundness.verdicts import check, covers, is_internal
 
 from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir import Op
-from mlir_encodings.ir.symbols import definitions, has_body, is_private, name_of
+from mlir_encodings.ir.symbols import definitions, is_definition, is_private, name_of
 from mlir_validator.checking.options import Options
-from mlir_validator.syntax import Program, Text, load_text, read_program, read_programs
+from mlir_validator.syntax import Program, Text, read_programs
+from mlir_validator.syntax.printer import print_op
 from mlir_validator.system.failures import failed
 from mlir_validator.verdicts.report import FunctionReport, Verdict
-from mlir_validator.workflows.gate.corpus import Entry
 from mlir_validator.workflows.gate.entry_options import flags_of
-from mlir_validator.workflows.gate.toolbox import Toolbox
 
-VERDICT_SECONDS, ENGINE_SECONDS = 6, 1
-_ENGINES = ("prove", "bounded", "run")
+REPRODUCED = "a counterexample about values, run by mlir-runner"
 _ABOUT_VALUES = ("value", "shape", "memory")
-_MOST_BATCHES = 4
+_STRICT = {"order": "sequential", "strict_float": True}
 
 
-def record_of(entry: Entry, toolbox: Toolbox, settings: Settings) -> Record:
-    try:
-        return {"entry": entry.id, **_Trial(entry, toolbox, settings).record()}
-    except Skipped as skipped:
-        return {"entry": entry.id, "mutants": [], "skipped": str(skipped)}
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    first: int = 8
+    """Each target gets so many mutants."""
+    most: int = 120
+    budget: float = 1.2
+    """It gets more, up to `most`, as far as their verdicts should fit in these seconds."""
+    seconds: float = 0.75
+    """Of processor time, for a verdict."""
+    every: dict[str, int] = field(
+        default_factory=lambda: {REPRODUCED: 50} | {name: n for name, (n, _) in CHECKS.items()}
+    )
+    """Each of these checks is made on one mutant in so many, whether it was told apart or not."""
 
 
 def _public_functions(program: Program) -> dict[str, Op]:
-    functions = (op for _, op in definitions(program.module) if op.name == "func.func")
-    return {name_of(op): op for op in functions if has_body(op) and not is_private(op)}
+    functions = (op for _, op in definitions(program.module) if is_definition(op))
+    return {name_of(op): op for op in functions if not is_private(op)}
+
+
+def _digest(*texts: str) -> str:
+    """It is the same for programs that differ only in the names of values."""
+    numbers: dict[str, int] = {}
+    plain = re.sub(
+        r"%[\w$.-]+", lambda x: f"%{numbers.setdefault(x[0], len(numbers))}", "".join(texts)
+    )
+    return hashlib.blake2b(plain.encode(), digest_size=8).hexdigest()
 
 
 def _read(texts: Sequence[str]) -> list[Program | LocatedError]:
-    return read_programs([Text("mutant.mlir", text) for text in texts])
+    own = list(dict.fromkeys(texts))
+    found = read_programs([Text("program.mlir", text) for text in own])
+    return list(map(dict(zip(own, found, strict=True)).get, texts))
 
 
-class _Trial:
-    def __init__(self, entry: Entry, toolbox: Toolbox, settings: Settings) -> None:
-        self._settings, self._seed = settings, f"{settings.seed} {entry.id}"
-        self._source = read_program(load_text(entry.source))
-        functions, options = _public_functions(self._source), entry.options(Options())
-        name = options.function or random.Random(self._seed).choice(sorted(functions))
-        self._function = functions[name]
-        # The judges give each argument a buffer of its own.
-        options = replace(options, may_alias=False)
-        default = replace(options, function=name, timeout=VERDICT_SECONDS, equivalent=False)
-        self._options = {
-            "strict": replace(default, order="sequential", strict_float=True),
-            "default": replace(default, order="any", strict_float=False),
-        }
-        if any(op.name.startswith("ktdp") for op in self._source.module.walk()):
-            self._judge = SimulatorJudge(self._source, default)
-        else:
-            self._judge = RunnerJudge(self._source, self._function)
-        self._target = self._compiled(entry, toolbox)
+class Trial:
+    def __init__(self, batch: str, settings: Settings) -> None:
+        self._batch, self._settings = batch, settings
+        self._chance = random.Random(f"{settings.seed} {batch}")
+        self._names: dict[Subject, str] = {}
+        self._ordered: set[Subject] = set()
+        """Those whose value depends on the order of a reduction."""
+        self._skipped, self._seconds, self._spent = Counter(), Counter(), Counter()
+        self._mutants: list[Record] = []
+        self._cases: list[Record] = []
 
-    def _compiled(self, entry: Entry, toolbox: Toolbox) -> Program:
-        try:
-            if tool := toolbox.for_entry(entry):
-                text = tool.compiler.compile(self._source.text, entry.transform, Options().timeout)
-            else:
-                text = load_text(entry.target)
-        except LocatedError:
-            raise Skipped("not proved") from None
-        if (generic := self._judge.generic([text.content])[0]) is None:
-            raise Skipped("mlir-opt cannot read it")
-        return read_program(Text("target.mlir", generic))
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        started = sum(os.times()[:4])
+        yield
+        self._seconds[stage] += sum(os.times()[:4]) - started
 
-    def record(self) -> Record:
-        original = check(self._source, self._target, self._options["default"])
-        if original.verdict != Verdict.PROVED:
-            raise Skipped("not proved")
-        flags = {
-            name: flags_of(replace(options, timeout=Options.timeout))
-            for name, options in self._options.items()
-        }
-        itself = {
-            side: [self._against_itself(program, name) for name in self._options]
-            for side, program in (("source", self._source), ("target", self._target))
-        }
-        ordered = any("visit order" in warning for warning in original.warnings)
-        if ordered:
-            del self._options["default"]
-        # A verdict on a reduction costs over twice as much.
-        count = self._settings.each // (2 if may_reduce(self._source) else 1)
-        mutants = list(itertools.islice(self._valid(count), count))
-        programs = [self._target, *_read([mutant.text for mutant in mutants])]
-        mutants.insert(0, Mutant(self._target.text.content, "no change", "builtin.module", 1))
-        records = self._examined(mutants, programs)
-        records[0]["itself"] = itself["target"]
-        for record in records:
-            if not any(findings_of(record)):
-                del record["text"]
+    def record(self, seeds: Sequence[Seed]) -> Record:
+        for judge, is_ktdp in ((Runner(), False), (Simulator(), True)):
+            if own := [seed for seed in seeds if ("ktdp" in seed.source) == is_ktdp]:
+                with self.timing("pairs"):
+                    subjects = self._subjects(judge, own)
+                self._mutate(judge, subjects)
         return {
-            "judge": self._judge.name,
-            "source": self._source.text.content,
-            "flags": flags,
-            "ordered": ordered,
-            "itself": itself["source"],
-            "rejected": self._judge.rejected,
-            "target": records[0],
-            "mutants": records[1:],
+            "batch": self._batch,
+            "pairs": len(self._names),
+            "skipped": self._skipped,
+            "seconds": {stage: round(n, 2) for stage, n in self._seconds.items()},
+            "mutants": self._mutants,
+            "cases": self._cases,
         }
 
-    def _valid(self, count: int) -> Iterator[Mutant]:
-        function = _public_functions(self._target)[name_of(self._function)]
-        candidates = mutants_of(self._target, function, random.Random(self._seed))
-        for _ in range(_MOST_BATCHES):
-            batch = list(itertools.islice(candidates, count * 3 // 2 + 1))
-            yield from itertools.compress(batch, self._judge.generic([each.text for each in batch]))
+    def _subjects(self, judge: Runner, seeds: Sequence[Seed]) -> list[Subject]:
+        programs = iter(_read([text for seed in seeds for text in (seed.source, seed.target)]))
+        subjects = {}
+        for seed in seeds:
+            try:
+                subject = self._subject(judge, seed, next(programs), next(programs))
+                judge.sample(subject, self._chance)
+                subjects[subject] = seed.name
+            except Skipped as why:
+                self._skipped[str(why)] += 1
+            except LocatedError:
+                self._skipped["our interpreter cannot run it"] += 1
+        refusals = judge.refusals(list(subjects))
+        self._skipped.update(refusals.values())
+        kept = {subject: name for subject, name in subjects.items() if subject not in refusals}
+        self._names |= kept
+        return list(kept)
 
-    def _examined(
-        self, mutants: Sequence[Mutant], programs: Sequence[Program | LocatedError]
-    ) -> list[Record]:
-        records, examples, to_respell = [], [], []
-        for number, (mutant, program) in enumerate(zip(mutants, programs, strict=True)):
-            record: Record = dict(vars(mutant))
-            records.append(record)
-            chance = random.Random(f"{self._seed} {number}")
-            wanted = {name for name, n in self._settings.every.items() if chance.randrange(n) == 0}
-            sets = [name for name in self._options if name in wanted | {"strict"} or number == 0]
-            examples.append(self._add_verdicts(record, program, sets))
-            if isinstance(program, Program):
-                self._add_crosschecks(record, program, wanted, chance)
-                to_respell += [record] if "respelled" in wanted else []
-        self._add_respellings(to_respell)
-        words = self._judge.judge([mutant.text for mutant in mutants], examples)
-        return [record | word for record, word in zip(records, words, strict=True)]
+    def _subject(self, judge: Runner, seed: Seed, source: Program, target: Program) -> Subject:
+        if not (isinstance(source, Program) and isinstance(target, Program)):
+            raise Skipped("it cannot be read")
+        functions, options = _public_functions(source), seed.options
+        if not (names := sorted(functions.keys() & _public_functions(target).keys())):
+            raise Skipped("it has no public function")
+        name = options.function if options.function in names else self._chance.choice(names)
+        judge.admit(source, functions[name])
+        options = replace(
+            options, function=name if len(functions) > 1 or options.function else None
+        )
+        report = check(source, target, options, self._settings.seconds)
+        if report.verdict != Verdict.PROVED and source.text.content.count("memref<") > 1:
+            options = replace(options, may_alias=False)
+            report = check(source, target, options, self._settings.seconds)
+        if report.verdict != Verdict.PROVED:
+            raise Skipped(f"the pair is not proved, but {report.verdict}")
+        subject = Subject(source, target, functions[name], options)
+        if any("visit order" in warning for warning in report.warnings):
+            self._ordered.add(subject)
+        return subject
 
-    def _summary(self, report: FunctionReport, options: Options) -> Record:
-        found = {"verdict": report.verdict, "reason": report.reason, "seconds": report.seconds}
-        found["timed_out"] = report.seconds >= 0.99 * options.timeout
-        if example := report.counterexample:
-            found |= {"failure": example.failure, "extent": extent_of(example, self._function)}
-        return found
+    def _mutate(self, judge: Runner, subjects: Sequence[Subject]) -> None:
+        settings, streams = self._settings, {}
+        for subject in subjects:
+            function = _public_functions(subject.target)[name_of(subject.function)]
+            streams[subject] = mutants_of(subject.target, function, self._chance)
 
-    def _checked(self, source: Program, target: Program, options: Options) -> Record:
-        return self._summary(check(source, target, options), options)
+        def more(subject: Subject) -> int:
+            fitting = settings.budget * settings.first / max(self._spent[subject], 0.001)
+            return max(min(int(fitting), settings.most) - settings.first, 0)
 
-    def _add_verdicts(
-        self, record: Record, program: Program | LocatedError, sets: Sequence[str]
-    ) -> Examples:
-        examples = {}
-        for name in sets:
-            if isinstance(program, LocatedError):
-                record[name] = _unread(program)
+        for count in (lambda _: settings.first, more):
+            with self.timing("mutating"):
+                new = [(x, each) for x in subjects for each in islice(streams[x], count(x))]
+                valid = list(compress(new, judge.valid([each.text for _, each in new])))
+            self._examine(judge, valid)
+
+    def _examine(self, judge: Runner, mutants: Sequence[tuple[Subject, Mutant]]) -> None:
+        subjects = {subject for subject, _ in mutants}
+        with self.timing("running"):
+            differences = judge.judge([(x, mutant.as_run or mutant.text) for x, mutant in mutants])
+        sources, waiting = {each: print_op(each.source.module) for each in subjects}, []
+        for (subject, mutant), difference in zip(mutants, differences, strict=True):
+            if difference is None:
+                self._skipped["mutants that cannot be run"] += 1
                 continue
-            report = check(self._source, program, self._options[name])
-            record[name] = self._summary(report, self._options[name])
-            if record[name].get("failure") in _ABOUT_VALUES:
-                examples[name] = report.counterexample
-        return examples
+            record = {"digest": _digest(sources[subject], mutant.text), "judge": judge.name}
+            record |= {"kind": mutant.kind, "subject": mutant.subject, "op": mutant.op}
+            self._mutants.append(record)
+            checks = [x for x, n in self._settings.every.items() if self._chance.randrange(n) == 0]
+            if difference.extents or checks:
+                waiting.append((subject, mutant, difference, record, checks))
+        with self.timing("reading"):
+            programs = _read([mutant.text for _, mutant, *_ in waiting])
+        examples = []
+        for (subject, mutant, difference, record, checks), program in zip(
+            waiting, programs, strict=True
+        ):
+            with self.timing("validating"):
+                report = self._verdict(subject, mutant, program, difference, record)
+            with self.timing("cross-checks"):
+                for name in checks if isinstance(program, Program) else ():
+                    if name in CHECKS and record["options"] != "strict":
+                        outcome = CHECKS[name][1](subject, program, report)
+                        self._checked(subject, mutant, record, name, outcome)
+            if REPRODUCED in checks and _can_be_run(report):
+                examples.append((subject, mutant, record, report.counterexample))
+        with self.timing("cross-checks"):
+            outcomes = judge.reproduce(
+                [(x, mutant.text, found) for x, mutant, _, found in examples]
+            )
+        for (subject, mutant, record, _), outcome in zip(examples, outcomes, strict=True):
+            outcome = FAULT * (outcome == "not reproduced") + outcome
+            self._checked(subject, mutant, record, REPRODUCED, outcome)
 
-    def _against_itself(self, program: Program, name: str) -> Record:
-        """Naming an engine bypasses the shortcut for identical programs."""
-        for method in ("prove", "bounded"):
-            options = replace(self._options[name], method=method)
-            if (found := self._checked(program, program, options))["verdict"] != Verdict.UNKNOWN:
-                break
-        return found | {"options": name, "method": method}
+    def _verdict(
+        self,
+        subject: Subject,
+        mutant: Mutant,
+        program: Program | LocatedError,
+        difference: Difference,
+        record: Record,
+    ) -> FunctionReport:
+        is_strict = difference.needs_order or subject in self._ordered
+        options = replace(subject.options, **_STRICT) if is_strict else subject.options
+        if isinstance(program, Program):
+            started = time.process_time()
+            report = check(subject.source, program, options, self._settings.seconds)
+            self._spent[subject] += time.process_time() - started
+        else:
+            report = FunctionReport(name="", verdict=failed(program).verdict, reason=str(program))
+        is_default = replace(options, function=None, scratch=()) == Options()
+        is_strict |= options.order == "sequential"
+        record["options"] = "strict" if is_strict else "default" if is_default else "apart"
+        record["verdict"] = str(report.verdict)
+        if difference.extents:
+            record["apart"] = (
+                "overlap"
+                if difference.needs_overlap
+                else "stop"
+                if difference.stopped
+                else "values"
+            )
+        if is_internal(report):
+            self._case(subject, mutant, options, "an internal error", True)
+        if difference.extents and report.verdict != Verdict.COUNTEREXAMPLE:
+            record["reason"] = report.reason or ""
+            record["wrong"] = any(covers(report, extent) for extent in difference.extents)
+            why = f"told apart by {record['apart']}, but {report.verdict}"
+            self._case(subject, mutant, options, why, record["wrong"], expect="counterexample")
+        return report
 
-    def _add_crosschecks(
-        self, record: Record, program: Program, wanted: set[str], chance: random.Random
+    def _checked(
+        self, subject: Subject, mutant: Mutant, record: Record, name: str, outcome: str
     ) -> None:
-        hurried = replace(self._options["strict"], timeout=ENGINE_SECONDS)
-        if "engines" in wanted:
-            record["engines"] = {
-                method: self._checked(self._source, program, replace(hurried, method=method))
-                for method in _ENGINES
-            }
-        if "itself" in wanted:
-            record["itself"] = [self._against_itself(program, chance.choice(list(self._options)))]
-        if "solver" in wanted:
-            record["solver"] = second_opinions(self._source, program, hurried, chance)
+        record.setdefault("checks", {})[name] = outcome.removeprefix(FAULT)
+        if outcome.startswith(FAULT):
+            why = f"{name}: {outcome.removeprefix(FAULT)}"
+            self._case(subject, mutant, subject.options, why, True)
 
-    def _add_respellings(self, records: Sequence[Record]) -> None:
-        """The source in generic form and the mutant in custom form, with every value renamed."""
-        if not records:
-            return
-        texts = [record["text"] for record in records]
-        customs = [custom or "" for custom in self._judge.custom(texts)]
-        source, *generics = self._judge.generic([self._source.text.content, *texts, *customs])
-        # The custom form says something else where, for one, a named op's body was changed.
-        same = [
-            bool(customs[at]) and generics[at] == generics[len(texts) + at]
-            for at in range(len(texts))
-        ]
-        spellings = list(map(renamed, [source, *itertools.compress(customs, same)]))
-        ours, *programs = _read(spellings)
-        kept = itertools.compress(records, same)
-        for record, text, program in zip(kept, spellings[1:], programs, strict=True):
-            errors = [each for each in (ours, program) if isinstance(each, LocatedError)]
-            options = self._options["strict"]
-            found = _unread(errors[0]) if errors else self._checked(ours, program, options)
-            is_changed = found["verdict"] != record["strict"]["verdict"]
-            record["respelled"] = found | ({"pair": [spellings[0], text]} if is_changed else {})
+    def _case(
+        self,
+        subject: Subject,
+        mutant: Mutant,
+        options: Options,
+        why: str,
+        is_fault: bool,
+        **more: str,
+    ) -> None:
+        place = f"`{self._names[subject]}`, {mutant.kind} of `{mutant.op}` on line {mutant.line}"
+        table = {"options": flags_of(options), "why": f"{place}: {why}", **more}
+        texts = {"src.mlir": subject.source.text.content, "tgt.mlir": mutant.text}
+        self._cases.append({"is_fault": is_fault, "table": table, "texts": texts})
 
 
-def _unread(error: LocatedError) -> Record:
-    return {"verdict": failed(error).verdict, "reason": str(error), "timed_out": False}
+def _can_be_run(report: FunctionReport) -> bool:
+    example = report.counterexample
+    if example is None or example.failure not in _ABOUT_VALUES or not example.witness:
+        return False
+    return not example.witness.get("calls") and "overlap" not in example.story

@@ -68,7 +68,7 @@ def _listed(tensor):
     return cells.tolist()
 
 
-def execute(text, *arguments, function="f", as_source=False, vscale=1):
+def execute(text, *arguments, function="f", as_source=False, vscale=1, work=10**7):
     """Run @function sequentially. Arguments are numbers, POISON, nested lists or arrays."""
     module = _module(text) if isinstance(text, str) else text
     callee = Function(module, dict(definitions(module))[(function,)])
@@ -81,7 +81,7 @@ def execute(text, *arguments, function="f", as_source=False, vscale=1):
         entries = {at: Special.POISON if x == POISON else x for at, x in np.ndenumerate(cells)}
         inputs.contents[parameter.name] = Contents(0, entries)
     with term_scope():
-        budget = Budget(Deadline.after(60), 10**7)
+        budget = Budget(Deadline.after(60), work)
         machine = _ExactMachine(inputs, problem.semantics, as_source, module, budget)
         results = run(machine, problem).results
         if results is None:
