@@ -122,6 +122,13 @@ class Operator(Pure):
     symbol: str
 
 
+@dataclass(frozen=True)
+class Twin(Trait):
+    """It computes what the op `name` does."""
+
+    name: str
+
+
 class MultiplyAdds(Pure):
     """It multiplies and adds floats with one rounding."""
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from mlir_encodings.ir import Op
-from mlir_encodings.ir.traits import Selects
+from mlir_encodings.ir.traits import Selects, Twin
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import InputElement
 from mlir_encodings.origins import Moved
@@ -75,7 +75,7 @@ def chain_behind(last: Computed) -> Chain | None:
         origin = unmoved(step.operands[side]).origin
         return origin if isinstance(origin, Computed) and origin.op is last.op else None
 
-    rule = ANY_ORDER.get(last.op.name)
+    rule = ANY_ORDER.get((last.op.trait(Twin) or last.op).name)
     sides = () if rule is None else (0, 1) if rule.commutes else (0,)
     side = next((side for side in sides if earlier(last, side)), None)
     if side is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from mlir_encodings.ir import Attribute, Op, StructType, Value
-from mlir_encodings.ir.traits import traits_of
+from mlir_encodings.ir.traits import Twin, traits_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import Encoding, encodes_elementwise, encoding_of
 from mlir_encodings.values import Data, Scalar
@@ -35,7 +35,7 @@ def twins(names: Mapping[str, str], *attributes: str) -> None:
     """Register each op, without its prefix, as its twin."""
     for ours, theirs in names.items():
         register = encodes_elementwise(
-            f"llvm.{ours}", attributes=attributes, traits=traits_of(theirs)
+            f"llvm.{ours}", attributes=attributes, traits=(*traits_of(theirs), Twin(theirs))
         )
         register(partial(as_twin, theirs))
 

@@ -14,7 +14,7 @@ from mlir_encodings.ir.rewriting import with_attributes
 from mlir_encodings.ir.traits import Pure, ReadsVscale, Rearranges
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import FALSE, ONE, ZERO, Term, fits, integer, wrap
+from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, fits, integer, wrap
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import Aggregate
 from mlir_encodings.values.typing_rules import result_type
@@ -86,12 +86,12 @@ def reduce_some(
     count, [lanes] = wrap(m.index(length, "a length"), length.width, signed=False), vector.shape
     m.require(count <= lanes, "the length {} is more than the {} lanes", count, lanes)
 
-    def is_on(at: Index) -> Scalar:
-        lane, is_near = mask.at(at), at[0] < count
-        m.open_if(is_near & lane.poison, "a lane of the mask is poison")
-        return Scalar.boolean(is_near & lane.truth)
+    def is_near(at: Index) -> Term:
+        return TRUE if count is lanes else at[0] < count
 
-    kept = Lanes((m.tabulate(mask.shape, I1, is_on),))
+    reason = "a lane of the mask is poison"
+    m.for_each(mask.shape, lambda at: m.open_if(is_near(at) & mask.at(at).poison, reason))
+    kept = Lanes((mask, Tensor(mask.shape, I1, lambda at: Scalar.boolean(is_near(at)))))
     return reductions.reduction(m, _as_reduction(op), kept, vector, start)
 
 

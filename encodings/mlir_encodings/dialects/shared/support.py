@@ -7,6 +7,7 @@ from functools import lru_cache
 from mlir_encodings.dialects.shared.libm import is_libm
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
+    INDEX,
     AffineMap,
     AggregateType,
     Attribute,
@@ -34,6 +35,7 @@ from mlir_encodings.ir.traits import (
     Terminator,
 )
 from mlir_encodings.ir.types import is_scalable
+from mlir_encodings.machine.semantics import INDEX_WIDTH
 from mlir_encodings.registry import encoding_of, has_meaning, is_declared_type
 from mlir_encodings.values.aggregates import leaf_count
 from mlir_encodings.values.typing_rules import with_lanes_as_axes
@@ -52,8 +54,8 @@ _ON_MEMREFS_OF_SCALABLE_VECTORS = (
 _PASS_VALUES_ON = (CallsOut, Forwards, FunctionLike, Terminator)
 _MOST_LEAVES = 4096
 
-_OTHER_MACHINE = re.compile(r"""(^|-)E(-|$)|"big"|\bindex\s*[,=]\s*(?!64\b)\d""")
-"""A data layout that is big-endian, or whose `index` is not 64 bits wide."""
+_BIG_ENDIAN = re.compile(r'''(^|-)E(-|$)|"big"''')
+_INDEX_WIDTH = re.compile(r"\bindex\s*[,=]\s*(\d+)")
 _STREAMING = ("arm_locally_streaming", "arm_streaming")
 WRITABLE = "bufferization.writable"
 _HARMLESS = ("gpu.kernel", "grid", "linkage", "llvm.emit_c_interface", "llvm.linkage")
@@ -128,16 +130,17 @@ def unsupported_type(op: Op) -> Unsupported | None:
 
 
 @lru_cache(maxsize=4)
-@lru_cache(maxsize=4)
-def check_machine(module: Op) -> None:
-    """The encodings are for a little-endian machine with a 64-bit `index`."""
+def check_machine(module: Op, width: int = INDEX.width) -> None:
+    """The encodings are for a little-endian machine, whose `index` has the width that they use."""
+    width = module.attribute(INDEX_WIDTH, int, width)
     for name in ("dlti.dl_spec", "llvm.data_layout"):
         value = module.attributes.get(name)
-        if _OTHER_MACHINE.search(value.body if isinstance(value, DialectAttribute) else str(value)):
+        layout = value.body if isinstance(value, DialectAttribute) else str(value)
+        if _BIG_ENDIAN.search(layout) or set(_INDEX_WIDTH.findall(layout)) - {str(width)}:
             raise module.unsupported(f"with a big-endian '{name}', or a narrower index,")
     for inner in members(module):
         if inner.has(Module):
-            check_machine(inner)
+            check_machine(inner, width)
 
 
 def check_one_vscale(ops: Iterable[Op]) -> None:

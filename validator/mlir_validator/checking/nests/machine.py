@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 
 from mlir_encodings.dialects.shared.counted_loops import trip_count
-from mlir_encodings.ir import INDEX, Op
+from mlir_encodings.ir import INDEX, IntegerType, Op
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Order, Range, Violation, ViolationKind
 from mlir_encodings.machine.inputs import Inputs
@@ -119,7 +119,7 @@ class NestMachine(StatementMachine):
                 carriers[position] = self._carrier(_as_tensor(value), [*carriers.values()])
 
         def held(trip: Callable[[], Term]) -> list[Data]:
-            now: dict[int, Data] = {at: Scalar.index(form(trip())) for at, form in forms.items()}
+            now: dict[int, Data] = {at: _counter(carried[at], f(trip())) for at, f in forms.items()}
             for at, buffer in carriers.items():
                 tensor = self.snapshot(buffer)
                 now[at] = tensor.at(()) if isinstance(carried[at], Scalar) else tensor
@@ -194,8 +194,7 @@ class NestMachine(StatementMachine):
         olds = {at: fresh_variable("carried", INDEX.minimum, INDEX.maximum) for at in starts}
         with self.trial(), self._running(iteration):
             given = [
-                Scalar.index(olds[at]) if at in olds else _unknown(x)
-                for at, x in enumerate(carried)
+                _counter(x, olds[at]) if at in olds else _unknown(x) for at, x in enumerate(carried)
             ]
             news = body(iteration.point, given)
         counters = {at: Counter(starts[at], olds[at], _plain_index(news[at])) for at in starts}
@@ -293,8 +292,16 @@ def _races(
             yield Violation(kind, race, op, reason, details, variables)
 
 
+def _counter(like: Data, value: Term) -> Scalar:
+    assert isinstance(like, Scalar)
+    return Scalar.wrapping(like.type, value)
+
+
 def _plain_index(value: Data) -> Term | None:
-    if not isinstance(value, Scalar) or value.type != INDEX or opened(value.poison) is not FALSE:
+    """An `index`, or what lowering makes of one."""
+    if not isinstance(value, Scalar) or value.type not in (INDEX, IntegerType(INDEX.width)):
+        return None
+    if opened(value.poison) is not FALSE:
         return None
     return term if is_affine(term := opened(value.value)) else None
 
