@@ -9,7 +9,6 @@ from mlir_encodings.dialects.shared.constants import constant_value
 from mlir_encodings.dialects.shared.nans import note_constant, note_constants
 from mlir_encodings.ir import (
     I1,
-    INDEX,
     AggregateType,
     ArrayType,
     Attribute,
@@ -114,7 +113,7 @@ def _listed(m: Machine, op: Op, value: Elements, type: Type) -> Data:
                 raise op.unsupported(f"of the type {type}, with a value of {own},")
             own = element
             table = elements.Table(own, table.values, table.exceptions)
-        elif own != element and not (own == INDEX and isinstance(element, IntegerType)):
+        elif own != element and not (str(own) == "index" and isinstance(element, IntegerType)):
             raise op.unsupported(f"of the type {type}, with a value of {own},")
     return built(type, leaf)
 

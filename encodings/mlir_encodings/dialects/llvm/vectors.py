@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from mlir_encodings.dialects.llvm.arithmetic import poisoned_if
 from mlir_encodings.dialects.llvm.twins import FASTMATH, as_twin, by_fields, twin
 from mlir_encodings.dialects.vector import reductions, scalable, shuffles
 from mlir_encodings.dialects.vector.kinds import Kind
@@ -86,13 +87,15 @@ def reduce_some(
     count, [lanes] = wrap(m.index(length, "a length"), length.width, signed=False), vector.shape
     m.require(count <= lanes, "the length {} is more than the {} lanes", count, lanes)
 
-    def is_near(at: Index) -> Term:
-        return TRUE if count is lanes else at[0] < count
+    def is_on(at: Index) -> Scalar:
+        lane, is_near = mask.at(at), TRUE if count is lanes else at[0] < count
+        return Scalar.boolean(is_near & (lane.truth | lane.poison))
 
-    reason = "a lane of the mask is poison"
-    m.for_each(mask.shape, lambda at: m.open_if(is_near(at) & mask.at(at).poison, reason))
-    kept = Lanes((mask, Tensor(mask.shape, I1, lambda at: Scalar.boolean(is_near(at)))))
-    return reductions.reduction(m, _as_reduction(op), kept, vector, start)
+    def term(at: Index) -> Scalar:
+        return poisoned_if(mask.at(at).poison, vector.at(at))
+
+    kept, terms = Tensor(mask.shape, I1, is_on), Tensor(vector.shape, vector.element_type, term)
+    return reductions.reduction(m, _as_reduction(op), Lanes((kept,)), terms, start)
 
 
 @encodes("llvm.intr.vector.extract", attributes={"pos"}, traits={Rearranges})
