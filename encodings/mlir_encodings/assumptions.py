@@ -2,6 +2,7 @@
 
 SMALL_SIZES = "each dimension, stride, offset and element count of an argument is below 2^48"
 SMALL_VSCALE = "vscale is below 2^48, and the same throughout both programs"
+FEW_LANES = "a scalable vector whose lanes LLVM counts has fewer than 2^31 of them"
 NO_AFFINE_OVERFLOW = "no affine subexpression overflows in the source"
 NO_INDUCTION_OVERFLOW = "no induction variable of the source overflows when it steps"
 LAUNCHES_FIT = "the device has room for each launch, whose sizes are below 2^32"

@@ -91,6 +91,10 @@ class Constant(Pure):
     """Its result depends on its attributes alone."""
 
 
+class CountsLanes(Pure):
+    """It counts the lanes of its vectors in 32 bits, as LLVM does."""
+
+
 class ReadsVscale(Pure):
     """Its result depends on vscale, though it has no scalable type."""
 

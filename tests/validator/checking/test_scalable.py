@@ -2,10 +2,12 @@
 
 import pytest
 
+from mlir_encodings.assumptions import FEW_LANES
 from mlir_validator import validate
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.witnesses import WitnessFile
 from mlir_validator.syntax import Text
+from support.runner import optimised
 from support.snippets import function
 
 LENGTH = """
@@ -143,3 +145,35 @@ def test_every_lane_is_printed():
     body = "%y = vector.scalable.extract %x[0] : V<{0}> from @x\nvector.print %y : V<{0}>"
     assert checked(PRINT, function("x: V<[2]>", body.format("[2]"))).verdict == "proved"
     assert checked(PRINT, function("x: V<[2]>", body.format("2"))).verdict == "counterexample"
+
+
+TO_LLVM = [f"--convert-{dialect}-to-llvm" for dialect in ("vector", "arith", "ub", "func")]
+LOWERED = {
+    "mask": (
+        "k: i32 -> V<[4]xi1>",
+        "%n = arith.index_cast %k : i32 to index\n%r = vector.create_mask %n : @r",
+        ('icmp "slt"', 'icmp "sle"'),
+    ),
+    "sum": (
+        "x: V<[4]>; m: V<[4]xi1> -> i32",
+        "%r = vector.mask %m { vector.reduction <add>, %x : @x into i32 } : @m -> i32",
+        ("llvm.mul", "llvm.add"),
+    ),
+    "rows": ("x: V<2x[4]> -> V<[8]>", "%r = vector.shape_cast %x : @x to @r", ("[4] :", "[0] :")),
+    "product": (
+        "x: V<2xf32>; y: V<[4]xf32>; a: V<2x[4]xf32> -> V<2x[4]xf32>",
+        "%r = vector.outerproduct %x, %y, %a : @x, @y",
+        ("%arg2[1]", "%arg2[0]"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LOWERED)
+def test_a_lowering_to_llvm_is_proved_and_its_twin_refuted(name):
+    signature, body, fault = LOWERED[name]
+    source = function(signature, body)
+    target = optimised(source, *TO_LLVM, "--reconcile-unrealized-casts")
+    report = checked(source, target)
+    assert report.verdict == "proved"
+    assert (FEW_LANES in report.assumptions) == (name in ("mask", "sum"))
+    assert checked(source, target.replace(*fault)).verdict == "counterexample"

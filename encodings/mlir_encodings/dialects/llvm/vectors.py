@@ -12,7 +12,7 @@ from mlir_encodings.dialects.vector.lanes import poison_unless
 from mlir_encodings.dialects.vector.masks import Lanes
 from mlir_encodings.ir import I1, DialectAttribute, Op, Value, VectorType
 from mlir_encodings.ir.rewriting import with_attributes
-from mlir_encodings.ir.traits import Pure, ReadsVscale, Rearranges
+from mlir_encodings.ir.traits import CountsLanes, Pure, ReadsVscale, Rearranges
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, fits, integer, wrap
@@ -79,7 +79,9 @@ def reduce(m: Machine, op: Op, *operands: Any) -> Data:
     return reductions.reduction(m, _as_reduction(op), Lanes(), *operands[::-1])
 
 
-@encodes(*(f"llvm.intr.vp.reduce.{x}" for x in _REDUCTIONS if "imum" not in x), traits={Pure})
+@encodes(
+    *(f"llvm.intr.vp.reduce.{x}" for x in _REDUCTIONS if "imum" not in x), traits={CountsLanes}
+)
 def reduce_some(
     m: Machine, op: Op, start: Scalar, vector: Tensor, mask: Tensor, length: Scalar
 ) -> Data:
@@ -125,7 +127,7 @@ def vscale(m: Machine, op: Op) -> Scalar:
     return Scalar.wrapping(type, m.vscale, too_wide)
 
 
-@encodes("llvm.intr.stepvector", traits={Pure})
+@encodes("llvm.intr.stepvector", traits={CountsLanes})
 def stepvector(m: Machine, op: Op) -> Tensor:
     type = result_type(op)
     return Tensor(m.shape_of(op.results[0].type), type, lambda at: Scalar.wrapping(type, at[0]))

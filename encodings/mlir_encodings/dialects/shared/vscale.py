@@ -1,15 +1,17 @@
 """What a function states of vscale, and whether a program depends on it."""
 
 import re
+from collections.abc import Iterable
 
-from mlir_encodings.assumptions import SIZE_LIMIT
-from mlir_encodings.ir import DialectAttribute, Op
-from mlir_encodings.ir.traits import ReadsVscale
+from mlir_encodings.assumptions import FEW_LANES, SIZE_LIMIT
+from mlir_encodings.ir import DialectAttribute, Op, Scalable, VectorType
+from mlir_encodings.ir.traits import CountsLanes, ReadsVscale
 from mlir_encodings.ir.types import is_scalable
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import any_of
 
 VSCALE_RANGE = "vscale_range"
+_LONGEST_MINIMUM = 1 << 14
 _LIMITS = re.compile(r"minRange\s*=\s*(\d{1,10})\b.*maxRange\s*=\s*(\d{1,10})\b")
 
 
@@ -29,3 +31,16 @@ def require_stated_vscale(m: Machine, function: Op) -> None:
     powers = (1 << n for n in range(high.bit_length()) if low <= 1 << n)
     is_allowed = (vscale >= low) & (vscale <= high) & any_of(map(vscale.eq, powers))
     m.require(is_allowed, "the function does not allow a vscale of {}", vscale)
+
+
+def longest_counted(ops: Iterable[Op]) -> int:
+    """The greatest minimum length among the scalable vectors whose lanes `ops` count, or 0."""
+    types = (x.type for op in ops if op.has(CountsLanes) for x in (*op.operands, *op.results))
+    extents = (size for type in types if isinstance(type, VectorType) for size in type.shape)
+    return max((size.minimum for size in extents if isinstance(size, Scalable)), default=0)
+
+
+def assume_few_lanes(m: Machine, minimum: int) -> None:
+    """No vector is so long that the assumption could leave out the vscale of a real machine."""
+    if minimum:
+        m.assume(m.vscale * min(minimum, _LONGEST_MINIMUM) < 1 << 31, FEW_LANES)

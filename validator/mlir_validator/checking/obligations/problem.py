@@ -8,7 +8,7 @@ from functools import cached_property
 
 from mlir_encodings.dialects.shared.global_buffers import global_names, state_globals
 from mlir_encodings.dialects.shared.support import unsupported_part
-from mlir_encodings.dialects.shared.vscale import depends_on_vscale
+from mlir_encodings.dialects.shared.vscale import depends_on_vscale, longest_counted
 from mlir_encodings.errors import InvalidInput, Unsupported
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
@@ -150,6 +150,10 @@ class Problem:
     def is_scalable(self) -> bool:
         """Whether vscale is one of its inputs."""
         return any(map(depends_on_vscale, (*self.source.ops, *self.target.ops)))
+
+    @cached_property
+    def counted_lanes(self) -> int:
+        return longest_counted((*self.source.ops, *self.target.ops))
 
     @cached_property
     def shared_state(self) -> set[str]:

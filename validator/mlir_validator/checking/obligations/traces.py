@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from mlir_encodings.dialects.func import run_entry
 from mlir_encodings.dialects.shared.global_buffers import use_globals
+from mlir_encodings.dialects.shared.vscale import assume_few_lanes
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import MemRefType
 from mlir_encodings.lazy_dataclasses import dataclass
@@ -77,6 +78,7 @@ def run(m: Given, problem: Problem, around: Callable[[str], None] = lambda _: No
     handed, memory = dict[int, Handed](), list[Visible]()
     try:
         arguments = bind_arguments(m, problem)
+        assume_few_lanes(m, problem.counted_lanes)
         use_globals(m)
         around("before")
         values = run_entry(m, m.op, arguments)

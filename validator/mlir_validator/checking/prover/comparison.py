@@ -7,6 +7,7 @@ from functools import cached_property
 
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import TRUE, Term, all_of
+from mlir_encodings.terms.choices import has_choices
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.rewriting import (
     outer_folds,
@@ -26,7 +27,7 @@ from mlir_validator.checking.obligations.refinement import (
 from mlir_validator.checking.prover.goals import Mismatch, Proof
 from mlir_validator.checking.prover.matching import FoldMatch
 from mlir_validator.checking.prover.picks import commit
-from mlir_validator.checking.prover.pruning import Pruner
+from mlir_validator.checking.prover.pruning import Pruner, with_known_indices
 from mlir_validator.checking.solving.budget import TooMuchWork
 from mlir_validator.checking.symbolic.chains import Elements
 from mlir_validator.checking.symbolic.facts import Facts
@@ -111,6 +112,8 @@ class Comparison:
             raise TooMuchWork("the proof has too many cases")
         prune = Pruner(facts)
         sources, targets = tuple(map(prune, sources)), tuple(map(prune, targets))
+        if has_choices(sources):  # A choice follows only one of the very same operands.
+            sources, targets = (with_known_indices(side, facts) for side in (sources, targets))
         goal = Goal(self, sources, targets, facts, peels)
         if not any(rule(goal) for rule in self._rules):
             reason = "an element was not shown to refine the source's"

@@ -1,20 +1,33 @@
 """Simplifying a term with what is known about the indices in it."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mlir_encodings.terms import Term, fits, integer, ite, multiple_of
+from mlir_encodings.terms import FALSE, Term, all_of, fits, in_order, integer, ite, multiple_of
 from mlir_encodings.terms.folds import Fold
 from mlir_encodings.terms.integers import linear_parts
-from mlir_encodings.terms.rewriting import rebuild, renamed, subterms
+from mlir_encodings.terms.rewriting import Substitution, rebuild, renamed, substitute, subterms
 from mlir_validator.checking.solving.solver import reads_data
 from mlir_validator.checking.symbolic.facts import Facts
 
+_SHORT_AXIS = 32
 _MOST_CASES = 300
 """Choices nested in shared terms multiply. Past this many, a branch ignores its own test."""
 
 ReadRule = Callable[[Term, Facts], Term]
+
+
+def with_known_indices(terms: Sequence[Term], facts: Facts) -> tuple[Term, ...]:
+    """`terms`, with each index of a short axis that `facts` leave one value replaced by that."""
+    known: dict[Term, Term] = {}
+    for index in in_order({symbol for term in terms for symbol in term.free}):
+        if index.kind == "variable" and index.high - index.low < _SHORT_AXIS:
+            about = all_of(fact for fact in facts.known if fact.free == {index})
+            values = map(integer, range(index.low, index.high + 1))
+            left = [x for x in values if substitute(about, {index: x}) is not FALSE]
+            known |= {index: left[0]} if len(left) == 1 else {}
+    return tuple(map(Substitution(known), terms)) if known else tuple(terms)
 
 
 class Pruner:
