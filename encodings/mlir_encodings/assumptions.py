@@ -3,6 +3,7 @@
 SMALL_SIZES = "each dimension, stride, offset and element count of an argument is below 2^48"
 SMALL_VSCALE = "vscale is below 2^48, and the same throughout both programs"
 FEW_LANES = "a scalable vector whose lanes LLVM counts has fewer than 2^31 of them"
+FITS_IN_MEMORY = "each allocation of the source, and each argument, spans less than 2^60 bytes"
 NO_AFFINE_OVERFLOW = "no affine subexpression overflows in the source"
 NO_INDUCTION_OVERFLOW = "no induction variable of the source overflows when it steps"
 LAUNCHES_FIT = "the device has room for each launch, whose sizes are below 2^32"
@@ -17,6 +18,7 @@ REALS = "floats are real numbers, as --floats real asks: nothing rounds, and arg
 CORRECT_ROUNDING = "each math function is rounded correctly"
 
 SIZE_LIMIT = 2**48
+BYTE_LIMIT = 2**60
 
 
 def within_ulps(count: int) -> str:

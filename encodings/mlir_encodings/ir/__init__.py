@@ -35,6 +35,7 @@ from mlir_encodings.ir.types import (
     IntegerType,
     MemRefType,
     OpaqueType,
+    PointerType,
     Scalable,
     ScalarType,
     ShapedType,
@@ -50,6 +51,6 @@ __all__ = [
     "AffineConstraint", "AffineExpr", "AffineMap", "AffineSet", "AggregateType", "ArrayType",
     "Attribute", "Block", "ComplexType", "DialectAttribute", "Dictionary", "Dim", "Elements",
     "FloatBits", "FloatType", "FunctionType", "IntegerType", "MemRefType", "Op", "OpaqueType",
-    "Region", "Scalable", "ScalarType", "ShapedType", "StridedLayout", "StructType", "Symbol",
-    "SymbolRef", "TensorType", "Type", "Value", "VectorType",
+    "PointerType", "Region", "Scalable", "ScalarType", "ShapedType", "StridedLayout", "StructType",
+    "Symbol", "SymbolRef", "TensorType", "Type", "Value", "VectorType",
 ]  # fmt: skip

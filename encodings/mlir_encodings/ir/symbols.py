@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from mlir_encodings.ir import DialectAttribute, Op, OpaqueType, SymbolRef
 from mlir_encodings.ir.attributes import parts
-from mlir_encodings.ir.traits import Call, FunctionLike, Module, traits_of
+from mlir_encodings.ir.traits import Call, FunctionLike, Global, Module, traits_of
 from mlir_encodings.ir.types import FloatType, IntegerType
 
 _PLAIN = int, str, IntegerType, FloatType
@@ -36,6 +36,12 @@ def is_definition(op: Op) -> bool:
 
 def is_declaration(op: Op) -> bool:
     return op.has(FunctionLike) and not has_body(op)
+
+
+def as_buffer(op: Op) -> Op | None:
+    """A global, with the attributes that its trait speaks of. None if it has no model."""
+    trait = op.trait(Global)
+    return trait.restated(op) if trait else None
 
 
 def _visibility(op: Op) -> int:

@@ -39,12 +39,16 @@ class FunctionLike(RunsOnce):
     """It has a `sym_name` and a `function_type`, and its one region is its body, if not empty."""
 
 
+@dataclass(frozen=True)
 class Global(Trait):
     """A named buffer, with a `type` and perhaps an `initial_value`."""
 
+    restated: Callable[[Op], Op | None] = lambda op: op
+    """An op with those attributes, if it spells them otherwise. None if it has no model."""
+
 
 class GetsGlobal(Trait):
-    """Its result is the buffer of the global in its attribute `name`."""
+    """Its result is the buffer of the global that it names."""
 
 
 @dataclass(frozen=True)
@@ -131,6 +135,10 @@ class Twin(Trait):
     """It computes what the op `name` does."""
 
     name: str
+
+
+class ShowsAddress(Pure):
+    """Its result is the address in its operand, as a number."""
 
 
 class MultiplyAdds(Pure):

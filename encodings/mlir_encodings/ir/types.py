@@ -132,6 +132,11 @@ class UnrankedType(OpaqueType):
     space: Attribute | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class PointerType(OpaqueType):
+    """`!llvm.ptr`, in any address space."""
+
+
 Shape = tuple[int | None, ...]
 """Static extents, with None for `?`."""
 

@@ -6,7 +6,16 @@ from functools import partial
 from typing import cast
 
 from mlir_encodings.errors import Unsupported
-from mlir_encodings.ir import AggregateType, Block, MemRefType, Op, Region, ShapedType, Type
+from mlir_encodings.ir import (
+    AggregateType,
+    Block,
+    MemRefType,
+    Op,
+    PointerType,
+    Region,
+    ShapedType,
+    Type,
+)
 from mlir_encodings.ir.block_graphs import joins, live_values, loop_tests, natural_loops, successors
 from mlir_encodings.ir.traits import Forwards, Terminator, Unreachable
 from mlir_encodings.lazy_dataclasses import dataclass
@@ -18,6 +27,7 @@ from mlir_encodings.machine.ways import ON, Stage, Ways, add_way, onward
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import built, flattened, regrouped
+from mlir_encodings.values.pointers import Pointer
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 
 
@@ -54,6 +64,8 @@ def placeholder(m: Machine, type: Type) -> Data:
     """A value for a path that has ended in UB, or that the engine has given up."""
     if isinstance(type, AggregateType):
         return built(type, lambda part: placeholder(m, part))
+    if isinstance(type, PointerType):
+        return Pointer.poisoned()
     element = Scalar.poisoned(scalar_type(type := with_lanes_as_axes(type)))
     if not isinstance(type, ShapedType):
         return element

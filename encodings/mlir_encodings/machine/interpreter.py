@@ -65,6 +65,8 @@ class Machine(ABC):
     unrolls = False
     """Whether it runs each op once for each element and trip."""
     steps_loops = False
+    prefers_guesses = False
+    """Whether a simple encoding that has to be shown right is of more use than an exact one."""
     orders_threads = False
     """Whether parallel loops run as nests of sequential ones, which a source may choose."""
 
@@ -556,6 +558,10 @@ class Machine(ABC):
         `trip` gives whether the loop goes on, and the values after one more trip if it does.
         """
         return carried
+
+    def shows(self, claim: Term) -> bool:
+        """Whether `claim` is known to hold here, for all values of its unknowns."""
+        return claim is TRUE
 
     def learn(self, fact: Term) -> None:  # noqa: B027
         """An engine may use `fact` from here on."""

@@ -16,6 +16,7 @@ from mlir_encodings.machine.threads import Phase, Thread
 from mlir_encodings.machine.transfers import Transfer
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, ite
 from mlir_encodings.values import Buffer, MemRef, Origin, Place, Scalar, Tensor, choose
+from mlir_encodings.values.pointers import Allocation, Pointer
 from mlir_encodings.values.windows import (
     Index,
     Window,
@@ -105,6 +106,14 @@ class Memory:
         """Those that may be in flight."""
         self.stored: list[tuple[Type, MemRef]] = []
         """The memrefs that were stored as elements, by their handles."""
+        self.stored_pointers: list[tuple[Pointer, int, Index]] = []
+        """Likewise, each with the depth and the points of the loops that were open."""
+        self.allocations: dict[Buffer, Allocation] = {}
+        """Of the buffers that there are pointers into."""
+        self.starts: dict[Allocation, Term] = {}
+        """The offset at which an untyped one has its buffer, once it is used."""
+        self.addresses: dict[Allocation, Term] = {}
+        """The addresses that were compared or shown, which keep clear of one another."""
 
     def allocate(self, contents: Tensor, writable: bool = True, freeable: bool = False) -> MemRef:
         """A new buffer that the caller cannot see, unless it is returned."""

@@ -30,6 +30,8 @@ class Semantics:
     is_valid: Callable[[Term], bool] = lambda claim: claim is TRUE
     """Whether a claim is known to hold for all values of its unknowns."""
     as_reals: bool = field(default=False, kw_only=True)
+    has_pointers: bool = field(default=False, kw_only=True)
+    """Whether either program has any, so that sizes in bytes matter."""
     ulps: int | None = field(default=None, kw_only=True)
     """How far a float result may be from the source's. None asks for the same bits."""
     with_tolerances: bool = field(default=False, kw_only=True)

@@ -109,7 +109,8 @@ def has_type(value: Data, type: Type) -> bool:
     if isinstance(value, Scalar):
         return value.type == signless(type)
     if isinstance(value, Opaque):
-        return not isinstance(type, ScalarType | ShapedType)
+        held = type.element if isinstance(type, VectorType) else type
+        return not isinstance(held, ScalarType | ShapedType)
     type = with_lanes_as_axes(type)
     kinds = MemRefType if isinstance(value, MemRef) else TensorType | VectorType
     assert isinstance(value, Tensor | MemRef)

@@ -80,6 +80,8 @@ class Story:
         failure, run = self._failure, self._replayed.target
         if failure.violation is not None:
             yield "It has undefined behaviour."
+            for cause in (x for x in failure.violation.details if isinstance(x, Scalar)):
+                yield from self._target.poison(cause, ()) if cause.poison is TRUE else ()
             yield from self._target.place(failure.violation.op, failure.iterations)
             yield f"  {filled(failure.violation.reason, failure.violation.details)}"
         elif failure.elements:

@@ -217,6 +217,7 @@ def _problem(source: Function, target: Function, options: Options, solver: Solve
         frozenset(source.globals | target.globals),
         lambda claim: solver.holds(claim, "a combiner is associative and commutative"),
         as_reals=options.floats == "real",
+        has_pointers=source.has_pointers or target.has_pointers,
         ulps=options.ulps,
     )
     problem = Problem(source, target, semantics)

@@ -86,9 +86,13 @@ def _for_all_types(
 def _for_some_convention(
     source: Function, target: Function, options: Options, check: Check
 ) -> FunctionReport:
-    reports = []
+    reports: list[FunctionReport] = []
     for reading in readings(source, target):
+        if reading.only_proves and reports[-1].verdict is Verdict.COUNTEREXAMPLE:
+            continue
         report = check(reading, options)
+        if reading.only_proves and report.verdict not in _RIGHT:
+            continue
         reports.append(replace(report, assumptions=(*report.assumptions, *reading.notes)))
         if report.verdict in _RIGHT:
             return reports[-1]

@@ -91,6 +91,9 @@ def _validate_pair(
     def check_all(options: Options, solver_for: Callable[[bool], Solver]) -> FunctionReport:
         def check(reading: Reading, options: Options) -> FunctionReport:
             ours, theirs, solver = reading.source, reading.target, solver_for(False)
+            solver.deadline = (
+                solver.deadline.share(reading.share) if reading.share < 1 else solver.deadline
+            )
             report = FunctionCheck(pair.name, ours, theirs, texts, options, solver).report()
             if not options.equivalent or report.verdict in (Verdict.ERROR, Verdict.COUNTEREXAMPLE):
                 return report

@@ -10,6 +10,7 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.registry import Encoding, encodes, encodes_elementwise
 from mlir_encodings.terms import FALSE, Term, floats
 from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
+from mlir_encodings.values.pointers import Pointer, as_pointer
 
 INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 FLOAT_PREDICATES = (
@@ -94,4 +95,8 @@ def select(m: Machine, op: Op, condition: Data, a: Data, b: Data) -> Data | Sequ
         return result
     if isinstance(a, MemRef) and isinstance(b, MemRef):
         return m.memory.poisoned(choose(condition.truth, a, b), condition.poison)
+    if isinstance(a, Pointer):
+        return choose(
+            condition.poison, Pointer.poisoned(), choose(condition.truth, a, as_pointer(b))
+        )
     return choose(m.condition(condition, "the choice between two values"), a, b)

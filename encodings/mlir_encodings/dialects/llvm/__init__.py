@@ -8,11 +8,12 @@ from mlir_encodings.dialects.llvm import (
     floating,
     hints,
     integers,
+    memory,
     undefined,
     vectors,
 )
 
 __all__ = [
     "aggregates", "arithmetic", "constants", "control", "floating", "hints", "integers",
-    "undefined", "vectors",
+    "memory", "undefined", "vectors",
 ]  # fmt: skip

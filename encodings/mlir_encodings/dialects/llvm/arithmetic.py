@@ -1,17 +1,20 @@
 """Arithmetic, comparisons, casts and `select`."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from mlir_encodings.dialects.arith import comparisons
 from mlir_encodings.dialects.arith.fastmath import float_poison, float_result
+from mlir_encodings.dialects.llvm.memory.addresses import compared
 from mlir_encodings.dialects.llvm.twins import FASTMATH, as_twin, twin, twins
 from mlir_encodings.ir import FloatType, Op
-from mlir_encodings.ir.traits import Operator, Selects
+from mlir_encodings.ir.traits import Operator, Selects, traits_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import Encoding, encodes, encodes_elementwise
 from mlir_encodings.terms import FALSE, Term, bit_and
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import assembled, leaves
+from mlir_encodings.values.pointers import Pointer, as_pointer
 
 
 def _in_arith(**names: str) -> dict[str, str]:
@@ -24,8 +27,19 @@ twins(_in_arith(srem="remsi", urem="remui", and_="andi", xor="xori", sext="extsi
 twins(_in_arith(fadd="addf", fsub="subf", fmul="mulf", fdiv="divf", frem="remf"), *FASTMATH)
 twins(_in_arith(fneg="negf"), *FASTMATH)
 twins(_in_arith(fpext="extf", fptrunc="truncf", sitofp="sitofp", fptosi="fptosi", fptoui="fptoui"))
-twins(_in_arith(icmp="cmpi"), "predicate")
 twins(_in_arith(fcmp="cmpf"), "predicate", *FASTMATH)
+
+
+_OF_INTEGERS = Encoding(partial(as_twin, "arith.cmpi"), True, frozenset())
+
+
+@encodes("llvm.icmp", attributes={"predicate"}, traits=traits_of("arith.cmpi"))
+def icmp(m: Machine, op: Op, a: Data, b: Data) -> Sequence[Data]:
+    if isinstance(a, Pointer):
+        a, b = compared(m, a, as_pointer(b), is_equality=op.attribute("predicate", int) < 2)
+    if isinstance(a, Scalar) and isinstance(b, Scalar):
+        return m.apply_to_scalars(op, _OF_INTEGERS, (a, b))
+    return m.apply_pointwise(op, _OF_INTEGERS, (a, b))
 
 
 def poisoned_if(condition: Term, value: Scalar) -> Scalar:

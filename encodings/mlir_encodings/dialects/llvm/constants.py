@@ -18,6 +18,7 @@ from mlir_encodings.ir import (
     FloatType,
     IntegerType,
     Op,
+    PointerType,
     ScalarType,
     Type,
     VectorType,
@@ -29,6 +30,7 @@ from mlir_encodings.registry import encodes
 from mlir_encodings.terms import elements, integer
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.values.aggregates import Aggregate, built, leaf_types
+from mlir_encodings.values.pointers import Pointer
 from mlir_encodings.values.typing_rules import scalar_type, shape_of
 from mlir_encodings.values.windows import Index, linearize
 
@@ -39,6 +41,9 @@ def filled(m: Machine, type: Type, element: Callable[[ScalarType], Scalar]) -> D
     """The value of `type` whose every scalar is as `element` gives it."""
 
     def leaf(part: Type) -> Data:
+        if isinstance(part, PointerType):
+            address = element(IntegerType(64))
+            return Pointer.to(None, address.value, address.poison)
         scalar = element(scalar_type(part))
         return Tensor.splat(m.shape_of(part), scalar) if isinstance(part, VectorType) else scalar
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from mlir_encodings.dialects import cf, func
+from mlir_encodings.dialects.llvm.memory.runtime import meaning_of
 from mlir_encodings.dialects.shared.support import LOWERED_AS_THEY_ARE
 from mlir_encodings.ir import Op
+from mlir_encodings.ir.symbols import name_of, symbol_table
 from mlir_encodings.ir.traits import Call, FunctionLike, Returns, Unreachable
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.control_flow import Branches, Edge
@@ -60,4 +62,9 @@ def call(m: Machine, op: Op, *arguments: Data) -> list[Data]:
         raise op.unsupported("through a pointer")
     if op.integers("op_bundle_sizes", ()):
         raise op.unsupported("with operand bundles")
+    callee = symbol_table(m.module).callee(op, m.calls[-1])
+    if callee and (meaning := meaning_of(callee, m.semantics.source_module or m.module)):
+        if op.attributes.keys() & {"arg_attrs", "res_attrs"}:
+            raise op.unsupported(f"of @{name_of(callee)}, with attributes of its values,")
+        return list(meaning(m, *arguments) or ())
     return func.call(m, op, *arguments)

@@ -2,19 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from mlir_encodings.dialects.llvm.conversion import lowered_type
+from mlir_encodings.dialects.llvm.conversion import lowered_type, memref_forms
+from mlir_encodings.dialects.shared.descriptor_types import POINTER
 from mlir_encodings.errors import Location
-from mlir_encodings.ir import AggregateType, Attribute, IntegerType, Op, StructType, Type, Value
+from mlir_encodings.ir import (
+    AggregateType,
+    Attribute,
+    IntegerType,
+    MemRefType,
+    Op,
+    StructType,
+    Type,
+    Value,
+)
 from mlir_encodings.values.aggregates import leaf_types
 
 
 def argument_forms(type: Type, index: IntegerType) -> Iterator[tuple[Type, ...]]:
     """The lists of arguments that may stand for one of `type`: one, or the leaves of a struct."""
-    yield (lowered_type(type, index),)
+    for form in result_forms(type, index):
+        is_spread = isinstance(type, MemRefType)
+        yield tuple(leaf for _, leaf in leaf_types(form)) if is_spread else (form,)
 
 
 def result_forms(type: Type, index: IntegerType) -> Iterator[Type]:
-    yield lowered_type(type, index)
+    forms = list(memref_forms(type, index)) if isinstance(type, MemRefType) else []
+    yield from forms or [lowered_type(type, index)]
 
 
 class Builder:
@@ -65,6 +78,18 @@ class Builder:
             return self.cast(parts[0], type)
         whole = self.assembled(parts[0].name, lowered_type(type, self._index), parts)
         return self.cast(whole, type)
+
+    def slot(self, type: Type) -> Value:
+        """A pointer to room for a `type` on the stack."""
+        one = self._add("llvm.mlir.constant", Value("%one", IntegerType(64)), value=1)
+        return self._add("llvm.alloca", Value("%slot", POINTER), one, elem_type=type)
+
+    def store(self, value: Value, pointer: Value) -> Value:
+        self.ops.append(Op("llvm.store", (value, pointer), location=self._location))
+        return pointer
+
+    def load(self, pointer: Value, type: Type) -> Value:
+        return self._add("llvm.load", Value(pointer.name, type), pointer)
 
     def packed(self, values: Sequence[Value], type: Type) -> Value:
         """Several results are returned as the fields of one struct."""

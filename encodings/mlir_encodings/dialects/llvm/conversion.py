@@ -2,22 +2,40 @@
 
 from collections.abc import Iterator, Sequence
 
+from mlir_encodings.dialects.llvm.memory.descriptors import descriptor_of, memref_from, pointer_to
 from mlir_encodings.dialects.shared.composing import scalar_op
+from mlir_encodings.dialects.shared.descriptor_types import (
+    ALIGNED,
+    OFFSET,
+    POINTER,
+    descriptor_type,
+    rank_of,
+)
 from mlir_encodings.ir import (
     ArrayType,
     ComplexType,
     IntegerType,
+    MemRefType,
+    PointerType,
     StructType,
     Type,
     VectorType,
 )
+from mlir_encodings.ir.strides import strides_of
+from mlir_encodings.ir.traits import Call, Returns
 from mlir_encodings.ir.types import SmallFloatType
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ONE, ZERO, Term, integer
-from mlir_encodings.values import Data, Scalar, Tensor, choose
+from mlir_encodings.values import Data, MemRef, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import Aggregate, fields_of
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_encodings.values.windows import Index
+
+
+def _has_descriptor(type: MemRefType) -> bool:
+    is_strided = type.layout is None or strides_of(type) is not None
+    return is_strided and isinstance(type.space, int | None)
 
 
 def lowered_type(type: Type, index: IntegerType) -> Type:
@@ -29,6 +47,9 @@ def lowered_type(type: Type, index: IntegerType) -> Type:
             return index
         case IntegerType(prefix="si" | "ui") | SmallFloatType():
             return IntegerType(type.width)
+        case MemRefType() if _has_descriptor(type):
+            pointer = PointerType(f"{POINTER}<{type.space}>") if type.space else POINTER
+            return descriptor_type(pointer, index, len(type.shape))
         case VectorType() if not isinstance(type.element, ComplexType):
             *rows, lanes = type.shape or (1,)
             lowered: Type = VectorType((lanes,), lowered_type(type.element, index))
@@ -40,9 +61,20 @@ def lowered_type(type: Type, index: IntegerType) -> Type:
     return type
 
 
+def memref_forms(type: MemRefType, index: IntegerType) -> Iterator[Type]:
+    """Its descriptor, and a bare pointer if the type tells all the rest."""
+    if isinstance(descriptor := lowered_type(type, index), StructType):
+        yield descriptor
+        layout = strides_of(type) if type.layout else None
+        if None not in (*type.shape, *((layout.offset, *layout.strides) if layout else ())):
+            yield descriptor.fields[ALIGNED]
+
+
 def index_types(type: Type, lowered: Type) -> Iterator[IntegerType]:
     """What `index` has become, if `lowered` is what lowering made of `type`."""
     last = getattr(_innermost(lowered), "element", lowered)
+    if isinstance(lowered, StructType) and rank_of(lowered) is not None:
+        last = lowered.fields[OFFSET]
     if isinstance(last, IntegerType) and last == IntegerType(last.width):
         other = IntegerType(last.width + 1)
         if lowered_type(type, last) == lowered != lowered_type(type, other):
@@ -112,6 +144,17 @@ def raised(m: Machine, value: Data, type: Type) -> Data:
 def converted(m: Machine, value: Data, old: Type, new: Type) -> Data | None:
     """What a cast from `old` to `new` gives. None unless lowering makes one of the other."""
     index = IntegerType(m.index_type.width)
+    if isinstance(value, MemRef) and isinstance(old, MemRefType):
+        if new in memref_forms(old, index):
+            is_bare = isinstance(new, PointerType)
+            return pointer_to(m, value, old) if is_bare else descriptor_of(m, value, old, index)
+        return None
+    if isinstance(new, MemRefType):
+        uses = users(m.calls[-1], m.op.results[0])
+        is_handed_out = any(op.has(Returns) or op.has(Call) for op in uses)
+        return (
+            memref_from(m, value, new, is_handed_out) if old in memref_forms(new, index) else None
+        )
     if lowered_type(old, index) == new:
         return lowered(m, value, new)
     return raised(m, value, new) if lowered_type(new, index) == old else None

@@ -1,5 +1,6 @@
 """The intrinsics that inform the optimiser or a debugger, and those that stop the program."""
 
+from mlir_encodings.dialects.llvm.memory.addresses import assume_aligned
 from mlir_encodings.dialects.shared.callees import Callee
 from mlir_encodings.dialects.shared.effects import perform
 from mlir_encodings.ir import Op
@@ -7,14 +8,18 @@ from mlir_encodings.ir.traits import CallsOut, Pure, Rearranges
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
 from mlir_encodings.values import Data, Scalar
+from mlir_encodings.values.pointers import Pointer
 
 _MAY_NOT_RETURN = Callee("none", "none", "none")
 
 
 @encodes("llvm.intr.assume", attributes={"op_bundle_sizes", "op_bundle_tags"}, traits={Pure})
 def assume(m: Machine, op: Op, condition: Scalar, *bundled: Data) -> None:
-    if bundled or op.integers("op_bundle_sizes", ()):
-        raise op.unsupported("with operand bundles")
+    match bundled, op.attributes.get("op_bundle_tags", ()):
+        case (Pointer() as pointer, Scalar() as alignment), ("align",):
+            assume_aligned(m, pointer, m.index(alignment, "an alignment"))
+        case _ if bundled or op.integers("op_bundle_sizes", ()):
+            raise op.unsupported("with these operand bundles")
     m.require(m.condition(condition, "an assumption"), "the assumption does not hold")
 
 

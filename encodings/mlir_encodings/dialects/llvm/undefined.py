@@ -2,12 +2,22 @@
 
 from functools import lru_cache
 
-from mlir_encodings.ir import FloatType, IntegerType, Op, ScalarType, Type, Value, VectorType
+from mlir_encodings.dialects.llvm.constants import filled
+from mlir_encodings.ir import (
+    FloatType,
+    IntegerType,
+    Op,
+    PointerType,
+    ScalarType,
+    Type,
+    Value,
+    VectorType,
+)
 from mlir_encodings.ir.traits import Converts, Pure, Rearranges, Returns, Undefined
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import FALSE, ite
+from mlir_encodings.terms import FALSE, boolean, ite
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import assembled, built, leaves
 from mlir_encodings.values.typing_rules import scalar_type
@@ -67,6 +77,10 @@ def undef(m: Machine, op: Op) -> Data:
             return m.tabulate(
                 m.shape_of(type), scalar_type(type), lambda _: element(scalar_type(type))
             )
+        if isinstance(type, PointerType):
+            is_alone = m.is_source and type is op.results[0].type
+            m.doubt_if(boolean(is_alone), "an undefined pointer may point anywhere")
+            return filled(m, type, element)
         if not isinstance(type, ScalarType):
             raise op.unsupported(f"of the type {type}")
         return element(type)

@@ -18,6 +18,7 @@ from mlir_encodings.registry import encodes
 from mlir_encodings.terms import FALSE, ONE, TRUE, ZERO, Term, fits, integer, wrap
 from mlir_encodings.values import Data, Scalar, Tensor, choose
 from mlir_encodings.values.aggregates import Aggregate
+from mlir_encodings.values.pointers import Pointer
 from mlir_encodings.values.typing_rules import result_type
 from mlir_encodings.values.windows import Index, single
 
@@ -57,9 +58,9 @@ def shufflevector(m: Machine, op: Op, first: Tensor, second: Tensor) -> Tensor:
 
 
 @encodes("llvm.bitcast", traits={Pure})
-def bitcast(m: Machine, op: Op, value: Scalar | Tensor) -> Data:
+def bitcast(m: Machine, op: Op, value: Scalar | Tensor | Pointer) -> Data:
     [result] = op.results
-    if result.type == op.operands[0].type:
+    if isinstance(value, Pointer) or result.type == op.operands[0].type:
         return value
     if isinstance(result.type, VectorType) or isinstance(value, Tensor):
         vector = value if isinstance(value, Tensor) else Tensor.splat((ONE,), value)

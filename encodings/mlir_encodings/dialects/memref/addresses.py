@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlir_encodings.dialects.shared.buffers import require_sizes
+from mlir_encodings.dialects.shared.even_steps import ends, stays_inside, stepping, unwrapped
 from mlir_encodings.dialects.shared.layouts import (
     cast_to,
     distance,
@@ -14,7 +15,7 @@ from mlir_encodings.dialects.shared.layouts import (
 )
 from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed
 from mlir_encodings.ir import Op, Value
-from mlir_encodings.ir.traits import Returns, View
+from mlir_encodings.ir.traits import Converts, Returns, View
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -25,22 +26,18 @@ from mlir_encodings.terms import (
     ZERO,
     Term,
     all_of,
-    maximum,
-    minimum,
     product,
-    total,
     wrap,
 )
 from mlir_encodings.values import Data, MemRef, Origin, Place, Scalar
+from mlir_encodings.values.pointers import holds_pointers
 from mlir_encodings.values.windows import (
     Index,
     Window,
-    permuted,
     reshaped,
     row_major_strides,
     same_index,
     single,
-    sliced,
     within,
 )
 
@@ -55,24 +52,10 @@ _PLAIN_VIEWS = (
 )  # fmt: skip
 
 
-def _unwrapped(term: Term) -> Term:
-    return term.args[0] if term.kind == "wrap" and term.data[0] == 64 else term
-
-
-def _ends(start: Term, shape: Index, steps: Index) -> tuple[Term, Term]:
-    """The least and the greatest of `start` plus an index of `shape` times `steps`."""
-    reaches = [(size - 1) * step for size, step in zip(shape, steps, strict=True)]
-    signs = list(zip(reaches, steps, strict=True))
-    low = total(ZERO if step.low >= 0 else minimum(reach, 0) for reach, step in signs)
-    high = total(reach if step.low >= 0 else maximum(reach, 0) for reach, step in signs)
-    return start + low, start + high
-
-
 def _linear_window(base: MemRef, gap: Term, shape: Index, strides: Index) -> tuple[Term, Window]:
     """A window in which each axis takes even steps through `base`, and when it is the right one."""
-    origin, *moves = (guess_index(_unwrapped(x), base.shape, base.strides) for x in (gap, *strides))
+    origin, *moves = (guess_index(unwrapped(x), base.shape, base.strides) for x in (gap, *strides))
     moves = [(ZERO,) * base.rank if n is ONE else x for n, x in zip(shape, moves, strict=True)]
-    columns = [tuple(move[axis] for move in moves) for axis in range(base.rank)]
 
     def lands(index: Index, wanted: Term) -> Term:
         return wrap(distance(index, base.strides), 64).eq(wrap(wanted, 64))
@@ -81,38 +64,13 @@ def _linear_window(base: MemRef, gap: Term, shape: Index, strides: Index) -> tup
         (size <= 1) | lands(move, stride)
         for size, move, stride in zip(shape, moves, strides, strict=True)
     )
-    for start, steps, size in zip(origin, columns, base.shape, strict=True):
-        right &= within(_ends(start, shape, steps), (size, size))
-
-    def forward(point: Index) -> Index:
-        return tuple(at + distance(point, steps) for at, steps in zip(origin, columns, strict=True))
-
-    return right, _as_slice(origin, shape, moves) or Window(shape, forward, None)
-
-
-def _as_slice(origin: Index, shape: Index, moves: list[Index]) -> Window | None:
-    """The same window with an inverse, if each of its axes runs along a different one."""
-    along = [[axis for axis, step in enumerate(move) if step is not ZERO] for move in moves]
-    idle = [axis for axis in range(len(origin)) if [axis] not in along]
-    for axes, size in zip(along, shape, strict=True):
-        if size is ONE and idle:
-            axes.append(idle.pop(0))
-    kept = [axes[0] for axes in along if len(axes) == 1]
-    if len(set(kept)) != len(shape):
-        return None
-    sizes, steps = [ONE] * len(origin), [ONE] * len(origin)
-    for axis, size, move in zip(kept, shape, moves, strict=True):
-        sizes[axis], steps[axis] = size, move[axis]
-        if size is not ONE and (move[axis] > 0) is not TRUE:
-            return None
-    part = sliced(origin, sizes, steps, idle)
-    return permuted(part.shape, [sorted(kept).index(axis) for axis in kept]).inside(part)
+    return right & stays_inside(origin, shape, moves, base.shape), stepping(origin, shape, moves)
 
 
 def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index) -> Window:
     """The elements that lie `gap`, and then multiples of `strides`, after the first of `base`."""
     dense = base.strides == row_major_strides(base.shape)
-    sizes, steps = tuple(map(_unwrapped, shape)), tuple(map(_unwrapped, strides))
+    sizes, steps = tuple(map(unwrapped, shape)), tuple(map(unwrapped, strides))
     same_span = gap is ZERO and product(sizes) is product(base.shape)
     if dense and same_span and steps == row_major_strides(sizes) and sizes != base.shape:
         m.approximate_unless(same_index((*shape, *strides), (*sizes, *steps)), _LEAVES)
@@ -130,7 +88,7 @@ def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index
         return window
     if dense:
         count = product(base.shape)
-        m.approximate_unless(within(_ends(gap, shape, strides), (count, count)), _LEAVES)
+        m.approximate_unless(within(ends(gap, shape, strides), (count, count)), _LEAVES)
     else:
         m.for_each(
             shape, lambda at: m.approximate_unless(locate(gap + distance(at, strides))[0], _LEAVES)
@@ -142,16 +100,20 @@ def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index
     )
 
 
+def _lowers(op: Op) -> bool:
+    return op.has(Converts) and all(holds_pointers(result.type) for result in op.results)
+
+
 def _final_uses(function: Op, memref: Value) -> Iterator[Op]:
     """The ops that may look at the elements of `memref`, or of a view of it."""
     for op in users(function, memref):
         if op.name in _PLAIN_VIEWS:
             yield from _final_uses(function, op.results[0])
-        elif op.name not in _POINTER_USERS:
+        elif op.name not in _POINTER_USERS and not _lowers(op):
             yield op
 
 
-def _is_only_address(m: Machine, base: MemRef) -> bool:
+def is_only_address(m: Machine, base: MemRef) -> bool:
     """Whether the elements of the running op's first result cannot matter.
 
     That holds too if it is only returned, and the caller has its buffer, which is compared anyway.
@@ -169,9 +131,9 @@ def _reinterpreted(
     places = []
     for place in source.places:
         base = source.base_at(place)
-        is_address = _is_only_address(m, base)
+        is_address = is_only_address(m, base)
         with m.under(FALSE if is_address else place.guard & has_elements(shape)):
-            window = _window_at(m, base, _unwrapped(offset) - base.offset, shape, strides)
+            window = _window_at(m, base, unwrapped(offset) - base.offset, shape, strides)
         window = window.inside(base.places[0].window)
         places.append(Place(place.buffer, window, place.guard, base, is_only_address=is_address))
     view = MemRef(shape, source.element_type, tuple(places), offset, strides)
@@ -195,7 +157,7 @@ def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
     places = []
     for place in source.places:
         base = source.base_at(place)
-        if not (is_address := _is_only_address(m, base)):
+        if not (is_address := is_only_address(m, base)):
             at_start = base.offset.eq(0) & has_elements(base.shape)
             m.approximate_unless(place.guard.implies(at_start), _LEAVES)
         window = single((ZERO,) * base.rank).inside(base.places[0].window)

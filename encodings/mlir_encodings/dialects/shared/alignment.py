@@ -5,10 +5,15 @@ from mlir_encodings.ir import IntegerType
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.escapes import is_own
 from mlir_encodings.terms import Term
-from mlir_encodings.values import MemRef, Tensor
+from mlir_encodings.values import Buffer, MemRef, Scalar, Tensor
 from mlir_encodings.values.windows import Index
 
 _ADDRESS = IntegerType(32)
+
+
+def base_multiple(m: Machine, buffer: Buffer) -> Scalar:
+    """Where a buffer from outside has its base pointer, counted in its alignment."""
+    return m.inputs.element(f"the address of {buffer.name}", _ADDRESS, ())
 
 
 def require_aligned(m: Machine, memref: MemRef, gap: Term, alignment: int) -> None:
@@ -19,10 +24,9 @@ def require_aligned(m: Machine, memref: MemRef, gap: Term, alignment: int) -> No
     size = bytes_of(memref.element_type)
     for place in memref.places:
         buffer = place.buffer
-        if is_own(m, buffer):
-            multiple = m.unspecified(_ADDRESS, ()).at(())
-        else:
-            multiple = m.inputs.element(f"the address of {buffer.name}", _ADDRESS, ())
+        multiple = (
+            m.unspecified(_ADDRESS, ()).at(()) if is_own(m, buffer) else base_multiple(m, buffer)
+        )
         start = multiple.unsigned * max(buffer.alignment, size)
         address = start + (memref.start_at(place) + gap) * size
         for other in (each for each in m.memory.layouts if each is not buffer):

@@ -3,11 +3,23 @@
 from collections.abc import Iterable
 
 from mlir_encodings.dialects.shared.callees import callee_of
-from mlir_encodings.ir import MemRefType, Op, Value
+from mlir_encodings.ir import MemRefType, Op, Type, Value
 from mlir_encodings.ir.symbols import has_body, is_private, symbol_table
-from mlir_encodings.ir.traits import Accesses, Call, CallsOut, Destinations, Returns, Selects, View
+from mlir_encodings.ir.traits import (
+    Accesses,
+    Call,
+    CallsOut,
+    Converts,
+    Destinations,
+    Pure,
+    Returns,
+    Selects,
+    ShowsAddress,
+    View,
+)
 from mlir_encodings.ir.uses import users
 from mlir_encodings.lazy_dataclasses import dataclass
+from mlir_encodings.values.pointers import holds_pointers
 
 
 @dataclass
@@ -52,10 +64,17 @@ def _hands_out(module: Op, function: Op, op: Op, value: Value) -> bool:
     return is_result or op.has(CallsOut)
 
 
+def _has_address(type: Type) -> bool:
+    return isinstance(type, MemRefType) or holds_pointers(type)
+
+
 def _heirs(module: Op, function: Op, op: Op, value: Value) -> list[tuple[Op, Value]] | None:
     """The values that `op` makes views of the same buffer. None if it does something else."""
     if (op.has(View) and not op.has(Destinations)) or op.has(Selects):
-        return [(function, each) for each in op.results if isinstance(each.type, MemRefType)]
+        return [(function, each) for each in op.results if _has_address(each.type)]
+    if op.has(Pure) and (op.has(Converts) or holds_pointers(value.type)):
+        heirs = [(function, each) for each in op.results if _has_address(each.type)]
+        return None if op.has(ShowsAddress) or (op.has(Converts) and not heirs) else heirs
     if op.has(Call):
         callee = symbol_table(module).callee(op, function)
         if callee is not None and has_body(callee):

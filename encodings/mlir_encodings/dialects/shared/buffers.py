@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import chain, product
 
 from mlir_encodings.dialects.shared.cells import HANDLE
-from mlir_encodings.dialects.shared.layouts import ADDRESSES, laid_out
+from mlir_encodings.dialects.shared.layouts import ADDRESSES, assume_in_memory, laid_out
 from mlir_encodings.dialects.shared.pointers import same_allocation
 from mlir_encodings.ir import MemRefType, Type, VectorType
 from mlir_encodings.machine import Machine
@@ -38,7 +38,9 @@ def new_buffer(
     m.approximate_unless(boolean(least < ADDRESSES), "no address space has room for the buffer")
     memref = m.memory.allocate(contents, writable, freeable)
     memref.places[0].buffer.alignment = m.op.attribute("alignment", int, 1)
-    return laid_out(m, memref, m.op.results[0].type, symbols)
+    memref = laid_out(m, memref, m.op.results[0].type, symbols)
+    assume_in_memory(m, memref)
+    return memref
 
 
 def require_same_shape(m: Machine, source: Tensor | MemRef, target: Tensor | MemRef) -> None:
@@ -149,10 +151,13 @@ def in_stack_scope(m: Machine, run: Callable[[], list[Data]]) -> list[Data]:
     ended = set(m.memory.stack[mark:])
     del m.memory.stack[mark:]
     returned = [at.buffer for each in results if isinstance(each, MemRef) for at in each.places]
-    for buffer in filter(
-        ended.__contains__, [*returned, *m.outside.escapes, *m.memory.layouts] if ended else ()
-    ):
-        m.memory.interference.touch(buffer, writes=True)
-        m.memory.end(buffer, TRUE)
-        _end_its_views(m, buffer, TRUE)
+    known = returned, m.outside.escapes, m.memory.layouts, m.memory.allocations
+    for buffer in dict.fromkeys(filter(ended.__contains__, chain(*known) if ended else ())):
+        end_on_stack(m, buffer)
     return results
+
+
+def end_on_stack(m: Machine, buffer: Buffer) -> None:
+    m.memory.interference.touch(buffer, writes=True)
+    m.memory.end(buffer, TRUE)
+    _end_its_views(m, buffer, TRUE)

@@ -34,6 +34,7 @@ from mlir_encodings.terms import (
     maximum,
 )
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
+from mlir_encodings.values.pointers import holds_pointers
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 from mlir_encodings.values.windows import Index
 
@@ -61,6 +62,8 @@ def perform(
     The outside sees its operands and every buffer that has escaped, may overwrite those, and may
     never return.
     """
+    if any(holds_pointers(value.type) for value in (*op.operands, *op.results)):
+        raise op.unsupported("with such a pointer to or from code outside")
     inputs, outputs = (", ".join(_outline(x.type) for x in xs) for xs in (op.operands, op.results))
     name = f"{what}({inputs})" + (f" -> ({outputs})" if outputs else "")
     scalars = [data for data in operands if isinstance(data, Scalar)]

@@ -1,15 +1,16 @@
 """The buffers that `memref.global` declares."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import lru_cache
 
 from mlir_encodings.dialects.shared.buffer_uses import Uses, uses_of
 from mlir_encodings.dialects.shared.constants import constant_tensor
 from mlir_encodings.dialects.shared.layouts import laid_out
 from mlir_encodings.dialects.shared.nans import note_constants
-from mlir_encodings.ir import I1, Elements, MemRefType, Op, SymbolRef, Value
+from mlir_encodings.ir import I1, Attribute, Elements, MemRefType, Op, SymbolRef, Value
 from mlir_encodings.ir.attributes import UNIT
-from mlir_encodings.ir.symbols import definitions, is_private, name_of, symbol_table
+from mlir_encodings.ir.symbols import as_buffer, definitions, is_private, name_of, symbol_table
 from mlir_encodings.ir.traits import FunctionLike, GetsGlobal, Global
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
@@ -27,6 +28,10 @@ def global_names(module: Op) -> dict[Op, str]:
     return {op: str(SymbolRef(path)) for path, op in found if op.has(Global)}
 
 
+def _attributes(declaration: Op) -> Mapping[str, Attribute]:
+    return (as_buffer(declaration) or Op(declaration.name)).attributes
+
+
 @lru_cache(maxsize=4)
 def global_uses(module: Op) -> dict[Op, Uses]:
     """What any code may do to each global. Code outside may do anything to a public one."""
@@ -34,7 +39,7 @@ def global_uses(module: Op) -> dict[Op, Uses]:
     escaped = {
         op
         for op in global_names(module)
-        if not is_private(op) or "initial_value" not in op.attributes
+        if not is_private(op) or "initial_value" not in _attributes(op)
     }
     for user in table.symbol_users():
         for op, named in table.uses(user):
@@ -49,9 +54,9 @@ def global_uses(module: Op) -> dict[Op, Uses]:
 
 
 def _is_constant(module: Op, declaration: Op) -> bool:
-    has_value = isinstance(declaration.attributes.get("initial_value"), Elements)
+    has_value = isinstance(_attributes(declaration).get("initial_value"), Elements)
     unwritten = has_value and not global_uses(module)[declaration].writes
-    return unwritten or bool(declaration.attributes.get("constant"))
+    return unwritten or bool(_attributes(declaration).get("constant"))
 
 
 def _in_the_source(m: Machine, name: str) -> Op | None:
@@ -60,12 +65,12 @@ def _in_the_source(m: Machine, name: str) -> Op | None:
 
 
 def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
-    for attribute in declaration.attributes.keys() - GLOBAL_ATTRIBUTES - declaration.discardable:
+    for attribute in _attributes(declaration).keys() - GLOBAL_ATTRIBUTES - declaration.discardable:
         if "." not in attribute:
             raise declaration.unsupported(f"with the attribute '{attribute}'")
     contents = m.inputs.tensor(name, scalar_type(type), shape_of(type))
     initial, constant = (
-        declaration.attributes.get("initial_value"),
+        _attributes(declaration).get("initial_value"),
         _is_constant(m.module, declaration),
     )
     uses = global_uses(m.module)[declaration]
@@ -77,7 +82,7 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
     source_uses = global_uses(m.semantics.source_module or m.module)
     if original and not constant and source_uses[original].is_handed_out != uses.is_handed_out:
         m.doubt_if(TRUE, "only one program hands a private global out, if it ever does")
-    if original and original.attributes.get("initial_value") == UNIT and initial != UNIT:
+    if original and _attributes(original).get("initial_value") == UNIT and initial != UNIT:
         m.doubt_if(boolean(hidden or constant), "what was never written may become anything")
         initial = initial if hidden or constant else UNIT
     if hidden and constant and initial == UNIT:
@@ -110,13 +115,18 @@ def _buffer(m: Machine, declaration: Op, name: str, type: MemRefType) -> Buffer:
 
 
 def _may_link(first: Op, second: Op) -> bool:
-    is_declared = any("initial_value" not in op.attributes for op in (first, second))
+    is_declared = any("initial_value" not in _attributes(op) for op in (first, second))
     return first is not second and name_of(first) == name_of(second) and is_declared
 
 
 def global_memref(m: Machine, declaration: Op) -> MemRef:
     names = global_names(m.module)
-    name, type = names[declaration], declaration.attribute("type", MemRefType)
+    if (plain := as_buffer(declaration)) is None:
+        raise declaration.unsupported("with this type, value or linkage")
+    name, type = names[declaration], plain.attribute("type", MemRefType)
+    original = _in_the_source(m, name) or declaration
+    if original.name != declaration.name and _attributes(original).get("type") != type:
+        raise declaration.unsupported("whose type lowering has changed")
     is_new = name not in m.memory.externals
     if is_new and list(names.values()).count(name) > 1:
         raise declaration.unsupported("with the name of a global in another unnamed module")
@@ -132,7 +142,8 @@ def global_memref(m: Machine, declaration: Op) -> MemRef:
 def use_globals(m: Machine) -> None:
     """Make the buffers of the changing globals that either program names."""
     for declaration, name in global_names(m.module).items():
-        if name in m.semantics.globals and not _is_constant(m.module, declaration):
+        is_changing = as_buffer(declaration) and not _is_constant(m.module, declaration)
+        if name in m.semantics.globals and is_changing:
             global_memref(m, declaration)
 
 

@@ -5,7 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mlir_encodings.assumptions import NO_SELF_ALIASING, SIZE_LIMIT, SMALL_SIZES
+from mlir_encodings.assumptions import (
+    BYTE_LIMIT,
+    FITS_IN_MEMORY,
+    NO_SELF_ALIASING,
+    SIZE_LIMIT,
+    SMALL_SIZES,
+)
 from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.errors import Location, Malformed, Unsupported
 from mlir_encodings.ir import AffineMap, MemRefType, ScalarType, StridedLayout, Type
@@ -147,7 +153,7 @@ def distance(index: Sequence[Term], strides: Sequence[Term]) -> Term:
     return total(part * stride for part, stride in zip(index, strides, strict=True))
 
 
-def _monomial(term: Term) -> tuple[int, Counter[Term]]:
+def monomial(term: Term) -> tuple[int, Counter[Term]]:
     """`term` as a number times some factors."""
     constant, coefficients = linear_parts(term)
     if not coefficients:
@@ -158,9 +164,9 @@ def _monomial(term: Term) -> tuple[int, Counter[Term]]:
     return coefficient, Counter(factors_of(atom))
 
 
-def _outermost_first(shape: Sequence[Term], strides: Sequence[Term]) -> list[int]:
+def outermost_first(shape: Sequence[Term], strides: Sequence[Term]) -> list[int]:
     def weight(axis: int) -> tuple[int, int]:
-        coefficient, factors = _monomial(strides[axis])
+        coefficient, factors = monomial(strides[axis])
         return -factors.total(), -coefficient
 
     return sorted((axis for axis, size in enumerate(shape) if size is not ONE), key=weight)
@@ -169,7 +175,7 @@ def _outermost_first(shape: Sequence[Term], strides: Sequence[Term]) -> list[int
 def spacing(shape: Sequence[Term], strides: Sequence[Term]) -> Term:
     """That each stride steps over all the smaller ones, so that no two elements overlap."""
     reach, conditions = ZERO, []
-    for axis in reversed(_outermost_first(shape, strides)):
+    for axis in reversed(outermost_first(shape, strides)):
         conditions.append(strides[axis] > reach)
         reach += (shape[axis] - 1) * strides[axis]
     return all_of(conditions)
@@ -179,7 +185,7 @@ def inverse(shape: Sequence[Term], strides: Sequence[Term]) -> Inverse | None:
     """From distances to indices, if the strides plainly keep the elements apart."""
     if spacing(shape, strides) is not TRUE:
         return None
-    axes = _outermost_first(shape, strides)
+    axes = outermost_first(shape, strides)
 
     def locate(rest: Term) -> tuple[Term, Index]:
         index, found = [ZERO] * len(shape), rest >= 0
@@ -197,8 +203,8 @@ def guess_index(gap: Term, shape: Sequence[Term], strides: Sequence[Term]) -> In
     index = [ZERO] * len(shape)
     for atom, count in [*coefficients.items(), (ONE, constant)]:
         factors = Counter(factors_of(atom))
-        for axis in _outermost_first(shape, strides):
-            coefficient, needed = _monomial(strides[axis])
+        for axis in outermost_first(shape, strides):
+            coefficient, needed = monomial(strides[axis])
             if coefficient > 0 and needed <= factors:
                 times, count = divmod(count, coefficient)
                 index[axis] += product((factors - needed).elements()) * times
@@ -208,6 +214,14 @@ def guess_index(gap: Term, shape: Sequence[Term], strides: Sequence[Term]) -> In
 def bytes_of(type: ScalarType) -> int:
     """How far apart neighbouring elements of a memref lie."""
     return 1 << max((type.width - 1).bit_length() - 3, 0)
+
+
+def assume_in_memory(m: Machine, memref: MemRef) -> None:
+    """Only a program with pointers can tell that no machine has room for a memref."""
+    if m.semantics.has_pointers:
+        limit, (low, high) = BYTE_LIMIT // bytes_of(memref.element_type), memref.span
+        is_dense = memref.strides == row_major_strides(memref.shape)
+        m.assume((product(memref.shape) if is_dense else high - low) < limit, FITS_IN_MEMORY)
 
 
 def is_packed(type: ScalarType) -> bool:

@@ -17,11 +17,13 @@ from mlir_encodings.ir import (
     MemRefType,
     Op,
     OpaqueType,
+    PointerType,
     ScalarType,
     ShapedType,
     StridedLayout,
     TensorType,
     Type,
+    VectorType,
 )
 from mlir_encodings.ir.attributes import nested
 from mlir_encodings.ir.symbols import is_declaration, is_definition, members, name_of
@@ -38,9 +40,11 @@ from mlir_encodings.ir.types import is_scalable
 from mlir_encodings.machine.semantics import INDEX_WIDTH
 from mlir_encodings.registry import encoding_of, has_meaning, is_declared_type
 from mlir_encodings.values.aggregates import leaf_count
+from mlir_encodings.values.pointers import holds_pointers
 from mlir_encodings.values.typing_rules import with_lanes_as_axes
 
 _ON_MEMREFS_OF_VECTORS = (
+    "builtin.unrealized_conversion_cast",
     "affine.dma_start", "affine.dma_wait", "affine.load", "affine.prefetch", "affine.store",
     "memref.alloc", "memref.alloca", "memref.cast", "memref.copy", "memref.dealloc", "memref.dim",
     "memref.dma_start", "memref.dma_wait", "memref.load", "memref.memory_space_cast",
@@ -51,6 +55,18 @@ _ON_MEMREFS_OF_SCALABLE_VECTORS = (
     "memref.alloc", "memref.alloca", "memref.dealloc", "memref.load", "memref.store",
     "vector.type_cast",
 )  # fmt: skip
+_ON_POINTERS = (
+    "builtin.", "llvm.addrspacecast", "llvm.alloca", "llvm.atomicrmw", "llvm.cmpxchg",
+    "llvm.extractvalue", "llvm.getelementptr", "llvm.icmp", "llvm.insertvalue", "llvm.intr.assume",
+    "llvm.intr.masked.", "llvm.intr.mem", "llvm.intr.prefetch", "llvm.intr.stack", "llvm.inttoptr",
+    "llvm.load", "llvm.mlir.", "llvm.ptrtoint", "llvm.store", "raw.", "llvm.intr.dbg.",
+    "llvm.bitcast",
+)  # fmt: skip
+_ON_VECTORS_OF_POINTERS = (
+    "llvm.getelementptr",
+    "llvm.intr.masked.gather",
+    "llvm.intr.masked.scatter",
+)
 _PASS_VALUES_ON = (CallsOut, Forwards, FunctionLike, Terminator)
 _MOST_LEAVES = 4096
 
@@ -86,6 +102,8 @@ def _is_label(encoding: Attribute | None) -> bool:
 
 def unsupported_part(type: Type) -> str | None:
     type = with_lanes_as_axes(type)
+    if isinstance(type.element if isinstance(type, VectorType) else type, PointerType):
+        return None
     if isinstance(type, OpaqueType):
         return None if is_declared_type(type.text) else type.text
     if isinstance(type, AggregateType):
@@ -123,6 +141,10 @@ def unsupported_type(op: Op) -> Unsupported | None:
             if is_scalable(value.type):  # Only an allocation tells how many lanes it has.
                 is_known = op.name in _ON_MEMREFS_OF_SCALABLE_VECTORS
             part = part if is_known else "memrefs of vectors"
+        if isinstance(value.type, VectorType) and holds_pointers(value.type):
+            part = None if op.name in _ON_VECTORS_OF_POINTERS else "vectors of pointers"
+        elif part is None and holds_pointers(value.type) and not op.name.startswith(_ON_POINTERS):
+            part = None if any(map(op.has, (Forwards, FunctionLike, Terminator))) else op.name
         if part is not None:
             message = f"the type {value.type} of {value.name} is not supported"
             return Unsupported(message, op.location, part)

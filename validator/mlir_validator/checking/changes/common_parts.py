@@ -27,6 +27,7 @@ from mlir_encodings.ir.traits import (
 )
 from mlir_encodings.ir.uses import captured
 from mlir_encodings.lazy_dataclasses import dataclass
+from mlir_encodings.values.pointers import holds_pointers
 from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.obligations.sameness import outline
 
@@ -83,6 +84,8 @@ def _is_like_a_call(op: Op) -> bool:
         types = {type(value.type) for value in (*inner.operands, *inner.results)}
         traits = _ON_BUFFERS if MemRefType in types else (*_ON_BUFFERS, Asserts, Pure, Terminator)
         if not any(map(inner.has, traits)) or types >= {MemRefType, TensorType}:
+            return False
+        if any(holds_pointers(value.type) for value in (*inner.operands, *inner.results)):
             return False
         if inner.has(Undefined) or (inner.attributes and references(inner)):
             return False

@@ -27,6 +27,7 @@ from mlir_encodings.ir.types import TokenType
 from mlir_encodings.ir.uses import captured
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.registry import encoding_of
+from mlir_encodings.values.pointers import holds_pointers
 from mlir_validator.checking.changes.surroundings import displaced
 from mlir_validator.checking.obligations.problem import Function
 from mlir_validator.checking.obligations.sameness import details, outline
@@ -177,6 +178,9 @@ class SealedPair:
             Function(theirs.module, theirs.functions[target.op]),
             ours.faults | theirs.faults,
         )
+        for op in (*stand_ins(pair.source), *stand_ins(pair.target)):
+            if any(holds_pointers(value.type) for value in (*op.operands, *op.results)):
+                raise pair.faults[label_of(op), op.location]
         known = set(map(label_of, stand_ins(pair.source)))
         for op in stand_ins(pair.target):
             if label_of(op) not in known:

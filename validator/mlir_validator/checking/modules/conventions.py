@@ -274,7 +274,12 @@ def readings(source: Function, target: Function) -> Iterator[Reading]:
     """The target is right if it is in one of these. There is at least one."""
     for alike in with_one_convention(source, target):
         for reading in _before_lowering(alike.source, alike.target):
-            yield replace(reading, notes=[*alike.notes, *reading.notes])
+            yield replace(
+                reading,
+                notes=[*alike.notes, *reading.notes],
+                only_proves=alike.only_proves,
+                share=alike.share,
+            )
 
 
 def _before_lowering(source: Function, target: Function) -> Iterator[Reading]:

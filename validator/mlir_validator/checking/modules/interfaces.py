@@ -22,6 +22,7 @@ from mlir_encodings.ir import (
 from mlir_encodings.ir.attributes import ELIDED, UNIT, is_elided
 from mlir_encodings.ir.packed import Packed
 from mlir_encodings.ir.symbols import (
+    as_buffer,
     has_body,
     is_declaration,
     is_definition,
@@ -37,7 +38,7 @@ from mlir_encodings.terms import ieee
 from mlir_validator.checking.modules.conventions import with_out_parameters
 from mlir_validator.checking.modules.layouts import declared_plainly
 from mlir_validator.checking.modules.lowered import declared_alike
-from mlir_validator.checking.modules.pairing import counterparts, named_ops
+from mlir_validator.checking.modules.pairing import c_wrapper, counterparts, named_ops, wrapped_name
 from mlir_validator.checking.modules.signatures import (
     Difference,
     attribute_differences,
@@ -107,13 +108,24 @@ def _same_value(first: object, second: object) -> bool:
 
 
 def _of_global(source: Op, target: Op) -> Iterator[Difference]:
-    if target.name != source.name:
-        yield Difference(f"a change from '{source.name}' to '{target.name}'", False)
-        return
+    first, second = as_buffer(source), as_buffer(target)
+    if first is not None and second is not None:
+        yield from _of_buffer(first, second, is_lowered=source.name != target.name)
+    elif not same_op(source, target):
+        yield Difference(f"a change from '{source.name}' to this '{target.name}'", False)
+
+
+def _has_value(op: Op) -> bool:
+    plain = as_buffer(op)
+    return plain is not None and "initial_value" in plain.attributes
+
+
+def _of_buffer(source: Op, target: Op, is_lowered: bool) -> Iterator[Difference]:
     ours, theirs = source.attributes, target.attributes
     if ours.get("type") != theirs.get("type"):
         yield Difference(
-            f"its type is {ours.get('type')} in the source, and {theirs.get('type')} in the target"
+            f"its type is {ours.get('type')} in the source, and {theirs.get('type')} in the target",
+            not is_lowered,
         )
     elif is_elided(ours.get("initial_value")) or is_elided(theirs.get("initial_value")):
         yield Difference(ELIDED, False)
@@ -150,6 +162,8 @@ def _unknown_type(*functions: Op) -> str | None:
 def _of_declaration(
     source: Op, target: Op, modules: tuple[Op, Op], may_alias: bool
 ) -> Iterator[Difference]:
+    if not c_wrapper(modules[0], source) and _is_lowered(source, target):
+        target = c_wrapper(modules[1], target) or target
     if not is_declaration(target) or (
         target.name != source.name and not _is_lowered(source, target)
     ):
@@ -277,12 +291,12 @@ def _of_symbols(
                 reason = f"{ours.location}: the target has no public global @{name}"
                 yield FunctionReport(name=name, verdict=Verdict.ERROR, reason=reason)
                 continue
-            is_external = "initial_value" not in ours.attributes and theirs in used
+            is_external = not _has_value(ours) and theirs in used
             if theirs is not None and (is_external or ours in exposed or not is_private(ours)):
                 differences = _of_global(ours, theirs)
             elif theirs and not (is_private(theirs) or theirs.attributes.get("constant")):
                 differences = [Difference("a private global that the target makes public", False)]
-            elif theirs in used and theirs and "initial_value" not in theirs.attributes:
+            elif theirs in used and theirs and not _has_value(theirs):
                 differences = [Difference("a private global that the target only declares", False)]
         elif ours.has(FunctionLike):
             if theirs is not None and theirs in used and not has_body(ours):
@@ -327,7 +341,8 @@ def _of_new_functions(source: Op, target: Op) -> Iterator[FunctionReport | None]
         if op.has(Global) and _RUNTIME.fullmatch(name_of(op)):
             change = "a new global with the name of a function that lowered ops call"
             yield report_on(name, op, [Difference(change, False)])
-        if not is_definition(op):
+        wrapped = named_ops(source).get(name.replace(name_of(op), wrapped_name(op)))
+        if not is_definition(op) or (wrapped and is_definition(wrapped)):
             continue
         function, problem = Function(target, op), None
         if is_libm(name_of(op), function.type) or _RUNTIME.fullmatch(name_of(op)):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mlir_encodings.errors import InvalidInput, Location
-from mlir_encodings.ir import Op
+from mlir_encodings.ir import FunctionType, Op, SymbolRef
 from mlir_encodings.ir.symbols import (
     definitions,
     is_declaration,
@@ -18,6 +18,9 @@ from mlir_encodings.ir.symbols import (
 from mlir_encodings.ir.traits import Call, FunctionLike
 from mlir_encodings.lazy_dataclasses import dataclass
 
+WRAPS = "wraps.c"
+"""Marks a wrapper for C that was given the name of its function."""
+_C_PREFIX = "_mlir_ciface_"
 _DECLARED = " (declared)"
 _NUMBER = re.compile(r"#\d+(?=( \(declared\))?$)")
 
@@ -54,6 +57,35 @@ def counterparts(ours: dict[str, Op], theirs: dict[str, Op]) -> Iterator[tuple[s
         first = _NUMBER.sub("", name)
         if name not in ours and first in ours:
             yield name.removesuffix(_DECLARED), ours[first], op
+
+
+def wrapped_name(function: Op) -> str:
+    """The name of the function that it is the wrapper for C of. Empty if it is none."""
+    name, type = name_of(function), function.attributes.get("function_type")
+    if WRAPS in function.attributes:
+        return name
+    is_wrapper = name.startswith(_C_PREFIX) and getattr(type, "is_llvm", False)
+    return name.removeprefix(_C_PREFIX) if is_wrapper else ""
+
+
+def c_wrapper(module: Op, function: Op) -> Op | None:
+    found = symbol_table(module).named(SymbolRef((_C_PREFIX + name_of(function),)), function)
+    return found if found and wrapped_name(found) else None
+
+
+def _c_wrappers(source: Op, target: Op, pairs: list[Pair]) -> Iterator[Pair]:
+    """A wrapper that lowering has added must do what the function does."""
+    for pair in pairs:
+        if pair.target is None or c_wrapper(source, pair.source):
+            continue
+        types = (op.attribute("function_type", FunctionType) for op in (pair.source, pair.target))
+        is_lowered = [type.is_llvm for type in types] == [False, True]
+        wrapper = c_wrapper(target, pair.target)
+        if wrapper or (is_lowered and "llvm.emit_c_interface" in pair.source.attributes):
+            is_usable = (
+                wrapper and is_definition(wrapper) and not is_less_visible(wrapper, pair.source)
+            )
+            yield Pair(_C_PREFIX + pair.name, pair.source, wrapper if is_usable else None)
 
 
 def _functions(module: Op) -> dict[str, Op]:
@@ -96,7 +128,7 @@ def pair_functions(source: Op, target: Op, only: str | None, file: str) -> list[
         Pair(name, op, None if other is None or is_less_visible(other, op) else other)
         for name, op, other in counterparts(ours, _functions(target))
     ]
-    pairs += _left_out_of_a_dump(pairs)
+    pairs += [*_left_out_of_a_dump(pairs), *_c_wrappers(source, target, pairs)]
     if only is not None:
         wanted = only.removeprefix("@")
         if not (pairs := [pair for pair in pairs if wanted in (pair.name, name_of(pair.source))]):

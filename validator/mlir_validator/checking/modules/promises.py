@@ -21,6 +21,7 @@ from mlir_encodings.dialects.shared.vscale import VSCALE_RANGE
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType
 from mlir_encodings.ir.symbols import is_declaration, is_definition, name_of
 from mlir_encodings.ir.traits import Call, CallsOut, FunctionLike, Global, Returns
+from mlir_encodings.values.pointers import holds_pointers
 from mlir_validator.checking.modules.signatures import BEHAVIOUR, Difference
 from mlir_validator.checking.obligations.problem import Function
 
@@ -82,7 +83,8 @@ def _of_memory(module: Op, op: Op) -> Iterator[str]:
     marks, (other, through, own) = signature_attributes(op, "arg_attrs"), memory_effects(op)
     for at, value in enumerate(op.regions[0][0].arguments):
         names = {name for position, name in marks if position == at} & _RULES_OUT.keys()
-        if isinstance(value.type, MemRefType) and (names or through != "readwrite"):
+        has_address = isinstance(value.type, MemRefType) or holds_pointers(value.type)
+        if has_address and (names or through != "readwrite"):
             uses = uses_of(module, [(op, value)])
             does = {"read": uses.reads, "write": uses.writes, "keep": uses.escapes}
             barred = {how for name in names for how in _RULES_OUT[name]}

@@ -17,6 +17,10 @@ class Reading:
     target: Function
     notes: Collection[str] = ()
     """What it takes the callers to do."""
+    only_proves: bool = False
+    """Whether it is a rougher form of an earlier one, so that only a proof of it counts."""
+    share: float = 1.0
+    """Of the time that is left."""
 
 
 def edited(function: Function, edit: Edit) -> Function:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from mlir_encodings import assumptions
 from mlir_encodings.dialects.shared.layouts import (
+    assume_in_memory,
     has_elements,
     spacing,
     strided_layout,
@@ -80,6 +81,8 @@ def _argument(
     if None in (layout.strides if (layout := strided_layout(type, m.op.location)) else ()):
         m.assumptions.add(assumptions.NO_SELF_ALIASING)
     memref = with_open_layout(m, view_of(m.memory.external(name, lambda: buffer)), name, type)
+    if layout is not None:
+        assume_in_memory(m, memref)
     if buffer.observed:
         m.memory.admit(memref)
     elif layout is not None and None not in layout.strides:

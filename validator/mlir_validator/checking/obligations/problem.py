@@ -12,9 +12,11 @@ from mlir_encodings.dialects.shared.vscale import depends_on_vscale, longest_cou
 from mlir_encodings.errors import InvalidInput, Unsupported
 from mlir_encodings.ir import FunctionType, MemRefType, Op, TensorType, Type
 from mlir_encodings.ir.symbols import has_body, name_of, symbol_table
+from mlir_encodings.ir.traits import View
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine, Semantics
 from mlir_encodings.machine.storage import Storage
+from mlir_encodings.values.pointers import holds_pointers
 from mlir_encodings.values.typing_rules import signless, with_lanes_as_axes
 from mlir_validator.checking.stepping.plans import Plan
 
@@ -56,6 +58,18 @@ class Function:
             for op in (*self.ops, *filter(None, named))
             if op is not self.op and (has_body(op) or table.paths.get(op) not in declared)
         ]
+
+    @cached_property
+    def has_pointers(self) -> bool:
+        types = {value.type for op in self.ops for value in op.results}
+        return any(map(holds_pointers, types.union(self.type.inputs)))
+
+    @cached_property
+    def has_addresses(self) -> bool:
+        """Whether it computes addresses, rather than leave that to its memrefs."""
+        return any(
+            op.has(View) and holds_pointers(op.results[0].type) for op in self.ops if op.results
+        )
 
     @property
     def globals(self) -> set[str]:

@@ -67,6 +67,10 @@ class Summarising(Loops):
     def kept(self) -> int:
         return len(self.recurrences)
 
+    @property
+    def is_rough(self) -> bool:
+        return self.counting.on_trial
+
     def counted(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> list[Data] | None:
         return self.counting.run(carried, test, body)
 
@@ -180,6 +184,7 @@ def run_target(problem: Problem, source: Trace[ProvingMachine]) -> Trace[Proving
 
 
 def _run(m: ProvingMachine, problem: Problem) -> Trace[ProvingMachine]:
+    m.prefers_guesses = not (m.is_source or problem.source.has_addresses)
     m.steps_loops, m.loops.cutter.plan = problem.plan is not None, problem.plan
     if m.is_source and problem.plan is not None and problem.plan.cuts_all:
         m.orders_threads = not any(

@@ -148,6 +148,11 @@ class Loops(ABC):
     def kept(self) -> int:
         """How many loops so far have results that are unknown arrays."""
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether the run is a trial, on which nothing rests."""
+        return False
+
     def counted(self, carried: Sequence[Data], test: LoopTest, body: LoopStep) -> list[Data] | None:
         """As `Machine.counted_loop`."""
         return None

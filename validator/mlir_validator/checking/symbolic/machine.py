@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
-from mlir_encodings.assumptions import SMALL_SIZES
+from mlir_encodings.assumptions import FITS_IN_MEMORY, SMALL_SIZES
 from mlir_encodings.ir import Op, ScalarType
 from mlir_encodings.machine import (
     Machine,
@@ -34,7 +34,7 @@ from mlir_encodings.terms import (
 )
 from mlir_encodings.terms.core import fresh_name
 from mlir_encodings.terms.folds import Piece, independent_groups
-from mlir_encodings.terms.rewriting import outer_folds
+from mlir_encodings.terms.rewriting import outer_folds, subterms
 from mlir_encodings.values import Buffer, Data, Scalar, Tensor, choose
 from mlir_encodings.values.windows import Index, Window, fresh_index, same_index, within
 from mlir_validator.checking.freedom.regrouping import FloatStep
@@ -86,7 +86,7 @@ class SymbolicMachine(Machine, Generic[L]):
         return self.facts.given(self.path & ~self.halted)
 
     def add_violation(self, violation: Violation) -> None:
-        if self.loops.absorbs(violation):
+        if self.loops.is_rough or self.loops.absorbs(violation):
             return
         if violation.kind in (ViolationKind.APPROXIMATED, ViolationKind.OPEN):
             if self.here.holds(~violation.condition, "the encoding is faithful"):
@@ -101,7 +101,8 @@ class SymbolicMachine(Machine, Generic[L]):
 
     def rule_out(self, violation: Violation) -> None:
         """What follows is simplified as if `violation` did not occur."""
-        if violation.reason == SMALL_SIZES:
+        is_of_bytes = violation.reason == FITS_IN_MEMORY and _has_products(violation.condition)
+        if is_of_bytes or violation.reason == SMALL_SIZES:
             self.facts = replace(
                 self.facts, nonlinear=(*self.facts.nonlinear, ~violation.condition)
             )
@@ -253,6 +254,9 @@ class SymbolicMachine(Machine, Generic[L]):
             )
         return carried
 
+    def shows(self, claim: Term) -> bool:
+        return self.loops.is_rough or self.here.holds(claim, "an address has these indices")
+
     def learn(self, fact: Term) -> None:
         self.facts = self.facts.given(fact)
 
@@ -265,6 +269,10 @@ class SymbolicMachine(Machine, Generic[L]):
     def has_lane(self, mask: Mask, shape: Index) -> Term:
         lane = fresh_index(shape, "lane")
         return within(lane, shape) & mask(lane)
+
+
+def _has_products(term: Term) -> bool:
+    return any(part.kind == "product" for part in subterms([term]))
 
 
 def _machine(

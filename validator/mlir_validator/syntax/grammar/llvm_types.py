@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from mlir_encodings.ir import ArrayType, FunctionType, OpaqueType, StructType, Type
+from mlir_encodings.ir import ArrayType, FunctionType, OpaqueType, PointerType, StructType, Type
 from mlir_encodings.ir.types import LLVM_PREFIX
 
 if TYPE_CHECKING:
@@ -32,7 +32,8 @@ def llvm_type(syntax: AttributeSyntax) -> Type:
             return type
         syntax.position = start
         syntax.bracketed_text()
-    return OpaqueType(LLVM_PREFIX + kind + ("" if body is None else f"<{body}>"))
+    text = LLVM_PREFIX + kind + ("" if body is None else f"<{body}>")
+    return PointerType(text) if kind == "ptr" else OpaqueType(text)
 
 
 def _member(syntax: AttributeSyntax) -> Type:

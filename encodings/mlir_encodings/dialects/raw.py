@@ -1,0 +1,111 @@
+"""Pointers that cross the boundary of a program, where no memref's type says what they point at.
+
+Such a pointer is passed as the whole allocation that it is in, and an offset. If that cannot be
+done, pointers are tokens, and the ops on them are unknown.
+"""
+
+from mlir_encodings.dialects.llvm.memory.addresses import address_of, is_multiple, start_of
+from mlir_encodings.dialects.llvm.memory.data_layout import I64, size_of
+from mlir_encodings.dialects.llvm.memory.descriptors import allocation_of
+from mlir_encodings.errors import Location
+from mlir_encodings.ir import I1, Attribute, IntegerType, MemRefType, Op, ScalarType, Type, Value
+from mlir_encodings.ir.traits import Forwards, Frees, GetsGlobal, Pure, Terminator, View
+from mlir_encodings.machine import Machine
+from mlir_encodings.machine.control_flow import placeholder
+from mlir_encodings.machine.escapes import is_own
+from mlir_encodings.registry import declare, encodes
+from mlir_encodings.terms import ONE, TRUE, ZERO, any_of, ite, product
+from mlir_encodings.values import Data, MemRef, Origin, Scalar, choose
+from mlir_encodings.values.pointers import Aim, Pointer, Summand, holds_pointers
+from mlir_encodings.values.typing_rules import result_type
+from mlir_encodings.values.windows import reshaped
+
+_POSITION = IntegerType(50)
+_PASS_ON = ("llvm.extractvalue", "llvm.insertvalue", "llvm.mlir.poison", "llvm.mlir.undef")
+MARKS = ("llvm.align", "llvm.dereferenceable", "llvm.nonnull", "llvm.noundef")
+"""The attributes that say where a pointer may point."""
+
+declare("raw.pure", traits={Pure}, attributes=None)
+declare("raw.op", traits={Frees}, attributes=None)
+
+
+def looks_at_pointers(op: Op) -> bool:
+    if op.name in _PASS_ON or op.regions or any(map(op.has, (Forwards, Terminator))):
+        return False
+    return any(holds_pointers(value.type) for value in (*op.operands, *op.results))
+
+
+def on_tokens(op: Op) -> Op:
+    """An op without a model, that is the same as another only if `op` is."""
+    name = "raw.pure" if op.has(Pure) and not op.has(GetsGlobal) else "raw.op"
+    attributes = {**op.attributes, "raw.name": op.name}
+    return Op(name, op.operands, op.results, attributes, location=op.location)
+
+
+def parts_of(element: ScalarType, is_incoming: bool) -> tuple[Type, ...]:
+    """What stands for a pointer. One that goes out may be in no allocation, and tells so."""
+    allocation = MemRefType((None,), element)
+    return (allocation, _POSITION) if is_incoming else (allocation, I64, I1)
+
+
+def joining(pointer: Value, parts: list[Value], marks: dict[str, Attribute], place: Location) -> Op:
+    return Op("raw.pointer", tuple(parts), (pointer,), marks, location=place)
+
+
+def splitting(pointer: Value, parts: list[Value], place: Location) -> Op:
+    return Op("raw.pointee", (pointer,), tuple(parts), location=place)
+
+
+@encodes("raw.pointer", attributes=MARKS, traits={View})
+def pointer(m: Machine, op: Op, memref: MemRef, position: Scalar) -> Pointer:
+    """Null is the address of an empty allocation."""
+    allocation, unit = allocation_of(m, memref, True, 1, is_raw=True), size_of(memref.element_type)
+    offset, poison = position.signed * unit, position.poison
+    found = Pointer((Aim(allocation, offset, TRUE, (Summand((position.signed,), unit),)),))
+    poison |= ~is_multiple(allocation.address + offset, op.attribute("llvm.align", int, 1))
+    if "llvm.nonnull" in op.attributes:
+        poison |= address_of(m, found, is_shown=False).eq(0)
+    if size := op.attribute("llvm.dereferenceable", int, 0):
+        is_inside = (offset >= 0) & (offset + size <= allocation.extent[1])
+        m.require(is_inside & ~poison, "a pointer is not dereferenceable")
+    if "llvm.noundef" in op.attributes:
+        m.require(~poison, "a value that is marked llvm.noundef is poison")
+    return Pointer(found.aims, poison)
+
+
+@encodes("raw.pointee")
+def pointee(m: Machine, op: Op, given: Pointer) -> list[Data]:
+    """The offset is in bytes, from the first element. What has been freed is poison."""
+    whole = placeholder(m, op.results[0].type)
+    assert isinstance(whole, MemRef)
+    whole, offset, is_lost = m.memory.poisoned(whole, TRUE), ZERO, given.poison
+    for aim in given.aims:
+        if (allocation := aim.allocation) is None:
+            offset = ite(aim.guard, aim.offset, offset)
+            continue
+        home, buffer = allocation.home, allocation.buffer
+        if home.element_type != result_type(op) or home.offset is not ZERO:
+            raise op.unsupported(f"of {buffer.name}, which a pointer goes out to,")
+        count, gap = product(home.shape), aim.offset - start_of(m, allocation)
+        is_all = (count * size_of(home.element_type)).eq(allocation.extent[1])
+        if is_own(m, buffer) and buffer.origin is Origin.FRESH:
+            m.doubt_if(aim.guard & ~(is_all & (gap >= 0)), "it rests on the padding of a buffer")
+            m.approximate_unless(
+                ~aim.guard
+                | (
+                    count * size_of(home.element_type) + start_of(m, allocation)
+                    <= allocation.extent[1]
+                ),
+                "a buffer may be cut short",
+            )
+        is_live = aim.guard & m.memory.state(buffer).live & ~given.poison
+        flat = (
+            home.through(reshaped(home.shape, (count,)), ZERO, (ONE,)) if home.rank != 1 else home
+        )
+        whole, offset = choose(is_live, flat, whole), ite(aim.guard, gap, offset)
+        is_lost |= aim.guard & ~is_live
+        m.approximate_unless(
+            ~aim.guard | is_live | given.poison, "a pointer to what is freed goes out"
+        )
+    is_in_one = any_of(aim.guard for aim in given.aims if aim.allocation)
+    return [whole, Scalar.wrapping(I64, offset, is_lost), Scalar.boolean(is_in_one, is_lost)]
