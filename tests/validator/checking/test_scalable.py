@@ -177,3 +177,14 @@ def test_a_lowering_to_llvm_is_proved_and_its_twin_refuted(name):
     assert report.verdict == "proved"
     assert (FEW_LANES in report.assumptions) == (name in ("mask", "sum"))
     assert checked(source, target.replace(*fault)).verdict == "counterexample"
+
+
+def test_a_run_on_whole_arrays_has_a_vscale_too():
+    source = function(
+        "x: i32; t: T<400000> -> T<400000>", "%r = linalg.fill ins($x) outs($t) -> @t"
+    )
+    target = PEELED.replace("?", "400000").replace("%most[%end]", "%most[%c0]")
+    target = target.replace("%end step %length", "%end step %c4").replace("%c0 to", "%length to")
+    witness = checked(source, target, method="run").counterexample.witness
+    assert witness["on_arrays"]
+    assert witness["sizes"]["vscale"] in (1, 2)

@@ -127,7 +127,7 @@ class Decider:
             decision = self._with_overlap().extend(self._apart)
             return self._unless_vacuous(decision) or decision
         except Refuted as refuted:
-            usual = at_usual_vscale(refuted.replayed, self._solver.deadline)
+            usual = at_usual_vscale(refuted.replayed, self._solver)
             found = beyond_tolerances(usual, self._machine.facts.known, self._solver)
             if found is None:
                 return Decision("unknown", reason=WITHIN_TOLERANCE)
