@@ -6,11 +6,13 @@ import json
 import math
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
 import cvc5
 import numpy as np
+import psutil
 import pytest
 import z3
 
@@ -124,6 +126,17 @@ def test_an_unfinished_cross_check_is_no_proof(monkeypatch):
     monkeypatch.setattr(second_solver.SecondSolver, "ask", late)
     report = checked(SUM, BY_BITS)
     assert report.verdict == "unknown" and "did not end: the time ran out" in report.reason
+
+
+def test_a_question_on_bits_ends_with_the_deadline():
+    bits = "(_ BitVec 512)"
+    script = f"(declare-const x {bits})(declare-const y {bits})"
+    script += "(assert (distinct x (bvadd (bvmul (bvudiv x y) y) (bvurem x y))))"
+    before = psutil.Process().children()
+    solver = second_solver.SecondSolver(Deadline.after(0.3), None)
+    with pytest.raises(TimedOut), closing(solver):
+        solver.ask(script)
+    assert set(psutil.Process().children()) <= set(before)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,8 @@ def audited(
 
     with watching() as rewrites:
         report = check(replace(options, explain=options.explain or bool(files)), solver_for)
-    audit, holds = Audit(Solver(deadline), options.cross_check), report.verdict in NO_FAULT
+    audit = Audit(Solver(deadline), options.cross_check, options.memory_limit << 20)
+    holds = report.verdict in NO_FAULT
     written: list[object] = []
 
     def go_over() -> FunctionReport:

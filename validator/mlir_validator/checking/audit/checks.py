@@ -1,6 +1,7 @@
 """Putting a proof's queries and rewrites to a solver."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from mlir_encodings.smtlib import IntegerScript, Script
@@ -16,6 +17,8 @@ from mlir_validator.checking.solving.evidence import Evidence, Query, Status, Un
 from mlir_validator.checking.solving.solver import QUICK, Solver
 
 INTERVAL = "interval"
+_LONGEST_ON_BITS = 60_000
+"""On a longer rewrite, as of 8-bit floats, cvc5 takes many seconds that it does not count."""
 _MOST_REMEMBERED = 50_000
 _Answered = tuple[str, Status]
 _known: dict[tuple[bool, Shape], _Answered] = {}
@@ -28,13 +31,17 @@ class Audit:
 
     solver: Solver
     cross_checks: bool
+    most_bytes: int | None = None
     queries: dict[str, Query] = field(default_factory=dict)
     """By script, with cvc5's answer."""
     rewrites: dict[object, Query] = field(default_factory=dict)
     """One for each shape. A rewrite that is too large has no script."""
 
     def run(self, evidence: Evidence, rewrites: Rewrites) -> None:
-        second = SecondSolver(self.solver.deadline)
+        with closing(SecondSolver(self.solver.deadline, self.most_bytes)) as second:
+            self._run(second, evidence, rewrites)
+
+    def _run(self, second: SecondSolver, evidence: Evidence, rewrites: Rewrites) -> None:
         for query in evidence.queries if self.cross_checks else ():
             if query.status is Status.IMPOSSIBLE and query.script not in self.queries:
                 status = second.ask(query.script)
@@ -43,6 +50,8 @@ class Audit:
         def ask(script: Script) -> Status:
             if not self.cross_checks:
                 return self.solver.ask(script, "a rewrite", QUICK).status
+            if not isinstance(script, IntegerScript) and len(script.text) > _LONGEST_ON_BITS:
+                return Status.UNKNOWN
             is_easy = isinstance(script, IntegerScript) and not script.is_nonlinear
             status = second.ask(script.text, is_easy)
             return status if script.exact or status is Status.IMPOSSIBLE else Status.UNKNOWN

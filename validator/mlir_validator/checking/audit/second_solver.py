@@ -6,6 +6,7 @@ from typing import Any
 
 from mlir_validator.checking.solving.budget import Deadline
 from mlir_validator.checking.solving.evidence import Status
+from mlir_validator.system.workers import WorkerFailure, Workers
 
 EFFORT = 400_000
 """In cvc5's resource units, which take a few seconds."""
@@ -29,13 +30,7 @@ class _Session:
 
         terms = cvc5.TermManager()
         self._solver: Any = cvc5.Solver(terms)
-        usual = {
-            "incremental": "false",
-            "rlimit-per": str(EFFORT),
-            "rweight": "BvSatStep=20",  # These steps take far longer than others.
-            "fp-exp": "true",  # For formats other than f32 and f64.
-        }
-        for name, value in {**usual, **options}.items():
+        for name, value in options.items():
             self._solver.setOption(name, value)
         self._symbols = cvc5.SymbolManager(terms)
         self.say("(set-logic ALL)")
@@ -51,27 +46,54 @@ class _Session:
         return "".join(replies)
 
 
-class SecondSolver:
-    """cvc5 holds the interpreter's lock as it works, so it minds the deadline by itself."""
+def _reply(question: tuple[Mapping[str, str], str]) -> str:
+    options, commands = question
+    return _Session(options).say(commands)
 
-    def __init__(self, deadline: Deadline) -> None:
+
+class SecondSolver:
+    """cvc5 cannot be interrupted, and on bits it may ignore its limits. Those get a process."""
+
+    def __init__(self, deadline: Deadline, most_bytes: int | None) -> None:
         self._deadline = deadline
         self._shared: _Session | None = None
+        self._workers = Workers(1, most_bytes)
+        self._options = {
+            "incremental": "false",
+            "rlimit-per": str(EFFORT),
+            "rweight": "BvSatStep=20",  # These steps take far longer than others.
+            "fp-exp": "true",  # For formats other than f32 and f64.
+        }
+
+    def close(self) -> None:
+        self._workers.close()
 
     def ask(self, script: str, is_easy: bool = False) -> Status:
         """Easy scripts share one session, since starting one takes longer than they do."""
-        for session, commands in self._ways(script, is_easy):
-            self._deadline.check()
-            milliseconds = int(min(self._deadline.remaining * 1000 + 1, 2**31))
-            reply = session.say(f"(set-option :tlimit-per {max(1, milliseconds)}){commands}")
+        for reply in self._replies(script, is_easy):
             if not reply.startswith("unknown"):
                 return Status(reply.strip())
         self._deadline.check()
         return Status.UNKNOWN
 
-    def _ways(self, script: str, is_easy: bool) -> Iterator[tuple[_Session, str]]:
+    def _timed(self, script: str) -> str:
+        self._deadline.check()
+        milliseconds = int(min(max(self._deadline.remaining, 0) * 1000 + 1, 2**31))
+        return f"(set-option :tlimit-per {milliseconds}){script}(check-sat)"
+
+    def _replies(self, script: str, is_easy: bool) -> Iterator[str]:
+        if "(_ " in script:  # Only the sorts and operators of bits and floats are indexed.
+            yield self._apart(script)
+            return
         if is_easy:
-            self._shared = self._shared or _Session({"incremental": "true"})
-            yield self._shared, f"(push 1){script}(check-sat)(pop 1)"
-        for options in _WAYS if " Int" in script else _WAYS[-1:]:
-            yield _Session(options), f"{script}(check-sat)"
+            self._shared = self._shared or _Session(self._options | {"incremental": "true"})
+            yield self._shared.say(f"(push 1){self._timed(script)}(pop 1)")
+        for way in _WAYS:
+            yield _reply((self._options | way, self._timed(script)))
+
+    def _apart(self, script: str) -> str:
+        question = self._options, self._timed(script)
+        [(_, reply)] = self._workers.run(_reply, [question], self._deadline.remaining)
+        if isinstance(reply, WorkerFailure) and reply.kind == "raised":
+            raise RuntimeError(reply.message)
+        return reply if isinstance(reply, str) else "unknown"

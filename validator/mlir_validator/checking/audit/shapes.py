@@ -18,11 +18,11 @@ _COMMUTATIVE = frozenset({
     "and", "product", "min", "max", "bit_and", "bit_or", "bit_xor", "same", "fadd", "fmul", "fmax",
     "fmin", "fequal",
 })  # fmt: skip
-INTERPRETED = _COMMUTATIVE | {
+_FIRST_TWO_COMMUTE = frozenset({"fma", ties.MAXIMUM, ties.MINIMUM})
+INTERPRETED = _COMMUTATIVE | _FIRST_TWO_COMMUTE | {
     "not", "ite", "sum", "wrap", "le", "zero", "multiple", "div", "mod", "quot", "rem", "pow2",
-    "fneg", "fdiv", "fabs", "fsqrt", "fma", "fround", "fless", "is_nan", "is_negative", "fconvert",
+    "fneg", "fdiv", "fabs", "fsqrt", "fround", "fless", "is_nan", "is_negative", "fconvert",
     "to_float", "to_integer", "to_bits", "from_bits", "complex", "complex_part",
-    ties.MAXIMUM, ties.MINIMUM,
 }  # fmt: skip
 """The kinds whose meaning a solver knows. To the simplifiers too, all others are unknowns."""
 _DEPTHS = (0, 1, 2, 3, 5, math.inf)
@@ -54,15 +54,15 @@ def _is_open(term: Term | Plain) -> bool:
 def _operands(plain: Plain, depth: float) -> tuple[set[Term | Plain], set[Term | Plain]]:
     """The nodes that are opened, and all that are reached. Normal forms cost no depth."""
     opened, reached = set[Term | Plain](), set[Term | Plain]()
-    free, level = ("sum", "not", plain.kind), list[Term | Plain]([plain])
+    level: list[Term | Plain] = [plain]
+    flattened = {arg for arg in plain.args if arg.kind == plain.kind}
     while level and len(opened) <= _MOST_OPENED:
         pending, level = level, []
         for term in pending:
             reached.add(term)
             if term in opened or not _is_open(term):
                 continue
-            is_free = isinstance(term, Plain) or term.kind in ("sum", "not")
-            if is_free or (term.kind in free and term in plain.args):
+            if isinstance(term, Plain) or term.kind in ("sum", "not") or term in flattened:
                 opened.add(term)
                 pending += term.args
             elif depth > 0:
@@ -101,7 +101,8 @@ def _shape(rewrite: Rewrite, opened: set[Term | Plain]) -> Shape:
                     list, zip(*sorted(zip(args, data[1], strict=True)), strict=True)
                 )
                 data = data[0], tuple(weights)
-            node = Node(kind, sort, tuple(sorted(args) if kind in _COMMUTATIVE else args), data)
+            swappable = len(args) if kind in _COMMUTATIVE else 2 * (kind in _FIRST_TWO_COMMUTE)
+            node = Node(kind, sort, (*sorted(args[:swappable]), *args[swappable:]), data)
         elif term.is_literal and not is_token:
             node = Node(kind, sort, (), data)
         else:
