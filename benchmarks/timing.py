@@ -13,15 +13,23 @@ from publish import COMMAND
 class Run(NamedTuple):
     seconds: float
     megabytes: float
-    """The peak, which is never below that of the process that measures."""
+    """The peak of its largest process, which is never below that of the process that measures."""
     output: bytes
+    cpu_seconds: float
+    """With the processes that it started."""
 
 
-def process(arguments: Sequence[str | Path]) -> Run:
+def process(
+    arguments: Sequence[str | Path], command: str = COMMAND, cores: int | None = None
+) -> Run:
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
     started = time.monotonic()
-    with subprocess.Popen([COMMAND, *arguments], stdout=subprocess.PIPE) as child:
+    with subprocess.Popen([command, *arguments], stdout=subprocess.PIPE) as child:
+        os.sched_setaffinity(0, allowed)
         assert child.stdout is not None
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-    return Run(time.monotonic() - started, usage.ru_maxrss / 1024, output)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Run(time.monotonic() - started, usage.ru_maxrss / 1024, output, cpu_seconds)

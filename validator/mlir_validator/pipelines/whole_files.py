@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ from mlir_validator.system.cores import spread
 from mlir_validator.system.failures import failed
 from mlir_validator.system.files import write_atomically
 from mlir_validator.system.memory import memory_cap
+from mlir_validator.system.processes import meanwhile
 from mlir_validator.verdicts.report import Report, Verdict, worst
 
 if TYPE_CHECKING:
@@ -37,11 +39,15 @@ def validate_texts(
     """Whatever goes wrong is in the report. `reader` is the tool to try first on both texts."""
     started = time.monotonic()
     try:
-        with memory_cap(options.memory_limit):
+        with memory_cap(options.memory_limit), meanwhile(_load_the_checker):
             [step] = read_steps([(source, target)], reader)
             return _validated(step, options, time.monotonic() - started)
     except Exception as error:
         return failed(error)
+
+
+def _load_the_checker() -> None:
+    import_module("mlir_validator.pipelines.validation")
 
 
 def _validated(step: Step, options: Options, reading: float = 0.0) -> Report:
@@ -74,7 +80,8 @@ def validate_transform(
     """Raises `CompilerFailure`. The target is written to `save_as`, and then goes by that name."""
     from mlir_validator.compilers.arguments import split_marker
 
-    target = compiler.compile(source, transform, options.timeout)
+    with meanwhile(_load_the_checker):
+        target = compiler.compile(source, transform, options.timeout)
     if save_as is not None:
         write_atomically(Path(save_as), target.content)
         target = Text(save_as, target.content)

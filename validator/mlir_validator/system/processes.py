@@ -7,8 +7,9 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import IO
 
@@ -19,6 +20,7 @@ from mlir_validator.system.memory import check_memory, resident, with_descendant
 
 _VERSIONED = re.compile(r"mlir-opt-([0-9]+)")
 _POLL_SECONDS = 0.2
+_chore: ContextVar[Callable[[], object] | None] = ContextVar("chore", default=None)
 
 
 class ToolTimeout(InvalidInput):
@@ -34,6 +36,16 @@ class Finished:
     stderr: str
 
 
+@contextmanager
+def meanwhile(chore: Callable[[], object]) -> Iterator[None]:
+    """Calls `chore` whenever a tool has been started, to use the time that it takes to load."""
+    token = _chore.set(chore)
+    try:
+        yield
+    finally:
+        _chore.reset(token)
+
+
 def run_process(argv: Sequence[str], stdin: str | bytes | None, timeout: float) -> Finished:
     """Runs `argv` to its end. A tool that is missing, can't start or hangs is `InvalidInput`."""
     data = stdin.encode(errors="replace") if isinstance(stdin, str) else stdin
@@ -47,6 +59,8 @@ def run_process(argv: Sequence[str], stdin: str | bytes | None, timeout: float) 
         process.stdin = None
         try:
             feeder.start()
+            if chore := _chore.get():
+                chore()
             output, errors = _output(process, timeout)
         except subprocess.TimeoutExpired:
             raise ToolTimeout(f"'{argv[0]}' did not finish within {timeout:g} s") from None
