@@ -98,11 +98,13 @@ def _dataclass(cls: Any = None, /, **options: bool) -> Any:
         return partial(_dataclass, **options)
     own = set(vars(cls))
     is_usual = options.keys() <= {"eq", "frozen", "kw_only", "slots"}
-    if not is_usual or dataclasses.is_dataclass(cls) or own & {"__init__", "__eq__", "__hash__"}:
+    if not is_usual or own & {"__init__", "__eq__", "__hash__"}:
         return dataclasses.dataclass(cls, **options)
     eq, frozen = options.pop("eq", True), options.pop("frozen", False)
     cls.__doc__ = cls.__doc__ or cls.__name__  # Or it would be made from the signature.
-    cls = dataclasses.dataclass(cls, init=False, repr=False, eq=False, **options)
+    # Under a frozen class, the standard decorator insists on doing the freezing.
+    freezes = frozen and dataclasses.is_dataclass(cls)
+    cls = dataclasses.dataclass(cls, init=False, repr=False, eq=False, frozen=freezes, **options)
     settings = cls.__dataclass_params__
     settings.init, settings.repr, settings.eq, settings.frozen = True, True, eq, frozen
     cls.__init__ = _Method(cls, "__init__", _write_init)
@@ -111,7 +113,7 @@ def _dataclass(cls: Any = None, /, **options: bool) -> Any:
     if eq:
         cls.__eq__ = _Method(cls, "__eq__", _write_eq)
         cls.__hash__ = _Method(cls, "__hash__", _write_hash) if frozen else None
-    if frozen:
+    if frozen and not freezes:
         cls.__setattr__ = cls.__delattr__ = _refuse_change
         if options.get("slots"):
             cls.__setstate__ = _restore_slots

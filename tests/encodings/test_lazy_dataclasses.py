@@ -13,7 +13,7 @@ from mlir_encodings import lazy_dataclasses
 FLAGS = ("frozen", "eq", "slots", "kw_only")
 
 
-def observed(decorate, options):
+def observed(decorate, decorate_derived, options):
     @decorate(**options)
     class Base:
         self: int
@@ -28,7 +28,7 @@ def observed(decorate, options):
         def __post_init__(self):
             object.__setattr__(self, "derived", self.self + 1)
 
-    @dataclasses.dataclass(**options)
+    @decorate_derived(**options)
     class Derived(Base):
         more: int = 0
 
@@ -42,7 +42,8 @@ def observed(decorate, options):
         lambda: repr(Base(1, "b")),
         lambda: Base(),
         lambda: dataclasses.asdict(dataclasses.replace(one, text="c")),
-        lambda: repr(copy.deepcopy(one)),
+        lambda: repr(copy.deepcopy([one, Derived(self=2, more=3)])),
+        lambda: [Derived(self=1, more=n) == Derived(self=1) for n in (0, 1)],
         lambda: options["slots"] or setattr(type("Plain", (Base,), {})(self=1), "extra", 1),
         lambda: setattr(one, "text", "d"),
         lambda: delattr(one, "text"),
@@ -56,5 +57,7 @@ def observed(decorate, options):
 @pytest.mark.parametrize("values", [*itertools.product((False, True), repeat=len(FLAGS))])
 def test_it_behaves_as_the_standard_one(values):
     options = dict(zip(FLAGS, values, strict=True))
-    ours = list(observed(lazy_dataclasses.dataclass, options))
-    assert ours == list(observed(dataclasses.dataclass, options))
+    lazy, standard = lazy_dataclasses.dataclass, dataclasses.dataclass
+    expected = list(observed(standard, standard, options))
+    for pair in (lazy, lazy), (lazy, standard), (standard, lazy):
+        assert list(observed(*pair, options)) == expected

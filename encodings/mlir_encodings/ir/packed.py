@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, overload
 from weakref import WeakValueDictionary
@@ -21,6 +20,8 @@ class Blob:
 
     @staticmethod
     def of(data: bytes | bytearray) -> Blob:
+        import hashlib  # Few programs need it, and it is slow to load.
+
         digest = hashlib.sha256(data).hexdigest().upper()
         return _BLOBS.setdefault(digest, Blob(data, digest))
 

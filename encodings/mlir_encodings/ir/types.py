@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
 from mlir_encodings.errors import Unsupported
+from mlir_encodings.lazy_dataclasses import dataclass
 
 if TYPE_CHECKING:
     from mlir_encodings.ir.attributes import Attribute

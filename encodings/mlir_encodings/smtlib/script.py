@@ -3,9 +3,9 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.ir import FloatType
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term
 from mlir_encodings.terms.core import name_of
 from mlir_encodings.terms.rewriting import subterms

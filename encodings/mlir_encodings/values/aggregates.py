@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import AggregateType, ArrayType, Type, Value
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import Term
 from mlir_encodings.values.data import Data, Opaque, choose
 

@@ -1,7 +1,7 @@
 """Memory: one array for each space and element width."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from mlir_encodings.ir import (
     INDEX,
@@ -14,6 +14,7 @@ from mlir_encodings.ir import (
     ScalarType,
     Value,
 )
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import TRUE, Term, any_of, floats, integer
 from mlir_encodings.values import Buffer, MemRef, Scalar, Tensor

@@ -1,12 +1,12 @@
 """What the encodings read off the text of both programs, so that every engine sees the same."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from mlir_encodings.errors import InvalidInput
 from mlir_encodings.ir import Op, SymbolRef, Value
 from mlir_encodings.ir.symbols import name_of
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_ktdp.records import IAB_UNIT, SCRATCH, Span
 

@@ -1,10 +1,10 @@
 """Affine sets and order maps, read as boxes and as the layout of a tile."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from mlir_encodings.ir import AffineMap, AffineSet, Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.terms import (
     TRUE,
     Term,

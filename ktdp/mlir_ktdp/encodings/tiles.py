@@ -1,12 +1,12 @@
 """Access tiles: an address for each position, and what an access to them requires."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from mlir_encodings.dialects.shared.layouts import has_elements
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import AffineMap, Op
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.origins import Moved

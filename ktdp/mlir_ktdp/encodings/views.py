@@ -1,10 +1,11 @@
 """Memory views: where each coordinate lives, and which coordinates exist."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import DYNAMIC, AffineSet, Op, ScalarType, Value
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import (
     FALSE,

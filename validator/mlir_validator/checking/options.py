@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, get_args
+
+from mlir_encodings.lazy_dataclasses import dataclass
 
 Order = Literal["any", "sequential"]
 Floats = Literal["ieee", "real"]

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from hashlib import sha256
 from pathlib import Path
 
 from mlir_validator.checking.audit.checks import INTERVAL, Audit
@@ -73,6 +72,8 @@ def audited(
 
 
 def _digest(text: Text) -> str:
+    from hashlib import sha256
+
     return sha256(text.content.encode("utf-8", "backslashreplace")).hexdigest()
 
 

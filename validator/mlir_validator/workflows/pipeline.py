@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlir_encodings.errors import InvalidInput, LocatedError
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, OverflowFlags, Transform, find_compiler
 from mlir_validator.compilers.builtin import validator_command

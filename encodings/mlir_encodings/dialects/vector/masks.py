@@ -1,12 +1,12 @@
 """Making masks, and running an op under one."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 from mlir_encodings.errors import Malformed
 from mlir_encodings.ir import I1, Op, Scalable
 from mlir_encodings.ir.traits import Constant, Pure, Terminator, Traits
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.terms import FALSE, ONE, ZERO, Term, all_of, any_of

@@ -4,7 +4,6 @@ Two ops get one label only if they are the same, down to their regions and all t
 a proof with stand-ins holds whatever the ops mean.
 """
 
-import hashlib
 import re
 from collections import Counter
 from dataclasses import replace
@@ -103,6 +102,8 @@ class _Sealer:
             identity += [len(op.operands), *(list(outline(part)) for part in parts)]
         if is_last := _ends_a_block_of(function, op):
             identity += [[str(x.type) for x in block.arguments] for block in op.successors]
+        import hashlib  # Few programs need it, and it is slow to load.
+
         digest = hashlib.sha256(ascii(identity).encode()).hexdigest()
         label = f"{op.name} #{digest[:_DIGITS]}"
         if is_last:

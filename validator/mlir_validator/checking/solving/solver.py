@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import islice
 from typing import Any
 
 from mlir_encodings.ir.types import holds_floats
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import Cell, Contents, Position, Special
 from mlir_encodings.smtlib import BitVectorScript, IntegerScript, Probe, Script
 from mlir_encodings.terms import FALSE, TRUE, Term

@@ -5,9 +5,10 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.system.files import read_text, write_atomically
 from mlir_validator.verdicts.gate import OUTCOMES, EntryResult, Status
 from mlir_validator.verdicts.report import Verdict, worst

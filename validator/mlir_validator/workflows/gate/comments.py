@@ -2,8 +2,10 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
+
+from mlir_encodings.lazy_dataclasses import dataclass
 
 Key = tuple[str, ...]
 """A top-level key or table, and then a key of that table."""

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from mlir_encodings.errors import InvalidInput
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.chains import Link
 from mlir_validator.verdicts.gate import EntryResult, Standing, Status

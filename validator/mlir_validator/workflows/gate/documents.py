@@ -7,12 +7,13 @@ import math
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax import limits
 from mlir_validator.system.files import read_text
 from mlir_validator.verdicts.codec import decoded, require_every_field

@@ -1,8 +1,9 @@
 """One thing to validate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import OverflowFlags, Transform
 from mlir_validator.syntax import Text

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.modules.outlines import fault_of, same_module
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.verdicts.gate import EntryResult, Status
 from mlir_validator.verdicts.report import FunctionReport, Verdict
 

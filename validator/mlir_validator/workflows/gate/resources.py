@@ -4,10 +4,10 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.system.workers import Pool, Workers
 from mlir_validator.workflows.gate.cache import Cache, validator_fingerprint

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from mlir_encodings.errors import InvalidInput
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.audit import second_solver
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers.arguments import split_marker

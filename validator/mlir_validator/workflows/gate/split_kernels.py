@@ -1,8 +1,9 @@
 """A kernel that its transform splits into chunks, which may repeat each other's names."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.pipelines.steps import Step
 from mlir_validator.pipelines.whole_files import chunk_steps, joined
 from mlir_validator.syntax import Program

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from mlir_encodings.errors import InvalidInput
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers import Compiler, CompilerFailure, OverflowFlags, find_compiler
 from mlir_validator.compilers.builtin import BUILTIN
 from mlir_validator.system.processes import find_mlir_opt

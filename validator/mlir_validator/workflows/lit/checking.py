@@ -1,8 +1,9 @@
 """What a worker does with one chunk, and with what the tool made of it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from mlir_encodings.errors import InvalidInput, LocatedError
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers import Compiler, CompilerFailure, Transform
 from mlir_validator.compilers.xdsl_opt import XdslOpt
 from mlir_validator.pipelines.steps import Step, read_steps

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Collection
 from copy import deepcopy
-from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.workflows.lit.evaluation import evaluate
 from mlir_validator.workflows.lit.substitutions import Substitutions
 

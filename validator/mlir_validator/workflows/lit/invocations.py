@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers.arguments import (
     OUTPUT_OPTIONS,
     PIPELINE_OPTIONS,

@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.workflows.lit.directives import run_lines
 from mlir_validator.workflows.lit.guards import check_options
 from mlir_validator.workflows.lit.invocations import invocation_of

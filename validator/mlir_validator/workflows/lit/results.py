@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.verdicts.codec import encoded
 from mlir_validator.verdicts.report import (
     SHORT_OF_PROOF,

@@ -1,11 +1,12 @@
 """A RUN line's commands, as lit's own shell splits it. Nothing here runs or expands them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from lit.ShCommands import Seq
 from lit.ShUtil import ShParser
+
+from mlir_encodings.lazy_dataclasses import dataclass
 
 
 @dataclass

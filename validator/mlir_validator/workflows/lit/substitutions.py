@@ -1,11 +1,11 @@
 """What lit replaces in a RUN line. Lit does the replacing, within bounds that are set here."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from lit import TestRunner
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.workflows.lit.skips import Skip, Why
 
 _LONGEST = 1 << 14

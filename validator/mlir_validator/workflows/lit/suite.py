@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.syntax import Text, load_text, split_chunks
 from mlir_validator.syntax.texts import first_line_of_code
 from mlir_validator.workflows.lit.configuration import Configurations

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from mlir_encodings.errors import InvalidInput
@@ -10,6 +9,7 @@ from mlir_encodings.ir import Op
 from mlir_encodings.ir.symbols import members
 from mlir_encodings.ir.traits import Accesses, Destinations, StructuredOp
 from mlir_encodings.ir.uses import users
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.compilers import Compiler, Transform
 from mlir_validator.syntax import Text
 from mlir_validator.system.files import write_atomically

@@ -3,10 +3,11 @@
 import itertools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from mlir_encodings.ir import DYNAMIC, Op, Value
 from mlir_encodings.ir.traits import Destinations, Slices, Terminator
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Inputs, Position
 from mlir_encodings.terms import Term, integer

@@ -1,7 +1,6 @@
 """All that triage learns about one miscompile."""
 
-from dataclasses import dataclass
-
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Transform
 from mlir_validator.pipelines.plans import PlanStep

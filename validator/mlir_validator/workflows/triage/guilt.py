@@ -1,9 +1,9 @@
 """Finding the step that first goes wrong, by validating each against the one before it."""
 
-from dataclasses import dataclass
 from itertools import islice
 
 from mlir_encodings.errors import LocatedError
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.pipelines.chains import Run
 from mlir_validator.pipelines.conclusions import ChainCheck, Checked, Span

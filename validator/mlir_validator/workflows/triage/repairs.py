@@ -3,7 +3,7 @@
 import difflib
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
@@ -21,6 +21,7 @@ from mlir_encodings.ir.attributes import Unit
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.traits import Constant, CountedLoop, Destinations, Selects
 from mlir_encodings.ir.uses import block_of, users
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.syntax import Program
 from mlir_validator.syntax.texts import without_blank_lines

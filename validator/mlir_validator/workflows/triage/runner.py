@@ -2,11 +2,12 @@
 
 import re
 import signal
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir.traits import Launches, ParallelLoop
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.system.memory import why_out_of_memory
 from mlir_validator.system.processes import ToolTimeout, run_process
 from mlir_validator.workflows.triage.finding import Finding

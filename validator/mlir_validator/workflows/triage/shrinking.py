@@ -1,12 +1,13 @@
 """Shrinking a program and its transform, with the compiler in the loop."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, groupby, islice
 
 from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.rewriting import Edit
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler
 from mlir_validator.pipelines.plans import Plan

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -18,6 +17,7 @@ from mlir_encodings.ir import FloatType, MemRefType, Op, TensorType, Value
 from mlir_encodings.ir.rewriting import Edit, with_signature
 from mlir_encodings.ir.symbols import symbol_table
 from mlir_encodings.ir.uses import captured
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import Contents, Inputs
 from mlir_encodings.terms.arrays import Array
 from mlir_encodings.values.typing_rules import scalar_type

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.symbols import definitions, is_definition
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
 from mlir_validator.compilers import Compiler, Transform
 from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS

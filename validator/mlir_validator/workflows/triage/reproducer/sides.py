@@ -1,7 +1,7 @@
 """The source or the target, made ready to share a file with the other."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlir_encodings.ir import (
     AffineMap,
@@ -20,6 +20,7 @@ from mlir_encodings.ir import (
 from mlir_encodings.ir.rewriting import Edit, mapped, with_attributes
 from mlir_encodings.ir.symbols import definitions, name_of
 from mlir_encodings.ir.traits import Poison, Terminator
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import Inputs, Special
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_validator.syntax.printer import attribute_text, print_op
