@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.smtlib import IntegerScript, Script
 from mlir_encodings.terms import INT, TRUE
 from mlir_encodings.terms.core import term_scope
