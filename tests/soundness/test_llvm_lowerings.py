@@ -45,8 +45,12 @@ func.func @counts(%n: index, %x: i8) -> i8 {
 ^end:
   return %held : i8
 }
+func.func private @same(%x: i8) -> i8 attributes {llvm.readnone} {
+  return %x : i8
+}
 func.func @prints(%x: i8) attributes {llvm.linkage = #llvm.linkage<internal>} {
-  vector.print %x : i8
+  %y = call @same(%x) : (i8) -> i8
+  vector.print %y : i8
   return
 }
 """
@@ -151,3 +155,31 @@ def test_the_witness_replays(kind, tmp_path):
     files[1].write_text(target)
     assert main(["pair", *map(str, files[:2]), "--witness", str(files[2])]) == 1
     assert main(["replay", str(files[2])]) == 1
+
+
+def test_a_sum_may_be_regrouped_unless_floats_are_strict():
+    source = """func.func @f(%v: vector<4xf32>) -> f32 {
+      %r = vector.reduction <add>, %v : vector<4xf32> into f32
+      return %r : f32
+    }"""
+    target = optimised(source, "--convert-vector-to-llvm=reassociate-fp-reductions")
+    assert outcomes(source, target) == {}
+    assert outcomes(source, target, strict_float=True, method="prove") == {"f": "unknown"}
+
+
+def test_an_attribute_of_a_twin_means_nothing():
+    rounds = "func.func @f(%x: f32) -> f16 {{\n%r = {} : f32 to f16\nreturn %r : f16\n}}".format
+    source, target = "arith.truncf %x downward", "llvm.fptrunc %x {roundingmode = 1 : i32}"
+    assert outcomes(rounds(source), rounds(target)) == {"f": "counterexample"}
+
+
+def test_an_op_without_a_model_may_give_a_struct():
+    source = """llvm.func @f(%x: f32) -> i32 {
+      %s = "toy.split"(%x) : (f32) -> !llvm.struct<(i32, i32)>
+      %a = llvm.extractvalue %s[0] : !llvm.struct<(i32, i32)>
+      %b = llvm.extractvalue %s[1] : !llvm.struct<(i32, i32)>
+      %r = llvm.xor %a, %b : i32
+      llvm.return %r : i32
+    }"""
+    assert outcomes(source, source.replace("%a, %b", "%b, %a")) == {}
+    assert outcomes(source, source.replace("%a, %b", "%a, %a")) != {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from mlir_encodings.ir import Attribute, Op, StructType, Value
+from mlir_encodings.ir import Op, StructType, Value
 from mlir_encodings.ir.traits import Twin, traits_of
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import Encoding, encodes_elementwise, encoding_of
@@ -18,9 +18,9 @@ _RENAMED = {"fastmathFlags": "fastmath"}
 @lru_cache(maxsize=4096)
 def twin(op: Op, name: str) -> Op:
     """The op `name`, with the operands, the results and the flags of `op`."""
-    attributes: dict[str, Attribute] = {
-        _RENAMED.get(key, key): value for key, value in op.attributes.items() if key != "fastmath"
-    }
+    # An attribute that `op` does not define means nothing, whatever it would mean to the twin.
+    own = ((encoding := encoding_of(op.name)) and encoding.attributes) or ()
+    attributes = {_RENAMED.get(key, key): x for key, x in op.attributes.items() if key in own}
     return Op(name, op.operands, op.results, attributes, location=op.location)
 
 

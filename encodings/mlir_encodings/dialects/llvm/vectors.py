@@ -6,6 +6,7 @@ from typing import Any
 
 from mlir_encodings.dialects.llvm.arithmetic import poisoned_if
 from mlir_encodings.dialects.llvm.twins import FASTMATH, as_twin, by_fields, twin
+from mlir_encodings.dialects.shared.trees import tree_reduction
 from mlir_encodings.dialects.vector import reductions, scalable, shuffles
 from mlir_encodings.dialects.vector.kinds import Kind
 from mlir_encodings.dialects.vector.lanes import poison_unless
@@ -77,6 +78,10 @@ def _as_reduction(op: Op) -> Op:
 
 @encodes(*(f"llvm.intr.vector.reduce.{x}" for x in _REDUCTIONS), attributes=FASTMATH, traits={Pure})
 def reduce(m: Machine, op: Op, *operands: Any) -> Data:
+    if op.flags("fastmathFlags") == {"reassoc"} and len(operands) == 2 and not m.is_source:
+        # All that the flag leaves open is the grouping, which a source's reduction may allow.
+        (start, vector), exact = operands, with_attributes(_as_reduction(op), {"fastmath": None})
+        return tree_reduction(m, vector.shape, start, vector.at, Kind(m, exact, start.type))
     return reductions.reduction(m, _as_reduction(op), Lanes(), *operands[::-1])
 
 
@@ -170,7 +175,7 @@ def multiply(m: Machine, op: Op, left: Tensor, right: Tensor) -> Tensor:
     rows, inner, columns = _sizes(op, "lhs_rows", "lhs_columns", "rhs_columns")
     m.require_lanes(left.shape + right.shape, [integer(rows * inner), integer(inner * columns)])
     type = result_type(op)
-    plus, times = Kind(m, op, type, "add"), Kind(m, op, type, "mul")
+    plus, times = (Kind(m, twin(op, "vector.contract"), type, word) for word in ("add", "mul"))
 
     def element(at: Index) -> Scalar:
         row, column = at[0] % rows, at[0] // rows

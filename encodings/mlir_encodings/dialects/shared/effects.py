@@ -9,6 +9,7 @@ from mlir_encodings.dialects.shared.layouts import spacing, strided_layout, with
 from mlir_encodings.dialects.shared.support import signature_attributes
 from mlir_encodings.ir import (
     I1,
+    AggregateType,
     FloatType,
     IntegerType,
     MemRefType,
@@ -16,6 +17,7 @@ from mlir_encodings.ir import (
     ScalarType,
     ShapedType,
     Type,
+    Value,
 )
 from mlir_encodings.machine import Halted, Machine, OutOfReach
 from mlir_encodings.machine.escapes import hand_out, is_own, reachable, visible
@@ -34,6 +36,7 @@ from mlir_encodings.terms import (
     maximum,
 )
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Scalar, Tensor
+from mlir_encodings.values.aggregates import flattened, leaf_types, regrouped
 from mlir_encodings.values.pointers import holds_pointers
 from mlir_encodings.values.typing_rules import scalar_type, with_lanes_as_axes
 from mlir_encodings.values.windows import Index
@@ -64,6 +67,9 @@ def perform(
     """
     if any(holds_pointers(value.type) for value in (*op.operands, *op.results)):
         raise op.unsupported("with such a pointer to or from code outside")
+    if callee is _ANYTHING and any(_is_aggregate(x) for x in (*op.operands, *op.results)):
+        apart = replace(op, operands=_by_leaves(op.operands), results=_by_leaves(op.results))
+        return regrouped(op.results, perform(m, apart, what, flattened(operands)))
     inputs, outputs = (", ".join(_outline(x.type) for x in xs) for xs in (op.operands, op.results))
     name = f"{what}({inputs})" + (f" -> ({outputs})" if outputs else "")
     scalars = [data for data in operands if isinstance(data, Scalar)]
@@ -93,6 +99,14 @@ def perform(
     return [
         _answer(m, name, at, result.type, number, callee) for at, result in enumerate(op.results)
     ]
+
+
+def _is_aggregate(value: Value) -> bool:
+    return isinstance(value.type, AggregateType)
+
+
+def _by_leaves(values: Sequence[Value]) -> tuple[Value, ...]:
+    return tuple(Value(x.name, type) for x in values for _, type in leaf_types(x.type))
 
 
 def _is_bufferized(op: Op, callee: Callee) -> bool:

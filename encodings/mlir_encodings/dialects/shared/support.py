@@ -72,6 +72,7 @@ _MOST_LEAVES = 4096
 
 _BIG_ENDIAN = re.compile(r'''(^|-)E(-|$)|"big"''')
 _INDEX_WIDTH = re.compile(r"\bindex\s*[,=]\s*(\d+)")
+_ACCESS = re.compile(r"=\s*(\w+)")
 _STREAMING = ("arm_locally_streaming", "arm_streaming")
 WRITABLE = "bufferization.writable"
 _HARMLESS = ("gpu.kernel", "grid", "linkage", "llvm.emit_c_interface", "llvm.linkage")
@@ -185,6 +186,13 @@ def means_something(name: str) -> bool:
     return name.startswith("llvm.") or name in LOWERED_AS_THEY_ARE
 
 
+def _before_lowering(entry: tuple[str, Attribute]) -> tuple[str, Attribute]:
+    """Lowering spells `llvm.readnone` out."""
+    name, value = entry
+    is_none = isinstance(value, DialectAttribute) and set(_ACCESS.findall(value.body)) == {"none"}
+    return ("llvm.readnone", True) if name == "memory_effects" and is_none else entry
+
+
 def _promises(ops: Iterable[Op]) -> Iterator[tuple[tuple[object, ...], Op, str]]:
     for op in ops:
         call = op.trait(Call)
@@ -194,10 +202,8 @@ def _promises(ops: Iterable[Op]) -> Iterator[tuple[tuple[object, ...], Op, str]]
         is_math = is_declaration(op) and is_libm(
             name_of(op), op.attribute("function_type", FunctionType)
         )
-        for name, value in op.attributes.items():
-            if name not in _HARMLESS and not (
-                is_math and name in ("llvm.readnone", "memory_effects")
-            ):
+        for name, value in map(_before_lowering, op.attributes.items()):
+            if name not in _HARMLESS and not (is_math and name == "llvm.readnone"):
                 yield (owner, name, value), op, name
         for key in ("arg_attrs", "res_attrs"):
             for (at, name), value in signature_attributes(op, key).items():
