@@ -27,3 +27,7 @@ def within_ulps(count: int) -> str:
 
 def narrow_index(width: int) -> str:
     return f"index is {width} bits wide, as the lowering has made it, and each size and offset fits"
+
+
+def subgroups_of(size: int) -> str:
+    return f"a subgroup has {size} threads, as --subgroup-size promises"

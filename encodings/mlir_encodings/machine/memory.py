@@ -60,6 +60,8 @@ class Access:
         return replace(self, index=index, guard=change(self.guard), phase=phase, thread=thread)
 
 
+ATOMICALLY = "atomically"
+"""`through` of the accesses that commute, and never race with one another."""
 _READ_ONLY = {Origin.ARGUMENT: "{} is written, and may be constant memory"}
 
 Heap = dict[Buffer, BufferState]

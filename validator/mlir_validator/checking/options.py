@@ -37,6 +37,7 @@ class Options:
     emit_smt: str | Path | None = None
     scratch: tuple[tuple[int, int], ...] = ()
     iab_unit: int | None = None
+    subgroup_size: int | None = None
 
     def __post_init__(self) -> None:
         if math.isnan(self.timeout) or self.timeout <= 0:
@@ -55,6 +56,8 @@ class Options:
             raise ValueError("a scratch range must be START:END with 0 <= START <= END")
         if self.iab_unit is not None and self.iab_unit < 1:
             raise ValueError("the IAB unit must be positive")
+        if self.subgroup_size not in (None, 1, 2, 4, 8, 16, 32, 64, 128):
+            raise ValueError("the size of a subgroup must be a power of two, up to 128")
         if self.cross_check and find_spec("cvc5") is None:
             raise ValueError("--cross-check needs cvc5: pip install 'mlir-validator[cross-check]'")
 

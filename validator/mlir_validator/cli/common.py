@@ -113,6 +113,7 @@ def add_validation_options(parser: ArgumentParser) -> None:
         metavar="START:END",
         help="KTDP: global memory that the target may use, in i32 elements; repeatable",
     )
+    add("--subgroup-size", type=int, metavar="N", help="gpu: your promise of a subgroup's size")
     add("--iab-unit", type=int, metavar="N", help="KTDP: elements per unit of a buffered address")
 
 

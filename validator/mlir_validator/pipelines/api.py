@@ -27,7 +27,7 @@ def validate(
 
     The options are `timeout`, `memory_limit`, `function`, `order`, `strict_float`, `floats`,
     `ulps`, `may_alias`, `require_proof`, `equivalent`, `method`, `explain`, `cross_check`,
-    `emit_smt`, `scratch` and `iab_unit`, as on the command line.
+    `emit_smt`, `scratch`, `iab_unit` and `subgroup_size`, as on the command line.
     A bad option raises `TypeError` or `ValueError`. A bad program gives the verdict `error`.
     """
     settings = Options(**options)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from mlir_encodings.assumptions import subgroups_of
 from mlir_encodings.errors import InvalidInput, Location
 from mlir_validator.checking.modules.conventions import readings
 from mlir_validator.checking.modules.devices import (
@@ -36,6 +37,9 @@ def check_readings(
         sides = (with_subgroups_of(side, size) for side in (source, target))
         return _for_all_types(next(sides), next(sides), options, check)
 
+    if promised := options.subgroup_size:
+        report = _for_every_subgroup([promised], for_size)
+        return replace(report, assumptions=(*report.assumptions, subgroups_of(promised)))
     return _for_every_subgroup(sizes[:1] if same_program(source, target) else sizes, for_size)
 
 
@@ -66,7 +70,7 @@ def _for_every_subgroup(sizes: list[int], check: Callable[[int], FunctionReport]
     if verdict is not Verdict.COUNTEREXAMPLE:
         reasons.append(f"for subgroups of {size}: {report.reason}")
         return replace(report, reason="; ".join(reasons))
-    reasons.append(f"wrong for subgroups of {size}, which no target of a module rules out")
+    reasons.append(f"wrong for subgroups of {size}, which --subgroup-size can rule out")
     return FunctionReport(name=report.name, verdict=Verdict.UNKNOWN, reason="; ".join(reasons))
 
 
@@ -157,7 +161,7 @@ def reading_of(
     """The one that a counterexample is about."""
     source, target = _plain(source), _plain(target)
     if sizes := subgroup_sizes(source, target):
-        if (size := witness.get(_SUBGROUP, sizes[0])) not in sizes:
+        if not (isinstance(size := witness.get(_SUBGROUP, sizes[0]), int) and size > 0):
             raise InvalidInput(
                 "the subgroups of the witness do not fit its programs", Location(file)
             )

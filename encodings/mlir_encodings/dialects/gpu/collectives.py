@@ -41,8 +41,18 @@ def by_one_thread(m: Machine, op: Op, *operands: Data) -> None:
     raise op.unsupported("outside of a kernel")
 
 
+def _spelled_kind(op: Op) -> str:
+    """The kind of reduction that its region is, or nothing."""
+    (step, *rest), names = op.body().ops, op.body().arguments
+    is_plain = not (step.flags("overflowFlags") or step.flags("fastmath"))
+    if {*step.operands} != {*names} or not is_plain or [x.operands for x in rest] != [step.results]:
+        return ""
+    kind = step.name.removeprefix("arith.")
+    return kind if kind in neutral_elements(result_type(op)) else ""
+
+
 def _kind(m: Machine, op: Op, type: ScalarType) -> tuple[Scalar, Combine]:
-    kind = op.keyword("op").split()[-1]
+    kind = op.keyword("op").split()[-1] if "op" in op.attributes else _spelled_kind(op)
     if kind in ("add", "mul", "and", "or", "xor"):
         kind += "f" if isinstance(type, FloatType) else "i"
     if kind not in neutral_elements(type):
@@ -63,7 +73,7 @@ def all_reduce(team: Team, op: Op, value: PerThread) -> list[PerThread]:
     if len(op.regions[0]) > 1:
         raise op.unsupported("with branches in its region")
     with m.under(team.is_active(team.first)):
-        if "op" in op.attributes:
+        if "op" in op.attributes or _spelled_kind(op):
             start, step = _kind(m, op, terms.element_type)
             result = tree_reduction(m, team.shape, start, terms.at, step)
         else:

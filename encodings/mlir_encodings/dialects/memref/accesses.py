@@ -1,16 +1,20 @@
 """Reading and writing."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from mlir_encodings.dialects.shared.alignment import require_aligned_access
-from mlir_encodings.dialects.shared.atomic_kinds import combine, kind_named
+from mlir_encodings.dialects.shared.atomic_kinds import ASSIGN, combine, kind_named
 from mlir_encodings.dialects.shared.buffers import copy_into
 from mlir_encodings.dialects.shared.cells import load_cell, store_cell
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.traits import Accesses, Destinations, Terminator, second_operand
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine, OutOfReach
+from mlir_encodings.machine.memory import ATOMICALLY
 from mlir_encodings.registry import declare, encodes
 from mlir_encodings.values import Data, MemRef, Scalar
+from mlir_encodings.values.typing_rules import result_type
 
 declare("memref.atomic_yield", traits={Terminator})
 
@@ -47,13 +51,29 @@ def _update(
     m: Machine, memref: MemRef, index: Sequence[Scalar], change: Callable[[Scalar], Scalar]
 ) -> Scalar:
     """Change one element atomically, and give what it held before."""
-    if m.memory.accesses is not None:
+    if m.memory.accesses is not None and not _commutes_with_all_others(m, m.op):
         # Atomic updates do not race, and their outcome depends on the schedule.
         raise OutOfReach("an atomic update runs in a parallel loop", m.op.location)
     position = m.indices(index)
-    old = m.load(memref, position)
-    m.store(memref, position, change(old))
+    with m.memory.accessing(is_certain=True, through=ATOMICALLY):
+        old = m.load(memref, position)
+        m.store(memref, position, change(old))
     return old
+
+
+@lru_cache(maxsize=4)
+def _kinds_in(module: Op) -> set[object]:
+    atomics = (op for op in module.walk() if op.name == "memref.atomic_rmw")
+    return {(op.attributes.get("kind"), op.results[0].type) for op in atomics}
+
+
+def _commutes_with_all_others(m: Machine, op: Op) -> bool:
+    """Whether every order of the module's atomic updates leaves the same, and none can tell."""
+    if op.name != "memref.atomic_rmw" or m.memory.storage.hides_races:
+        return False
+    kind = kind_named(op, op.attribute("kind", int), result_type(op))
+    is_exact = kind != ASSIGN and not kind.endswith("f")
+    return is_exact and len(_kinds_in(m.module)) == 1 and not users(m.calls[-1], op.results[0])
 
 
 @encodes("memref.atomic_rmw", attributes={"kind"}, traits={Accesses(reads=True, writes=True)})

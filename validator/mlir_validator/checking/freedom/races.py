@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from mlir_encodings.machine.memory import Access
+from mlir_encodings.machine.memory import ATOMICALLY, Access
 from mlir_encodings.machine.threads import Thread
 from mlir_encodings.machine.violations import Detail
 from mlir_encodings.terms import FALSE, Term
@@ -14,6 +14,8 @@ MAY_RACE = "iterations of a parallel loop may race, depending on what an op real
 
 def collision(first: Access, second: Access) -> Term:
     if first.buffer is not second.buffer or not (first.writes or second.writes):
+        return FALSE
+    if first.through is second.through is ATOMICALLY:
         return FALSE
     both = first.guard & second.guard
     if first.phase and second.phase:

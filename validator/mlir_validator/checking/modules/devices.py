@@ -17,13 +17,13 @@ def without_tokens(function: Function) -> Function:
 
 
 def subgroup_sizes(source: Function, target: Function) -> list[int]:
-    """Those that either program may run with, the commonest first. None if it cannot matter."""
+    """Those that the target may run with, the commonest first. None if it cannot matter."""
     users = [(x.module, {op for op in x.ops if op.has(UsesSubgroups)}) for x in (source, target)]
     if not any(ops for _, ops in users):
         return []
     from mlir_encodings.dialects.gpu.subgroups import SIZES, possible_sizes
 
-    allowed = {size for module, ops in users for size in possible_sizes(module, ops)}
+    allowed = possible_sizes(*users[1]) or possible_sizes(*users[0])
     return [size for size in SIZES if size in allowed]
 
 

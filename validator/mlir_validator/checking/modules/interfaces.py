@@ -53,6 +53,8 @@ from mlir_validator.checking.obligations.sameness import Numbers, outline, same_
 from mlir_validator.verdicts.report import Counterexample, FunctionReport, Verdict
 
 _OF_THE_MACHINE = ("dlti.", "llvm.", "offloadingHandler", "targets")
+_CHANGES_CODE = re.compile(r"\b(flags|link)\b")
+"""In the target that a module is to be compiled for."""
 _LACKED = "the target lacks what an opaque op names"
 _RUNTIME = re.compile(
     r"aligned_alloc|abort|free|malloc|mem(cpy|move|set|refCopy)|puts|print[A-Z]\w*"
@@ -260,7 +262,11 @@ def _of_the_rest(source: Op, target: Op) -> Iterator[FunctionReport | None]:
             yield report_on(op.name, op, [Difference(change, False)])
             return
         yield report_on(op.name, op, _elisions(op))
-    for name, *_ in {*_settings(source)} ^ {*_settings(target)}:
+    old = {*_settings(source)}
+    for name, value, path in old ^ {*_settings(target)}:
+        is_new = all((name, path) != (key, at) for key, _, at in old)
+        if name == "targets" and is_new and not _CHANGES_CODE.search(repr(value)):
+            continue
         yield report_on(
             name,
             target,

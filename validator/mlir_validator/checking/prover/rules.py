@@ -6,16 +6,20 @@ only a guess: a bad one costs a proof, and never makes one.
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from mlir_encodings.assumptions import REGROUPING
 from mlir_encodings.ir import FloatType
 from mlir_encodings.terms import (
     BOOL,
     FALSE,
     TRUE,
     Term,
+    any_of,
     elements,
     in_order,
     integer,
@@ -35,10 +39,11 @@ from mlir_encodings.terms.rewriting import (
 from mlir_validator.checking.freedom.following import (
     Pick,
 )
+from mlir_validator.checking.freedom.regrouping import FloatStep, regrouping_among
 from mlir_validator.checking.obligations.refinement import same_nan
 from mlir_validator.checking.prover.comparison import Goal, Rule, fold_nodes
 from mlir_validator.checking.prover.elimination import eliminate
-from mlir_validator.checking.prover.lemmas import then
+from mlir_validator.checking.prover.lemmas import may_regroup, then
 from mlir_validator.checking.prover.matching import Uncovered
 from mlir_validator.checking.prover.picks import commit
 from mlir_validator.checking.solving.solver import reads_data
@@ -49,6 +54,7 @@ from mlir_validator.checking.symbolic.facts import Facts
 _MOST_PARTS = 2
 _MOST_PEELED = 4
 _MOST_LISTED = 64
+_MOST_REGROUPED = 1024
 _LISTED = "row-major"
 
 
@@ -138,6 +144,31 @@ def drop_unused_states(goal: Goal) -> bool:
     return _retry(replace(goal, sources=ours, targets=theirs), [])
 
 
+def regroup_a_short_sum(goal: Goal) -> bool:
+    """A source's float reduction of a few terms may be the tree that the target spells out.
+
+    Sound because the tree has each term once, besides neutral elements, and the op commits to it.
+    It has no flags, so it is poison just if one of its terms is.
+    """
+    proof = goal.comparison.proof
+    for node in fold_nodes(goal.sources):
+        fold = Fold.of(node)
+        kind = may_regroup(proof, fold.states, fold.pieces)
+        if not kind or (terms := _float_terms(fold)) is None:
+            continue
+        values = [elements.value_of(term) for term in terms]
+        candidates = (term for term in subterms(goal.targets) if term.kind == kind)
+        if (tree := regrouping_among(candidates, kind, values, frozenset())) is None:
+            continue
+        [result], poison = fold.results(), any_of(map(elements.poison_of, terms))
+        chosen = elements.pack(elements.type_of(result), tree, poison)
+        sources = tuple(replace_terms(goal.sources, {result: chosen}))
+        if _retry(replace(goal, sources=sources), [Pick.giving(fold.pieces[0].choices[0], tree)]):
+            proof.assumptions.add(REGROUPING)
+            return True
+    return False
+
+
 def peel_the_source(goal: Goal) -> bool:
     """Where the target leaves out points, take the first or last step out of a source's fold.
 
@@ -199,6 +230,7 @@ RULES: tuple[Rule, ...] = (
     cases_on_choices,
     drop_empty_folds,
     drop_unused_states,
+    regroup_a_short_sum,
     peel_the_source,
     merge_as_a_fold,
     write_out_short_folds,
@@ -333,6 +365,24 @@ def _take(fold: Fold, piece: Piece, point: Sequence[Term], held: Elements) -> El
         guard &= in_interval(value, name)
     taken = then(fold.states, held, at.steps)
     return tuple(ite(guard, new, old) for new, old in zip(taken, held, strict=True))
+
+
+def _float_terms(fold: Fold) -> list[Term] | None:
+    """The start and the terms of one op's sum or product, if they are few and surely there."""
+    [state], (piece, *others) = fold.states, fold.pieces
+    ranges = [range(name.low, name.high + 1) for name in piece.variables]
+    step, [combined] = FloatStep.of(piece.steps[0], state), piece.steps
+    if others or not piece.choices or not step or step.flags or combined.kind != "combine":
+        return None
+    if math.prod(each.stop - each.start for each in ranges) > _MOST_REGROUPED:
+        return None
+    terms = [fold.initial[0]]
+    for point in itertools.product(*ranges):
+        at = Substitution(dict(zip(piece.variables, map(integer, point), strict=True)))
+        if not (guard := at(piece.guard)).is_literal:
+            return None
+        terms += [at(combined.args[1])] * (guard is TRUE)
+    return terms
 
 
 def _peelings(fold: Fold, facts: Facts) -> Iterator[tuple[str, Elements]]:

@@ -28,6 +28,7 @@ _VALUED: dict[str, Callable[[str], Any]] = {
     "--method": str,
     "--scratch": _range,
     "--iab-unit": int,
+    "--subgroup-size": int,
 }
 
 
