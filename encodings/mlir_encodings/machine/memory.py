@@ -50,7 +50,7 @@ class Access:
     through: object = None
     """What the op reads it through, for an encoding that can rule some races out itself."""
     op: Op | None = field(default=None, compare=False)
-    thread: Thread | None = field(default=None, compare=False)
+    thread: Thread | None = None
     phase: Phase | None = None
 
     def map(self, change: Callable[[Term], Term]) -> Access:

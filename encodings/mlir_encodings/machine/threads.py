@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import field
 
 from mlir_encodings.ir import Op
 from mlir_encodings.lazy_dataclasses import dataclass
@@ -24,10 +25,10 @@ class Grid:
 
 @dataclass(frozen=True)
 class Thread:
-    grid: Grid
+    grid: Grid = field(compare=False)
     block: Index
     index: Index
-    globals: Mapping[Op, MemRef]
+    globals: Mapping[Op, MemRef] = field(compare=False)
     """The globals of which each block has a copy of its own."""
 
     def map(self, change: Callable[[Term], Term]) -> Thread:

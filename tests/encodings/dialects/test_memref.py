@@ -218,9 +218,10 @@ def test_lifetimes(text, reason):
 
 
 def test_an_atomic_update_is_not_taken_for_a_race():
-    update = "memref.atomic_rmw addi %x, %m[%i] : (i32, !m) -> i32"
+    loop = "scf.forall (%j) in (2) {{ memref.atomic_rmw {} %x, %m[%i] : (i32, !m) -> i32 }}"
+    assert execute(with_buffer(loop.format("addi")), 1, 0).ub is None
     with pytest.raises(OutOfReach):
-        execute(with_buffer(f"scf.forall (%j) in (2) {{ {update} }}"), 1, 0)
+        execute(with_buffer(loop.format("assign")), 1, 0)
 
 
 def test_an_access_that_is_not_aligned_as_it_says_is_ub():

@@ -18,8 +18,15 @@ from mlir_encodings.values import Data, Scalar, choose
 from mlir_encodings.values.typing_rules import result_type
 from mlir_encodings.values.windows import Index
 
+
+def _across(lane: Term, offset: Term) -> Term:
+    """An offset that is above all bits of the lane is added, which keeps its bounds known."""
+    is_above = offset.is_literal and offset.low % (1 << max(lane.high, 0).bit_length()) == 0
+    return lane + offset if is_above and lane.low >= 0 else bit_xor(lane, offset)
+
+
 _PARTNERS: dict[str, Callable[[Term, Term], Term]] = {
-    "xor": bit_xor,
+    "xor": _across,
     "up": lambda lane, offset: lane - offset,
     "down": lambda lane, offset: lane + offset,
     "idx": lambda lane, offset: offset,

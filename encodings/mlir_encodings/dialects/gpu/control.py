@@ -76,7 +76,8 @@ def _choice(group: Workgroup, op: Op) -> list[PerThread]:
     else:
         for number, keeps in enumerate((holds, lambda thread: ~holds(thread))):
             with group.only(keeps):
-                side(number)
+                if not group.is_empty:
+                    side(number)
     if len(sides) == 1:
         return sides.popitem()[1]
 

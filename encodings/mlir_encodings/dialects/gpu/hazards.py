@@ -78,11 +78,14 @@ class Hazards:
                 self.log.extend(by_thread.get(thread, ()))
                 return ()
             for index, accesses in by_thread.items():
-                names = {a: b for a, b in zip(index, thread, strict=True) if a is not b}
+                pairs = list(zip(index, thread, strict=True))
+                names = {old: new for old, new in pairs if not old.is_literal}
+                inside = all_of((new >= old.low) & (new <= old.high) for old, new in pairs)
                 for access in accesses:
                     own = (each for each in access.variables[depth:] if each not in names)
                     moved = access.map(Substitution(names))
-                    self.log.append(replace(moved, variables=(*m.variables, *own)))
+                    guard, variables = moved.guard & inside, (*m.variables, *own)
+                    self.log.append(replace(moved, guard=guard, variables=variables))
             return ()
 
         m.memory.accesses = []

@@ -1,12 +1,12 @@
 """Where a thread is in its grid, and how large that is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from mlir_encodings.dialects.gpu.subgroups import Lane, subgroup_size
 from mlir_encodings.ir import Op
 from mlir_encodings.ir.symbols import symbol_table
-from mlir_encodings.ir.traits import UsesSubgroups
+from mlir_encodings.ir.traits import FunctionLike, UsesSubgroups
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.threads import Grid, Thread
 from mlir_encodings.registry import encodes
@@ -49,24 +49,48 @@ def require_known_sizes(m: Machine, function: Op, grid: Grid) -> None:
             )
 
 
+def both_versions(m: Machine, entry: Op) -> list[list[Op]]:
+    """The ops that the function may run, in the source and in the target. Its own is first."""
+    path, versions = symbol_table(m.module).paths[entry], []
+    modules = m.semantics.settings.get("modules", (m.module,))
+    assert isinstance(modules, tuple)
+    for table in map(symbol_table, modules):
+        own = [op for op, at in table.paths.items() if at == path and op.has(FunctionLike)]
+        functions = (function for op in own for function in table.reachable(op))
+        versions.append([op for function in functions for op in function.walk()])
+    return versions
+
+
 def any_grid(m: Machine, entry: Op) -> Grid:
     """Its sizes are inputs, but for those that the source's function is known to have."""
-    source = m.semantics.source_module or m.module
-    path = symbol_table(m.module).paths[entry]
-    original = next((op for op, at in symbol_table(source).paths.items() if at == path), entry)
+    versions = both_versions(m, entry)
 
     def sizes(name: str, largest: int) -> Index:
         what = name.removeprefix("known_").replace("_", " ")
         given = (m.inputs.size(f"the {what} along {axis}", 1, largest) for axis in AXES)
-        return _known(original, name) or tuple(given)
+        return _known(versions[0][0], name) or tuple(given)
 
     blocks, threads = (sizes(name, LARGEST_SIZE) for name in KNOWN_SIZES[:2])
-    modules = m.semantics.settings.get("modules") or (source, m.module)
-    assert isinstance(modules, tuple)
-    names = (name for each in modules for op in each.walk() for name in (op.name, *op.attributes))
+    names = (name for ops in versions for op in ops for name in (op.name, *op.attributes))
     has_clusters = any("gpu.cluster" in name or KNOWN_SIZES[2] in name for name in names)
     cluster = sizes(KNOWN_SIZES[2], _LARGEST_CLUSTER) if has_clusters else (ONE,) * len(AXES)
     return Grid(blocks, threads, cluster, m.inputs.size("the bytes of shared memory", 0, 2**31 - 1))
+
+
+def axes_asked_for(ops: Sequence[Op], of_threads: bool) -> set[str]:
+    """Those of the grid, or of a block, along which the code may tell one place from another."""
+    used = {value for op in ops for value in op.operands}
+    names = ("gpu.thread_id", "gpu.block_dim") if of_threads else ("gpu.block_id", "gpu.grid_dim")
+    for op in ops:
+        is_known = any(_known(op, name) for name in (KNOWN_SIZES[of_threads], KNOWN_SIZES[2]))
+        if is_known or op.name.startswith("gpu.cluster") or (of_threads and op.has(UsesSubgroups)):
+            return set(AXES)
+    asking = (op for op in ops if op.name in (*names, "gpu.global_id"))
+    return {_axis(op) for op in asking if op.results[0] in used or "upper_bound" in op.attributes}
+
+
+def _axis(op: Op) -> str:
+    return op.keyword("dimension").split()[-1]
 
 
 def _any_thread(m: Machine) -> Thread:
@@ -99,7 +123,7 @@ def _bounded(m: Machine, op: Op, value: Term, count: Term) -> Scalar:
 @encodes(*_ALONG_AN_AXIS, attributes={"dimension", "upper_bound"})
 def along_an_axis(m: Machine, op: Op) -> Scalar:
     """Not `Pure`, which would make it a function of its operands alone."""
-    thread, axis = _running_thread(m), AXES.index(op.keyword("dimension").split()[-1])
+    thread, axis = _running_thread(m), AXES.index(_axis(op))
     value = _ALONG_AN_AXIS[op.name](thread, axis)
     count = {
         "gpu.cluster_id": _ALONG_AN_AXIS["gpu.cluster_dim"](thread, axis),

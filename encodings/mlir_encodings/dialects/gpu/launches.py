@@ -1,18 +1,22 @@
 """Launching a kernel: a parallel loop over blocks, each of which is a `Workgroup`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from mlir_encodings.assumptions import LAUNCHES_FIT
+from mlir_encodings.dialects.gpu.collectives import COLLECTIVES
 from mlir_encodings.dialects.gpu.ids import (
     AXES,
     KNOWN_SIZES,
     LARGEST_SIZE,
     any_grid,
+    axes_asked_for,
+    both_versions,
     require_known_sizes,
 )
 from mlir_encodings.dialects.gpu.memory import PRIVATE, WORKGROUP, space_of
-from mlir_encodings.dialects.gpu.phases import ATTRIBUTION, with_prologue
+from mlir_encodings.dialects.gpu.phases import ATTRIBUTION, BARRIER, with_prologue
 from mlir_encodings.dialects.gpu.workgroups import Workgroup
 from mlir_encodings.dialects.shared.buffers import in_stack_scope, uninitialised
 from mlir_encodings.dialects.shared.layouts import laid_out
@@ -36,6 +40,7 @@ from mlir_encodings.ir.symbols import (
     symbol_table,
 )
 from mlir_encodings.ir.traits import (
+    Accesses,
     CallsOut,
     FunctionLike,
     Global,
@@ -49,12 +54,13 @@ from mlir_encodings.ir.uses import captured
 from mlir_encodings.machine import Machine, Order, OutOfReach, Range
 from mlir_encodings.machine.threads import Grid, Thread
 from mlir_encodings.registry import declare, encodes
-from mlir_encodings.terms import ONE, ZERO, all_of, boolean
-from mlir_encodings.values import Data, MemRef
-from mlir_encodings.values.windows import Index
+from mlir_encodings.terms import FALSE, ONE, ZERO, Term, all_of, boolean
+from mlir_encodings.values import Data, MemRef, Origin
+from mlir_encodings.values.windows import Index, same_index
 
 _SHARED_COUNT = "workgroup_attributions"
 _OF_A_KERNEL = {*KNOWN_SIZES, _SHARED_COUNT, "workgroup_attrib_attrs", "private_attrib_attrs"}
+_TWINS_RACE = "threads along an axis that the kernel ignores race on element {} of {}"
 _ARGUMENTS = ("block_id", "thread_id", "grid_dim", "block_dim", "cluster_id", "cluster_dim_blocks")
 """What the arguments of a launch's region are, three at a time."""
 
@@ -187,4 +193,36 @@ def run_on_any_grid(m: Machine, kernel: Op, arguments: Sequence[Data]) -> None:
     with m.calling(kernel):
         if obstacle := _obstacle(m, kernel, kernel.regions[0][0].arguments[: len(arguments)]):
             raise OutOfReach(kernel.unsupported(obstacle).message, kernel.location)
-        _run(m, any_grid(m, kernel), kernel, passed(m, kernel, "arg_attrs", arguments))
+        grid, has_twins = _without_twins(m, kernel, any_grid(m, kernel))
+        m.memory.accesses = []
+        _run(m, grid, kernel, passed(m, kernel, "arg_attrs", arguments))
+        log, m.memory.accesses = m.memory.accesses, None
+        for write in (x for x in log if x.writes and x.buffer.origin is not Origin.FRESH):
+            outer, m.variables = m.variables, write.variables
+            with m.under(write.guard):
+                if write.is_certain:
+                    m.require(~has_twins, _TWINS_RACE, write.index, write.buffer.name)
+                m.open_if(has_twins & boolean(not write.is_certain), "threads may race")
+            m.variables = outer
+
+
+def _without_twins(m: Machine, kernel: Op, grid: Grid) -> tuple[Grid, Term]:
+    """Threads that differ only along an axis that neither program asks for do the very same.
+
+    So they race if they write, and else have no effect. Gives one of each, and when there are more.
+    """
+    ops = [op for version in both_versions(m, kernel) for op in version]
+    if any((x := op.trait(Accesses)) and x.reads and x.writes for op in ops):
+        return grid, FALSE
+    types = (x.type for op in ops for x in (*op.operands, *op.results))
+    is_team = any(space_of(type) == WORKGROUP for type in types) or any(
+        op.name in (BARRIER, *COLLECTIVES) or op.attributes.get(_SHARED_COUNT) for op in ops
+    )
+    asked = axes_asked_for(ops, False), set(AXES) if is_team else axes_asked_for(ops, True)
+    rows = [[*zip(AXES, sizes, strict=True)] for sizes in (grid.blocks, grid.threads)]
+    blocks, threads = (
+        tuple(size if axis in axes else ONE for axis, size in row)
+        for row, axes in zip(rows, asked, strict=True)
+    )
+    has_twins = ~same_index((*blocks, *threads), (*grid.blocks, *grid.threads))
+    return replace(grid, blocks=blocks, threads=threads), has_twins

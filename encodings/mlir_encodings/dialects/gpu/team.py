@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from mlir_encodings.ir import ScalarType, Type, VectorType
 from mlir_encodings.lazy_dataclasses import dataclass
-from mlir_encodings.machine import Machine
+from mlir_encodings.machine import Machine, Range
 from mlir_encodings.machine.iteration import Mask
 from mlir_encodings.machine.threads import Thread
-from mlir_encodings.terms import TRUE, Term
+from mlir_encodings.terms import TRUE, ZERO, Term, integer, product
+from mlir_encodings.terms.evaluation import Evaluator
 from mlir_encodings.values import Data, Scalar, Tensor
 from mlir_encodings.values.typing_rules import scalar_type
-from mlir_encodings.values.windows import Index, single
+from mlir_encodings.values.windows import Index, fresh_index, single
 
+_MOST_THREADS = 1024
 PARTED = "threads part where they may have to meet"
 _DIVERGES = "only some threads get here: of block {}, thread {} {} and thread {} {}"
 
@@ -48,18 +51,38 @@ class Team:
         self.shape, self.first = leader.grid.threads, leader.index
         self.mask: Mask | None = None
         """Which threads are here. None if all are."""
+        self.ranges = [Range(ZERO, size) for size in self.shape]
+        """A box around those."""
 
     def is_active(self, thread: Index) -> Term:
         return self.mask(thread) if self.mask else TRUE
 
     @contextmanager
     def only(self, keeps: Mask) -> Iterator[None]:
-        outer = self.mask
+        outer, ranges = self.mask, self.ranges
         self.mask = (lambda thread: outer(thread) & keeps(thread)) if outer else keeps
+        self.ranges = self._narrowed()
         try:
             yield
         finally:
-            self.mask = outer
+            self.mask, self.ranges = outer, ranges
+
+    def _narrowed(self) -> list[Range]:
+        """Where one thread is left, or none, what it computes then folds to few terms."""
+        if self.m.unrolls or product(self.shape).high > _MOST_THREADS:
+            return self.ranges
+        names = fresh_index(self.shape, "thread")
+        if not (test := self.is_active(names)).free.issubset(names) or product(self.shape).free:
+            return self.ranges
+        evaluate = Evaluator([test])
+        points = itertools.product(*(range(size.low) for size in self.shape))
+        kept = [at for at in points if evaluate(dict(zip(names, at, strict=True)).__getitem__)[0]]
+        boxes = [Range(integer(min(x)), integer(max(x) + 1)) for x in zip(*kept, strict=True)]
+        return boxes or [Range(ZERO, ZERO)] * len(names)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.ranges[0].stop is ZERO
 
     def for_each(self, check: Callable[[Index], object]) -> None:
         """For what `check` requires of each thread that is here."""

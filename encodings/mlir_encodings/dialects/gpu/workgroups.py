@@ -30,7 +30,7 @@ from mlir_encodings.dialects.shared.buffers import in_stack_scope, uninitialised
 from mlir_encodings.dialects.shared.layouts import laid_out
 from mlir_encodings.ir import Block, Op, Region, Value
 from mlir_encodings.ir.uses import users
-from mlir_encodings.machine import Machine, Order, Range
+from mlir_encodings.machine import Machine, Order
 from mlir_encodings.machine.memory import Access
 from mlir_encodings.machine.threads import Phase, Thread
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, ite
@@ -266,7 +266,7 @@ class Workgroup(Team):
         def thread(index: Index, _: Sequence[Data]) -> Sequence[Data]:
             return m.branch(self.is_active(index), lambda: in_stack_scope(m, partial(run, index)))
 
-        m.loop([Range(ZERO, size) for size in self.shape], (), thread, Order.PARALLEL)
+        m.loop(self.ranges, (), thread, Order.PARALLEL)
         if self._hazards:
             self._hazards.mark(start, Phase(self.epoch, stretch if all(self.loops) else None), seen)
         for value, table in tables.items():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mlir_encodings.assumptions import REGROUPING
 from mlir_encodings.terms import FALSE, TRUE, Term, all_of, any_of, elements
 from mlir_encodings.terms.elements import poison_of, value_of
+from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.folds import Piece
 from mlir_encodings.terms.printing import show
 from mlir_encodings.terms.rewriting import (
@@ -60,6 +61,15 @@ def may_regroup(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> str 
     return kinds.pop() if len(kinds) == 1 and allowed else None
 
 
+def is_never_negative_zero(states: Elements, start: Elements, pieces: Sequence[Piece]) -> bool:
+    """Whether it is a plain sum from `0.0`. A sum of two floats is `-0.0` only if both are."""
+    if len(states) != 1 or (first := value_of(start[0])).kind != "float":
+        return False
+    steps = (FloatStep.of(piece.steps[0], states[0]) for piece in pieces)
+    is_sum = all(step and step.kind == "fadd" and not step.flags for step in steps)
+    return is_sum and repr(literal_value(first)) == "0.0"
+
+
 def is_reassociable(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> bool:
     """Whether their own flags let `pieces` be regrouped, with no help from a reduction."""
     return may_regroup(proof, states, [replace(p, declared=False) for p in pieces]) is not None
@@ -91,6 +101,8 @@ class Normaliser:
     ) -> None:
         self._proof, self._states, self._facts = proof, states, facts
         self._is_source, self._regrouped = is_source, regrouped
+        self.ignores_zeros = False
+        """Whether the fold is a sum that is never `-0.0`, so that adding a zero changes nothing."""
 
     def _replaces(self, old: Elements, new: Elements, facts: Facts, lemma: str) -> bool:
         """Whether `new` may stand for `old`: a source may only get better, a target worse."""
@@ -100,11 +112,12 @@ class Normaliser:
     def _does_nothing(self, steps: Elements, facts: Facts) -> bool:
         if steps == self._states:
             return True
-        step = FloatStep.of(steps[0], self._states[0]) if self._regrouped else None
-        if step and step.kind == self._regrouped and is_neutral(step.kind, step.term):
+        kind = "fadd" if self.ignores_zeros else self._regrouped
+        step = FloatStep.of(steps[0], self._states[0]) if kind else None
+        if step and step.kind == kind and is_neutral(step.kind, step.term):
             inherited = poison_of(steps[0]).eq(poison_of(self._states[0]))
             plain = not step.flags and facts.holds(inherited, "a padded step makes no poison")
-            self._proof.assumptions.update([REGROUPING] * plain)
+            self._proof.assumptions.update([REGROUPING] * (plain and not self.ignores_zeros))
             return plain
         same = all_refine(self._states, steps) & all_refine(steps, self._states)
         return not outer_folds(steps) and facts.holds(same, "a padded step does nothing")

@@ -25,6 +25,7 @@ from mlir_validator.checking.prover.lemmas import (
     Normaliser,
     commute,
     elsewhere,
+    is_never_negative_zero,
     is_reassociable,
     may_regroup,
     then,
@@ -85,7 +86,9 @@ class FoldMatch:
 
     def _pieces(self, is_source: bool, merging: bool) -> list[Piece]:
         side = Normaliser(self._proof, self._states, self._facts, is_source, self._regrouped)
-        pieces = in_sequence((self._source if is_source else self._target)[1])
+        start, segments = self._source if is_source else self._target
+        pieces = in_sequence(segments)
+        side.ignores_zeros = not merging and is_never_negative_zero(self._states, start, pieces)
         if len(pieces) > 1:
             pieces = [p for p in pieces if not self._facts.holds(~p.guard, "a piece is empty")]
         pieces = [side.without_idle_points(with_plain_ties(p, self._states)) for p in pieces]
