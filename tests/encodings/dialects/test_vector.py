@@ -2,9 +2,10 @@ import math
 
 import pytest
 
+from support.lowering import verdicts
 from support.needs import need_tool
 from support.running import POISON
-from support.snippets import assert_all_agree_with_runner, run
+from support.snippets import assert_all_agree_with_runner, function, run
 
 INTEGER_KINDS = ["add", "mul", "minsi", "minui", "maxsi", "maxui", "and", "or", "xor"]
 FLOAT_KINDS = ["add", "mul", "minnumf", "maxnumf", "minimumf", "maximumf"]
@@ -312,3 +313,15 @@ def test_ops_that_only_mlir_19_has():
         %s = vector.splat %v : @r
         %r = vector.insertelement %e, %s[%c2 : index] : @r"""
     assert run("a: V<2>; v: i32 -> V<3>", body, a=[1, 2], v=7).results == [[7, 7, 2]]
+
+
+def test_a_reduction_of_no_axis_may_leave_out_its_accumulator():
+    def returning(op):
+        return function("a: V<2>; c: V<2> -> V<2>", f"%r = {op}")
+
+    source = returning("vector.multi_reduction <add>, %a, %c [] : @a to @r")
+    folded = returning("vector.shape_cast %a : @a to @r")
+    assert verdicts(source, folded) == {"f": "proved"}
+    assert verdicts(source, returning("arith.addi %a, %c : @r")) == {"f": "proved"}
+    assert verdicts(source, returning("arith.subi %a, %c : @r")) == {"f": "counterexample"}
+    assert verdicts(folded, source) == {"f": "counterexample"}

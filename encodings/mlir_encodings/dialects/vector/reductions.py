@@ -79,7 +79,12 @@ def multi_reduction(
     m: Machine, op: Op, lanes: Lanes, source: Tensor, initial: Scalar | Tensor
 ) -> Scalar | Tensor:
     kept = [axis for axis in range(source.rank) if axis not in op.integers("reduction_dims")]
-    return _fold(m, Kind(m, op, source.element_type), source.shape, kept, initial, source.at, lanes)
+    kind = Kind(m, op, source.element_type)
+    folded = _fold(m, kind, source.shape, kept, initial, source.at, lanes)
+    if isinstance(folded, Tensor) and len(kept) == source.rank:
+        # It is defined to take in the accumulator, but MLIR folds and lowers it to its source.
+        return choose(m.choose("reduction of no axis"), source, folded)
+    return folded
 
 
 def _promoted(m: Machine, value: Scalar, type: ScalarType) -> Scalar:
