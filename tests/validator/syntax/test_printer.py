@@ -158,3 +158,14 @@ def test_the_users_names_stay(read):
 def test_an_enum_keeps_the_only_spelling_that_its_dialect_reads(enum):
     [program] = read_programs([Text("enum.mlir", f'"any.op"() {{kind = {enum}}} : () -> ()')])
     assert enum in print_op(program.module)
+
+
+def test_mlir_verifies_the_arrays_of_the_llvm_dialect(read):
+    module = read("""llvm.func @f(%v: vector<2xi8>, %p: !llvm.ptr) -> vector<2xi8> {
+      %s = llvm.shufflevector %v, %v [1, 0] : vector<2xi8>
+      %q = llvm.getelementptr %p[1] : (!llvm.ptr) -> !llvm.ptr, i8
+      %r = llvm.call @f(%s, %q) : (vector<2xi8>, !llvm.ptr) -> vector<2xi8>
+      llvm.return %r : vector<2xi8>
+    }""")
+    [answer] = normalise([need_tool("mlir-opt-22")], [print_op(module)])
+    assert isinstance(answer, Printed), answer

@@ -46,8 +46,10 @@ _INTEGER_TYPES = {
     "step": "index", "value": "index", "alignment": "i32", "roundingmode": "i32",
     "operandSegmentSizes": "i32", "resultSegmentSizes": "i32", "case_operand_segments": "i32",
     "branch_weights": "i32", "ind_addr_buf_dim_positions": "i32", "perms": "i32",
-    "multiplier": "i32", "shift": "i8",
+    "multiplier": "i32", "shift": "i8", "rawConstantIndices": "i32", "op_bundle_sizes": "i32",
+    "llvm.mask": "i32",
 }  # fmt: skip
+"""By an attribute's name, with its op's dialect where dialects differ."""
 _SPACED_ENUMS = {"index.cmp_predicate"}
 _RESPELLED = {"arith", "linalg", "vector"}
 """xDSL writes some of their enums as `#vector<kind add>`, which MLIR does not read."""
@@ -107,12 +109,18 @@ def _elements_text(constant: Elements) -> str:
 
 
 def _entries_text(
-    entries: Iterable[tuple[str, Attribute]], result: Type | None = None, is_exact: bool = False
+    entries: Iterable[tuple[str, Attribute]],
+    result: Type | None = None,
+    is_exact: bool = False,
+    dialect: str = "",
 ) -> str:
+    def typed_as(name: str) -> str:
+        return full if (full := f"{dialect}.{name}") in _INTEGER_TYPES else name
+
     texts = (
         _key(name)
         if isinstance(value, Unit) or (value is True and not is_exact and name not in _BOOLEANS)
-        else f"{_key(name)} = {attribute_text(value, name, result)}"
+        else f"{_key(name)} = {attribute_text(value, typed_as(name), result)}"
         for name, value in sorted(entries, key=lambda entry: entry[0])
     )
     return f"{{{', '.join(texts)}}}"
@@ -205,7 +213,8 @@ class _Printer:
             others = [entry for entry in op.attributes.items() if entry[0] in op.discardable]
             result = op.results[0].type if op.results else None
             is_exact = encoding_of(op.name) is None
-            line += f" <{_entries_text(own, result, is_exact)}>" if own else ""
+            dialect = op.name.partition(".")[0]
+            line += f" <{_entries_text(own, result, is_exact, dialect)}>" if own else ""
             for position, region in enumerate(op.regions):
                 yield line + (", {" if position else " ({")
                 yield from self._region(region, indent)
