@@ -200,3 +200,22 @@ def test_the_target_of_a_front_end_runs_against_what_the_specification_gives():
     assert confirmation.status == "confirmed"
     assert not confirmation.reproducer.runs_source
     assert f"gives {difference.source}, the target gives {difference.target}" in confirmation.output
+
+
+def test_a_conversion_out_of_range_is_shown():
+    signature, start = "() -> i8", "%a = arith.constant -1.0 : f32"
+    source, target = (
+        function(signature, start, f"%r = arith.{name} %a : f32 to i8", "return %r : i8")
+        for name in ("fptosi", "fptoui")
+    )
+    assert "does not fit i8" in confirm_with_runner(finding_of(source, target)).why
+
+
+def test_scalable_vectors_run_at_the_vscale_of_the_witness():
+    total = "vector.reduction <add>, %x : vector<[1]xi8> into i8"
+    first = "vector.extract %x[0] : i8 from vector<[1]xi8>"
+    confirmation = confirm_with_runner(
+        finding_of(*pair("(%x: vector<[1]xi8>) -> i8", total, first))
+    )
+    assert confirmation.status == "confirmed"
+    assert "where vscale is 2" in confirmation.reproducer.program

@@ -91,9 +91,22 @@ def _float_poison(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
         yield code.either(found), ["breaks ninf on ", *listed(operands)]
 
 
+def _conversion_poison(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
+    [value], type = operands, declared_type(op.results[0].type)
+    whole = code.let(f"math.trunc {value.name} : {value.type}", value.type)
+    low = -(1 << type.width - 1) if _short(op) == "fptosi" else 0
+    ends = (("ult", low), ("uge", low + (1 << type.width)))
+    outside = [
+        code.compare(how, whole, code.constant(end, value.type), "cmpf") for how, end in ends
+    ]
+    yield code.either(outside), ["converts ", value, f", which does not fit {type}"]
+
+
 def poison_check(op: Op) -> Check | None:
     if not op.name.startswith(("arith.", "math.")) or not op.operands:
         return None
+    if _short(op) in ("fptosi", "fptoui"):
+        return _conversion_poison
     if op.flags("overflowFlags") or op.attributes.get("isExact") or _short(op) in _SHIFTS:
         return _arithmetic_poison
     same_types = len({value.type for value in (*op.operands, *op.results)}) == 1

@@ -14,8 +14,7 @@ FRONT_ENDS = ("tosa.", "stablehlo.", "chlo.")
 """The ops whose lowering is what a finding about them puts in doubt."""
 SCHEDULE = Path(__file__).with_name("lowering.mlir")
 """It lowers the ops `WITHOUT_A_PASS`."""
-_OTHER_CONTRACTIONS = "--convert-vector-to-llvm=vector-contract-lowering=outerproduct"
-"""The default lowering takes only sums."""
+_VECTORS = "--convert-vector-to-llvm=force-32bit-vector-indices=false"
 
 
 def lowering(*bufferization_options: str) -> tuple[str, ...]:
@@ -25,7 +24,8 @@ def lowering(*bufferization_options: str) -> tuple[str, ...]:
         "function-boundary-type-conversion=identity-layout-map",
     )
     # No --arith-expand: its `maximumf` takes whichever zero comes second. Masks are lowered
-    # after bufferization, which would take a masked write for one of the whole tensor.
+    # after bufferization, which would take a masked write for one of the whole tensor. The
+    # default lowering of contractions takes only sums.
     return (
         "--convert-elementwise-to-linalg", "--empty-tensor-to-alloc-tensor",
         " ".join((*bufferize, *bufferization_options)),
@@ -33,7 +33,7 @@ def lowering(*bufferization_options: str) -> tuple[str, ...]:
         "--lower-vector-mask", "--lower-vector-multi-reduction", "--convert-vector-to-scf",
         "--memref-expand", "--expand-strided-metadata", "--affine-expand-index-ops",
         "--lower-affine", "--convert-complex-to-standard", "--convert-math-to-funcs",
-        "--convert-vector-to-llvm", _OTHER_CONTRACTIONS,
+        _VECTORS, f"{_VECTORS} vector-contract-lowering=outerproduct",
         "--convert-scf-to-cf", "--convert-math-to-llvm",
         "--convert-math-to-libm", "--convert-to-llvm", "--reconcile-unrealized-casts",
     )  # fmt: skip

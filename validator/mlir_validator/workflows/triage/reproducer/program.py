@@ -7,6 +7,7 @@ from mlir_encodings.dialects.shared.vscale import depends_on_vscale
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir.symbols import definitions, is_declaration
 from mlir_encodings.ir.traits import builtin_dialects
+from mlir_encodings.machine.inputs import VSCALE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_validator.checking.modules.retyping import retyped
 from mlir_validator.checking.obligations.problem import Function, fits_signature
@@ -14,6 +15,7 @@ from mlir_validator.syntax import Text
 from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.reproducer.checks import poison_check, ub_check
 from mlir_validator.workflows.triage.reproducer.code import WRONG
+from mlir_validator.workflows.triage.reproducer.fixed_lanes import at_vscale
 from mlir_validator.workflows.triage.reproducer.harness import Harness
 from mlir_validator.workflows.triage.reproducer.lowering import (
     FRONT_ENDS,
@@ -98,9 +100,13 @@ def build_reproducer(
         raise Unsupported("the witness needs arguments that overlap")
     if kind == "memory" and not evidence.differences:
         raise Unsupported("the programs differ in their calls, or in what they free")
-    sides, functions = [], []
-    for name, program in (("source", finding.source), ("target", finding.target)):
-        function = function_named(program.module, finding.function)
+    sides, functions, vscale = [], [], evidence.inputs.sizes.get(VSCALE, 1)
+    programs = (finding.source, finding.target)
+    if is_scalable := any(depends_on_vscale(op) for each in programs for op in each.module.walk()):
+        notes.append(f"Each scalable vector has the lanes that it has where vscale is {vscale}.")
+    for name, program in zip(("source", "target"), programs, strict=True):
+        module = at_vscale(program.module, vscale) if is_scalable else program.module
+        function = function_named(module, finding.function)
         if function is None:
             raise Unsupported(f"the {name} has no function @{finding.function}")
         if any(is_declaration(op) for _, op in definitions(program.module)):
@@ -108,10 +114,8 @@ def build_reproducer(
         for op in program.module.walk():
             if op.name.partition(".")[0] not in builtin_dialects():
                 raise Unsupported(f"no reproducer can be lowered, as MLIR does not know {op.name}")
-            if depends_on_vscale(op):
-                raise Unsupported("it takes a machine with scalable vectors, and a chosen vscale")
-        sides.append(Side(name, program.module, function))
-        functions.append(Function(program.module, function))
+        sides.append(Side(name, module, function))
+        functions.append(Function(module, function))
     ours, theirs = functions
     if not fits_signature(ours.type, theirs.type):
         raise Unsupported("the target has another calling convention")
