@@ -44,9 +44,7 @@ def test_the_default_is_an_mlir_opt_if_there_is_one(tmp_path, monkeypatch):
     assert find_compiler(None, "copy").name == "builtin"
 
 
-@pytest.mark.parametrize(
-    ("tool", "policy"), [("mlir-opt", "copy"), ("builtin", "keep"), (" ", None), ("'opt", None)]
-)
+@pytest.mark.parametrize(("tool", "policy"), [("builtin", "keep"), (" ", None), ("'opt", None)])
 def test_usage_errors(tool, policy):
     with pytest.raises(InvalidInput, match=r"--tool|--overflow-flags"):
         find_compiler(tool, policy)

@@ -14,6 +14,7 @@ from mlir_validator.compilers.interface import (
     OverflowFlags,
     Transform,
 )
+from mlir_validator.compilers.relay import Relay
 from mlir_validator.compilers.xdsl_opt import XdslOpt
 from mlir_validator.system.processes import find_mlir_opt
 
@@ -29,10 +30,9 @@ def find_compiler(tool: str | None = None, overflow_flags: OverflowFlags | None 
         tool = Path(found).name if found else BUILTIN
     if tool == BUILTIN:
         return Builtin(overflow_flags or "copy")
-    if overflow_flags:
-        raise InvalidInput(f"--overflow-flags is for '--tool builtin', not for '{tool}'")
     argv = _split(tool)
-    return (XdslOpt if Path(argv[0]).name == "xdsl-opt" else ExternalTool)(tool, argv)
+    external = (XdslOpt if Path(argv[0]).name == "xdsl-opt" else ExternalTool)(tool, argv)
+    return Relay(Builtin(overflow_flags), external) if overflow_flags else external
 
 
 def _split(tool: str) -> list[str]:

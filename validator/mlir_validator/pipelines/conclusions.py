@@ -155,7 +155,10 @@ class ChainCheck:
         doubt = next((link.doubt for link in links if link.doubt), None)
         if doubt and report.exit_code(require_proof=False) == 0:
             return Report(verdict=Verdict.UNKNOWN, reason=doubt)
-        return report
+        earlier = (x.report for at, x in self.found.items() if at.first == at.last < span.first)
+        return _after_faults(
+            report, {f.name for x in earlier for f in x.functions if f.counterexample}
+        )
 
     def cover(self) -> list[Span]:
         """The checks that say most, and that lead from the input to the output."""
@@ -252,6 +255,32 @@ class ChainCheck:
         return False if is_gone else None
 
 
+def _after_faults(report: Report, broken: set[str]) -> Report:
+    """A pass is right on a function that an earlier one has left with no defined result."""
+    if not any(
+        each.verdict == Verdict.VACUOUS and each.name in broken for each in report.functions
+    ):
+        return report
+    functions = tuple(
+        replace(
+            each,
+            verdict=Verdict.PROVED,
+            reason=None,
+            warnings=(*each.warnings, f"after an earlier pass, {each.reason}"),
+        )
+        if each.verdict == Verdict.VACUOUS and each.name in broken
+        else each
+        for each in report.functions
+    )
+    return _with_functions(report, functions)
+
+
+def _with_functions(report: Report, functions: tuple[FunctionReport, ...]) -> Report:
+    verdict = worst(each.verdict for each in functions)
+    why = next(each.reason for each in functions if each.verdict == verdict)
+    return replace(report, verdict=verdict, functions=functions, reason=why)
+
+
 def _without_refuting(report: Report, unsure: frozenset[str]) -> Report:
     reason = f"the programs differ, but {_UNSEEN}"
     functions = tuple(
@@ -260,9 +289,7 @@ def _without_refuting(report: Report, unsure: frozenset[str]) -> Report:
         else each
         for each in report.functions
     )
-    verdict = worst(each.verdict for each in functions)
-    why = next(each.reason for each in functions if each.verdict == verdict)
-    return replace(report, verdict=verdict, functions=functions, reason=why)
+    return _with_functions(report, functions)
 
 
 def _conflict(new: FunctionReport, old: FunctionReport) -> str | None:

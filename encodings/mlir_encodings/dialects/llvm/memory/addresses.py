@@ -149,6 +149,8 @@ def address_of(m: Machine, pointer: Pointer, is_shown: bool = True) -> Term:
         base = ZERO if aim.allocation is None else _placed(m, aim.allocation)
         if aim.allocation and is_shown and m.is_source and is_own(m, aim.allocation.buffer):
             m.doubt_if(aim.guard, _PLACEMENT)
+        if aim.allocation and is_shown and aim.allocation.buffer.is_distinct:
+            m.approximate_unless(~aim.guard, "a pointer may get out as a number")
         address = ite(aim.guard, wrap(base + aim.offset, 64), address)
     return address
 

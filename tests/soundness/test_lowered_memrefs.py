@@ -1,0 +1,138 @@
+"""Memrefs lowered by mlir-opt: whole, a pass at a time, and with faults put in."""
+
+import re
+from functools import cache
+
+import pytest
+
+from mlir_validator import validate
+from mlir_validator.workflows.pipeline import validate_pipeline
+from support.command_line import cli
+from support.needs import CASES, need_tool
+from support.runner import optimised
+
+KERNELS = sorted(path.stem for path in (CASES / "lowerings").glob("*.mlir"))
+TO_BRANCHES = [
+    "--convert-linalg-to-loops", "--expand-strided-metadata", "--lower-affine",
+    "--convert-scf-to-cf",
+]  # fmt: skip
+TO_LLVM = ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+BY_PASSES = [
+    "--finalize-memref-to-llvm", "--convert-arith-to-llvm", "--convert-cf-to-llvm",
+    "--convert-func-to-llvm", "--reconcile-unrealized-casts",
+]  # fmt: skip
+
+
+@cache
+def with_branches(name):
+    return optimised((CASES / f"lowerings/{name}.mlir").read_text(), *TO_BRANCHES)
+
+
+@cache
+def lowered(name):
+    return optimised(with_branches(name), *TO_LLVM)
+
+
+def checked(source, target, **options):
+    return validate(source, target, **{"may_alias": False, "timeout": 60, **options})
+
+
+@pytest.mark.parametrize("name", [each for each in KERNELS if each != "any-layout"])
+def test_a_lowering_is_proved(name):
+    report = checked(with_branches(name), lowered(name))
+    assert report.verdict == "proved", report.reason
+
+
+def test_a_negative_stride_breaks_the_flags_of_an_address():
+    source, target = with_branches("any-layout"), lowered("any-layout")
+    [function] = checked(source, target).functions
+    assert function.counterexample.op in ("llvm.mul", "llvm.getelementptr")
+    unflagged = re.sub(r"overflow<nsw, nuw>|inbounds\|nuw", "", target)
+    assert checked(source, unflagged).verdict == "proved"
+
+
+@pytest.mark.parametrize("name", ["count", "globals", "wrapped"])
+def test_each_pass_is_proved_alone(name):
+    tool, passes = need_tool("mlir-opt-22"), [*BY_PASSES, "--canonicalize"]
+    report = validate_pipeline(with_branches(name), passes, tool=tool, jobs=1, may_alias=False)
+    assert [each.verdict for each in report.passes] == ["proved"] * len(passes)
+
+
+@pytest.mark.parametrize(
+    ("name", "memrefs", "functions"),
+    [
+        ("view-out", "index-bitwidth=32", "index-bitwidth=32"),
+        ("count", "use-generic-functions", ""),
+        ("frees", "use-aligned-alloc", "use-bare-ptr-memref-call-conv"),
+    ],
+)
+def test_other_conventions(name, memrefs, functions):
+    narrow = memrefs * ("index" in memrefs)
+    options = [memrefs, narrow, narrow, functions, ""]
+    passes = [flag + f"={x}" * bool(x) for flag, x in zip(BY_PASSES, options, strict=True)]
+    report = checked(with_branches(name), optimised(with_branches(name), *passes))
+    assert report.verdict == "proved", report.reason
+
+
+FAULTS = [
+    ("stencil", r"(getelementptr .*), i32", r"\1, i64"),
+    ("count", r"(getelementptr %\d+\[%\w+\] .*), i16", r"\1, i8"),
+    ("count", r"(llvm.store %\w+, %\d+)", r"\1 {alignment = 4 : i64}"),
+    ("count", r"llvm.call @malloc\((%\d+)\)", r"llvm.alloca \1 x i8"),
+    ("strided-copy", r"constant\(64 : index\)", "constant(16 : index)"),
+    ("strided-copy", r"constant\(7 : index\)", "constant(6 : index)"),
+    ("strided-copy", r"((%\d+) = llvm.inttoptr.*\n.*\n.*insertvalue )%\d+", r"\1\2"),
+    ("view-out", r"constant\(8 : index\)", "constant(1 : index)"),
+    ("copy", r'"llvm.intr.memcpy"\((%\d+), (%\d+)', r'"llvm.intr.memcpy"(\2, \1'),
+    ("globals", r"\[3, 4\]", "[3, 5]"),
+    ("globals", r"constant\(2 : index\)", "constant(1 : index)"),
+    ("calls", r"(.*llvm.call @free.*\n)", r"\1\1"),
+    ("frees", r'icmp "eq"', 'icmp "ne"'),
+    ("vectors", r"(llvm.load %\d+) \{alignment = 4 : i64\}", r"\1"),
+    ("atomics", r"atomicrmw max", "atomicrmw umax"),
+    ("checked", r'icmp "sge"', 'icmp "sgt"'),
+    ("wrapped", r"llvm.store %\d+, %arg0 :.*", ""),
+    ("rows", r"constant\(64 : index\)", "constant(65 : index)"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("name", "pattern", "replacement"), FAULTS)
+def test_a_fault_is_refuted(name, pattern, replacement):
+    target, count = re.subn(pattern, replacement, lowered(name))
+    assert count
+    report = checked(with_branches(name), target)
+    assert report.verdict == "counterexample", report.reason
+
+
+def test_a_lowering_that_lacks_its_wrapper_is_an_error():
+    target = lowered("calls").replace("@_mlir_ciface_calls", "@other")
+    assert (
+        "no public function @_mlir_ciface_calls" in checked(with_branches("calls"), target).reason
+    )
+
+
+def test_lowered_arguments_may_overlap():
+    source = """func.func @f(%a: memref<i32>, %b: memref<i32>, %v: i32) -> i32 {
+      memref.store %v, %a[] : memref<i32>
+      %r = memref.load %b[] : memref<i32>
+      return %r : i32
+    }"""
+    first, store, load, *rest = source.splitlines()
+    swapped = "\n".join([first, load, store, *rest])
+    right, wrong = (optimised(text, *TO_LLVM) for text in (source, swapped))
+    assert [validate(source, each).verdict for each in (right, wrong)] == [
+        "proved",
+        "counterexample",
+    ]
+
+
+@pytest.mark.parametrize("name", ["addi-nsw", "subi-nuw"])
+def test_an_overflow_flag_is_followed_down(name):
+    bufferize = "--one-shot-bufferize=bufferize-function-boundaries"
+    arguments = ["pipeline", CASES / f"inputs/{name}.mlir", "--tool", need_tool("mlir-opt-22")]
+    arguments += ["--overflow-flags", "copy", "--jobs", "1", "--json", "--"]
+    report = cli(*arguments, bufferize, *TO_BRANCHES, *TO_LLVM[1:]).json
+    verdicts = [each["verdict"] for each in report["passes"]]
+    assert verdicts == ["proved", "counterexample", *["proved"] * 7]
+    [whole] = report["spans"][0]["functions"]
+    assert whole["counterexample"]["op"] == f"llvm.{name[:3]}"
