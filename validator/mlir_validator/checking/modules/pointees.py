@@ -236,20 +236,36 @@ def _as_token(type: Type) -> Type:
 
 
 def with_tokens(function: Function) -> Function:
-    """Its pointers are only passed on, and each op that looks at one has no model."""
-    ops = (
-        op
-        for user in symbol_table(function.module).symbol_users()
-        if user.has(FunctionLike)
-        for op in user.walk()
-    )
-    edits = {}
+    """Its pointers are only passed on, and each op that looks at one has no model.
+
+    A cast there and back is none.
+    """
+    users = symbol_table(function.module).symbol_users()
+    ops = [op for user in users if user.has(FunctionLike) for op in user.walk()]
+    edits, uses = dict[Op, list[Op]](), dict[Value, Value]()
+    casts = {
+        op.results[0]: op
+        for op in ops
+        if op.has(Converts) and len(op.operands) == len(op.results) == 1
+    }
+    for value, op in casts.items():
+        first = casts.get(op.operands[0])
+        if first is not None and first.operands[0].type == value.type:
+            uses[value] = first.operands[0]
+    needed = {x for op in ops if uses.keys().isdisjoint(op.results) for x in op.operands}
+    needed.update(uses.values())
     for op in ops:
-        if op.has(FunctionLike):
+        if (
+            op.results
+            and op.results[0] in casts
+            and (op.results[0] in uses or op.results[0] not in needed)
+        ):
+            edits[op] = []
+        elif op.has(FunctionLike):
             type = _type(op)
             inputs, results = (tuple(map(_as_token, x)) for x in (type.inputs, type.results))
             new = replace(type, inputs=inputs, results=results)
             edits[op] = [with_attributes(op, {"function_type": new})]
         elif raw.looks_at_pointers(op):
             edits[op] = [raw.on_tokens(op)]
-    return edited(function, Edit(edits, types=_as_token))
+    return edited(function, Edit(edits, uses, _as_token))
