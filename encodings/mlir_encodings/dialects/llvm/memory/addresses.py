@@ -156,7 +156,8 @@ def address_of(m: Machine, pointer: Pointer, is_shown: bool = True) -> Term:
 
 
 def _require_no_test_of_failure(m: Machine, pointer: Pointer, when: Term) -> None:
-    for aim in pointer.aims:
+    """No allocation fails here. A source that could tell has more to it than the model."""
+    for aim in pointer.aims if m.is_source else ():
         if aim.allocation and aim.allocation.is_untyped and aim.allocation.buffer.freeable:
             m.approximate_unless(~(aim.guard & when), "an allocation may fail, and give null")
 

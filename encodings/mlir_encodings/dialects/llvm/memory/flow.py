@@ -9,6 +9,8 @@ from mlir_encodings.ir.traits import Call, Pure, Returns, View
 from mlir_encodings.ir.uses import users
 from mlir_encodings.values.pointers import holds_pointers
 
+_DEEPEST_SUM = 12
+
 Path = tuple[int, ...]
 Carrier = tuple[Op, Value, Path]
 """A function, one of its values, and where in that a pointer is."""
@@ -74,12 +76,17 @@ def derived(module: Op, roots: list[Carrier]) -> list[Carrier]:
     return found
 
 
-def summands_of(function: Op, index: Value) -> Iterator[tuple[Value, ...]]:
-    """`index` as a sum of values, and of products of two."""
-    pending, most = [index], 64
-    while pending:
-        op = definitions(function).get(value := pending.pop())
-        if op is not None and op.name == "llvm.add" and (most := most - 1) > 0:
-            pending += reversed(op.operands)
-        else:
-            yield op.operands if op is not None and op.name == "llvm.mul" else (value,)
+def summands_of(function: Op, index: Value, depth: int = _DEEPEST_SUM) -> list[tuple[Value, ...]]:
+    """`index` as a sum of products of two values, and of values with no product in them."""
+    op = definitions(function).get(index)
+    if op is not None and op.name == "llvm.mul":
+        return [op.operands]
+    if op is not None and op.name == "llvm.add" and depth:
+        first, second = op.operands
+        parts = [
+            *summands_of(function, first, depth - 1),
+            *summands_of(function, second, depth // 2),
+        ]
+        if any(len(factors) > 1 for factors in parts):
+            return parts
+    return [(index,)]

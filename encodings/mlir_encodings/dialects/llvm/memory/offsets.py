@@ -46,7 +46,7 @@ def _flags(op: Op) -> int:
 
 
 def _summands(m: Machine, index: Value | int, value: Term, scale: int) -> Iterator[Summand]:
-    sums = list(summands_of(m.calls[-1], index)) if isinstance(index, Value) else []
+    sums = summands_of(m.calls[-1], index) if isinstance(index, Value) else []
     parts = [[m.values.get(factor) for factor in factors] for factors in sums]
     known = [tuple(x.value for x in factors if isinstance(x, Scalar)) for factors in parts]
     if sum(map(len, known)) == sum(map(len, sums)) > 1:

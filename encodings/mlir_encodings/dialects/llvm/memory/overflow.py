@@ -73,5 +73,7 @@ def require_defined(m: Machine, pointer: Pointer) -> None:
     )
     if enough is not None:
         is_defined = all_of(part for part in conjuncts(is_defined) if part not in hard)
-        m.approximate_unless(enough, "an address may overflow")
+        for is_linear in True, False:
+            parts = (x for x in conjuncts(enough) if is_linear == (not _products(x)))
+            m.approximate_unless(all_of(parts), "an address may overflow")
     m.require(is_defined, "the address is poison", pointer.cause)
