@@ -188,3 +188,27 @@ def test_a_run_on_whole_arrays_has_a_vscale_too():
     witness = checked(source, target, method="run").counterexample.witness
     assert witness["on_arrays"]
     assert witness["sizes"]["vscale"] in (1, 2)
+
+
+def test_a_masked_load_is_lowered_for_every_vscale():
+    body = "%r = vector.maskedload %a[%c1], %m, %x : @a, @m, @x into @r"
+    source = function("a: M<?>; m: V<[4]xi1>; x: V<[4]> -> V<[4]>", body)
+    passes = *TO_LLVM, "--finalize-memref-to-llvm", "--reconcile-unrealized-casts"
+    assert checked(source, optimised(source, *passes)).verdict == "proved"
+    wrong = optimised(source.replace("%a[%c1]", "%a[%c2]"), *passes)
+    assert checked(source, wrong).verdict == "counterexample"
+
+
+def test_a_stack_slot_for_a_scalable_vector_grows_with_vscale():
+    def through(slot):
+        return f"""llvm.func @f(%x: vector<[4]xi32>) -> vector<[4]xi32> {{
+          %one = llvm.mlir.constant(1 : i64) : i64
+          %p = llvm.alloca %one x {slot} : (i64) -> !llvm.ptr
+          llvm.store %x, %p : vector<[4]xi32>, !llvm.ptr
+          %r = llvm.load %p : !llvm.ptr -> vector<[4]xi32>
+          llvm.return %r : vector<[4]xi32>
+        }}"""
+
+    source = through("vector<[4]xi32>")
+    assert checked(source, through("vector<[8]xi32>")).verdict == "proved"
+    assert checked(source, through("vector<4xi32>")).counterexample.witness["sizes"]["vscale"] == 2

@@ -18,6 +18,7 @@ _LIMITS = re.compile(r"minRange\s*=\s*(\d{1,10})\b.*maxRange\s*=\s*(\d{1,10})\b"
 def depends_on_vscale(op: Op) -> bool:
     arguments = (value for region in op.regions for block in region for value in block.arguments)
     has_lanes = any(is_scalable(value.type) for value in (*op.results, *arguments))
+    has_lanes |= any(isinstance(x, VectorType) and x.is_scalable for x in op.attributes.values())
     return has_lanes or op.has(ReadsVscale) or VSCALE_RANGE in op.attributes
 
 

@@ -5,8 +5,9 @@ from mlir_encodings.dialects.llvm.memory.addresses import new_address
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, WORD, alignment_of, size_of
 from mlir_encodings.dialects.llvm.memory.shaping import shaped
 from mlir_encodings.dialects.shared.buffers import end_on_stack, release
-from mlir_encodings.ir import Op, Type
+from mlir_encodings.ir import Op, Type, VectorType
 from mlir_encodings.ir.traits import Allocates
+from mlir_encodings.ir.types import least_shape
 from mlir_encodings.ir.uses import users
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
@@ -51,6 +52,9 @@ def alloca(m: Machine, op: Op, count: Scalar) -> Pointer:
     number = number.args[0] if m.prefers_guesses and number.kind == "wrap" else number
     m.approximate_unless(fits(number, count.width, signed=False), "a size may wrap")
     alignment = op.attribute("alignment", int, 0) or alignment_of(element)
+    if isinstance(element, VectorType) and element.is_scalable and len(element.shape) == 1:
+        [lanes] = least_shape(element)
+        number, element = number * m.vscale, VectorType((lanes or 1,), element.element)
     return allocate(m, number * size_of(element), alignment, on_heap=False)
 
 
