@@ -1,13 +1,31 @@
 """Removing a piece's variables, each by showing that the others leave it just one value."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from mlir_encodings.lazy_dataclasses import dataclass
-from mlir_encodings.terms import Term, all_of, any_of, conjuncts, fresh_variable, multiple_of, total
+from mlir_encodings.terms import (
+    Term,
+    all_of,
+    any_of,
+    conjuncts,
+    fresh_variable,
+    integer,
+    ite,
+    multiple_of,
+    total,
+)
 from mlir_encodings.terms.folds import Piece
 from mlir_encodings.terms.integers import linear_parts
-from mlir_encodings.terms.rewriting import Substitution, replace_terms, substitute, subterms
+from mlir_encodings.terms.rewriting import (
+    Substitution,
+    fresh_copy,
+    replace_terms,
+    substitute,
+    subterms,
+)
 from mlir_validator.checking.solving.solver import reads_data
 from mlir_validator.checking.symbolic.bounds import (
     Lattice,
@@ -18,6 +36,8 @@ from mlir_validator.checking.symbolic.bounds import (
     split_off,
 )
 from mlir_validator.checking.symbolic.facts import Facts
+
+_MOST_DIGITS = 32
 
 
 @dataclass(frozen=True)
@@ -154,6 +174,54 @@ def uncoalesced(piece: Piece, facts: Facts) -> Piece:
     return piece
 
 
+def _in_another_radix(piece: Piece) -> Piece:
+    """Variables that are the digits of a number which the guard divides, as quotient and rest."""
+    for term in subterms([piece.guard]):
+        if term.kind not in ("div", "mod") or (divisor := term.args[1].constant or 0) < 2:
+            continue
+        start, weights = linear_parts(term.args[0])
+        digits = sorted(weights, key=weights.__getitem__)
+        if start or len(digits) < 2 or any(x not in piece.variables or x.low for x in digits):
+            continue
+        *places, count = accumulate((x.high + 1 for x in digits), operator.mul, initial=1)
+        if places != [weights[x] for x in digits]:
+            continue
+        whole, higher = fresh_variable("n", 0, count - 1), digits[1:]
+        lowest = Substitution({digits[0]: whole - total(x * weights[x] for x in higher)})
+        others = Substitution({x: whole // weights[x] % (x.high + 1) for x in higher})
+        joined = piece.map(lowest)
+        if not joined.guard.free.isdisjoint(higher):
+            continue
+        variables = (whole, *(name for name in piece.variables if name not in digits))
+        parts = fresh_variable("q", 0, whole.high // divisor), fresh_variable("r", 0, divisor - 1)
+        joined = replace(joined.map(others), variables=variables)
+        return _with_quotient(joined, whole, term.args[1], *parts)
+    return piece
+
+
+def _without_a_digit(piece: Piece, facts: Facts) -> Piece:
+    """`piece` without a variable of few values, of which the guard's quotients leave just one."""
+    divided = [term for term in subterms([piece.guard]) if term.kind in ("div", "mod")]
+    for name in (name for name in piece.variables if name.high - name.low < _MOST_DIGITS):
+        is_idle = not any(name in step.free for step in piece.steps)
+        if not (is_idle and any(name in term.free for term in divided)):
+            continue
+        own = [part for part in conjuncts(piece.guard) if name in part.free]
+        if any(part.free.intersection(piece.variables) != {name} for part in own):
+            continue
+        test, other = all_of(own), fresh_copy(name)
+        twice = test & substitute(test, {name: other}) & name.ne(other)
+        if facts.given(piece.guard).holds(~twice, "one iteration reaches a point"):
+            cases = [
+                (substitute(test, {name: integer(n)}), n) for n in range(name.low, name.high + 1)
+            ]
+            rest = all_of(part for part in conjuncts(piece.guard) if part not in own)
+            moved = piece.map(Substitution({name: total(ite(hit, n, 0) for hit, n in cases)}))
+            variables = tuple(each for each in piece.variables if each is not name)
+            return replace(moved, variables=variables, guard=rest & any_of(hit for hit, _ in cases))
+    return piece
+
+
 def eliminate(piece: Piece, facts: Facts, wanted: frozenset[Term] | None = None) -> Piece:
     """`piece` without the variables that its guard determines, innermost first."""
     while piece.variables:
@@ -167,6 +235,8 @@ def eliminate(piece: Piece, facts: Facts, wanted: frozenset[Term] | None = None)
             solution = solution or solve_for(variable, [guard], facts, wanted)
         if solution is None:
             split = uncoalesced(piece, facts)
+            split = _in_another_radix(piece) if split is piece else split
+            split = _without_a_digit(piece, facts) if split is piece else split
             if split is piece:
                 break
             piece = split

@@ -61,13 +61,18 @@ def may_regroup(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> str 
     return kinds.pop() if len(kinds) == 1 and allowed else None
 
 
-def is_never_negative_zero(states: Elements, start: Elements, pieces: Sequence[Piece]) -> bool:
+def is_never_negative_zero(
+    states: Elements, start: Elements, pieces: Sequence[Piece], facts: Facts
+) -> bool:
     """Whether it is a plain sum from `0.0`. A sum of two floats is `-0.0` only if both are."""
-    if len(states) != 1 or (first := value_of(start[0])).kind != "float":
+    heads = subterms(start, lambda term: term.kind in ("ite", "pack"))
+    if len(states) != 1 or not any(term.kind == "float" for term in heads):
         return False
     steps = (FloatStep.of(piece.steps[0], states[0]) for piece in pieces)
-    is_sum = all(step and step.kind == "fadd" and not step.flags for step in steps)
-    return is_sum and repr(literal_value(first)) == "0.0"
+    firsts = (value_of(Pruner(facts.given(piece.guard))(start[0])) for piece in pieces)
+    return all(step and step.kind == "fadd" and not step.flags for step in steps) and all(
+        first.kind == "float" and repr(literal_value(first)) == "0.0" for first in firsts
+    )
 
 
 def is_reassociable(proof: Proof, states: Elements, pieces: Sequence[Piece]) -> bool:

@@ -88,7 +88,9 @@ class FoldMatch:
         side = Normaliser(self._proof, self._states, self._facts, is_source, self._regrouped)
         start, segments = self._source if is_source else self._target
         pieces = in_sequence(segments)
-        side.ignores_zeros = not merging and is_never_negative_zero(self._states, start, pieces)
+        side.ignores_zeros = not merging and is_never_negative_zero(
+            self._states, start, pieces, self._facts
+        )
         if len(pieces) > 1:
             pieces = [p for p in pieces if not self._facts.holds(~p.guard, "a piece is empty")]
         pieces = [side.without_idle_points(with_plain_ties(p, self._states)) for p in pieces]
