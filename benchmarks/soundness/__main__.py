@@ -64,6 +64,7 @@ def _warm_up() -> None:
         for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
             import_module(module.name)
     import_module("z3")
+    import_module("mlir_validator.system.z3_settings").own_the_process()
     import_module("soundness.verdicts").stop_shrinking()
     gc.freeze()
     gc.set_threshold(100_000)

@@ -25,6 +25,8 @@ from support.tosa import CASES, TO_LINALG
 
 PROJECT = Path(__file__).resolve().parents[2]
 LOWERED = "lowered"
+_RATES = {"tensors": 1.5, "integers": 1.5, "aliasing": 1.5, "tosa": 1.2}
+_RATES |= dict.fromkeys(("floats", "calls", "vectors", "llvm"), 1)
 _PAIRS = 12
 """In one batch."""
 
@@ -133,8 +135,8 @@ def families() -> dict[str, Family]:
     files = [path for each in folders for path in sorted((PROJECT / each).rglob("*.mlir"))]
     files = [path for path in files if path.stat().st_size < 8000 and path.stem != "schedule"]
     return {
-        **{name: Family(partial(of_theme, name, None), 1) for name in THEMES},
-        LOWERED: Family(_lowered, 1),
+        **{name: Family(partial(of_theme, name, None), _RATES.get(name, 0.5)) for name in THEMES},
+        LOWERED: Family(_lowered, 0.5),
         "hunt": Family(partial(_of_hunt, OPTIMISER), 1.5),
         "hunt-stablehlo": Family(partial(_of_hunt, "iree-opt"), 0.2),
         "corpus": _listed(entries, of_entries, _PAIRS, 0.3),

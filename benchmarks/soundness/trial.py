@@ -1,11 +1,13 @@
 """One batch of the campaign: its pairs, their mutants, the judge's word, and the verdicts."""
 
 import hashlib
+import math
 import os
 import random
 import re
+import statistics
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -37,11 +39,11 @@ _STRICT = {"order": "sequential", "strict_float": True}
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0
-    first: int = 8
+    first: int = 7
     """Each target gets so many mutants."""
-    most: int = 120
-    budget: float = 1.2
-    """It gets more, up to `most`, as far as their verdicts should fit in these seconds."""
+    most: int = 160
+    quick: float = 0.016
+    """It gets `most` if its verdicts take these seconds, and a quarter if twice as long."""
     seconds: float = 0.75
     """Of processor time, for a verdict."""
     every: dict[str, int] = field(
@@ -77,7 +79,8 @@ class Trial:
         self._names: dict[Subject, str] = {}
         self._ordered: set[Subject] = set()
         """Those whose value depends on the order of a reduction."""
-        self._skipped, self._seconds, self._spent = Counter(), Counter(), Counter()
+        self._skipped, self._seconds = Counter(), Counter()
+        self._spent: dict[Subject, list[float]] = defaultdict(list)
         self._mutants: list[Record] = []
         self._cases: list[Record] = []
 
@@ -149,8 +152,9 @@ class Trial:
             streams[subject] = mutants_of(subject.target, function, self._chance)
 
         def more(subject: Subject) -> int:
-            fitting = settings.budget * settings.first / max(self._spent[subject], 0.001)
-            return max(min(int(fitting), settings.most) - settings.first, 0)
+            mean = statistics.mean(self._spent[subject] or [math.inf])
+            share = (settings.quick / max(mean, settings.quick)) ** 2
+            return max(int(share * settings.most) - settings.first, 0)
 
         for count in (lambda _: settings.first, more):
             with self.timing("mutating"):
@@ -209,7 +213,7 @@ class Trial:
         if isinstance(program, Program):
             started = time.process_time()
             report = check(subject.source, program, options, self._settings.seconds)
-            self._spent[subject] += time.process_time() - started
+            self._spent[subject].append(time.process_time() - started)
         else:
             report = FunctionReport(name="", verdict=failed(program).verdict, reason=str(program))
         is_default = replace(options, function=None, scratch=()) == Options()
