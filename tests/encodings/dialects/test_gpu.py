@@ -176,14 +176,6 @@ def shuffled(mode, offset, width=4, otherwise="%i99"):
             }""",
             [8, -1, 8, 8, -5, 17, 17, 17],
         ),
-        (
-            """%r = gpu.all_reduce %v { ^bb0(%a: i32, %b: i32):
-              %less = arith.cmpi slt, %a, %b : i32
-              %more = arith.select %less, %b, %a : i32
-              gpu.yield %more : i32
-            } : (i32) -> i32""",
-            [9] * 8,
-        ),
     ],
 )
 def test_threads_pass_values(body, expected):
@@ -205,7 +197,7 @@ UNDEFINED = {
         + GET.format("%u", "%tx")
         + rotation().replace("%S[%tx]", "%S[%next]"),
         PUT.format("%v", "%tx") + rotation(),
-        r"thread \[., 0, 0\] of block \[0, 0, 0\] writes it at line \d+, thread",
+        r"thread \(., 0, 0\) of block \(0, 0, 0\) writes it at line \d+, thread",
     ),
     "a barrier between blocks": (
         "gpu.barrier\n%r = memref.load %A[%tx] : memref<16xi32>\ngpu.barrier",
@@ -220,7 +212,7 @@ UNDEFINED = {
     "a barrier for some threads": (
         SAME + where("ult, %tx, %c7", "gpu.barrier"),
         SAME + where("ult, %tx, %c8", "gpu.barrier"),
-        r"thread \[0, 0, 0\] does and thread \[7, 0, 0\] does not",
+        r"thread \(0, 0, 0\) does and thread \(7, 0, 0\) does not",
     ),
     "other trips": (rotation(stop="%tx"), rotation(stop="%bx"), "takes 0 trips"),
     "a uniform all_reduce for some": (

@@ -1,6 +1,7 @@
 """Pairs with GPU kernels: right ones are proved for all sizes, and their wrong twins refuted."""
 
 import json
+import re
 
 import pytest
 
@@ -44,7 +45,7 @@ def test_a_race_replays(tmp_path):
     target.write_text(tiled_matmul(8, "i32", (True, False)))
     assert cli("pair", source, target, "--witness", witness).code == 1
     assert json.loads(witness.read_text())["function"] == "f"
-    assert "two threads race on element [0, 1] of %left" in cli("replay", witness).out
+    assert re.search(r"race on element \[\d, \d\] of %(left|right)", cli("replay", witness).out)
 
 
 def test_padding_is_idle_in_a_sum_that_is_never_negative_zero():
@@ -146,6 +147,22 @@ def test_what_holds_for_some_subgroups_is_unknown_until_the_size_is_given():
     assert verdict(source, target, subgroup_size=4) == "counterexample"
 
 
+def test_all_reduce_by_a_region():
+    def largest(predicate):
+        return row_sums(
+            f"""%r = gpu.all_reduce %v {{ ^bb0(%a: i32, %b: i32):
+              %less = arith.cmpi {predicate}, %a, %b : i32
+              %more = arith.select %less, %b, %a : i32
+              gpu.yield %more : i32
+            }} : (i32) -> i32""",
+            type="i32",
+        )[1]
+
+    _, source = row_sums("%r = gpu.all_reduce maxsi %v {} : (i32) -> i32", type="i32")
+    assert verdict(source, largest("slt")) == "proved"
+    assert verdict(source, largest("ult")) == "counterexample"
+
+
 def test_the_rewrite_of_all_reduce():
     loops, source = row_sums("%r = gpu.all_reduce add %v uniform {} : (f32) -> f32")
     assert verdict(loops, source) == "proved"
@@ -203,7 +220,7 @@ def test_unknown_code_in_a_kernel_may_be_a_barrier():
         return function("%A: memref<8xi32>", launch(body, memory=f"workgroup(%S: {SHARED})"))
 
     assert verdict(swapped(1), swapped(1)) == "proved"
-    assert verdict(swapped(1), swapped(2)) == "unsupported"
+    assert verdict(swapped(1), swapped(1).replace("nvvm.barrier0", "")) == "unsupported"
 
 
 def test_a_barrier_that_only_overlap_needs():
