@@ -1,4 +1,4 @@
-"""Hunts in mlir-opt 22 and xDSL, and writes the section "The run" of reports/hunt.md."""
+"""Hunts in mlir-opt 22, xDSL and IREE, and writes the section "The run" of reports/hunt.md."""
 
 import argparse
 import tempfile
@@ -7,31 +7,35 @@ from pathlib import Path
 
 from publish import machine, measured, table, write_section
 
-TOOLS = ("--tool", "mlir-opt-22", "--tool", "xdsl-opt")
+TOOLS = ("--tool", "mlir-opt-22", "--tool", "xdsl-opt", "--tool", "iree-opt")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--minutes", type=float, default=45)
+    parser.add_argument("--trials", type=int, default=4800)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a new folder for the findings")
     arguments = parser.parse_args()
-    flags = f"--seed {arguments.seed} --minutes {arguments.minutes:g}"
+    flags = f"--seed {arguments.seed} --minutes {arguments.minutes:g} --trials {arguments.trials}"
     with tempfile.TemporaryDirectory() as scratch:
-        state, _, cpu = measured("hunt", *TOOLS, *flags.split(), "--out", arguments.keep or scratch)
+        out = arguments.keep or scratch
+        state, _, cpu = measured("hunt", *TOOLS, *flags.split(), "--jobs", "1", "--out", out)
     outcomes = state["outcomes"]
     groups = Counter(
         (group["cause"]["tool"], group["cause"]["kind"], (group["triage"] or "").partition(":")[0])
         for group in state["groups"]
     )
     rows = [(*names, count) for names, count in sorted(groups.items())]
-    tools = " and ".join(f"{name} ({version})" for name, version in state["tools"].items())
+    changes = sum(map(len, state["changes"].values()))
+    tools = ", ".join(f"{name} ({version})" for name, version in state["tools"].items())
     write_section(
         "hunt.md",
         "The run",
         f"""`python benchmarks/hunt.py {flags}` writes this section. {machine()}
-It hunted in {tools}, with a worker on each core, for {state["seconds"] / 60:.1f} minutes and
-{cpu / 60:.1f} of CPU, triage included.
+It hunted in {tools}, with one worker, for {state["seconds"] / 60:.1f} minutes and
+{cpu / 60:.1f} of CPU, triage included. It saw {changes:,} [changes](../docs/hunt.md#steering) by
+{len(state["changes"])} steps.
 
 {table(["trials", *outcomes], [[f"{n:,}" for n in (sum(outcomes.values()), *outcomes.values())]])}
 
