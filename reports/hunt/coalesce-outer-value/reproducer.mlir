@@ -1,7 +1,7 @@
 // Calls the source and the target on one input. Lines that start with 'WRONG:'
 // show the bug. run.sh has the commands.
 
-func.func @source_kernel(%arg0: i8) -> (i8) {
+func.func @source_kernel(%arg0: i8) -> i8 {
   %c4 = arith.constant 6 : index
   %c5 = arith.constant 0 : index
   %c6 = arith.constant 1 : index
@@ -13,9 +13,8 @@ func.func @source_kernel(%arg0: i8) -> (i8) {
     }
     scf.yield %v9 : i8
   } {anchor}
-  func.return %v3 : i8
+  return %v3 : i8
 }
-
 func.func @target_kernel(%arg0: i8) -> i8 {
   %c6 = arith.constant 6 : index
   %c0 = arith.constant 0 : index
@@ -35,26 +34,24 @@ func.func @target_kernel(%arg0: i8) -> i8 {
   } {anchor}
   return %0 : i8
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = arith.constant 1 : i8
-  %v2 = func.call @source_kernel(%v1) : (i8) -> (i8)
+  %c2_i8 = arith.constant 2 : i8
+  %0 = call @source_kernel(%c2_i8) : (i8) -> i8
   vector.print str "running the target\0A"
-  %v3 = llvm.mlir.zero : !llvm.ptr
-  %v4 = llvm.call @fflush(%v3) : (!llvm.ptr) -> i32
-  %v5 = func.call @target_kernel(%v1) : (i8) -> (i8)
-  %v6 = arith.cmpi ne, %v2, %v5 : i8
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %3 = call @target_kernel(%c2_i8) : (i8) -> i8
+  %4 = arith.cmpi ne, %0, %3 : i8
   vector.print str "result 0: the source gives "
-  vector.print %v2 : i8 punctuation <no_punctuation>
+  vector.print %0 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v5 : i8 punctuation <no_punctuation>
+  vector.print %3 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v6 {
+  scf.if %4 {
     vector.print str "WRONG: result 0 differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32

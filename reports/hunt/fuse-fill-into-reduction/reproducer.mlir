@@ -1,16 +1,15 @@
 // Calls the source and the target on one input. Lines that start with 'WRONG:'
 // show the bug. run.sh has the commands.
 
-func.func @source_kernel(%arg0: tensor<3xi8>, %arg1: tensor<i8>, %arg2: i8) -> (tensor<i8>) {
+func.func @source_kernel(%arg0: tensor<3xi8>, %arg1: tensor<i8>, %arg2: i8) -> tensor<i8> {
   %v1 = linalg.fill ins(%arg2 : i8) outs(%arg1 : tensor<i8>) -> tensor<i8>
   %v2 = linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = ["reduction"]} ins(%arg0 : tensor<3xi8>) outs(%v1 : tensor<i8>) {
-    ^bb0(%in3: i8, %out4: i8):
+  ^bb0(%in3: i8, %out4: i8):
     %v5 = arith.addi %out4, %in3 : i8
     linalg.yield %v5 : i8
   } -> tensor<i8>
-  func.return %v2 : tensor<i8>
+  return %v2 : tensor<i8>
 }
-
 func.func @target_kernel(%arg0: tensor<3xi8>, %arg1: tensor<i8>, %arg2: i8) -> tensor<i8> {
   %c0 = arith.constant 0 : index
   %c3 = arith.constant 3 : index
@@ -35,32 +34,30 @@ func.func @target_kernel(%arg0: tensor<3xi8>, %arg1: tensor<i8>, %arg2: i8) -> t
   }
   return %0 : tensor<i8>
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = arith.constant dense<[1, 0, 0]> : tensor<3xi8>
-  %v2 = arith.constant dense<0> : tensor<i8>
-  %v3 = arith.constant 0 : i8
-  %v4 = func.call @source_kernel(%v1, %v2, %v3) : (tensor<3xi8>, tensor<i8>, i8) -> (tensor<i8>)
+  %cst = arith.constant dense<[1, 0, 0]> : tensor<3xi8>
+  %cst_0 = arith.constant dense<0> : tensor<i8>
+  %c0_i8 = arith.constant 0 : i8
+  %0 = call @source_kernel(%cst, %cst_0, %c0_i8) : (tensor<3xi8>, tensor<i8>, i8) -> tensor<i8>
   vector.print str "running the target\0A"
-  %v5 = llvm.mlir.zero : !llvm.ptr
-  %v6 = llvm.call @fflush(%v5) : (!llvm.ptr) -> i32
-  %v7 = arith.constant dense<[1, 0, 0]> : tensor<3xi8>
-  %v8 = arith.constant dense<0> : tensor<i8>
-  %v9 = func.call @target_kernel(%v7, %v8, %v3) : (tensor<3xi8>, tensor<i8>, i8) -> (tensor<i8>)
-  %v10 = tensor.extract %v4[] : tensor<i8>
-  %v11 = tensor.extract %v9[] : tensor<i8>
-  %v12 = arith.cmpi ne, %v10, %v11 : i8
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %cst_1 = arith.constant dense<[1, 0, 0]> : tensor<3xi8>
+  %cst_2 = arith.constant dense<0> : tensor<i8>
+  %3 = call @target_kernel(%cst_1, %cst_2, %c0_i8) : (tensor<3xi8>, tensor<i8>, i8) -> tensor<i8>
+  %extracted = tensor.extract %0[] : tensor<i8>
+  %extracted_3 = tensor.extract %3[] : tensor<i8>
+  %4 = arith.cmpi ne, %extracted, %extracted_3 : i8
   vector.print str "result 0: the source gives "
-  vector.print %v10 : i8 punctuation <no_punctuation>
+  vector.print %extracted : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v11 : i8 punctuation <no_punctuation>
+  vector.print %extracted_3 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v12 {
+  scf.if %4 {
     vector.print str "WRONG: result 0 differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32

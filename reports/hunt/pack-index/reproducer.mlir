@@ -1,16 +1,15 @@
 // Calls the source and the target on one input. Lines that start with 'WRONG:'
 // show the bug. run.sh has the commands.
 
-func.func @source_kernel(%arg0: tensor<2xi8>, %arg1: tensor<2xi8>) -> (tensor<2xi8>) {
+func.func @source_kernel(%arg0: tensor<2xi8>, %arg1: tensor<2xi8>) -> tensor<2xi8> {
   %v1 = linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>], iterator_types = ["parallel"]} ins(%arg0 : tensor<2xi8>) outs(%arg1 : tensor<2xi8>) {
-    ^bb0(%in2: i8, %out3: i8):
+  ^bb0(%in2: i8, %out3: i8):
     %v4 = linalg.index 0 : index
     %v5 = arith.index_cast %v4 : index to i8
     linalg.yield %v5 : i8
   } -> tensor<2xi8>
-  func.return %v1 : tensor<2xi8>
+  return %v1 : tensor<2xi8>
 }
-
 func.func @target_kernel(%arg0: tensor<2xi8>, %arg1: tensor<2xi8>) -> tensor<2xi8> {
   %0 = tensor.empty() : tensor<1x2xi8>
   %pack = linalg.pack %arg0 inner_dims_pos = [0] inner_tiles = [2] into %0 : tensor<2xi8> -> tensor<1x2xi8>
@@ -25,35 +24,34 @@ func.func @target_kernel(%arg0: tensor<2xi8>, %arg1: tensor<2xi8>) -> tensor<2xi
   %unpack = linalg.unpack %2 inner_dims_pos = [0] inner_tiles = [2] into %arg1 : tensor<1x2xi8> -> tensor<2xi8>
   return %unpack : tensor<2xi8>
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = arith.constant dense<[0, 0]> : tensor<2xi8>
-  %v2 = arith.constant dense<[0, 0]> : tensor<2xi8>
-  %v3 = func.call @source_kernel(%v1, %v2) : (tensor<2xi8>, tensor<2xi8>) -> (tensor<2xi8>)
+  %cst = arith.constant dense<0> : tensor<2xi8>
+  %cst_0 = arith.constant dense<0> : tensor<2xi8>
+  %0 = call @source_kernel(%cst, %cst_0) : (tensor<2xi8>, tensor<2xi8>) -> tensor<2xi8>
   vector.print str "running the target\0A"
-  %v4 = llvm.mlir.zero : !llvm.ptr
-  %v5 = llvm.call @fflush(%v4) : (!llvm.ptr) -> i32
-  %v6 = arith.constant dense<[0, 0]> : tensor<2xi8>
-  %v7 = arith.constant dense<[0, 0]> : tensor<2xi8>
-  %v8 = func.call @target_kernel(%v6, %v7) : (tensor<2xi8>, tensor<2xi8>) -> (tensor<2xi8>)
-  %v9 = arith.constant 1 : index
-  %v10 = tensor.extract %v3[%v9] : tensor<2xi8>
-  %v11 = tensor.extract %v8[%v9] : tensor<2xi8>
-  %v12 = arith.cmpi ne, %v10, %v11 : i8
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %cst_1 = arith.constant dense<0> : tensor<2xi8>
+  %cst_2 = arith.constant dense<0> : tensor<2xi8>
+  %3 = call @target_kernel(%cst_1, %cst_2) : (tensor<2xi8>, tensor<2xi8>) -> tensor<2xi8>
+  %c1 = arith.constant 1 : index
+  %extracted = tensor.extract %0[%c1] : tensor<2xi8>
+  %extracted_3 = tensor.extract %3[%c1] : tensor<2xi8>
+  %4 = arith.cmpi ne, %extracted, %extracted_3 : i8
   vector.print str "result 0 at [1]: the source gives "
-  vector.print %v10 : i8 punctuation <no_punctuation>
+  vector.print %extracted : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v11 : i8 punctuation <no_punctuation>
+  vector.print %extracted_3 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v12 {
+  scf.if %4 {
     vector.print str "WRONG: result 0 at [1] differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32
+
 // No pass lowers these ops.
 !any = !transform.any_op
 module @lowering attributes {transform.with_named_sequence, sym_visibility = "private"} {

@@ -1,15 +1,14 @@
 // Calls the source and the target on one input. Lines that start with 'WRONG:'
 // show the bug. run.sh has the commands.
 
-func.func @source_kernel(%arg0: tensor<?xi8>, %arg1: tensor<i8>) -> (tensor<i8>) {
+func.func @source_kernel(%arg0: tensor<?xi8>, %arg1: tensor<i8>) -> tensor<i8> {
   %v1 = linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = ["reduction"]} ins(%arg0 : tensor<?xi8>) outs(%arg1 : tensor<i8>) {
-    ^bb0(%in2: i8, %out3: i8):
+  ^bb0(%in2: i8, %out3: i8):
     %v4 = arith.minsi %out3, %in2 : i8
     linalg.yield %v4 : i8
   } -> tensor<i8>
-  func.return %v1 : tensor<i8>
+  return %v1 : tensor<i8>
 }
-
 func.func @target_kernel(%arg0: tensor<?xi8>, %arg1: tensor<i8>) -> tensor<i8> {
   %c0 = arith.constant 0 : index
   %dim = tensor.dim %arg0, %c0 : tensor<?xi8>
@@ -24,36 +23,35 @@ func.func @target_kernel(%arg0: tensor<?xi8>, %arg1: tensor<i8>) -> tensor<i8> {
   } -> tensor<i8>
   return %2 : tensor<i8>
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = arith.constant dense<[1]> : tensor<1xi8>
-  %v2 = tensor.cast %v1 : tensor<1xi8> to tensor<?xi8>
-  %v3 = arith.constant dense<1> : tensor<i8>
-  %v4 = func.call @source_kernel(%v2, %v3) : (tensor<?xi8>, tensor<i8>) -> (tensor<i8>)
+  %cst = arith.constant dense<1> : tensor<1xi8>
+  %cast = tensor.cast %cst : tensor<1xi8> to tensor<?xi8>
+  %cst_0 = arith.constant dense<1> : tensor<i8>
+  %0 = call @source_kernel(%cast, %cst_0) : (tensor<?xi8>, tensor<i8>) -> tensor<i8>
   vector.print str "running the target\0A"
-  %v5 = llvm.mlir.zero : !llvm.ptr
-  %v6 = llvm.call @fflush(%v5) : (!llvm.ptr) -> i32
-  %v7 = arith.constant dense<[1]> : tensor<1xi8>
-  %v8 = tensor.cast %v7 : tensor<1xi8> to tensor<?xi8>
-  %v9 = arith.constant dense<1> : tensor<i8>
-  %v10 = func.call @target_kernel(%v8, %v9) : (tensor<?xi8>, tensor<i8>) -> (tensor<i8>)
-  %v11 = tensor.extract %v4[] : tensor<i8>
-  %v12 = tensor.extract %v10[] : tensor<i8>
-  %v13 = arith.cmpi ne, %v11, %v12 : i8
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %cst_1 = arith.constant dense<1> : tensor<1xi8>
+  %cast_2 = tensor.cast %cst_1 : tensor<1xi8> to tensor<?xi8>
+  %cst_3 = arith.constant dense<1> : tensor<i8>
+  %3 = call @target_kernel(%cast_2, %cst_3) : (tensor<?xi8>, tensor<i8>) -> tensor<i8>
+  %extracted = tensor.extract %0[] : tensor<i8>
+  %extracted_4 = tensor.extract %3[] : tensor<i8>
+  %4 = arith.cmpi ne, %extracted, %extracted_4 : i8
   vector.print str "result 0: the source gives "
-  vector.print %v11 : i8 punctuation <no_punctuation>
+  vector.print %extracted : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v12 : i8 punctuation <no_punctuation>
+  vector.print %extracted_4 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v13 {
+  scf.if %4 {
     vector.print str "WRONG: result 0 differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32
+
 // No pass lowers these ops.
 !any = !transform.any_op
 module @lowering attributes {transform.with_named_sequence, sym_visibility = "private"} {

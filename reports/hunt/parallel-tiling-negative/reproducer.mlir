@@ -11,10 +11,10 @@ func.func @source_kernel(%arg0: memref<5x5xi8>, %arg1: memref<5x5xi8>) {
     %v10 = arith.addi %i2, %c6 : index
     %v11 = memref.load %arg0[%c6, %c6] : memref<5x5xi8>
     memref.store %v11, %arg1[%v9, %v10] : memref<5x5xi8>
+    scf.reduce
   }
-  func.return
+  return
 }
-
 func.func @target_kernel(%arg0: memref<5x5xi8>, %arg1: memref<5x5xi8>) {
   %c-1 = arith.constant -1 : index
   %c3 = arith.constant 3 : index
@@ -50,112 +50,110 @@ func.func @target_kernel(%arg0: memref<5x5xi8>, %arg1: memref<5x5xi8>) {
   }
   return
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = memref.alloc() : memref<5x5xi8>
-  %v2 = arith.constant 0 : i8
-  linalg.fill ins(%v2 : i8) outs(%v1 : memref<5x5xi8>)
-  %v3 = arith.constant 6 : i8
-  %v4 = arith.constant 2 : index
-  memref.store %v3, %v1[%v4, %v4] : memref<5x5xi8>
-  %v5 = memref.alloc() : memref<5x5xi8>
-  linalg.fill ins(%v2 : i8) outs(%v5 : memref<5x5xi8>)
-  %v6 = arith.constant 7 : i8
-  %v7 = arith.constant 1 : index
-  memref.store %v6, %v5[%v4, %v7] : memref<5x5xi8>
-  func.call @source_kernel(%v1, %v5) : (memref<5x5xi8>, memref<5x5xi8>) -> ()
+  %alloc = memref.alloc() : memref<5x5xi8>
+  %c0_i8 = arith.constant 0 : i8
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc : memref<5x5xi8>)
+  %c2_i8 = arith.constant 2 : i8
+  %c2 = arith.constant 2 : index
+  memref.store %c2_i8, %alloc[%c2, %c2] : memref<5x5xi8>
+  %alloc_0 = memref.alloc() : memref<5x5xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_0 : memref<5x5xi8>)
+  %c3_i8 = arith.constant 3 : i8
+  %c4 = arith.constant 4 : index
+  %c1 = arith.constant 1 : index
+  memref.store %c3_i8, %alloc_0[%c4, %c1] : memref<5x5xi8>
+  call @source_kernel(%alloc, %alloc_0) : (memref<5x5xi8>, memref<5x5xi8>) -> ()
   vector.print str "running the target\0A"
-  %v8 = llvm.mlir.zero : !llvm.ptr
-  %v9 = llvm.call @fflush(%v8) : (!llvm.ptr) -> i32
-  %v10 = memref.alloc() : memref<5x5xi8>
-  linalg.fill ins(%v2 : i8) outs(%v10 : memref<5x5xi8>)
-  memref.store %v3, %v10[%v4, %v4] : memref<5x5xi8>
-  %v11 = memref.alloc() : memref<5x5xi8>
-  linalg.fill ins(%v2 : i8) outs(%v11 : memref<5x5xi8>)
-  memref.store %v6, %v11[%v4, %v7] : memref<5x5xi8>
-  func.call @target_kernel(%v10, %v11) : (memref<5x5xi8>, memref<5x5xi8>) -> ()
-  %v12 = memref.load %v5[%v7, %v7] : memref<5x5xi8>
-  %v13 = memref.load %v11[%v7, %v7] : memref<5x5xi8>
-  %v14 = arith.cmpi ne, %v12, %v13 : i8
+  %0 = llvm.mlir.zero : !llvm.ptr
+  %1 = llvm.call @fflush(%0) : (!llvm.ptr) -> i32
+  %alloc_1 = memref.alloc() : memref<5x5xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_1 : memref<5x5xi8>)
+  memref.store %c2_i8, %alloc_1[%c2, %c2] : memref<5x5xi8>
+  %alloc_2 = memref.alloc() : memref<5x5xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_2 : memref<5x5xi8>)
+  memref.store %c3_i8, %alloc_2[%c4, %c1] : memref<5x5xi8>
+  call @target_kernel(%alloc_1, %alloc_2) : (memref<5x5xi8>, memref<5x5xi8>) -> ()
+  %2 = memref.load %alloc_0[%c1, %c1] : memref<5x5xi8>
+  %3 = memref.load %alloc_2[%c1, %c1] : memref<5x5xi8>
+  %4 = arith.cmpi ne, %2, %3 : i8
   vector.print str "%arg1 at [1, 1]: the source gives "
-  vector.print %v12 : i8 punctuation <no_punctuation>
+  vector.print %2 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v13 : i8 punctuation <no_punctuation>
+  vector.print %3 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v14 {
+  scf.if %4 {
     vector.print str "WRONG: %arg1 at [1, 1] differs\0A"
   }
-  %v15 = memref.load %v5[%v7, %v4] : memref<5x5xi8>
-  %v16 = memref.load %v11[%v7, %v4] : memref<5x5xi8>
-  %v17 = arith.cmpi ne, %v15, %v16 : i8
+  %5 = memref.load %alloc_0[%c1, %c2] : memref<5x5xi8>
+  %6 = memref.load %alloc_2[%c1, %c2] : memref<5x5xi8>
+  %7 = arith.cmpi ne, %5, %6 : i8
   vector.print str "%arg1 at [1, 2]: the source gives "
-  vector.print %v15 : i8 punctuation <no_punctuation>
+  vector.print %5 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v16 : i8 punctuation <no_punctuation>
+  vector.print %6 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v17 {
+  scf.if %7 {
     vector.print str "WRONG: %arg1 at [1, 2] differs\0A"
   }
-  %v18 = arith.constant 3 : index
-  %v19 = memref.load %v5[%v7, %v18] : memref<5x5xi8>
-  %v20 = memref.load %v11[%v7, %v18] : memref<5x5xi8>
-  %v21 = arith.cmpi ne, %v19, %v20 : i8
+  %c3 = arith.constant 3 : index
+  %8 = memref.load %alloc_0[%c1, %c3] : memref<5x5xi8>
+  %9 = memref.load %alloc_2[%c1, %c3] : memref<5x5xi8>
+  %10 = arith.cmpi ne, %8, %9 : i8
   vector.print str "%arg1 at [1, 3]: the source gives "
-  vector.print %v19 : i8 punctuation <no_punctuation>
+  vector.print %8 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v20 : i8 punctuation <no_punctuation>
+  vector.print %9 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v21 {
+  scf.if %10 {
     vector.print str "WRONG: %arg1 at [1, 3] differs\0A"
   }
-  %v22 = arith.constant 4 : index
-  %v23 = memref.load %v5[%v7, %v22] : memref<5x5xi8>
-  %v24 = memref.load %v11[%v7, %v22] : memref<5x5xi8>
-  %v25 = arith.cmpi ne, %v23, %v24 : i8
+  %11 = memref.load %alloc_0[%c1, %c4] : memref<5x5xi8>
+  %12 = memref.load %alloc_2[%c1, %c4] : memref<5x5xi8>
+  %13 = arith.cmpi ne, %11, %12 : i8
   vector.print str "%arg1 at [1, 4]: the source gives "
-  vector.print %v23 : i8 punctuation <no_punctuation>
+  vector.print %11 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v24 : i8 punctuation <no_punctuation>
+  vector.print %12 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v25 {
+  scf.if %13 {
     vector.print str "WRONG: %arg1 at [1, 4] differs\0A"
   }
-  %v26 = memref.load %v5[%v4, %v7] : memref<5x5xi8>
-  %v27 = memref.load %v11[%v4, %v7] : memref<5x5xi8>
-  %v28 = arith.cmpi ne, %v26, %v27 : i8
+  %14 = memref.load %alloc_0[%c2, %c1] : memref<5x5xi8>
+  %15 = memref.load %alloc_2[%c2, %c1] : memref<5x5xi8>
+  %16 = arith.cmpi ne, %14, %15 : i8
   vector.print str "%arg1 at [2, 1]: the source gives "
-  vector.print %v26 : i8 punctuation <no_punctuation>
+  vector.print %14 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v27 : i8 punctuation <no_punctuation>
+  vector.print %15 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v28 {
+  scf.if %16 {
     vector.print str "WRONG: %arg1 at [2, 1] differs\0A"
   }
-  %v29 = memref.load %v5[%v18, %v7] : memref<5x5xi8>
-  %v30 = memref.load %v11[%v18, %v7] : memref<5x5xi8>
-  %v31 = arith.cmpi ne, %v29, %v30 : i8
+  %17 = memref.load %alloc_0[%c3, %c1] : memref<5x5xi8>
+  %18 = memref.load %alloc_2[%c3, %c1] : memref<5x5xi8>
+  %19 = arith.cmpi ne, %17, %18 : i8
   vector.print str "%arg1 at [3, 1]: the source gives "
-  vector.print %v29 : i8 punctuation <no_punctuation>
+  vector.print %17 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v30 : i8 punctuation <no_punctuation>
+  vector.print %18 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v31 {
+  scf.if %19 {
     vector.print str "WRONG: %arg1 at [3, 1] differs\0A"
   }
-  %v32 = memref.load %v5[%v22, %v7] : memref<5x5xi8>
-  %v33 = memref.load %v11[%v22, %v7] : memref<5x5xi8>
-  %v34 = arith.cmpi ne, %v32, %v33 : i8
+  %20 = memref.load %alloc_0[%c4, %c1] : memref<5x5xi8>
+  %21 = memref.load %alloc_2[%c4, %c1] : memref<5x5xi8>
+  %22 = arith.cmpi ne, %20, %21 : i8
   vector.print str "%arg1 at [4, 1]: the source gives "
-  vector.print %v32 : i8 punctuation <no_punctuation>
+  vector.print %20 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v33 : i8 punctuation <no_punctuation>
+  vector.print %21 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v34 {
+  scf.if %22 {
     vector.print str "WRONG: %arg1 at [4, 1] differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32

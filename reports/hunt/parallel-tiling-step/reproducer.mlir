@@ -8,10 +8,10 @@ func.func @source_kernel(%arg0: memref<3x3xi8>, %arg1: memref<3x3xi8>) {
   scf.parallel (%i1, %i2) = (%c3, %c3) to (%c4, %c4) step (%c5, %c5) {
     %v6 = memref.load %arg0[%i1, %i2] : memref<3x3xi8>
     memref.store %v6, %arg1[%i1, %i2] : memref<3x3xi8>
+    scf.reduce
   }
-  func.return
+  return
 }
-
 func.func @target_kernel(%arg0: memref<3x3xi8>, %arg1: memref<3x3xi8>) {
   %c0 = arith.constant 0 : index
   %c3 = arith.constant 3 : index
@@ -44,44 +44,42 @@ func.func @target_kernel(%arg0: memref<3x3xi8>, %arg1: memref<3x3xi8>) {
   }
   return
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = memref.alloc() : memref<3x3xi8>
-  %v2 = arith.constant 0 : i8
-  linalg.fill ins(%v2 : i8) outs(%v1 : memref<3x3xi8>)
-  %v3 = arith.constant 3 : i8
-  %v4 = arith.constant 0 : index
-  %v5 = arith.constant 2 : index
-  memref.store %v3, %v1[%v4, %v5] : memref<3x3xi8>
-  %v6 = memref.alloc() : memref<3x3xi8>
-  linalg.fill ins(%v2 : i8) outs(%v6 : memref<3x3xi8>)
-  %v7 = arith.constant 4 : i8
-  memref.store %v7, %v6[%v4, %v5] : memref<3x3xi8>
-  func.call @source_kernel(%v1, %v6) : (memref<3x3xi8>, memref<3x3xi8>) -> ()
+  %alloc = memref.alloc() : memref<3x3xi8>
+  %c0_i8 = arith.constant 0 : i8
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc : memref<3x3xi8>)
+  %c3_i8 = arith.constant 3 : i8
+  %c2 = arith.constant 2 : index
+  %c0 = arith.constant 0 : index
+  memref.store %c3_i8, %alloc[%c2, %c0] : memref<3x3xi8>
+  %alloc_0 = memref.alloc() : memref<3x3xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_0 : memref<3x3xi8>)
+  %c4_i8 = arith.constant 4 : i8
+  memref.store %c4_i8, %alloc_0[%c2, %c0] : memref<3x3xi8>
+  call @source_kernel(%alloc, %alloc_0) : (memref<3x3xi8>, memref<3x3xi8>) -> ()
   vector.print str "running the target\0A"
-  %v8 = llvm.mlir.zero : !llvm.ptr
-  %v9 = llvm.call @fflush(%v8) : (!llvm.ptr) -> i32
-  %v10 = memref.alloc() : memref<3x3xi8>
-  linalg.fill ins(%v2 : i8) outs(%v10 : memref<3x3xi8>)
-  memref.store %v3, %v10[%v4, %v5] : memref<3x3xi8>
-  %v11 = memref.alloc() : memref<3x3xi8>
-  linalg.fill ins(%v2 : i8) outs(%v11 : memref<3x3xi8>)
-  memref.store %v7, %v11[%v4, %v5] : memref<3x3xi8>
-  func.call @target_kernel(%v10, %v11) : (memref<3x3xi8>, memref<3x3xi8>) -> ()
-  %v12 = memref.load %v6[%v4, %v5] : memref<3x3xi8>
-  %v13 = memref.load %v11[%v4, %v5] : memref<3x3xi8>
-  %v14 = arith.cmpi ne, %v12, %v13 : i8
-  vector.print str "%arg1 at [0, 2]: the source gives "
-  vector.print %v12 : i8 punctuation <no_punctuation>
+  %0 = llvm.mlir.zero : !llvm.ptr
+  %1 = llvm.call @fflush(%0) : (!llvm.ptr) -> i32
+  %alloc_1 = memref.alloc() : memref<3x3xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_1 : memref<3x3xi8>)
+  memref.store %c3_i8, %alloc_1[%c2, %c0] : memref<3x3xi8>
+  %alloc_2 = memref.alloc() : memref<3x3xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_2 : memref<3x3xi8>)
+  memref.store %c4_i8, %alloc_2[%c2, %c0] : memref<3x3xi8>
+  call @target_kernel(%alloc_1, %alloc_2) : (memref<3x3xi8>, memref<3x3xi8>) -> ()
+  %2 = memref.load %alloc_0[%c2, %c0] : memref<3x3xi8>
+  %3 = memref.load %alloc_2[%c2, %c0] : memref<3x3xi8>
+  %4 = arith.cmpi ne, %2, %3 : i8
+  vector.print str "%arg1 at [2, 0]: the source gives "
+  vector.print %2 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v13 : i8 punctuation <no_punctuation>
+  vector.print %3 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v14 {
-    vector.print str "WRONG: %arg1 at [0, 2] differs\0A"
+  scf.if %4 {
+    vector.print str "WRONG: %arg1 at [2, 0] differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32

@@ -1,17 +1,16 @@
 // Calls the source and the target on one input. Lines that start with 'WRONG:'
 // show the bug. run.sh has the commands.
 
-func.func @source_kernel(%arg0: tensor<2xi8>, %arg1: tensor<i8>) -> (tensor<i8>) {
+func.func @source_kernel(%arg0: tensor<2xi8>, %arg1: tensor<i8>) -> tensor<i8> {
   %v1 = linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = ["reduction"]} ins(%arg0 : tensor<2xi8>) outs(%arg1 : tensor<i8>) {
-    ^bb0(%in2: i8, %out3: i8):
+  ^bb0(%in2: i8, %out3: i8):
     %v4 = linalg.index 0 : index
     %v5 = arith.index_cast %v4 : index to i8
     %v7 = arith.addi %out3, %v5 : i8
     linalg.yield %v7 : i8
   } -> tensor<i8>
-  func.return %v1 : tensor<i8>
+  return %v1 : tensor<i8>
 }
-
 func.func @target_kernel(%arg0: tensor<2xi8>, %arg1: tensor<i8>) -> tensor<i8> {
   %0 = tensor.empty() : tensor<2xi8>
   %c0_i8 = arith.constant 0 : i8
@@ -37,31 +36,29 @@ func.func @target_kernel(%arg0: tensor<2xi8>, %arg1: tensor<i8>) -> tensor<i8> {
     }
   return %reduced : tensor<i8>
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = arith.constant dense<[0, 0]> : tensor<2xi8>
-  %v2 = arith.constant dense<0> : tensor<i8>
-  %v3 = func.call @source_kernel(%v1, %v2) : (tensor<2xi8>, tensor<i8>) -> (tensor<i8>)
+  %cst = arith.constant dense<0> : tensor<2xi8>
+  %cst_0 = arith.constant dense<0> : tensor<i8>
+  %0 = call @source_kernel(%cst, %cst_0) : (tensor<2xi8>, tensor<i8>) -> tensor<i8>
   vector.print str "running the target\0A"
-  %v4 = llvm.mlir.zero : !llvm.ptr
-  %v5 = llvm.call @fflush(%v4) : (!llvm.ptr) -> i32
-  %v6 = arith.constant dense<[0, 0]> : tensor<2xi8>
-  %v7 = arith.constant dense<0> : tensor<i8>
-  %v8 = func.call @target_kernel(%v6, %v7) : (tensor<2xi8>, tensor<i8>) -> (tensor<i8>)
-  %v9 = tensor.extract %v3[] : tensor<i8>
-  %v10 = tensor.extract %v8[] : tensor<i8>
-  %v11 = arith.cmpi ne, %v9, %v10 : i8
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %cst_1 = arith.constant dense<0> : tensor<2xi8>
+  %cst_2 = arith.constant dense<0> : tensor<i8>
+  %3 = call @target_kernel(%cst_1, %cst_2) : (tensor<2xi8>, tensor<i8>) -> tensor<i8>
+  %extracted = tensor.extract %0[] : tensor<i8>
+  %extracted_3 = tensor.extract %3[] : tensor<i8>
+  %4 = arith.cmpi ne, %extracted, %extracted_3 : i8
   vector.print str "result 0: the source gives "
-  vector.print %v9 : i8 punctuation <no_punctuation>
+  vector.print %extracted : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v10 : i8 punctuation <no_punctuation>
+  vector.print %extracted_3 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v11 {
+  scf.if %4 {
     vector.print str "WRONG: result 0 differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32

@@ -1,16 +1,15 @@
 // Calls the source and the target on one input. Lines that start with 'WRONG:'
 // show the bug. run.sh has the commands.
 
-func.func @source_kernel(%arg0: i32, %arg1: index) -> (i32) {
+func.func @source_kernel(%arg0: i32, %arg1: index) -> i32 {
   %c4 = arith.constant 0 : index
   %c5 = arith.constant 3 : index
   %c6 = arith.constant 3 : i32
   %v3 = scf.for %i1 = %c4 to %arg1 step %c5 iter_args(%v2 = %arg0) -> (i32) {
     scf.yield %c6 : i32
   }
-  func.return %v3 : i32
+  return %v3 : i32
 }
-
 func.func @target_kernel(%arg0: i32, %arg1: index) -> i32 {
   %c0 = arith.constant 0 : index
   %c3 = arith.constant 3 : index
@@ -24,27 +23,25 @@ func.func @target_kernel(%arg0: i32, %arg1: index) -> i32 {
   }
   return %2 : i32
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = arith.constant 0 : i32
-  %v2 = arith.constant -1 : index
-  %v3 = func.call @source_kernel(%v1, %v2) : (i32, index) -> (i32)
+  %c0_i32 = arith.constant 0 : i32
+  %c-1 = arith.constant -1 : index
+  %0 = call @source_kernel(%c0_i32, %c-1) : (i32, index) -> i32
   vector.print str "running the target\0A"
-  %v4 = llvm.mlir.zero : !llvm.ptr
-  %v5 = llvm.call @fflush(%v4) : (!llvm.ptr) -> i32
-  %v6 = func.call @target_kernel(%v1, %v2) : (i32, index) -> (i32)
-  %v7 = arith.cmpi ne, %v3, %v6 : i32
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %3 = call @target_kernel(%c0_i32, %c-1) : (i32, index) -> i32
+  %4 = arith.cmpi ne, %0, %3 : i32
   vector.print str "result 0: the source gives "
-  vector.print %v3 : i32 punctuation <no_punctuation>
+  vector.print %0 : i32 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v6 : i32 punctuation <no_punctuation>
+  vector.print %3 : i32 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v7 {
+  scf.if %4 {
     vector.print str "WRONG: result 0 differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32

@@ -12,9 +12,8 @@ func.func @source_kernel(%arg1: memref<5x5xi8>) {
       memref.store %v8, %arg1[%v7, %i2] : memref<5x5xi8>
     }
   } {anchor}
-  func.return
+  return
 }
-
 func.func @target_kernel(%arg0: memref<5x5xi8>) {
   %c0 = arith.constant 0 : index
   %c4 = arith.constant 4 : index
@@ -35,38 +34,48 @@ func.func @target_kernel(%arg0: memref<5x5xi8>) {
   } {anchor}
   return
 }
-
 func.func @main() {
   vector.print str "running the source\0A"
-  %v1 = memref.alloc() : memref<5x5xi8>
-  %v2 = arith.constant 0 : i8
-  linalg.fill ins(%v2 : i8) outs(%v1 : memref<5x5xi8>)
-  %v3 = arith.constant 1 : i8
-  %v4 = arith.constant 1 : index
-  memref.store %v3, %v1[%v4, %v4] : memref<5x5xi8>
-  func.call @source_kernel(%v1) : (memref<5x5xi8>) -> ()
+  %alloc = memref.alloc() : memref<5x5xi8>
+  %c1_i8 = arith.constant 1 : i8
+  linalg.fill ins(%c1_i8 : i8) outs(%alloc : memref<5x5xi8>)
+  %c-1_i8 = arith.constant -1 : i8
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  memref.store %c-1_i8, %alloc[%c0, %c1] : memref<5x5xi8>
+  call @source_kernel(%alloc) : (memref<5x5xi8>) -> ()
   vector.print str "running the target\0A"
-  %v5 = llvm.mlir.zero : !llvm.ptr
-  %v6 = llvm.call @fflush(%v5) : (!llvm.ptr) -> i32
-  %v7 = memref.alloc() : memref<5x5xi8>
-  linalg.fill ins(%v2 : i8) outs(%v7 : memref<5x5xi8>)
-  memref.store %v3, %v7[%v4, %v4] : memref<5x5xi8>
-  func.call @target_kernel(%v7) : (memref<5x5xi8>) -> ()
-  %v8 = arith.constant 2 : index
-  %v9 = arith.constant 0 : index
-  %v10 = memref.load %v1[%v8, %v9] : memref<5x5xi8>
-  %v11 = memref.load %v7[%v8, %v9] : memref<5x5xi8>
-  %v12 = arith.cmpi ne, %v10, %v11 : i8
+  %0 = llvm.mlir.zero : !llvm.ptr
+  %1 = llvm.call @fflush(%0) : (!llvm.ptr) -> i32
+  %alloc_0 = memref.alloc() : memref<5x5xi8>
+  linalg.fill ins(%c1_i8 : i8) outs(%alloc_0 : memref<5x5xi8>)
+  memref.store %c-1_i8, %alloc_0[%c0, %c1] : memref<5x5xi8>
+  call @target_kernel(%alloc_0) : (memref<5x5xi8>) -> ()
+  %c2 = arith.constant 2 : index
+  %2 = memref.load %alloc[%c2, %c0] : memref<5x5xi8>
+  %3 = memref.load %alloc_0[%c2, %c0] : memref<5x5xi8>
+  %4 = arith.cmpi ne, %2, %3 : i8
   vector.print str "%arg1 at [2, 0]: the source gives "
-  vector.print %v10 : i8 punctuation <no_punctuation>
+  vector.print %2 : i8 punctuation <no_punctuation>
   vector.print str ", the target gives "
-  vector.print %v11 : i8 punctuation <no_punctuation>
+  vector.print %3 : i8 punctuation <no_punctuation>
   vector.print str "\0A"
-  scf.if %v12 {
+  scf.if %4 {
     vector.print str "WRONG: %arg1 at [2, 0] differs\0A"
+  }
+  %c4 = arith.constant 4 : index
+  %5 = memref.load %alloc[%c4, %c0] : memref<5x5xi8>
+  %6 = memref.load %alloc_0[%c4, %c0] : memref<5x5xi8>
+  %7 = arith.cmpi ne, %5, %6 : i8
+  vector.print str "%arg1 at [4, 0]: the source gives "
+  vector.print %5 : i8 punctuation <no_punctuation>
+  vector.print str ", the target gives "
+  vector.print %6 : i8 punctuation <no_punctuation>
+  vector.print str "\0A"
+  scf.if %7 {
+    vector.print str "WRONG: %arg1 at [4, 0] differs\0A"
   }
   return
 }
-
 llvm.func @exit(i32)
 llvm.func @fflush(!llvm.ptr) -> i32

@@ -1,0 +1,12 @@
+func.func @kernel(%x: memref<2xi8>, %y: memref<2xi8>) {
+  affine.for %i = 0 to 2 {
+    %v = affine.load %x[0] : memref<2xi8>
+    %w = arith.addi %v, %v : i8
+    affine.store %w, %y[%i] : memref<2xi8>
+  }
+  return
+}
+func.func @caller(%a: memref<2xi8>) {
+  call @kernel(%a, %a) : (memref<2xi8>, memref<2xi8>) -> ()
+  return
+}

@@ -1,0 +1,5 @@
+module {
+  func.func @kernel(%arg0: complex<f32>) -> complex<f32> {
+    return %arg0 : complex<f32>
+  }
+}

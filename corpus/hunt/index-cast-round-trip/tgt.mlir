@@ -1,0 +1,5 @@
+module {
+  func.func @kernel(%arg0: index) -> index {
+    return %arg0 : index
+  }
+}

@@ -1,0 +1,4 @@
+func.func @kernel(%a: index, %b: index) -> index {
+  %r = affine.linearize_index disjoint [%a, %b] by (1, 1) : index
+  return %r : index
+}

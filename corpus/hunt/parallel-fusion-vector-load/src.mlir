@@ -1,0 +1,15 @@
+func.func @kernel(%a: memref<3xi8>, %b: memref<2xi8>) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c1 = arith.constant 1 : index
+  %c1_i8 = arith.constant 1 : i8
+  scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+    memref.store %c1_i8, %a[%i] : memref<3xi8>
+  }
+  scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+    %n = arith.addi %i, %c1 : index
+    %w = vector.load %a[%n] : memref<3xi8>, vector<1xi8>
+    vector.store %w, %b[%i] : memref<2xi8>, vector<1xi8>
+  }
+  return
+}

@@ -1,0 +1,19 @@
+builtin.module {
+  func.func @kernel(%a: memref<i8>, %b: memref<i8>) {
+    %c0 = arith.constant 0 : index
+    %c2 = arith.constant 2 : index
+    %c1 = arith.constant 1 : index
+    %x = memref.load %a[] : memref<i8>
+    %0 = scf.for %i = %c0 to %c2 step %c1 iter_args(%x_1 = %x) -> (i8) {
+      %z = memref.load %b[] : memref<i8>
+      %y = arith.addi %x_1, %z : i8
+      scf.yield %y : i8
+    }
+    memref.store %0, %a[] : memref<i8>
+    func.return
+  }
+  func.func @caller(%a: memref<i8>) {
+    func.call @kernel(%a, %a) : (memref<i8>, memref<i8>) -> ()
+    func.return
+  }
+}

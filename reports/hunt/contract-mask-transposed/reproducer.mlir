@@ -1,0 +1,50 @@
+// Calls the source and the target on one input. Lines that start with 'WRONG:'
+// show the bug. run.sh has the commands.
+
+func.func @source_kernel(%a: vector<2x2xi8>, %b: vector<2x2xi8>, %c: vector<2x2xi8>, %m: vector<2x2x2xi1>) -> vector<2x2xi8> {
+  %r = vector.mask %m { vector.contract {indexing_maps = [affine_map<(d0, d1, d2) -> (d0, d2)>, affine_map<(d0, d1, d2) -> (d2, d1)>, affine_map<(d0, d1, d2) -> (d1, d0)>], iterator_types = ["parallel", "parallel", "reduction"], kind = #vector.kind<add>} %a, %b, %c : vector<2x2xi8>, vector<2x2xi8> into vector<2x2xi8> } : vector<2x2x2xi1> -> vector<2x2xi8>
+  return %r : vector<2x2xi8>
+}
+func.func @target_kernel(%arg0: vector<2x2xi8>, %arg1: vector<2x2xi8>, %arg2: vector<2x2xi8>, %arg3: vector<2x2x2xi1>) -> vector<2x2xi8> {
+  %0 = vector.transpose %arg0, [1, 0] : vector<2x2xi8> to vector<2x2xi8>
+  %1 = vector.transpose %arg3, [2, 0, 1] : vector<2x2x2xi1> to vector<2x2x2xi1>
+  %2 = vector.extract %arg1[0] : vector<2xi8> from vector<2x2xi8>
+  %3 = vector.extract %0[0] : vector<2xi8> from vector<2x2xi8>
+  %4 = vector.extract %1[0] : vector<2x2xi1> from vector<2x2x2xi1>
+  %5 = vector.mask %4 { vector.outerproduct %2, %3, %arg2 {kind = #vector.kind<add>} : vector<2xi8>, vector<2xi8> } : vector<2x2xi1> -> vector<2x2xi8>
+  %6 = vector.extract %arg1[1] : vector<2xi8> from vector<2x2xi8>
+  %7 = vector.extract %0[1] : vector<2xi8> from vector<2x2xi8>
+  %8 = vector.extract %1[1] : vector<2x2xi1> from vector<2x2x2xi1>
+  %9 = vector.mask %8 { vector.outerproduct %6, %7, %5 {kind = #vector.kind<add>} : vector<2xi8>, vector<2xi8> } : vector<2x2xi1> -> vector<2x2xi8>
+  return %9 : vector<2x2xi8>
+}
+func.func @main() {
+  vector.print str "running the source\0A"
+  %cst = arith.constant dense<[[0, 0], [1, 0]]> : vector<2x2xi8>
+  %cst_0 = arith.constant dense<[[1, 0], [0, 0]]> : vector<2x2xi8>
+  %cst_1 = arith.constant dense<0> : vector<2x2xi8>
+  %cst_2 = arith.constant dense<[[[false, false], [true, false]], [[false, false], [false, false]]]> : vector<2x2x2xi1>
+  %0 = call @source_kernel(%cst, %cst_0, %cst_1, %cst_2) : (vector<2x2xi8>, vector<2x2xi8>, vector<2x2xi8>, vector<2x2x2xi1>) -> vector<2x2xi8>
+  vector.print str "running the target\0A"
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %cst_3 = arith.constant dense<[[0, 0], [1, 0]]> : vector<2x2xi8>
+  %cst_4 = arith.constant dense<[[1, 0], [0, 0]]> : vector<2x2xi8>
+  %cst_5 = arith.constant dense<0> : vector<2x2xi8>
+  %cst_6 = arith.constant dense<[[[false, false], [true, false]], [[false, false], [false, false]]]> : vector<2x2x2xi1>
+  %3 = call @target_kernel(%cst_3, %cst_4, %cst_5, %cst_6) : (vector<2x2xi8>, vector<2x2xi8>, vector<2x2xi8>, vector<2x2x2xi1>) -> vector<2x2xi8>
+  %4 = vector.extract %0[0, 1] : i8 from vector<2x2xi8>
+  %5 = vector.extract %3[0, 1] : i8 from vector<2x2xi8>
+  %6 = arith.cmpi ne, %4, %5 : i8
+  vector.print str "result 0 at [0, 1]: the source gives "
+  vector.print %4 : i8 punctuation <no_punctuation>
+  vector.print str ", the target gives "
+  vector.print %5 : i8 punctuation <no_punctuation>
+  vector.print str "\0A"
+  scf.if %6 {
+    vector.print str "WRONG: result 0 at [0, 1] differs\0A"
+  }
+  return
+}
+llvm.func @exit(i32)
+llvm.func @fflush(!llvm.ptr) -> i32

@@ -1,0 +1,64 @@
+// Calls the source and the target on one input. Lines that start with 'WRONG:'
+// show the bug. run.sh has the commands.
+// A machine has no poison, so each op that could make some is checked first.
+
+func.func @source_kernel(%x: f32) -> f32 {
+  %c1_f32 = arith.constant 1.000000e+00 : f32
+  %a = arith.maximumf %x, %c1_f32 : f32
+  %r = math.ceil %a : f32
+  return %r : f32
+}
+func.func @target_kernel(%arg0: f32) -> f32 {
+  %cst = arith.constant 0.000000e+00 : f32
+  %cst_0 = arith.constant 1.000000e+00 : f32
+  %0 = arith.maximumf %arg0, %cst_0 : f32
+  call @target.check_line_6.0(%0) : (f32) -> ()
+  %1 = arith.fptosi %0 : f32 to i64
+  %2 = arith.sitofp %1 : i64 to f32
+  %3 = math.copysign %2, %0 : f32
+  %4 = arith.cmpf ogt, %0, %3 : f32
+  %5 = arith.select %4, %cst_0, %cst : f32
+  %6 = arith.addf %3, %5 : f32
+  return %6 : f32
+}
+func.func @target.check_line_6.0(%arg0: f32) {
+  %0 = math.trunc %arg0 : f32
+  %cst = arith.constant -9.22337203E+18 : f32
+  %1 = arith.cmpf ult, %0, %cst : f32
+  %cst_0 = arith.constant 9.22337203E+18 : f32
+  %2 = arith.cmpf uge, %0, %cst_0 : f32
+  %3 = arith.ori %1, %2 : i1
+  scf.if %3 {
+    vector.print str "WRONG: arith.fptosi on line 6 of the target converts "
+    vector.print %arg0 : f32 punctuation <no_punctuation>
+    vector.print str ", which does not fit i64\0A"
+  }
+  return
+}
+func.func @main() {
+  vector.print str "running the source\0A"
+  %cst = arith.constant 9.22337203E+18 : f32
+  %0 = call @source_kernel(%cst) : (f32) -> f32
+  vector.print str "running the target\0A"
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %3 = call @target_kernel(%cst) : (f32) -> f32
+  %4 = arith.bitcast %0 : f32 to i32
+  %5 = arith.bitcast %3 : f32 to i32
+  %6 = arith.cmpi ne, %4, %5 : i32
+  %7 = arith.cmpf ord, %0, %0 : f32
+  %8 = arith.cmpf ord, %3, %3 : f32
+  %9 = arith.ori %7, %8 : i1
+  %10 = arith.andi %6, %9 : i1
+  vector.print str "result 0: the source gives "
+  vector.print %0 : f32 punctuation <no_punctuation>
+  vector.print str ", the target gives "
+  vector.print %3 : f32 punctuation <no_punctuation>
+  vector.print str "\0A"
+  scf.if %10 {
+    vector.print str "WRONG: result 0 differs\0A"
+  }
+  return
+}
+llvm.func @exit(i32)
+llvm.func @fflush(!llvm.ptr) -> i32

@@ -1,0 +1,45 @@
+// Calls the source and the target on one input. Lines that start with 'WRONG:'
+// show the bug. run.sh has the commands.
+
+func.func @source_kernel(%x: f32) -> f32 {
+  %r = math.ceil %x : f32
+  return %r : f32
+}
+func.func @target_kernel(%arg0: f32) -> f32 {
+  %cst = arith.constant 1.000000e+00 : f32
+  %cst_0 = arith.constant 0.000000e+00 : f32
+  %0 = arith.fptosi %arg0 : f32 to i64
+  %1 = arith.sitofp %0 : i64 to f32
+  %2 = math.copysign %1, %arg0 : f32
+  %3 = arith.cmpf ogt, %arg0, %2 : f32
+  %4 = arith.select %3, %cst, %cst_0 : f32
+  %5 = arith.addf %2, %4 : f32
+  return %5 : f32
+}
+func.func @main() {
+  vector.print str "running the source\0A"
+  %cst = arith.constant -0.000000e+00 : f32
+  %0 = call @source_kernel(%cst) : (f32) -> f32
+  vector.print str "running the target\0A"
+  %1 = llvm.mlir.zero : !llvm.ptr
+  %2 = llvm.call @fflush(%1) : (!llvm.ptr) -> i32
+  %3 = call @target_kernel(%cst) : (f32) -> f32
+  %4 = arith.bitcast %0 : f32 to i32
+  %5 = arith.bitcast %3 : f32 to i32
+  %6 = arith.cmpi ne, %4, %5 : i32
+  %7 = arith.cmpf ord, %0, %0 : f32
+  %8 = arith.cmpf ord, %3, %3 : f32
+  %9 = arith.ori %7, %8 : i1
+  %10 = arith.andi %6, %9 : i1
+  vector.print str "result 0: the source gives "
+  vector.print %0 : f32 punctuation <no_punctuation>
+  vector.print str ", the target gives "
+  vector.print %3 : f32 punctuation <no_punctuation>
+  vector.print str "\0A"
+  scf.if %10 {
+    vector.print str "WRONG: result 0 differs\0A"
+  }
+  return
+}
+llvm.func @exit(i32)
+llvm.func @fflush(!llvm.ptr) -> i32

@@ -1,0 +1,69 @@
+// Calls the source and the target on one input. Lines that start with 'WRONG:'
+// show the bug. run.sh has the commands.
+
+func.func @source_kernel(%a: memref<3xi8>, %b: memref<2xi8>) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c1 = arith.constant 1 : index
+  %c1_i8 = arith.constant 1 : i8
+  scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+    memref.store %c1_i8, %a[%i] : memref<3xi8>
+    scf.reduce
+  }
+  scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+    %n = arith.addi %i, %c1 : index
+    %w = vector.load %a[%n] : memref<3xi8>, vector<1xi8>
+    vector.store %w, %b[%i] : memref<2xi8>, vector<1xi8>
+    scf.reduce
+  }
+  return
+}
+func.func @target_kernel(%arg0: memref<3xi8>, %arg1: memref<2xi8>) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c1 = arith.constant 1 : index
+  %c1_i8 = arith.constant 1 : i8
+  scf.for %arg2 = %c0 to %c2 step %c1 {
+    memref.store %c1_i8, %arg0[%arg2] : memref<3xi8>
+    %0 = arith.addi %arg2, %c1 : index
+    %1 = vector.load %arg0[%0] : memref<3xi8>, vector<1xi8>
+    vector.store %1, %arg1[%arg2] : memref<2xi8>, vector<1xi8>
+  }
+  return
+}
+func.func @main() {
+  vector.print str "running the source\0A"
+  %alloc = memref.alloc() : memref<3xi8>
+  %c0_i8 = arith.constant 0 : i8
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc : memref<3xi8>)
+  %c2_i8 = arith.constant 2 : i8
+  %c1 = arith.constant 1 : index
+  memref.store %c2_i8, %alloc[%c1] : memref<3xi8>
+  %alloc_0 = memref.alloc() : memref<2xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_0 : memref<2xi8>)
+  call @source_kernel(%alloc, %alloc_0) : (memref<3xi8>, memref<2xi8>) -> ()
+  vector.print str "running the target\0A"
+  %0 = llvm.mlir.zero : !llvm.ptr
+  %1 = llvm.call @fflush(%0) : (!llvm.ptr) -> i32
+  %alloc_1 = memref.alloc() : memref<3xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_1 : memref<3xi8>)
+  memref.store %c2_i8, %alloc_1[%c1] : memref<3xi8>
+  %alloc_2 = memref.alloc() : memref<2xi8>
+  linalg.fill ins(%c0_i8 : i8) outs(%alloc_2 : memref<2xi8>)
+  call @target_kernel(%alloc_1, %alloc_2) : (memref<3xi8>, memref<2xi8>) -> ()
+  %c0 = arith.constant 0 : index
+  %2 = memref.load %alloc_0[%c0] : memref<2xi8>
+  %3 = memref.load %alloc_2[%c0] : memref<2xi8>
+  %4 = arith.cmpi ne, %2, %3 : i8
+  vector.print str "%b at [0]: the source gives "
+  vector.print %2 : i8 punctuation <no_punctuation>
+  vector.print str ", the target gives "
+  vector.print %3 : i8 punctuation <no_punctuation>
+  vector.print str "\0A"
+  scf.if %4 {
+    vector.print str "WRONG: %b at [0] differs\0A"
+  }
+  return
+}
+llvm.func @exit(i32)
+llvm.func @fflush(!llvm.ptr) -> i32

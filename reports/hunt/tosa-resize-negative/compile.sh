@@ -1,0 +1,2 @@
+cd "$(dirname "$0")" || exit
+mlir-opt-22 '--pass-pipeline=builtin.module(func.func(tosa-to-linalg,tosa-to-arith,canonicalize))' input.mlir

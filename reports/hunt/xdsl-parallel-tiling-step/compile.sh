@@ -1,0 +1,2 @@
+cd "$(dirname "$0")" || exit
+xdsl-opt -p 'scf-parallel-loop-tiling{parallel-loop-tile-sizes=2}' input.mlir
