@@ -168,10 +168,10 @@ def write_tables(rows: Sequence[Checked], cpu: float) -> None:
     groups = {title: [r for r in rows if r.group == title] for title in (WRONG, POISON, OVERLAP)}
     tools = {name: [r for r in rows if r.cause.tool == name] for name in sorted(_tools(rows))}
     header = ["causes", "shown by the runner", "reported upstream", "related thread", "none found"]
-    by_group = [_counts(title.lower(), each) for title, each in groups.items()]
+    by_group = [_counts(title, each) for title, each in groups.items()]
     by_tool = [_counts(find_compiler(name).title, each) for name, each in tools.items()]
     finders = Counter(row.cause.found for row in rows)
-    found = ", ".join(f"{finders[key]} by {words}" for key, words in FINDERS.items())
+    found = ", ".join(f"{finders[key]} came from {words}" for key, words in FINDERS.items())
     sizes = sorted(row.ops for row in rows)
     write_section(
         "hunt.md",
@@ -180,7 +180,7 @@ def write_tables(rows: Sequence[Checked], cpu: float) -> None:
 
 {table(["compiler", *header], by_tool)}
 
-They were found {found}. The median input has {sizes[len(sizes) // 2]} ops, and the largest
+Of these, {found}. The median input has {sizes[len(sizes) // 2]} ops, and the largest
 {sizes[-1]}.
 
 `python benchmarks/hunt_causes.py` compiles, refutes and runs each again, and writes this section
