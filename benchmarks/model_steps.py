@@ -46,10 +46,10 @@ def main() -> None:
         f"""# Models, pass by pass
 
 `python benchmarks/model_steps.py STEPS` writes this page. `STEPS` has a folder for each pass that
-changed a model. The `scalar` pipeline leads from StableHLO or TOSA to the `llvm` dialect. The `tiled`
-one tiles, fuses and vectorizes; the steps that it shares with the other are counted there. The
-compilers are mlir-opt 22, and iree-opt for StableHLO. Each step is one `mlir-validate pair` with the
-default options, and its seconds include starting up and reading.
+changed a model. The `scalar` pipeline leads from StableHLO or TOSA to the `llvm` dialect. The
+`tiled` one tiles, fuses and vectorizes; the steps that it shares with the other are counted there.
+The compilers are mlir-opt 22, and iree-opt for StableHLO. Each step is one `mlir-validate pair`
+with the default options, and its seconds include starting up and reading.
 
 {"".join(section(pipeline, runs) for pipeline in dict.fromkeys(key[0] for key in runs))}{machine()}
 """,
