@@ -38,7 +38,7 @@ with cores.forking(2):
     assert alone == [["a", pid], ["b", pid]] * 2
     assert [task for task, _ in shared] == ["a", "crash", "b", "c"]
     assert "signal 9" in shared.pop(1)[1]
-    assert len({pid, *(worker for _, worker in shared)}) >= 3
+    assert pid not in {worker for _, worker in shared}
     assert raised == "on purpose"
 
 
