@@ -20,6 +20,7 @@ from mlir_validator.system.files import write_atomically
 FORMAT = 1
 _DAY = 24 * 60 * 60
 _KEPT_DAYS = 30
+_DECIDING = ("z3-solver", "islpy", "numpy", "ml_dtypes", "xdsl")
 
 
 def default_folder() -> Path:
@@ -50,7 +51,7 @@ def validator_fingerprint() -> str:
     plugins = (entry.module.partition(".")[0] for entry in entry_points(group=GROUP))
     packages = {"mlir_validator", "mlir_encodings", *plugins}
     files = (file for package in packages for file in _files_of(package))
-    return key_of(hash_files(files), *map(version, ("z3-solver", "xdsl")))
+    return key_of(hash_files(files), *map(version, _DECIDING))
 
 
 def _files_of(package: str) -> Iterator[Path]:
