@@ -7,6 +7,7 @@ import pytest
 
 from mlir_validator.cli.main import main
 from mlir_validator.syntax import Text, split_chunks
+from support.command_line import cli, written
 from support.needs import need_tool
 
 RIGHT = "func.func @f(%x: i8) -> i8 {\n  %r = arith.addi %x, %x : i8\n  return %r : i8\n}\n"
@@ -87,6 +88,21 @@ def test_a_function_that_cannot_be_read_costs_only_itself(command, bad, verdict)
     assert command("pair", [bad + RIGHT] * 2)[0] != 0
     code, found = command("pair", [bad + RIGHT] * 2, "--function=f")
     assert (code, found) == (0, [("f", "proved", bad.count("\n") + 1)])
+
+
+@pytest.mark.parametrize("bad", [WIDE, RIGHT.replace("%r =", "é ="), RIGHT.replace("%x, %x", '"')])
+def test_a_chunk_that_cannot_be_read_costs_only_itself(command, bad):
+    texts = [f"{bad}// -----\n{last}" for last in (RIGHT, WRONG)]
+    code, found = command("pair", texts, "--split-input-file")
+    assert (code, found[-1][:2]) == (1 if bad is WIDE else 2, ("f", "counterexample"))
+
+
+def test_no_chunks_verdict_or_warning_is_hidden_by_anothers(tmp_path):
+    first, second = (RIGHT.replace("%x, %x", f"%x, %{name}") for name in "uv")
+    targets = [first, second, RIGHT + RIGHT.replace("@f", "@new")]
+    files = written(tmp_path, *("// -----\n".join(each) for each in ([RIGHT] * 3, targets)))
+    outcome = cli("pair", *files, "--split-input-file")
+    assert outcome.code == 2 and all(x in outcome.out for x in (".mlir:2:", ".mlir:7:", "@new"))
 
 
 def test_its_callers_go_with_it_on_either_side(command):

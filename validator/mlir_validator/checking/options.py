@@ -67,13 +67,13 @@ class Options:
             return self
         return replace(self, emit_smt=Path(self.emit_smt, folder))
 
-    def for_each(self, parts: Iterable[Iterable[str]]) -> list["Options"]:
+    def for_each(self, parts: Iterable[Iterable[str]], kind: str) -> list["Options"]:
         """Each part is some functions' names. Its files must not replace an earlier part's."""
         found, taken = [], set[str]()
         for number, names in enumerate(parts, 1):
             own = {file_stem(name).lower() for name in names} if self.emit_smt else set()
             own = {stem.removesuffix("-reverse").removesuffix("-rewrite") for stem in own}
-            found.append(self if taken.isdisjoint(own) else self.into(f"part-{number}"))
+            found.append(self if taken.isdisjoint(own) else self.into(f"{kind}-{number}"))
             taken |= own
         return found
 

@@ -57,7 +57,7 @@ def validate_programs(
     seconds = max(options.timeout - overhead / max(len(pairs), 1), options.timeout / 2)
     with memory_cap(options.memory_limit):
         each = replace(options, timeout=seconds)
-        own = each.for_each([pair.name] for pair in pairs)
+        own = each.for_each(([pair.name] for pair in pairs), "function")
         checked = spread(
             lambda job: _validate_pair(source, target, *job),
             list(zip(pairs, own, strict=True)),

@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir.symbols import name_of
 from mlir_encodings.ir.traits import FunctionLike, Module
 from mlir_validator.checking.options import Options
@@ -99,13 +100,18 @@ def _by_chunk(
     marker: str = CHUNK_MARKER,
 ) -> Parts:
     steps = chunk_steps(source, target, options.function, reader, marker)
-    own = options.for_each(map(_function_names, steps.values()))
+    own = options.for_each(map(_function_names, steps.values()), "chunk")
     reports = spread(
         lambda job: _validated(*job),
         list(zip(steps.values(), own, strict=True)),
-        lambda _, why: Report(verdict=Verdict.UNKNOWN, reason=why),
+        lambda job, why: _lost(job[0], why),
     )
     return dict(zip(steps, reports, strict=True))
+
+
+def _lost(step: Step, why: str) -> Report:
+    names = ", ".join(f"@{name}" for name in _function_names(step))
+    return Report(verdict=Verdict.UNKNOWN, reason=f"{names}: {why}" if names else why)
 
 
 def _function_names(step: Step) -> Iterator[str]:
@@ -121,20 +127,18 @@ def chunk_steps(
     marker: str = CHUNK_MARKER,
 ) -> dict[tuple[Text, Text], Step]:
     """The chunks that have something to compare. They may repeat each other's names."""
-    from mlir_validator.syntax.source import Source
-
     # A compiler prints the usual marker, whichever one it was given.
     ours = split_chunks(source, marker)
     theirs = split_chunks(target, marker)
     theirs = theirs if len(ours) == len(theirs) else split_chunks(target)
     if len(ours) != len(theirs):
         return {}
-    code = {pair: Source(pair[0]).without_schedules() for pair in zip(ours, theirs, strict=True)}
+    code = {pair: _code(pair[0]) for pair in zip(ours, theirs, strict=True)}
     pairs = [
         pair
         for pair in code
         if (function or "").removeprefix("@") in code[pair]
-        and (code[pair].strip() or not _EMPTY.fullmatch(Source(pair[1]).without_schedules()))
+        and (code[pair].strip() or not _EMPTY.fullmatch(_code(pair[1])))
     ]
     return {
         pair: step
@@ -143,6 +147,15 @@ def chunk_steps(
         # A chunk with no function may be left out only if the transform left it alone.
         or (function is None and pair[0] != pair[1] and _differ(step))
     }
+
+
+def _code(chunk: Text) -> str:
+    from mlir_validator.syntax.source import Source
+
+    try:
+        return Source(chunk).without_schedules()
+    except LocatedError:  # Reading it will say why, and must cost no other chunk its verdict.
+        return chunk.outline
 
 
 def _has_function(step: Step, code: str) -> bool:
@@ -162,8 +175,15 @@ def _differ(step: Step) -> bool:
 
 
 def joined(reports: Sequence[Report]) -> Report:
+    """A chunk that got no further than reading has no function to show for it, so it warns."""
     verdict = worst(report.verdict for report in reports)
-    return replace(
-        next(report for report in reports if report.verdict == verdict),
-        functions=tuple(function for report in reports for function in report.functions),
+    functions = tuple(function for report in reports for function in report.functions)
+    worst_ones = [report for report in reports if report.verdict == verdict]
+    told = next((report for report in worst_ones if report.functions), worst_ones[0])
+    warnings = [warning for report in reports for warning in report.warnings]
+    warnings += (
+        f"another chunk's verdict is {report.verdict}: {report.reason}"
+        for report in reports
+        if report is not told and report.reason and not report.functions
     )
+    return replace(told, functions=functions, warnings=tuple(dict.fromkeys(warnings)))

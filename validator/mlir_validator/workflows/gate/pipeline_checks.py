@@ -43,7 +43,7 @@ class PipelineCheck(ChainCheck):
     def options_of(self, span: Span, chunk: int) -> Options:
         """Each check writes its queries into a folder of its own."""
         options = self.options.into("-".join(str(at + 1) for at in dict.fromkeys(span)))
-        return options.into(f"part-{chunk}") if chunk > 1 else options
+        return options.into(f"chunk-{chunk}") if chunk > 1 else options
 
     def record(self, span: Span, answers: Sequence[tuple[Validation, Answer]]) -> None:
         reports = {}
