@@ -29,6 +29,16 @@ from mlir_validator.checking.solving.budget import Deadline, TimedOut
 from mlir_validator.checking.solving.evidence import Evidence, Status, Unasked
 from mlir_validator.checking.solving.solver import Solver
 from mlir_validator.cli.demo import KERNELS
+from mlir_validator.outputs.passes import render_pipeline
+from mlir_validator.pipelines.chains import Chain, Link
+from mlir_validator.pipelines.conclusions import ChainCheck, Checked, Span
+from mlir_validator.syntax import Text
+from mlir_validator.verdicts.report import (
+    CrossCheck,
+    FunctionReport,
+    Tally,
+    Verdict,
+)
 from support.command_line import PLAIN, cli, cli_process, function, written
 from support.expressions import Expressions
 from support.real_pairs import online_softmax, scalar
@@ -222,6 +232,7 @@ def real(format=F32):
             lambda term, _: term.args[0] if term.kind == "wrap" else term,
             lambda: terms.wrap(terms.wrap(number(), 3), 8, signed=False),
         ),
+        (integers, "value_range", lambda *_: (-128, 128), lambda: terms.fits(number() + 28, 8)),
         (division, "_magnitude", lambda term: term.high, lambda: number(high=5) // number("y")),
         (
             division,
@@ -301,11 +312,26 @@ def test_the_files_show_a_wrong_rewrite(wrong_rewrite, tmp_path):
     assert by_cvc5((tmp_path / wrong["file"]).read_text()) == "sat"
 
 
-@pytest.mark.parametrize(("between", "names"), [("// -----\n", ("f", "f")), ("", ("a.b", "a$b"))])
-def test_functions_of_one_name_keep_their_own_files(tmp_path, between, names):
-    texts = (between.join(x.replace("@f", f"@{name}") for name in names) for x in (SUM, BY_BITS))
+@pytest.mark.parametrize("chunks", [[["f"], ["f"]], [["a.b", "a$b"], ["a.b"]]])
+def test_functions_of_one_name_keep_their_own_files(tmp_path, chunks):
+    texts = (
+        "// -----\n".join("".join(x.replace("@f", f"@{n}") for n in names) for names in chunks)
+        for x in (SUM, BY_BITS)
+    )
     assert cli("pair", *written(tmp_path, *texts), "--emit-smt", tmp_path / "smt").code == 0
-    assert len(list(tmp_path.rglob("*-index.json"))) == 2
+    assert len(list(tmp_path.rglob("*-index.json"))) == sum(map(len, chunks))
+
+
+def test_a_pipeline_shows_our_bug_even_if_only_passes_together_meet_it():
+    links = (Link(name=name, spelling=name, output=name) for name in "ab")
+    check = ChainCheck(Chain(Text("in", "input"), tuple(links)))
+    refuted = CrossCheck(solver="cvc5", queries=Tally(refuted=1), rewrites=Tally())
+    bounded = FunctionReport(name="f", verdict=Verdict.BOUNDED)
+    ours = FunctionReport(name="f", verdict=Verdict.UNKNOWN, reason="ours", cross_check=refuted)
+    for span, found in {Span(0, 0): bounded, Span(1, 1): bounded, Span(0, 1): ours}.items():
+        check.found[span] = Checked(Report(verdict=found.verdict, functions=(found,)), True)
+    report = check.report()
+    assert report.exit_code(require_proof=False) == 3 and "ours" in render_pipeline(report)
 
 
 def test_no_cache_and_no_baseline_hides_our_bug_from_a_gate(tmp_path):

@@ -20,7 +20,7 @@ from mlir_validator.verdicts.pipeline import (
     is_refuted,
     passes_named,
 )
-from mlir_validator.verdicts.report import Verdict
+from mlir_validator.verdicts.report import Verdict, has_disagreement
 
 _MOST_STORIES = 3
 _NAME_COLUMNS = 64
@@ -121,6 +121,8 @@ def _lines(report: PipelineReport, colour: bool) -> Iterator[str]:
     fault = report.first_fault
     told: Sequence[PassResult | SpanResult]
     told = [*report.passes, fault] if isinstance(fault, SpanResult) else report.passes
+    if not any(has_disagreement(each.functions) for each in told):
+        told = [*told, *(span for span in report.spans if has_disagreement(span.functions))]
     stories = [fault, *filter(is_refuted, report.passes)][: _MOST_STORIES + 1]
     alike: dict[str, list[PassResult | SpanResult]] = {}
     for check in told:

@@ -170,8 +170,9 @@ class ChainCheck:
             report, parts = self._report(span), [self._report(each) for each in inside]
             says_more = worst([report.verdict, *(p.verdict for p in parts)]) != report.verdict
             is_sound = report.exit_code(require_proof=False) == 0
-            is_settled = any(is_refuted(p) or has_disagreement(p.functions) for p in parts)
-            if not is_settled and (is_refuted(report) or (is_sound and says_more)):
+            if any(map(_is_final, parts)):
+                continue
+            if _is_final(report) or (is_sound and says_more):
                 cover = sorted([*(each for each in cover if each not in inside), span])
         return cover
 
@@ -253,6 +254,11 @@ class ChainCheck:
             return True
         is_gone = whole.verdict == Verdict.PROVED or verdicts == [Verdict.PROVED] * len(names)
         return False if is_gone else None
+
+
+def _is_final(report: Report) -> bool:
+    """No other check may hide a compiler's bug, or one of ours."""
+    return is_refuted(report) or has_disagreement(report.functions)
 
 
 def _after_faults(report: Report, broken: set[str]) -> Report:

@@ -74,9 +74,14 @@ def _ceil_div(dividend: Term, divisor: Term | int) -> Plain:
     return _sum(0, [(Plain("div", INT, (_sum(0, [(dividend, -1)]), lift(divisor))), -1)])
 
 
-def _within(node: Plain, low: int, high: int) -> Plain:
+def _within(node: Term | Plain, low: int, high: int) -> Plain:
     gaps = _sum(low, [(node, -1)]), _sum(-high, [(node, 1)])
     return Plain("and", BOOL, tuple(Plain("le", BOOL, (gap,)) for gap in gaps))
+
+
+def _fits(term: Term, width: int, signed: bool = True) -> Plain:
+    count = 1 << width
+    return _within(term, -count // 2, count // 2 - 1) if signed else _within(term, 0, count - 1)
 
 
 def interval_claims(term: Term) -> Iterator[Plain]:
@@ -102,6 +107,7 @@ MEANINGS: dict[Callable[..., Term], Callable[..., Plain]] = {
     integers.multiply: _operator("product"),
     integers._extremum: _of_many,
     integers.wrap: lambda term, width, signed=True: Plain("wrap", INT, (term,), (width, signed)),
+    integers.fits: _fits,
     comparisons.at_most_zero: _test("le"),
     comparisons.at_most: lambda left, right, margin: Plain(
         "le", BOOL, (_sum(margin, ((left, 1), (right, -1))),)
