@@ -282,8 +282,19 @@ def test_the_example_twist_adds_its_op_unless_it_is_left_out():
     assert added(frozenset([twist])) == set()
 
 
+def test_the_example_checks_a_proof_again_and_fails_a_file_with_a_model(readers_folder):
+    assert cli("pair", "after.mlir", "before.mlir", "--emit-smt", "smt").code == 0
+    example = example_with("import cvc5")
+    last = ran(example)["entry"]["file"]
+    write(f"smt/{last}", "(set-logic ALL)(check-sat)")
+    with pytest.raises(AssertionError, match=last):
+        ran(example)
+
+
 # The plug-in would stay registered here, so validator/cli/test_ops.py runs it in a process.
-TESTED_APART = ("test_my_pass", "PassChecker(", "corpus_test(", ".twist(", '"toy.', "import jax")
+TESTED_APART = (
+    "test_my_pass", "PassChecker(", "corpus_test(", ".twist(", '"toy.', "import jax", "import cvc5",
+)  # fmt: skip
 
 
 def other_examples(page):
