@@ -78,6 +78,7 @@ EXPECTED = {
     "pair softmax.mlir *": (0, r"@f: proved.*assumes: floats are real numbers"),
     "pair divide.mlir *": (0, r"@f: proved.*worst error on all 65,536 inputs: 1 ulps"),
     "run jax.mlir *": (0, r"@main: proved(?!.*changed nothing)"),
+    "run corpus/kernels/buffers/*": (0, r"@matmul_memref_dyn: proved(?!.*changed nothing)"),
     "run gather.mlir *": (0, r"@kernel: proved(?!.*changed nothing)"),
     "pair kernel.mlir lowered.mlir *": (0, r"@kernel: proved(?!.*changed nothing)"),
     "init": (0, r"wrote corpus\nwrote \.github/"),
@@ -180,6 +181,8 @@ def test_commands_give_their_verdicts_and_files(page, readers_folder):
         write("kernel.mlir", GATHER)
         *_, lowered = samples.stages(GATHER, unit=32, scratch=0)
         write("lowered.mlir", samples.printed(lowered))
+    if page.name == "gpu.md":
+        shutil.copytree(PROJECT / "corpus/kernels/buffers", "corpus/kernels/buffers")
     if page.name == "pipeline.md":
         passes = ["--transform-interpreter", "--cse", "--mlir-print-ir-after-all"]
         write("passes.log", log_of("kernel.mlir", *passes))
