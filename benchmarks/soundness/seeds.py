@@ -131,7 +131,8 @@ def _listed(
 
 def families() -> dict[str, Family]:
     entries = in_fair_order(load_corpus([PROJECT / "corpus"]))
-    folders = ("tests/soundness/pairs", "tests/cases", "corpus/pairs", "corpus/hunt")
+    # Not the corpus's miscompiles: the runner's own compiler gets some of those wrong.
+    folders = ("tests/soundness/pairs", "tests/cases")
     files = [path for each in folders for path in sorted((PROJECT / each).rglob("*.mlir"))]
     files = [path for path in files if path.stat().st_size < 8000 and path.stem != "schedule"]
     return {

@@ -62,6 +62,8 @@ def test_each_pass_is_proved_alone(name):
     ("name", "memrefs", "functions"),
     [
         ("view-out", "index-bitwidth=32", "index-bitwidth=32"),
+        ("count", "index-bitwidth=32", "index-bitwidth=32"),
+        ("printed", "index-bitwidth=32", "index-bitwidth=32"),
         ("count", "use-generic-functions", ""),
         ("frees", "use-aligned-alloc", "use-bare-ptr-memref-call-conv"),
     ],
@@ -92,6 +94,8 @@ FAULTS = [
     ("atomics", r"atomicrmw max", "atomicrmw umax"),
     ("checked", r'icmp "sge"', 'icmp "sgt"'),
     ("wrapped", r"llvm.store %\d+, %arg0 :.*", ""),
+    ("printed", r"constant\(3 : index\)", "constant(4 : index)"),
+    ("printed", r"llvm.store .*array<2 x i64>.*", ""),
     ("rows", r"constant\(64 : index\)", "constant(65 : index)"),
 ]  # fmt: skip
 
@@ -102,6 +106,29 @@ def test_a_fault_is_refuted(name, pattern, replacement):
     assert count
     report = checked(with_branches(name), target)
     assert report.verdict == "counterexample", report.reason
+
+
+def test_a_size_that_is_cut_to_32_bits_is_not_proved():
+    cut = r"""%cut = llvm.trunc \2 : i64 to i32
+      %size = llvm.zext %cut : i32 to i64
+      \1(%size)"""
+    target, count = re.subn(r"(%\d+ = llvm.call @malloc)\((%\d+)\)", cut, lowered("count"))
+    assert count
+    assert checked(with_branches("count"), target, method="prove").verdict == "unknown"
+
+
+def test_a_narrow_address_needs_its_flags_or_room():
+    source = """func.func @f(%a: memref<?x?xf32>, %i: index, %j: index) -> f32 {
+      %v = memref.load %a[%i, %j] : memref<?x?xf32>
+      return %v : f32
+    }"""
+    passes = [f"{flag}=index-bitwidth=32" for flag in BY_PASSES[:-1]]
+    target = optimised(source, *passes, BY_PASSES[-1])
+    assert checked(source, target).verdict == "proved"
+    cut = r"""%cut = llvm.trunc \2 : i32 to i16
+      \1%cut] : (!llvm.ptr, i16)"""
+    wrong, count = re.subn(r"(%\d+ = llvm.getelementptr .*\[)(%\d+)\] : \(.*i32\)", cut, target)
+    assert count and checked(source, wrong, method="prove").verdict == "unknown"
 
 
 def test_a_lowering_that_lacks_its_wrapper_is_an_error():

@@ -86,7 +86,7 @@ def generic_rank(ops: Iterable[Op]) -> Generic:
     return Generic(max({1, *ranks}) + 1, tuple(sorted(ranks)))
 
 
-def _ranked(type: Type, rank: int | None) -> Type:
+def ranked(type: Type, rank: int | None) -> Type:
     if not isinstance(type, UnrankedType):
         return type
     if rank is None:
@@ -126,13 +126,13 @@ class Ranking:
             for op in exits:
                 self._fit_results(op, found, may_differ=wanted is not None)
             self._results[function] = found = list(found) or self._results[function]
-            inputs = tuple(_ranked(value.type, self._ranks.get(value)) for value in entry)
-            type = FunctionType(inputs, tuple(map(_ranked, old.results, found)))
+            inputs = tuple(ranked(value.type, self._ranks.get(value)) for value in entry)
+            type = replace(old, inputs=inputs, results=tuple(map(ranked, old.results, found)))
             self._edits[function] = [with_attributes(function, {"function_type": type})]
         return self._results[function]
 
     def edit(self) -> Edit:
-        types = {value: _ranked(value.type, rank) for value, rank in self._ranks.items()}
+        types = {value: ranked(value.type, rank) for value, rank in self._ranks.items()}
         return Edit(self._edits, retyped=types)
 
     def _settle(self, values: Iterable[Value], ranks: Collection[int]) -> None:
@@ -149,7 +149,7 @@ class Ranking:
             if rank is not None and self._ranks.get(value, rank) != rank:
                 if not may_differ:
                     raise NoRank
-                operands[at] = Value(value.name, _ranked(value.type, rank))
+                operands[at] = Value(value.name, ranked(value.type, rank))
                 why = f"result {at} has rank {self._ranks[value]}, and in the source {rank}"
                 misfits.append(
                     Op(_MISFIT, (), (operands[at],), {"why": why}, location=exit.location)
@@ -212,7 +212,7 @@ class Ranking:
         self._settle(op.results, _listed_ranks(op) if op.name in _RESHAPES else [])
         if op.name == "memref.reshape" and given:
             # It takes its operand to be contiguous.
-            type = _ranked(op.operands[0].type, min(given))
+            type = ranked(op.operands[0].type, min(given))
             assert isinstance(type, MemRefType)
             dense = Value(op.operands[0].name, replace(type, layout=None))
             cast = Op("memref.cast", op.operands[:1], (dense,), location=op.location)

@@ -12,6 +12,7 @@ from mlir_validator.checking.modules.devices import (
     with_subgroups_of,
     without_tokens,
 )
+from mlir_validator.checking.modules.lowered import ranking_descriptors
 from mlir_validator.checking.modules.ranks import RankCases, Ranks, has_unranked
 from mlir_validator.checking.modules.readings import Reading, without_annotations
 from mlir_validator.checking.obligations.problem import Function
@@ -44,7 +45,7 @@ def check_readings(
 
 
 def _plain(function: Function) -> Function:
-    return without_tokens(without_annotations(function))
+    return ranking_descriptors(without_tokens(without_annotations(function)))
 
 
 def _for_every_subgroup(sizes: list[int], check: Callable[[int], FunctionReport]) -> FunctionReport:

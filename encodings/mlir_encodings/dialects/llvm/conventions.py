@@ -15,13 +15,14 @@ from mlir_encodings.ir import (
     Type,
     Value,
 )
+from mlir_encodings.ir.types import UnrankedType
 from mlir_encodings.values.aggregates import leaf_types
 
 
 def argument_forms(type: Type, index: IntegerType) -> Iterator[tuple[Type, ...]]:
     """The lists of arguments that may stand for one of `type`: one, or the leaves of a struct."""
     for form in result_forms(type, index):
-        is_spread = isinstance(type, MemRefType)
+        is_spread = isinstance(type, MemRefType | UnrankedType)
         yield tuple(leaf for _, leaf in leaf_types(form)) if is_spread else (form,)
 
 

@@ -23,7 +23,7 @@ from mlir_encodings.ir import (
 )
 from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.ir.traits import Call, Returns
-from mlir_encodings.ir.types import SmallFloatType
+from mlir_encodings.ir.types import SmallFloatType, UnrankedType
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import ONE, ZERO, Term, integer
@@ -50,6 +50,8 @@ def lowered_type(type: Type, index: IntegerType) -> Type:
         case MemRefType() if _has_descriptor(type):
             pointer = PointerType(f"{POINTER}<{type.space}>") if type.space else POINTER
             return descriptor_type(pointer, index, len(type.shape))
+        case UnrankedType(is_memref=True, space=None):
+            return StructType((index, POINTER))
         case VectorType() if not isinstance(type.element, ComplexType):
             *rows, lanes = type.shape or (1,)
             lowered: Type = VectorType((lanes,), lowered_type(type.element, index))

@@ -5,11 +5,17 @@ from collections.abc import Callable, Sequence
 from itertools import chain, product
 
 from mlir_encodings.dialects.shared.cells import HANDLE
-from mlir_encodings.dialects.shared.layouts import ADDRESSES, assume_in_memory, laid_out
+from mlir_encodings.dialects.shared.layouts import (
+    ADDRESSES,
+    assume_countable,
+    assume_in_memory,
+    bytes_of,
+    laid_out,
+)
 from mlir_encodings.dialects.shared.pointers import same_allocation
 from mlir_encodings.ir import MemRefType, Type, VectorType
 from mlir_encodings.machine import Machine
-from mlir_encodings.terms import FALSE, TRUE, Term, boolean
+from mlir_encodings.terms import FALSE, TRUE, Term, boolean, integer
 from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Scalar, Tensor
 from mlir_encodings.values.typing_rules import scalar_type, shape_of, with_lanes_as_axes
 from mlir_encodings.values.windows import Index, row_major_strides, same_index
@@ -40,6 +46,7 @@ def new_buffer(
     memref.places[0].buffer.alignment = m.op.attribute("alignment", int, 1)
     memref = laid_out(m, memref, m.op.results[0].type, symbols)
     assume_in_memory(m, memref)
+    assume_countable(m, math.prod(memref.shape, start=integer(bytes_of(memref.element_type))))
     return memref
 
 

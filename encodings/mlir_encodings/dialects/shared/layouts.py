@@ -11,13 +11,25 @@ from mlir_encodings.assumptions import (
     NO_SELF_ALIASING,
     SIZE_LIMIT,
     SMALL_SIZES,
+    narrow_index,
 )
 from mlir_encodings.dialects.shared.affine_maps import apply_map
 from mlir_encodings.errors import Location, Malformed, Unsupported
-from mlir_encodings.ir import AffineMap, MemRefType, ScalarType, StridedLayout, Type
+from mlir_encodings.ir import INDEX, AffineMap, MemRefType, ScalarType, StridedLayout, Type
 from mlir_encodings.ir.strides import strides_of
 from mlir_encodings.machine import Machine
-from mlir_encodings.terms import ONE, TRUE, ZERO, Term, all_of, boolean, integer, product, total
+from mlir_encodings.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    boolean,
+    fits,
+    integer,
+    product,
+    total,
+)
 from mlir_encodings.terms.integers import factors_of, linear_parts
 from mlir_encodings.values import MemRef, Origin
 from mlir_encodings.values.typing_rules import lanes_of, with_lanes_as_axes
@@ -222,6 +234,12 @@ def assume_in_memory(m: Machine, memref: MemRef) -> None:
         limit, (low, high) = BYTE_LIMIT // bytes_of(memref.element_type), memref.span
         is_dense = memref.strides == row_major_strides(memref.shape)
         m.assume((product(memref.shape) if is_dense else high - low) < limit, FITS_IN_MEMORY)
+
+
+def assume_countable(m: Machine, size: Term) -> None:
+    """A narrower `index` is what counts the bytes of an allocation."""
+    if m.semantics.has_pointers and m.index_type != INDEX:
+        m.assume(fits(size, m.index_type.width), narrow_index(m.index_type.width))
 
 
 def is_packed(type: ScalarType) -> bool:

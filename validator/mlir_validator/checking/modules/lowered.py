@@ -26,6 +26,7 @@ from mlir_validator.checking.modules.adapting import (
 )
 from mlir_validator.checking.modules.index_width import index_widths, narrowed
 from mlir_validator.checking.modules.pairing import WRAPS, wrapped_name
+from mlir_validator.checking.modules.ranks import has_unranked
 from mlir_validator.checking.modules.readings import Reading, edited
 from mlir_validator.checking.obligations.problem import Function
 
@@ -116,6 +117,14 @@ def _outer_type(sides: Sequence[tuple[Op, Op]]) -> FunctionType | None:
     return plain or (_plain_type(*sides[0]) if is_alike else None)
 
 
+def ranking_descriptors(function: Function) -> Function:
+    if not (function.has_pointers and has_unranked(function)):
+        return function
+    from mlir_validator.checking.modules.unranked_descriptors import with_ranked_descriptors
+
+    return with_ranked_descriptors(function)
+
+
 def _unlowered(function: Function, source: Function, target: Function, width: int) -> Function:
     modules, paths = (source.module, target.module), symbol_table(function.module).paths
     adapters = {}
@@ -124,7 +133,7 @@ def _unlowered(function: Function, source: Function, target: Function, width: in
         if len(sides) == 2 and (adapter := _unlowering(op, _outer_type(sides), width)):
             adapters[op] = adapter
     outer = _outer_type([(each.module, each.op) for each in (source, target)])
-    function = with_outer_declarations(function, adapters)
+    function = ranking_descriptors(with_outer_declarations(function, adapters))
     adapter = _unlowering(function.op, outer, width)
     return with_outer_signature(function, adapter) if adapter else function
 

@@ -15,7 +15,7 @@ from mlir_encodings.ir import INDEX, Attribute, MemRefType, ShapedType, Type
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.memory import view_of
-from mlir_encodings.terms import TRUE, Term, all_of, fits, integer, product
+from mlir_encodings.terms import TRUE, Term, all_of, fits, integer, minimum, product
 from mlir_encodings.values import Buffer, Data, Origin
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_encodings.values.windows import Index
@@ -63,7 +63,9 @@ def _argument(
         m.assume(product(shape) < assumptions.SIZE_LIMIT, assumptions.SMALL_SIZES)
     if m.index_type != INDEX:
         width = m.index_type.width
-        sizes = (*shape, product(shape))
+        # With that in their intervals, the sizes do not wrap in a descriptor.
+        given, shape = shape, tuple(minimum(size, (1 << width - 1) - 1) for size in shape)
+        sizes = (*given, product(shape))
         m.assume(all_of(fits(size, width) for size in sizes), assumptions.narrow_index(width))
     contents = m.inputs.tensor(name, scalar_type(type), shape)
     if not isinstance(type, MemRefType):

@@ -5,6 +5,7 @@ from mlir_encodings.dialects.llvm.memory.addresses import new_address
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, WORD, alignment_of, size_of
 from mlir_encodings.dialects.llvm.memory.shaping import shaped
 from mlir_encodings.dialects.shared.buffers import end_on_stack, release
+from mlir_encodings.dialects.shared.layouts import assume_countable
 from mlir_encodings.ir import Op, Type, VectorType
 from mlir_encodings.ir.traits import Allocates
 from mlir_encodings.ir.types import least_shape
@@ -20,12 +21,11 @@ MALLOC_ALIGNMENT = 16
 
 
 def allocate(m: Machine, size: Term, alignment: int, on_heap: bool) -> Pointer:
-    """`size` bytes, which are an unsigned number."""
+    """`size` is in bytes."""
     m.require_effects_allowed()
-    if m.prefers_guesses and size.kind == "wrap":
-        size = size.args[0]
     has_room = (size >= 0) & (size < BYTE_LIMIT * (1 if m.is_source else 2))
     m.assume(has_room, FITS_IN_MEMORY)
+    assume_countable(m, size)
     m.approximate_unless(has_room | boolean(m.is_source), "no machine may have room for a buffer")
     cell, shape = shaped(m, size)
     contents = fresh = m.unspecified(I64 if cell == WORD else cell, shape)
@@ -40,8 +40,12 @@ def allocate(m: Machine, size: Term, alignment: int, on_heap: bool) -> Pointer:
 
 
 def size_in(m: Machine, size: Scalar) -> Term:
+    """As an unsigned number. A proof goes by the one that it was computed as, if that fits."""
     m.index(size, "a size")
-    return size.unsigned
+    if not m.prefers_guesses or (number := size.unsigned).kind != "wrap":
+        return size.unsigned
+    m.approximate_unless(fits(number.args[0], *number.data), "a size may wrap")
+    return number.args[0]
 
 
 @encodes("llvm.alloca", attributes={"alignment", "elem_type"}, traits={Allocates})
@@ -49,8 +53,6 @@ def alloca(m: Machine, op: Op, count: Scalar) -> Pointer:
     if not isinstance(element := op.attributes.get("elem_type"), Type):
         raise op.invalid("needs an element type")
     number = size_in(m, count)
-    number = number.args[0] if m.prefers_guesses and number.kind == "wrap" else number
-    m.approximate_unless(fits(number, count.width, signed=False), "a size may wrap")
     alignment = op.attribute("alignment", int, 0) or alignment_of(element)
     if isinstance(element, VectorType) and element.is_scalable and len(element.shape) == 1:
         [lanes] = least_shape(element)

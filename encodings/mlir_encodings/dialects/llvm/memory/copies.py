@@ -11,7 +11,7 @@ from mlir_encodings.ir import IntegerType, Op
 from mlir_encodings.ir.traits import Destinations
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import ZERO, Term, fits, product
+from mlir_encodings.terms import ZERO, Term, product
 from mlir_encodings.values import MemRef, Scalar, Tensor
 from mlir_encodings.values.pointers import Pointer
 from mlir_encodings.values.windows import Index, row_major_strides
@@ -38,9 +38,6 @@ def _stretches(m: Machine, op: Op, length: Scalar, *pointers: Pointer) -> list[M
     if op.attribute("isVolatile", int, 0):
         raise op.unsupported("of volatile memory")
     size, homes = size_in(m, length), _homes(*pointers)
-    if m.prefers_guesses and size.kind == "wrap":
-        size = size.args[0]
-        m.approximate_unless(fits(size, length.width, signed=False), "a size may wrap")
     for pointer in pointers:
         m.require(~pointer.poison | size.eq(0), "the address is poison")
     element = homes[0].element_type if homes else IntegerType(8)

@@ -68,13 +68,22 @@ def _leaves(m: Machine, aim: Aim, flags: int, sums: Sequence[Term]) -> Term:
     return ~all_of(fits(address + step, 64, signed=False) for step in steps)
 
 
+def _unless_poison(m: Machine, index: Scalar) -> Term:
+    """A narrow index without its wrap, if flags make it poison wherever that does anything."""
+    number = index.signed
+    if m.prefers_guesses and index.width < 64 and number.kind == "wrap":
+        is_exact = index.poison | fits(number.args[0], *number.data)
+        return number.args[0] if m.semantics.is_valid(is_exact) else number
+    return number
+
+
 def _moved(m: Machine, op: Op, base: Pointer, given: Sequence[Scalar]) -> Pointer:
     flags, numbers, poison = _flags(op), iter(given), base.poison
     sums, summands, wraps, moves, unsigned = [ZERO], list[Summand](), FALSE, FALSE, ZERO
     for index, scale in strides_in(op):
         exact = integer(index) if isinstance(index, int) else None
         if exact is None:
-            exact, poison = (number := next(numbers)).signed, poison | number.poison
+            exact, poison = _unless_poison(m, number := next(numbers)), poison | number.poison
         count = wrap(exact, 64)
         sums.append(sums[-1] + count * scale)
         summands += _summands(m, index, count, scale)

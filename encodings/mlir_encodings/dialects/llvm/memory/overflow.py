@@ -58,7 +58,8 @@ def _enough_for(m: Machine, claim: Term, aim: Aim) -> Term | None:
         given += [index < size, *(part >= 0 for part in parts)]
         lemmas += [stride >= ONE, (index + 1) * stride <= size * stride]
         lemmas += [part * stride >= 0 for part in parts]
-    given.append(product(home.shape) < BYTE_LIMIT // size_of(home.element_type))
+    most = min(BYTE_LIMIT // size_of(home.element_type), 1 << m.index_type.width - 1)
+    given.append(product(home.shape) < most)
     rule = all_of([*given, *lemmas]).implies(all_of(needed))
     unknowns = {term: fresh_variable("product", term.low, term.high) for term in _products(rule)}
     return all_of(given) if m.semantics.is_valid(replace_terms([rule], unknowns)[0]) else None

@@ -11,10 +11,12 @@ from mlir_encodings.dialects.llvm.memory.descriptors import view_at
 from mlir_encodings.dialects.shared.buffers import copy_into
 from mlir_encodings.dialects.shared.descriptor_types import POINTER, descriptor_type
 from mlir_encodings.ir import FunctionType, IntegerType, Op, StructType
+from mlir_encodings.ir.rewriting import mapped
 from mlir_encodings.ir.symbols import is_declaration, name_of, symbol_table
 from mlir_encodings.ir.traits import Unreachable
 from mlir_encodings.ir.uses import block_of
 from mlir_encodings.machine import Machine
+from mlir_encodings.machine.semantics import INDEX_WIDTH
 from mlir_encodings.terms import FALSE, Term, all_of, boolean
 from mlir_encodings.values import Data, MemRef, Scalar
 from mlir_encodings.values.aggregates import fields_of, leaves
@@ -42,10 +44,13 @@ def _unranked(
     m: Machine, pointer: Pointer, size: Term, how: str, shape: Index | None
 ) -> MemRef | None:
     """The memref whose rank and descriptor are at `pointer`, under `shape` if that is given."""
-    count, inner = fields_of(load_value(m, pointer, StructType((I64, POINTER))))
+    index = IntegerType(m.index_type.width)
+    count, inner = fields_of(load_value(m, pointer, StructType((index, POINTER))))
     if (rank := m.index(count, "a rank").constant) is None or not 0 <= rank <= _MOST_AXES:
         return None
-    _, base, *fields = leaves(load_value(m, as_pointer(inner), descriptor_type(POINTER, I64, rank)))
+    _, base, *fields = leaves(
+        load_value(m, as_pointer(inner), descriptor_type(POINTER, index, rank))
+    )
     offset, *numbers = m.indices(fields, "a part of a descriptor")
     aligned, shape = as_pointer(base), tuple(numbers[:rank]) if shape is None else shape
     cells = {aim.allocation.home.element_type for aim in aligned.aims if aim.allocation}
@@ -109,8 +114,7 @@ def meaning_of(declaration: Op, source: Op) -> Meaning | None:
     type, meaning = (
         _OF_MEMORY.get(name) or (_NEW_IN_THE_TARGET.get(name) if is_new else None) or (None, None)
     )
-    return (
-        meaning
-        if is_declaration(declaration) and type == declaration.attributes.get("function_type")
-        else None
-    )
+    # Lowering declares sizes as whatever it has made of `index`.
+    size = IntegerType(source.attribute(INDEX_WIDTH, int, I64.width))
+    own = mapped(declaration.attributes.get("function_type", ()), lambda x: I64 if x == size else x)
+    return meaning if is_declaration(declaration) and type == own else None
