@@ -3,8 +3,10 @@ from dataclasses import replace
 import pytest
 
 from mlir_validator.workflows.triage.runner import confirm_with_runner
+from support import kernels
 from support.findings import finding_of, function, tiled_copy
 from support.needs import need_tool
+from support.runner import optimised
 
 
 def pair(signature, right, wrong, *, before=(), prelude=""):
@@ -148,6 +150,37 @@ def test_a_race_is_not_confirmed_by_values_that_differ():
 def test_a_function_may_be_named_like_the_reproducers_own(name):
     source, target = (tiled_copy(offset=offset, name=name) for offset in ("%i", "%c4"))
     assert confirm_with_runner(finding_of(source, target)).status == "confirmed"
+
+
+SCALED = """func.func @f(%m: memref<?xi8>, %x: i8) -> (memref<1xi8>, i8) {
+  %c0 = arith.constant 0 : index
+  %v = memref.load %m[%c0] : memref<?xi8>
+  %r = arith.addi %v, %x : i8
+  %new = memref.alloc() : memref<1xi8>
+  memref.store %r, %new[%c0] : memref<1xi8>
+  return %new, %v : memref<1xi8>, i8
+}"""
+
+
+@pytest.mark.parametrize(
+    ("op", "said"),
+    [
+        ("subi %v, %x", "result 0"),
+        ("addi %v, %x overflow<nsw>", "llvm.add on line"),
+        ("divui %v, %x", "by zero"),
+    ],
+)
+def test_a_lowered_target_is_run(op, said):
+    wrong = SCALED.replace("addi %v, %x", op)
+    target = optimised(wrong, "--convert-to-llvm", "--reconcile-unrealized-casts")
+    confirmation = confirm_with_runner(finding_of(SCALED, target))
+    assert confirmation.status == "confirmed" and said in confirmation.why
+
+
+def test_a_launch_is_not_run():
+    store = "memref.store %i1, %m[] : memref<i32>"
+    pair = (kernels.function("%m: memref<i32>", x) for x in (store, kernels.launch(store)))
+    assert confirm_with_runner(finding_of(*pair)).why == "a launch needs a GPU"
 
 
 def test_what_no_run_can_show_is_said():

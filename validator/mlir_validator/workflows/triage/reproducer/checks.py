@@ -6,6 +6,7 @@ Each check yields a condition and what to print if it holds.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 
+from mlir_encodings.dialects.llvm.twins import twin
 from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES
 from mlir_encodings.ir import (
     DYNAMIC,
@@ -21,6 +22,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
+from mlir_encodings.ir.traits import Twin
 from mlir_encodings.ir.types import fixed_shape
 from mlir_encodings.values.typing_rules import declared_type
 from mlir_validator.workflows.triage.reproducer.code import Code, like, listed
@@ -102,6 +104,19 @@ def _conversion_poison(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
     yield code.either(outside), ["converts ", value, f", which does not fit {type}"]
 
 
+def _for_twins_too(find: Callable[[Op], Check | None]) -> Callable[[Op], Check | None]:
+    """An op of the `llvm` dialect has the check of the op that means the same."""
+
+    def check_of(op: Op) -> Check | None:
+        if (trait := op.trait(Twin)) is None:
+            return find(op)
+        check = find(same := twin(op, trait.name))
+        return check and (lambda code, _, operands: check(code, same, operands))
+
+    return check_of
+
+
+@_for_twins_too
 def poison_check(op: Op) -> Check | None:
     if not op.name.startswith(("arith.", "math.")) or not op.operands:
         return None
@@ -237,6 +252,7 @@ def _structured(code: Code, op: Op, operands: Sequence[Value]) -> Faults:
                 )
 
 
+@_for_twins_too
 def ub_check(op: Op) -> Check | None:
     if op.name in _WHOLE_AT:
         is_masked = op.name.startswith("vector.transfer") and op.integers("operandSegmentSizes")[-1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mlir_encodings.dialects.shared.vscale import depends_on_vscale
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir.symbols import definitions, is_declaration
-from mlir_encodings.ir.traits import builtin_dialects
+from mlir_encodings.ir.traits import Launches, builtin_dialects
 from mlir_encodings.machine.inputs import VSCALE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_validator.checking.modules.retyping import retyped
@@ -17,6 +17,7 @@ from mlir_validator.workflows.triage.reproducer.checks import poison_check, ub_c
 from mlir_validator.workflows.triage.reproducer.code import WRONG
 from mlir_validator.workflows.triage.reproducer.fixed_lanes import at_vscale
 from mlir_validator.workflows.triage.reproducer.harness import Harness
+from mlir_validator.workflows.triage.reproducer.lowered import callable_as
 from mlir_validator.workflows.triage.reproducer.lowering import (
     FRONT_ENDS,
     IEEE_ONLY,
@@ -27,7 +28,7 @@ from mlir_validator.workflows.triage.reproducer.lowering import (
     Toolchain,
     lowering,
 )
-from mlir_validator.workflows.triage.reproducer.sides import Side, Watch, is_poison
+from mlir_validator.workflows.triage.reproducer.sides import Side, Watch, is_of_libc, is_poison
 from mlir_validator.workflows.triage.styles import (
     KEEP_NAMES,
     NO_ALIASES,
@@ -109,11 +110,15 @@ def build_reproducer(
         function = function_named(module, finding.function)
         if function is None:
             raise Unsupported(f"the {name} has no function @{finding.function}")
-        if any(is_declaration(op) for _, op in definitions(program.module)):
+        if any(is_declaration(op) and not is_of_libc(op) for _, op in definitions(module)):
             raise Unsupported(f"the {name} declares a function that has no body")
         for op in program.module.walk():
             if op.name.partition(".")[0] not in builtin_dialects():
                 raise Unsupported(f"no reproducer can be lowered, as MLIR does not know {op.name}")
+            if op.has(Launches):
+                raise Unsupported("a launch needs a GPU")
+        if (type := Function(module, function).type).is_llvm:
+            module, function = callable_as(module, function, sides[0].type if sides else type)
         sides.append(Side(name, module, function))
         functions.append(Function(module, function))
     ours, theirs = functions

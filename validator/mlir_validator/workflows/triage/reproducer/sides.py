@@ -18,7 +18,7 @@ from mlir_encodings.ir import (
     VectorType,
 )
 from mlir_encodings.ir.rewriting import Edit, mapped, with_attributes
-from mlir_encodings.ir.symbols import definitions, name_of
+from mlir_encodings.ir.symbols import definitions, is_declaration, name_of
 from mlir_encodings.ir.traits import Poison, Terminator
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.inputs import Inputs, Special
@@ -28,6 +28,7 @@ from mlir_validator.workflows.triage.reproducer.checks import Check
 from mlir_validator.workflows.triage.reproducer.code import SOURCE_FAULT, WRONG, Code
 from mlir_validator.workflows.triage.reproducer.constants import constant
 
+_ALLOCATORS = ("aligned_alloc", "free", "malloc")
 _FRESH = ("tensor.empty", "memref.alloc", "memref.alloca", "bufferization.alloc_tensor")
 _Body = Callable[[Code, Sequence[Value]], Sequence[Value] | None]
 
@@ -45,9 +46,15 @@ def is_poison(op: Op) -> bool:
     return op.has(Poison) and isinstance(op.results[0].type, ScalarType | VectorType)
 
 
+def is_of_libc(op: Op) -> bool:
+    """Whether it declares an allocator, as lowering does."""
+    return op.name == "llvm.func" and is_declaration(op) and name_of(op) in _ALLOCATORS
+
+
 class Side:
     def __init__(self, name: str, module: Op, function: Op) -> None:
         self.name, self.module = name, module
+        self._of_libc = {name_of(op) for _, op in definitions(module) if is_of_libc(op)}
         self.callee = self.symbol(function)
         self.type = function.attribute("function_type", FunctionType)
         self._helpers: list[str] = []
@@ -56,7 +63,7 @@ class Side:
         return attribute_text(self._renamed(SymbolRef((name_of(op),))))
 
     def _renamed(self, attribute: Attribute) -> Attribute:
-        if not isinstance(attribute, SymbolRef):
+        if not isinstance(attribute, SymbolRef) or attribute.path[-1] in self._of_libc:
             return attribute
         return SymbolRef((f"{self.name}_{attribute.path[-1]}",))
 
@@ -66,7 +73,7 @@ class Side:
         masked = {x for op in self.module.walk() if op.name == "vector.mask" for x in op.body().ops}
         for ordinal, original in enumerate(self.module.walk()):
             new = {name: mapped(x, self._renamed) for name, x in original.attributes.items()}
-            if name_of(original):
+            if name_of(original) and not is_of_libc(original):
                 new["sym_name"] = f"{self.name}_{name_of(original)}"
             if original.name == "bufferization.to_tensor":
                 new["restrict"] = True
