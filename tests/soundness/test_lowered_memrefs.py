@@ -163,3 +163,69 @@ def test_an_overflow_flag_is_followed_down(name):
     assert verdicts == ["proved", "counterexample", *["proved"] * 7]
     [whole] = report["spans"][0]["functions"]
     assert whole["counterexample"]["op"] == f"llvm.{name[:3]}"
+
+
+def passed_out(element):
+    type = f"memref<4x{element}>"
+    return f"""func.func private @g({type})
+    func.func @f() {{
+      %a = memref.alloca() : {type}
+      call @g(%a) : ({type}) -> ()
+      return
+    }}"""
+
+
+def reading(element="f32", marks="", attributes=""):
+    type = f"memref<4x{element}>"
+    return f"""func.func @f(%a: {type} {marks}, %i: index) -> {element} {attributes} {{
+      %r = memref.load %a[%i] : {type}
+      return %r : {element}
+    }}"""
+
+
+SCRATCH = """func.func @f(%n: index, %i: index, %v: i32) {
+  %a = memref.alloca(%n) : memref<?xi32>
+  memref.store %v, %a[%i] : memref<?xi32>
+  return
+}"""
+COPY = """func.func @f(%a: memref<?xi32>, %b: memref<?xi32>) {
+  memref.copy %a, %b : memref<?xi32> to memref<?xi32>
+  return
+}"""
+GLOBAL = 'memref.global "public" @g : memref<2xi32> = dense<1>\n' + reading()
+WRAPPED = "attributes {llvm.emit_c_interface}"
+PAIR = f"func.func @f(%a: i32, %b: i64) -> (i32, i64) {WRAPPED} {{ return %a, %b : i32, i64 }}"
+NARROWED = r"%n = llvm.trunc \2 : i64 to i32\n%w = llvm.zext %n : i32 to i64\n\1%w"
+CLOBBERED = r"%z = llvm.mlir.zero : i64\nllvm.store %z, %arg0 : i64, !llvm.ptr\n\1"
+TAMPERED = {
+    "the size of a slot": (SCRATCH, r"(.*llvm.alloca )(%\w+)", NARROWED),
+    "the size of malloc": (SCRATCH.replace("alloca", "alloc"), r"(.*= .*@malloc.)(%\d+)", NARROWED),
+    "the length of a copy": (COPY, r'(.*memcpy"\(%\d+, %\d+, )(%\d+)', NARROWED),
+    "a slot of vectors": (passed_out("vector<4xf32>"), r"(alloca .*>) :", r"\1 {alignment = 4} :"),
+    "a slot of complex numbers": (
+        passed_out("complex<f32>"), r"(alloca .*>) :", r"\1 {alignment = 2} :",
+    ),
+    "rows of a vector": (reading("vector<2x4xf32>"), r"(load %\d+)", r"\1 {alignment = 32}"),
+    "a global": (GLOBAL, r"\{addr_space", "{alignment = 1, addr_space"),
+    "the caller's descriptor": (reading(attributes=WRAPPED), r"(.*llvm.call @f)", CLOBBERED),
+    "the pointer to the results": (PAIR, r"(%arg0: !llvm.ptr)", r"\1 {llvm.align = 64}"),
+    "the pointer to free": (
+        reading(marks="{llvm.align = 64}"), r"(%arg0: !llvm.ptr)", r"\1 {llvm.align = 64}",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", TAMPERED)
+def test_sizes_and_alignments_count(name):
+    source, pattern, replacement = TAMPERED[name]
+    right = optimised(source, *TO_LLVM)
+    wrong, count = re.subn(pattern, replacement, right)
+    assert count and checked(source, right).verdict == "proved"
+    assert checked(source, wrong, timeout=1).verdict in ("counterexample", "unknown", "unsupported")
+
+
+def test_a_tensor_is_read_through_the_aligned_pointer():
+    source = reading().replace("memref.load", "tensor.extract").replace("memref", "tensor")
+    right = optimised(reading(), *TO_LLVM)
+    wrong = right.replace("insertvalue %arg1,", "insertvalue %arg0,")
+    assert [checked(source, x).verdict for x in (right, wrong)] == ["proved", "counterexample"]

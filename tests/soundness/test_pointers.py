@@ -49,6 +49,8 @@ FIELDS = f"%s = llvm.alloca %one x {PAIR} : (i64) -> PTR;" + step("%t", "%s", "0
 TABLE = "%s = llvm.alloca %one x PTR : (i64) -> PTR;"
 BYTE = "%b = llvm.mlir.constant(1 : i8) : i8;"
 SET = '"llvm.intr.memset"(%s, %b, %four) <{isVolatile = false}> : (PTR, i8, i64) -> ();'
+PADDED = FIELDS + BYTE + step("%u", "%s", "1", "i8") + store("%u", "%b", "i8")
+WHOLE = f"%w = llvm.mlir.zero : {PAIR};" + store("%s", "%w", PAIR)
 TWINS = {
     "a slot is promoted": (SLOT + store("%s") + load("%s"), V, SLOT + load("%s")),
     "a store is forwarded": (
@@ -108,6 +110,14 @@ TWINS = {
         "%t = llvm.select %c, %p, %q : i1, PTR;" + load("%t"),
         "%t = llvm.select %c, %p, %q : i1, PTR;" + step("%u", "%t", "0") + load("%u"), load("%p"),
     ),
+    "a stored struct overwrites its padding": (
+        PADDED + load("%u", "i8"), BYTE + "%r = llvm.bitcast %b : i8 to i8",
+        PADDED + WHOLE + load("%u", "i8"), "i8",
+    ),
+    "a wide integer is aligned to 16 bytes": (
+        step("%r", "%p", "0, 1", "!llvm.struct<(i8, i256)>"),
+        *(step("%r", "%p", at, "i8") for at in ("16", "32")), "!llvm.ptr",
+    ),
     "an address is not known": (
         "%r = llvm.ptrtoint %p : PTR to i64",
         step("%t", "%p", "1") + "%x = llvm.ptrtoint %t : PTR to i64; %r = llvm.sub %x, %four : i64",
@@ -148,3 +158,70 @@ def test_what_the_model_leaves_out_is_not_proved(name):
     source, target, result = OPEN[name]
     report = validate(module(source, result), module(target, result), timeout=2)
     assert report.verdict in ("unknown", "unsupported")
+
+
+def of_the_heap(size):
+    count = f"%n = llvm.mlir.constant({size} : i64) : i64;"
+    return count + "%r = llvm.call @malloc(%n) : (i64) -> PTR;" + store("%r")
+
+
+HINT = step("%a", "%p", "0") + step("%b", "%q", "0")
+THROUGH_A_TABLE = HINT + TABLE + store("%s", "%p", "PTR") + load("%s", "PTR", "%t")
+UNALIGNED = load("%p", result="%x", attributes="{alignment = 1}")
+COPY = '"llvm.intr.memcpy"({}, %s, %four) <{{isVolatile = false}}> : (PTR, PTR, i64) -> ();'
+FILLED = HINT + SLOT + store("%s") + V
+FROZEN = "%s = llvm.freeze %p : PTR;" + CALL + V
+EMPTY = "llvm.alloca %one x !llvm.array<0 x i32> : (i64) -> PTR;"
+NULL = "%n = llvm.mlir.zero : PTR<3>; %r = llvm.load %n : PTR<3> -> i32"
+UNSETTLED = {
+    "an allocation may end within an element": (
+        THROUGH_A_TABLE + load("%t", "i8"), UNALIGNED + load("%p", "i8"), "i8",
+    ),
+    "a step may end within an element": (
+        HINT + step("%r", "%p", "1", "i8", "inbounds") + "llvm.cond_br %c, ^a, ^b; ^a:;"
+        + load("%p", result="%x") + "llvm.br ^b; ^b:;",
+        step("%a", "%p", "4", "i8", "inbounds") + step("%r", "%a", "-3", "i8"), "!llvm.ptr",
+    ),
+    "copies may overlap by a byte": (
+        FILLED + COPY.format("%a") + COPY.format("%b"),
+        FILLED + COPY.format("%b") + COPY.format("%a"), "i32",
+    ),
+    "the last bytes of a result": (of_the_heap(7), of_the_heap(4), "!llvm.ptr"),
+    "a result may be longer": (of_the_heap(4), of_the_heap(8), "!llvm.ptr"),
+    "each freeze chooses": (
+        FROZEN + CALL, FROZEN + "%t = llvm.freeze %p : PTR;" + CALL.replace("%s", "%t"), "i32",
+    ),
+    "empty slots may coincide": (
+        "%r = llvm.bitcast %false : i1 to i1",
+        f'%s = {EMPTY} %t = {EMPTY} %r = llvm.icmp "eq" %s, %t : PTR', "i1",
+    ),
+    "null may be valid in another address space": (
+        "llvm.cond_br %c, ^a, ^b; ^a:;" + NULL.replace("%r", "%x")
+        + "; llvm.return %x : i32; ^b:;" + V, V, "i32",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", UNSETTLED)
+def test_no_verdict_rests_on_a_guess_about_bytes(name):
+    source, target, result = UNSETTLED[name]
+    need_tool("mlir-opt-22")
+    report = validate(module(source, result), module(target, result), timeout=0.6)
+    assert report.verdict in ("unknown", "unsupported")
+
+
+@pytest.mark.parametrize(
+    ("layout", "is_usual"),
+    [
+        ('llvm.data_layout = "e-m:e-p270:32:32-i64:64-i128:128-f80:128-n8:16:32:64-S128"', True),
+        ('llvm.data_layout = "e-i64:32"', False),
+        ('llvm.data_layout = "e-p:32:32-i64:64"', False),
+        ("dlti.dl_spec = #dlti.dl_spec<i64 = dense<64> : vector<2xi64>>", True),
+        ("dlti.dl_spec = #dlti.dl_spec<i64 = dense<32> : vector<2xi64>>", False),
+    ],
+)
+def test_only_the_usual_data_layout_has_a_model(layout, is_usual):
+    need_tool("mlir-opt-22")
+    bodies = step("%r", "%p", "0, 1", "!llvm.struct<(i8, i64)>"), step("%r", "%p", "8", "i8")
+    texts = (f"module attributes {{{layout}}} {{ {module(x, '!llvm.ptr')} }}" for x in bodies)
+    assert validate(*texts).verdict == ("proved" if is_usual else "unsupported")

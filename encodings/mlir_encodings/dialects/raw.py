@@ -4,17 +4,32 @@ Such a pointer is passed as the whole allocation that it is in, and an offset. I
 done, pointers are tokens, and the ops on them are unknown.
 """
 
-from mlir_encodings.dialects.llvm.memory.addresses import address_of, is_multiple, start_of
+from mlir_encodings.dialects.llvm.memory.addresses import (
+    address_of,
+    is_multiple,
+    note_whole_elements,
+    start_of,
+)
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, size_of
 from mlir_encodings.dialects.llvm.memory.descriptors import allocation_of
+from mlir_encodings.dialects.shared.support import WRITTEN_AS
 from mlir_encodings.errors import Location
 from mlir_encodings.ir import I1, Attribute, IntegerType, MemRefType, Op, ScalarType, Type, Value
-from mlir_encodings.ir.traits import Forwards, Frees, GetsGlobal, Pure, Terminator, View
+from mlir_encodings.ir.traits import (
+    Accesses,
+    Chooses,
+    Forwards,
+    Frees,
+    GetsGlobal,
+    Pure,
+    Terminator,
+    View,
+)
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.control_flow import placeholder
 from mlir_encodings.machine.escapes import is_own
 from mlir_encodings.registry import declare, encodes
-from mlir_encodings.terms import ONE, TRUE, ZERO, any_of, ite, product
+from mlir_encodings.terms import ONE, TRUE, ZERO, any_of, integer, ite, product
 from mlir_encodings.values import Data, MemRef, Origin, Scalar, choose
 from mlir_encodings.values.pointers import Aim, Pointer, Summand, holds_pointers
 from mlir_encodings.values.typing_rules import result_type
@@ -37,8 +52,8 @@ def looks_at_pointers(op: Op) -> bool:
 
 def on_tokens(op: Op) -> Op:
     """An op without a model, that is the same as another only if `op` is."""
-    name = "raw.pure" if op.has(Pure) and not op.has(GetsGlobal) else "raw.op"
-    attributes = {**op.attributes, "raw.name": op.name}
+    name = "raw.pure" if op.has(Pure) and not (op.has(GetsGlobal) or op.has(Chooses)) else "raw.op"
+    attributes = {**op.attributes, WRITTEN_AS: op.name}
     return Op(name, op.operands, op.results, attributes, location=op.location)
 
 
@@ -66,11 +81,19 @@ def pointer(m: Machine, op: Op, memref: MemRef, position: Scalar) -> Pointer:
     if "llvm.nonnull" in op.attributes:
         poison |= address_of(m, found, is_shown=False).eq(0)
     if size := op.attribute("llvm.dereferenceable", int, 0):
+        note_whole_elements(m, allocation, integer(size))
         is_inside = (offset >= 0) & (offset + size <= allocation.extent[1])
         m.require(is_inside & ~poison, "a pointer is not dereferenceable")
     if "llvm.noundef" in op.attributes:
         m.require(~poison, "a value that is marked llvm.noundef is poison")
     return Pointer(found.aims, poison)
+
+
+@encodes("raw.lend", traits={Accesses()})
+def lend(m: Machine, op: Op, given: Pointer) -> None:
+    """What it points at is the caller's, which a target may only read."""
+    for allocation in filter(None, (aim.allocation for aim in given.aims)):
+        allocation.buffer.writable = m.is_source
 
 
 @encodes("raw.pointee")
@@ -87,17 +110,13 @@ def pointee(m: Machine, op: Op, given: Pointer) -> list[Data]:
         if home.element_type != result_type(op) or home.offset is not ZERO:
             raise op.unsupported(f"of {buffer.name}, which a pointer goes out to,")
         count, gap = product(home.shape), aim.offset - start_of(m, allocation)
-        is_all = (count * size_of(home.element_type)).eq(allocation.extent[1])
+        size = count * size_of(home.element_type)
+        is_all = size.eq(allocation.extent[1])
         if is_own(m, buffer) and buffer.origin is Origin.FRESH:
+            buffer.byte_count = allocation.extent[1]
             m.doubt_if(aim.guard & ~(is_all & (gap >= 0)), "it rests on the padding of a buffer")
-            m.approximate_unless(
-                ~aim.guard
-                | (
-                    count * size_of(home.element_type) + start_of(m, allocation)
-                    <= allocation.extent[1]
-                ),
-                "a buffer may be cut short",
-            )
+            is_covered = size + start_of(m, allocation) <= allocation.extent[1]
+            m.approximate_unless(~aim.guard | is_covered, "a buffer may be cut short")
         is_live = aim.guard & m.memory.state(buffer).live & ~given.poison
         flat = (
             home.through(reshaped(home.shape, (count,)), ZERO, (ONE,)) if home.rank != 1 else home

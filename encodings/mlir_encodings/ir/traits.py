@@ -107,6 +107,10 @@ class Poison(Constant):
     """Its result is poison."""
 
 
+class Chooses(Pure):
+    """Two of them may give different results for the same operands."""
+
+
 class Undefined(Pure):
     """Each use of its result may see another value."""
 

@@ -251,6 +251,8 @@ class Buffer:
     """Whether it is a constant whose address code outside can have."""
     allocator: str = field(default="", kw_only=True)
     """The op that made it, if it is not from the host's heap and so is freed in another way."""
+    byte_count: Term | None = field(default=None, kw_only=True)
+    """How many bytes were asked for, once a pointer into them goes out."""
     is_distinct: bool = field(default=False, kw_only=True)
     """Whether it is promised to overlap nothing that was there before, as by `llvm.noalias`."""
 

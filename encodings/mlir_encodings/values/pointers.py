@@ -29,8 +29,8 @@ class Allocation:
     """The offset that `free` takes."""
     is_untyped: bool = False
     """Whether the program asked for bytes, so that `home` may start anywhere in them."""
-    may_be_null: bool = False
-    """Whether its address may be 0, if it is empty."""
+    is_raw: bool = False
+    """Whether only a pointer tells of it, so its elements are a guess. If empty, it may be null."""
 
     @property
     def buffer(self) -> Buffer:

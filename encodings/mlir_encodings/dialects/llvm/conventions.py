@@ -89,6 +89,12 @@ class Builder:
         self.ops.append(Op("llvm.store", (value, pointer), location=self._location))
         return pointer
 
+    def lent(self, value: Value) -> Value:
+        """A pointer to `value`, which is only to be read."""
+        pointer = self.store(value, self.slot(value.type))
+        self.ops.append(Op("raw.lend", (pointer,), location=self._location))
+        return pointer
+
     def load(self, pointer: Value, type: Type) -> Value:
         return self._add("llvm.load", Value(pointer.name, type), pointer)
 

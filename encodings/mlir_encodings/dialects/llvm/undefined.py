@@ -13,7 +13,7 @@ from mlir_encodings.ir import (
     Value,
     VectorType,
 )
-from mlir_encodings.ir.traits import Converts, Pure, Rearranges, Returns, Undefined
+from mlir_encodings.ir.traits import Chooses, Converts, Rearranges, Returns, Undefined
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -97,7 +97,7 @@ def _frozen(m: Machine, op: Op, value: Scalar) -> Scalar:
     return Scalar(value.type, ite(value.poison, picked.value, value.value))
 
 
-@encodes("llvm.freeze", traits={Pure})
+@encodes("llvm.freeze", traits={Chooses})
 def freeze(m: Machine, op: Op, whole: Data) -> Data:
     def leaf(part: Data) -> Data:
         if isinstance(part, Tensor):

@@ -74,6 +74,8 @@ _BIG_ENDIAN = re.compile(r'''(^|-)E(-|$)|"big"''')
 _INDEX_WIDTH = re.compile(r"\bindex\s*[,=]\s*(\d+)")
 _ACCESS = re.compile(r"=\s*(\w+)")
 _STREAMING = ("arm_locally_streaming", "arm_streaming")
+WRITTEN_AS = "raw.name"
+"""The name of the op that one on tokens stands for."""
 WRITABLE = "bufferization.writable"
 _HARMLESS = ("gpu.kernel", "grid", "linkage", "llvm.emit_c_interface", "llvm.linkage")
 HOW_IT_IS_CALLED = (
@@ -225,7 +227,9 @@ def check_promises(source: Op, target: Iterable[Op]) -> None:
 def unsupported_op(op: Op) -> Unsupported | None:
     encoding = encoding_of(op.name)
     if encoding is None or not has_meaning(op):
-        return Unsupported(f"the op '{op.name}' is not supported", op.location, op.name)
+        name = op.attribute(WRITTEN_AS, str, op.name)
+        place = " on pointers that have no model" * (name != op.name)
+        return Unsupported(f"the op '{name}'{place} is not supported", op.location, op.name)
     for name in op.attributes if encoding.attributes is not None else ():
         # MLIR requires a dialect prefix on nothing, but an op's own attributes never have one.
         is_own = name not in op.discardable and "." not in name

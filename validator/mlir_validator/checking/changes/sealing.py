@@ -21,7 +21,15 @@ from mlir_encodings.ir import FunctionType, Op, ScalarType, Type
 from mlir_encodings.ir.attributes import fine_print
 from mlir_encodings.ir.rewriting import Edit, with_attributes
 from mlir_encodings.ir.symbols import references, symbol_table
-from mlir_encodings.ir.traits import Forwards, Frees, FunctionLike, Pure, Terminator, Uninterpreted
+from mlir_encodings.ir.traits import (
+    Chooses,
+    Forwards,
+    Frees,
+    FunctionLike,
+    Pure,
+    Terminator,
+    Uninterpreted,
+)
 from mlir_encodings.ir.types import TokenType
 from mlir_encodings.ir.uses import captured
 from mlir_encodings.lazy_dataclasses import dataclass
@@ -137,7 +145,7 @@ def _is_pure(op: Op) -> bool:
     """Whether it is a function of some scalars alone."""
     types = (token_for(value.type) for value in (*op.operands, *op.results))
     is_relaxed = op.flags("fastmath") or op.flags("fastmathFlags")
-    is_exact = op.has(Pure) and not op.regions and not is_relaxed
+    is_exact = op.has(Pure) and not (op.regions or is_relaxed or op.has(Chooses))
     return is_exact and all(isinstance(type, ScalarType) for type in types)
 
 

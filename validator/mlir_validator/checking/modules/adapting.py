@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mlir_encodings.dialects.shared.support import means_something
 from mlir_encodings.errors import Location
 from mlir_encodings.ir import Attribute, Dictionary, FunctionType, Op, Value
 from mlir_encodings.ir.rewriting import Edit, with_attributes
@@ -39,7 +40,20 @@ class Adapter(ABC):
             merged = [{k: v for at in own for k, v in groups[at].entries} for own in origins]
             new = tuple(Dictionary(tuple(sorted(each.items()))) for each in merged)
             found[key] = new if any(merged) else None
+            held = {at for own in origins for at in own}
+            # Under a name that has no model, what the outer signature cannot say is not skipped.
+            found |= {
+                f"{name} in {key}[{at}]": value
+                for at, group in enumerate(groups)
+                for name, value in group.entries
+                if means_something(name)
+                and (at not in held or self.is_of_a_part(op, key, at, name))
+            }
         return found
+
+    def is_of_a_part(self, op: Op, key: str, at: int, name: str) -> bool:
+        """Whether that attribute of an inner value would say something else of the outer one."""
+        return False
 
     @abstractmethod
     def origins(self) -> tuple[list[Sequence[int]], list[Sequence[int]]]:

@@ -52,7 +52,7 @@ class CInterface(Adapter):
         def lowered(value: Value) -> Value:
             whole = build.cast(value, lowered_type(value.type, self._index))
             is_memref = isinstance(value.type, MemRefType)
-            return build.store(whole, build.slot(whole.type)) if is_memref else whole
+            return build.lent(whole) if is_memref else whole
 
         def raised(value: Value, type: Type) -> Value:
             if isinstance(type, MemRefType):

@@ -7,6 +7,7 @@ from itertools import islice
 from mlir_encodings.dialects import raw
 from mlir_encodings.dialects.llvm.memory.data_layout import WORD, size_of
 from mlir_encodings.dialects.llvm.memory.flow import Carrier, derived
+from mlir_encodings.dialects.llvm.memory.layout_strings import has_usual_layout
 from mlir_encodings.dialects.llvm.memory.runtime import meaning_of
 from mlir_encodings.dialects.llvm.memory.shaping import accessed_types, cell_for, cell_of_allocation
 from mlir_encodings.dialects.shared.support import signature_attributes
@@ -121,10 +122,9 @@ def _element(module: Op, roots: list[Carrier]) -> ScalarType:
     """No wider than the alignment that the accesses count on, since overlap is by elements."""
     carriers = derived(module, roots)
     cell = cell_for(carriers)
-    least = min(
-        (op.attribute("alignment", int, 0) or 8 for _, op in accessed_types(carriers)), default=8
-    )
-    return cell if cell == WORD or least >= min(size_of(cell), 8) else IntegerType(8 * least)
+    size, accesses = size_of(cell), accessed_types(carriers)
+    least = min((op.attribute("alignment", int, 0) or size for _, op in accesses), default=size)
+    return cell if cell == WORD or least >= size else IntegerType(8 * least)
 
 
 def _calls(function: Function, callee: Op) -> list[tuple[Op, Op]]:
@@ -205,7 +205,9 @@ def _crossings(function: Function, source: Op) -> dict[tuple[str, ...], Op]:
 
 
 def by_pointees(source: Function, target: Function) -> Reading | None:
-    """None if some pointer that crosses cannot be passed so."""
+    """None if some pointer that crosses cannot be passed so, or memory has another layout."""
+    if not (has_usual_layout(source.module) and has_usual_layout(target.module)):
+        return None
     sides = [(side, _crossings(side, source.module)) for side in (source, target)]
     elements: dict[tuple[str, ...], tuple[FunctionType, Elements]] = {}
     for side, crossings in sides:

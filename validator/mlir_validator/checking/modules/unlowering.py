@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from mlir_encodings.dialects.llvm.conventions import Builder, argument_forms, result_forms
+from mlir_encodings.dialects.shared.support import signature_attributes
+from mlir_encodings.dialects.shared.value_attributes import OF_A_POINTER
 from mlir_encodings.errors import Location
 from mlir_encodings.ir import FunctionType, IntegerType, Op, StructType, Type, Value
 from mlir_encodings.ir.rewriting import with_attributes
@@ -66,6 +68,13 @@ class Unlowering(Adapter):
 
     def origins(self) -> tuple[list[Sequence[int]], list[Sequence[int]]]:
         return [range(x.start, x.stop) for x in self._spans], [[0] for _ in self.type.results]
+
+    def is_of_a_part(self, op: Op, key: str, at: int, name: str) -> bool:
+        """A memref's attributes are those of its second pointer, the aligned one."""
+        firsts = (span.start for span in self._spans if span.stop - span.start > 1)
+        if key != "arg_attrs" or at not in firsts:
+            return False
+        return name in OF_A_POINTER or (at + 1, name) not in signature_attributes(op, key)
 
     def parameters(self, inner: Sequence[Value]) -> list[Value]:
         pairs = zip(self._spans, self.type.inputs, strict=True)

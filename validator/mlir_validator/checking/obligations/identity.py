@@ -127,7 +127,12 @@ def same_identity(source: Handed, target: Handed, is_result: bool) -> Iterator[C
     comparable = same_index(first.shape, second.shape)
     for ours, here in enumerate(first.places):
         for theirs, there in enumerate(second.places):
-            both = here.guard & there.guard & comparable
+            had, has = here.buffer.byte_count, there.buffer.byte_count
+            both = here.guard & there.guard
+            if had is not None and has is not None:
+                yield both.implies(has >= had), "points into a shorter allocation", True
+                yield both.implies(has <= had), "points into a longer allocation", False
+            both &= comparable
             if both is not FALSE and not (here.buffer.is_poison or there.buffer.is_poison):
                 claims = _of_places(source, target, (ours, theirs), is_result)
                 yield from ((both.implies(claim), text, refutes) for claim, text, refutes in claims)

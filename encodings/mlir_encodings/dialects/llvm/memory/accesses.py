@@ -1,5 +1,7 @@
 """Loads, stores and atomic updates."""
 
+import math
+
 from mlir_encodings.dialects.llvm.memory.cells import (
     after,
     load_scalar,
@@ -7,12 +9,20 @@ from mlir_encodings.dialects.llvm.memory.cells import (
     store_scalar,
     word_for,
 )
-from mlir_encodings.dialects.llvm.memory.data_layout import WORD, alignment_of, offsets_of
+from mlir_encodings.dialects.llvm.memory.data_layout import (
+    WORD,
+    alignment_of,
+    offsets_of,
+    padding_of,
+    size_of,
+)
 from mlir_encodings.dialects.llvm.memory.lanes import load_lanes, store_lanes
+from mlir_encodings.dialects.llvm.undefined import any_value
 from mlir_encodings.dialects.shared.composing import scalar_op
 from mlir_encodings.ir import (
     AggregateType,
     ComplexType,
+    IntegerType,
     Op,
     PointerType,
     ScalarType,
@@ -60,6 +70,15 @@ def load_value(m: Machine, pointer: Pointer, type: Type, alignment: int = 1) -> 
     return load_scalar(m, pointer, scalar_type(type), alignment)
 
 
+def _pad(m: Machine, pointer: Pointer, start: int, end: int) -> None:
+    """Padding gets any value. What was poison may stay so, as when the store is split."""
+    size = math.gcd(start, end, size_of(WORD))
+    type = IntegerType(8 * size)
+    for place in (after(pointer, at) for at in range(start, end, size)):
+        new, old = any_value(m, "padding", type), load_scalar(m, place, type)
+        store_scalar(m, place, Scalar(type, new.value, old.poison))
+
+
 def store_value(m: Machine, pointer: Pointer, value: Data, type: Type, alignment: int = 1) -> None:
     if _as_complex(pointer, type):
         real, imaginary = fields_of(value)
@@ -70,6 +89,8 @@ def store_value(m: Machine, pointer: Pointer, value: Data, type: Type, alignment
     elif isinstance(type, AggregateType):
         for part, field, at in zip(fields_of(value), type.fields, offsets_of(type), strict=False):
             store_value(m, after(pointer, at), part, field, 1 if at else alignment)
+        for start, end in padding_of(type):
+            _pad(m, pointer, start, end)
     elif isinstance(value, Tensor):
         store_lanes(m, pointer, value, alignment)
     elif isinstance(value, Pointer | Scalar):

@@ -3,9 +3,11 @@
 import zlib
 from functools import lru_cache
 
+from mlir_encodings.dialects.llvm.memory.data_layout import size_of
 from mlir_encodings.dialects.shared.alignment import base_multiple
+from mlir_encodings.dialects.shared.descriptor_types import POINTER
 from mlir_encodings.dialects.shared.pointers import same_allocation
-from mlir_encodings.ir import I1, IntegerType, Op, Value
+from mlir_encodings.ir import I1, IntegerType, Op, PointerType, Value
 from mlir_encodings.ir.traits import Pure, ShowsAddress
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
@@ -78,6 +80,19 @@ def is_multiple(address: Term, alignment: int) -> Term:
     return multiple_of(loosened(address), integer(alignment))
 
 
+def note_whole_elements(m: Machine, allocation: Allocation, *offsets: Term) -> None:
+    """A raw allocation is taken to end with a whole element, so a source must not count finer."""
+    if allocation.is_raw and m.is_source:
+        unit = size_of(allocation.home.element_type)
+        is_whole = all_of(is_multiple(offset, unit) for offset in offsets)
+        m.approximate_unless(is_whole, "an allocation may end within an element")
+
+
+def may_use_null(op: Op) -> bool:
+    """Outside the default address space, an allocation may lie at 0."""
+    return any(isinstance(x.type, PointerType) and x.type != POINTER for x in op.operands)
+
+
 def assume_aligned(m: Machine, pointer: Pointer, alignment: Term) -> None:
     if (size := alignment.constant or 0).bit_count() != 1 or not 0 < size <= _PAGE:
         m.approximate_unless(FALSE, "an alignment may be no power of two")
@@ -114,6 +129,8 @@ def _place(m: Machine, new: Allocation) -> Term:
     """Its address, unless another allocation is there. Then one above 2^63, where none is."""
     address, buffer, free = new.address, new.buffer, []
     twins: list[tuple[Term, Term]] = []
+    if new.is_untyped and not buffer.freeable:
+        m.open_if(new.extent[1].eq(0), "an empty stack slot may have the address of another")
     for old, at in m.memory.addresses.items():
         apart, same = _are_apart(new, address, old, at), same_allocation(m, old.buffer, buffer)
         m.doubt_if(~apart & ~same, _PLACEMENT)
@@ -128,7 +145,7 @@ def _place(m: Machine, new: Allocation) -> Term:
     address = ite(all_of(free), address, elsewhere)
     for same, at in twins:
         address = ite(same, at, address)
-    if new.may_be_null:
+    if new.is_raw:
         address = ite(new.extent[1].eq(0) & base_multiple(m, buffer).unsigned.eq(0), 0, address)
     return address
 
@@ -167,6 +184,8 @@ def compared(m: Machine, first: Pointer, second: Pointer, is_equality: bool) -> 
     for ours, theirs in (first, second), (second, first):
         for aim in (aim for aim in theirs.aims if aim.allocation is None):
             _require_no_test_of_failure(m, ours, aim.guard)
+            if may_use_null(m.op):
+                m.approximate_unless(~aim.guard, "an allocation may lie at 0")
     aims = (*first.aims, *second.aims)
     if is_equality and len(aims) == 2 and aims[0].allocation is aims[1].allocation:
         numbers = [aim.offset for aim in aims]

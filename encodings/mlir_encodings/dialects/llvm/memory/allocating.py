@@ -69,7 +69,7 @@ def free(m: Machine, pointer: Pointer) -> None:
             )
             continue
         buffer, guard = allocation.buffer, aim.guard
-        if allocation.may_be_null:
+        if allocation.is_raw:
             m.approximate_unless(~guard | (allocation.extent[1] > 0), "null may be freed")
         is_first = wrap(aim.offset - allocation.freed_at, 64).eq(0)
         m.require(

@@ -8,7 +8,12 @@ means nothing outside that run.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mlir_encodings.dialects.llvm.memory.addresses import is_multiple, start_of
+from mlir_encodings.dialects.llvm.memory.addresses import (
+    is_multiple,
+    may_use_null,
+    note_whole_elements,
+    start_of,
+)
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, WORD, size_of
 from mlir_encodings.dialects.llvm.memory.indices import window_at
 from mlir_encodings.dialects.llvm.memory.overflow import require_defined
@@ -18,7 +23,7 @@ from mlir_encodings.ir import ComplexType, FloatType, IntegerType, ScalarType
 from mlir_encodings.machine import Machine
 from mlir_encodings.terms import FALSE, ONE, TRUE, Term, any_of, integer, ite, total, wrap
 from mlir_encodings.values import MemRef, Scalar, Tensor, choose
-from mlir_encodings.values.pointers import Aim, Pointer
+from mlir_encodings.values.pointers import Aim, Allocation, Pointer
 from mlir_encodings.values.windows import Index
 
 _NUMBERS, _HANDLES = 1 << 64, 1 << 72
@@ -31,7 +36,8 @@ def targets(m: Machine, pointer: Pointer, alignment: int = 1) -> Iterator[tuple[
     for aim in pointer.aims:
         with m.under(aim.guard):
             if (allocation := aim.allocation) is None:
-                m.require(aim.offset.ne(0), "the address is null")
+                if not may_use_null(m.op):
+                    m.require(aim.offset.ne(0), "the address is null")
                 m.approximate_unless(FALSE, "an address may be in any allocation")
                 continue
             buffer, reason = allocation.buffer, "the address is not aligned to {} bytes"
@@ -41,12 +47,20 @@ def targets(m: Machine, pointer: Pointer, alignment: int = 1) -> Iterator[tuple[
                 continue
             is_aligned = is_multiple(allocation.address + aim.offset, alignment)
             m.require(is_aligned, reason, alignment)
-            if alignment > size_of(allocation.home.element_type) and m.memory.storage.is_shared(
-                buffer
-            ):
-                m.doubt_if(TRUE, "alignment limits an overlap")
+            if m.memory.storage.is_shared(buffer):
+                _note_overlap(m, allocation, alignment)
         [place] = allocation.home.places
         yield aim, replace(allocation.home, places=(replace(place, guard=aim.guard),))
+
+
+def _note_overlap(m: Machine, allocation: Allocation, alignment: int) -> None:
+    """Buffers overlap by whole elements, wherever that puts them."""
+    unit = size_of(allocation.home.element_type)
+    if alignment > unit:
+        m.doubt_if(TRUE, "alignment limits an overlap")
+    if allocation.is_raw and alignment < unit:
+        is_aligned = is_multiple(allocation.address, unit)
+        m.approximate_unless(is_aligned, "buffers may overlap by a part of an element")
 
 
 def after(pointer: Pointer, bytes: Term | int) -> Pointer:
@@ -110,6 +124,7 @@ def _pieces(m: Machine, cell: Scalar, size: int) -> list[Scalar]:
 def _around(m: Machine, aim: Aim, size: int, unit: int) -> tuple[Aim, Term]:
     """The element that `size` bytes are a part of, and how far into it they start."""
     assert aim.allocation is not None
+    note_whole_elements(m, aim.allocation, integer(size))
     skipped = (aim.offset - start_of(m, aim.allocation)) % unit
     m.approximate_unless((skipped % size).eq(0), _PUNNED)
     return replace(aim, offset=aim.offset - skipped), skipped

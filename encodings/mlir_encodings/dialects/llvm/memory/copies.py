@@ -40,6 +40,13 @@ def _stretches(m: Machine, op: Op, length: Scalar, *pointers: Pointer) -> list[M
     size, homes = size_in(m, length), _homes(*pointers)
     for pointer in pointers:
         m.require(~pointer.poison | size.eq(0), "the address is poison")
+        # Each byte is checked too, but this tells a proof that no offset wraps.
+        for aim in pointer.aims if m.is_source else ():
+            if aim.allocation:
+                low, high = aim.allocation.extent
+                is_inside = (aim.offset >= low) & (aim.offset + size <= high)
+                reason, name = "{} bytes do not fit in {}", aim.allocation.buffer.name
+                m.require(aim.guard.implies(size.eq(0) | is_inside), reason, size, name)
     element = homes[0].element_type if homes else IntegerType(8)
     m.approximate_unless(is_multiple(size, size_of(element)), "a part of an element may be copied")
     count = size // size_of(element)

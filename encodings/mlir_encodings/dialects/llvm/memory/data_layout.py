@@ -6,6 +6,7 @@ from mlir_encodings.dialects.shared.layouts import bytes_of, is_packed
 from mlir_encodings.errors import Unsupported
 from mlir_encodings.ir import (
     ArrayType,
+    ComplexType,
     IntegerType,
     PointerType,
     ScalarType,
@@ -16,6 +17,7 @@ from mlir_encodings.ir import (
 from mlir_encodings.ir.types import TokenType, least_shape
 
 I64 = IntegerType(64)
+_MOST_ALIGNED_INTEGER = 16
 WORD = TokenType(96, text="a pointer or an i64")
 """What a buffer that holds pointers has for elements: see `cells`."""
 
@@ -42,6 +44,10 @@ def size_of(type: Type) -> int:
 def alignment_of(type: Type) -> int:
     if isinstance(type, StructType):
         return 1 if type.is_packed else max(map(alignment_of, type.fields), default=1)
+    if isinstance(type, ComplexType):
+        return size_of(type.part)
+    if isinstance(type, IntegerType):
+        return min(size_of(type), _MOST_ALIGNED_INTEGER)
     if isinstance(type, VectorType):
         return size_of(VectorType(tuple(size or 1 for size in least_shape(type)), type.element))
     return alignment_of(type.element) if isinstance(type, ArrayType) else size_of(type)
@@ -59,3 +65,10 @@ def offsets_of(type: StructType | ArrayType) -> list[int]:
         offsets.append(end if is_tight else _rounded(end, alignment_of(field)))
         end = offsets[-1] + size_of(field)
     return [*offsets, end]
+
+
+def padding_of(type: StructType | ArrayType) -> list[tuple[int, int]]:
+    """Where each gap after a field starts and ends."""
+    starts = offsets_of(type)[:-1]
+    spans = zip(type.fields, starts, [*starts[1:], size_of(type)], strict=False)
+    return [(at + size_of(field), end) for field, at, end in spans if at + size_of(field) < end]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mlir_encodings.dialects.llvm.memory.addresses import new_address, start_of
 from mlir_encodings.dialects.llvm.memory.cells import after, targets
-from mlir_encodings.dialects.llvm.memory.data_layout import size_of
+from mlir_encodings.dialects.llvm.memory.data_layout import alignment_of, size_of
 from mlir_encodings.dialects.llvm.memory.indices import window_at
 from mlir_encodings.dialects.memref.addresses import is_only_address
 from mlir_encodings.dialects.shared.buffers import require_sizes
@@ -29,7 +29,7 @@ from mlir_encodings.terms import (
     product,
     wrap,
 )
-from mlir_encodings.values import Data, MemRef, Origin, Place, Scalar
+from mlir_encodings.values import Buffer, Data, MemRef, Origin, Place, Scalar
 from mlir_encodings.values.aggregates import Aggregate, leaves
 from mlir_encodings.values.pointers import Aim, Allocation, Pointer, as_pointer
 from mlir_encodings.values.typing_rules import lanes_of, scalar_type, with_lanes_as_axes
@@ -38,6 +38,11 @@ from mlir_encodings.values.windows import Index, row_major_strides, single
 _PADDING = IntegerType(12)
 _NO_ADDRESS = 0xDEADBEEF
 """What the descriptor of a global has for a pointer to free."""
+
+
+def _is_freed_by_someone(buffer: Buffer) -> bool:
+    """The caller frees the buffer of a tensor."""
+    return buffer.freeable or buffer.origin is Origin.BORROWED
 
 
 def allocation_of(
@@ -51,8 +56,9 @@ def allocation_of(
             low, high = home.offset, home.offset + product(home.shape)
         extent = minimum(low, 0) * unit, (high if home.offset is ZERO else maximum(high, 0)) * unit
         address = new_address(m, buffer, natural if is_raw else max(buffer.alignment, natural))
-        allocation = Allocation(home, extent, *address, may_be_null=is_raw)
-        if buffer.freeable and not is_bare and not (is_own(m, buffer) and buffer.alignment == 1):
+        allocation = Allocation(home, extent, *address, is_raw=is_raw)
+        is_unpadded = is_bare or (is_own(m, buffer) and buffer.alignment == 1)
+        if _is_freed_by_someone(buffer) and not is_unpadded:
             name = "a new buffer" if buffer.origin is Origin.FRESH else buffer.name
             allocation.freed_at = -m.inputs.element(f"the padding of {name}", _PADDING, ()).unsigned
         m.memory.allocations[buffer] = allocation
@@ -82,7 +88,7 @@ def pointer_to(
     pointer = Pointer.poisoned()
     for place in memref.places:
         if not place.buffer.is_poison:
-            aim = _base(m, memref, place, is_bare, _lane_count(m, type) if type else 1)
+            aim = _base(m, memref, place, is_bare, _aligned_lanes(m, type) if type else 1)
             own = Pointer.to(aim.allocation, aim.offset)
             pointer = own if place.guard is TRUE else own.chosen(place.guard, pointer)
     return pointer
@@ -94,6 +100,11 @@ def _lane_count(m: Machine, type: MemRefType) -> int:
     if lanes and size_of(type.element) != count * size_of(scalar_type(type.element)):
         raise m.op.unsupported(f"of a {type}, whose vectors are padded or packed,")
     return count
+
+
+def _aligned_lanes(m: Machine, type: MemRefType) -> int:
+    """A vector of several axes is lowered to an array, which is aligned as one row is."""
+    return min(_lane_count(m, type), *(size or 0 for size in lanes_of(type)[-1:] or (1,)))
 
 
 def descriptor_of(m: Machine, memref: MemRef, type: MemRefType, index: ScalarType) -> Aggregate:
@@ -134,13 +145,14 @@ def view_at(
     shape: Index,
     strides: Index,
     how: str,
+    alignment: int = 1,
 ) -> MemRef:
     """The elements at `offset` and `strides` from `base`. For `how`, see `window_at`."""
     unit, places = size_of(element), []
     with m.under(FALSE):
         found = list(targets(m, base))
     with m.under(has_elements(shape) & ~base.poison):
-        list(targets(m, Pointer(base.aims), 1 if how in ("read", "written") else unit))
+        list(targets(m, Pointer(base.aims), alignment))
     for aim, home in found:
         assert aim.allocation is not None
         if home.element_type != element:
@@ -182,9 +194,9 @@ def memref_from(m: Machine, lowered: Data, type: MemRefType, is_handed_out: bool
     with m.under(~poison):
         require_sizes(m, shape)
         how = "handed out" if is_binding else "viewed"
-        view = view_at(
-            m, Pointer(aligned.aims, poison), scalar_type(held), offset, shape, strides, how
-        )
+        base, element = Pointer(aligned.aims, poison), scalar_type(held)
+        alignment = _aligned_lanes(m, type) * alignment_of(element)
+        view = view_at(m, base, element, offset, shape, strides, how, alignment)
         for aim in aligned.aims:
             _check_owner(m, aim, allocated, is_binding)
         for place in view.places:
@@ -202,7 +214,7 @@ def _check_owner(m: Machine, aim: Aim, allocated: Pointer, is_binding: bool) -> 
     allocation = aim.allocation
     if allocation is None:
         m.approximate_unless(~aim.guard, "a descriptor may be of no allocation")
-    elif allocation.buffer.freeable:
+    elif _is_freed_by_someone(allocation.buffer):
         same = (x for x in allocated.aims if x.allocation is allocation)
         is_right = any_of(x.guard & wrap(x.offset - allocation.freed_at, 64).eq(0) for x in same)
         is_right = aim.guard.implies(is_right & ~allocated.poison)

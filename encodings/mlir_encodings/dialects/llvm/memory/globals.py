@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from mlir_encodings.dialects.llvm.memory.data_layout import alignment_of
 from mlir_encodings.dialects.llvm.memory.descriptors import pointer_to
 from mlir_encodings.dialects.shared.global_buffers import global_memref
 from mlir_encodings.ir import (
@@ -76,6 +77,9 @@ def as_memref(op: Op) -> Op | None:
     linkage = op.keyword("linkage", "external")
     is_known = op.attributes.keys() - op.discardable <= {*_RESTATED, *_KEPT, *_OF_NO_EFFECT}
     if not (is_known and isinstance(element, ScalarType)):
+        return None
+    # A memref is aligned to its element, whatever it asks for.
+    if 0 < op.attribute("alignment", int, 0) < alignment_of(element):
         return None
     attributes = {name: x for name, x in op.attributes.items() if name in _KEPT}
     attributes["sym_visibility"] = "private" if is_private(op) else "public"

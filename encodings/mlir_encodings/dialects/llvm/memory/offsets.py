@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from mlir_encodings.dialects.llvm.memory.addresses import address_of
+from mlir_encodings.dialects.llvm.memory.addresses import (
+    address_of,
+    may_use_null,
+    note_whole_elements,
+)
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, offsets_of, size_of
 from mlir_encodings.dialects.llvm.memory.flow import summands_of
 from mlir_encodings.ir import ArrayType, Op, StructType, Type, Value, VectorType
@@ -58,9 +62,12 @@ def _summands(m: Machine, index: Value | int, value: Term, scale: int) -> Iterat
 def _leaves(m: Machine, aim: Aim, flags: int, sums: Sequence[Term]) -> Term:
     """When a step from `aim` to one of `sums` leaves the allocation, or the address space."""
     if flags & _INBOUNDS and aim.allocation is None:
-        m.approximate_unless(~aim.guard | aim.offset.eq(0), "an address may be in any allocation")
+        is_null = FALSE if may_use_null(m.op) else aim.offset.eq(0)
+        m.approximate_unless(~aim.guard | is_null, "an address may be in any allocation")
         return TRUE
     if flags & _INBOUNDS and aim.allocation is not None:
+        with m.under(aim.guard):
+            note_whole_elements(m, aim.allocation, *(aim.offset + x for x in (ZERO, *sums)))
         (low, high), offsets = aim.allocation.extent, (aim.offset + x for x in (ZERO, *sums))
         return ~all_of((offset >= low) & (offset <= high) for offset in offsets)
     address = wrap(address_of(m, Pointer.to(aim.allocation, aim.offset)), 64, signed=False)
