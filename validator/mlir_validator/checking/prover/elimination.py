@@ -101,7 +101,7 @@ def solve_for(
         met = bound.scale * signed + bound.rest <= 0
         if under.holds(met & aligned & bound.is_tight(lattice), "one iteration reaches a point"):
             return Solution(variable, bound.nearest(lattice), bound.limit)
-    return None
+    return _from_equation([variable], [x for x in known[0] if all(x in some for some in known)])
 
 
 def apply_solution(piece: Piece, solution: Solution, facts: Facts) -> Piece:
