@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import field, replace
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.interference import Interference
 from mlir_encodings.machine.iteration import Mask
 from mlir_encodings.machine.storage import Storage, Write
-from mlir_encodings.machine.threads import Phase, Thread
+from mlir_encodings.machine.threads import Alike, Phase, Thread
 from mlir_encodings.machine.transfers import Transfer
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, all_of, ite
 from mlir_encodings.values import Buffer, MemRef, Origin, Place, Scalar, Tensor, choose
@@ -101,6 +101,7 @@ class Memory:
         self.accesses: list[Access] | None = None
         self._is_certain = True
         self._through: object = None
+        self._alike: Mapping[Op, Term] = {}
         self.loop_depth = 0
         self.stack: list[Buffer] = []
         """The stack allocations of the open scopes, oldest first."""
@@ -187,6 +188,18 @@ class Memory:
             self._is_certain, self._through = outer
 
     @contextmanager
+    def storing_alike(self, stores: Mapping[Op, Term]) -> Iterator[None]:
+        """Says which stores are `Alike`, and when each may be left to another thread.
+
+        It is then only checked and logged, since a proof follows a cell best if one thread writes.
+        """
+        outer, self._alike = self._alike, stores
+        try:
+            yield
+        finally:
+            self._alike = outer
+
+    @contextmanager
     def reaching_devices(self) -> Iterator[None]:
         """What runs inside may access any buffer, wherever it is."""
         hidden, self.on_device = self.on_device, set()
@@ -219,7 +232,9 @@ class Memory:
                         FALSE, _READ_ONLY.get(buffer.origin, "{} is read-only"), buffer.name
                     )
                 if self.accesses is not None and self._m.path is not FALSE:
-                    kind = self._m.path, writes, self._m.variables, self._is_certain, self._through
+                    is_alike = writes and self._m.op in self._alike
+                    through = Alike(self._m.op) if is_alike else self._through
+                    kind = self._m.path, writes, self._m.variables, self._is_certain, through
                     cells = self.storage.cells(buffer, window.forward(point))
                     by = self._m.op, self._m.thread
                     self.accesses += [Access(kept, index, *kind, *by) for kept, index in cells]
@@ -263,7 +278,8 @@ class Memory:
                 happens &= self._m.has_lane(mask, part.shape) if mask else TRUE
                 if self.writes.get(place.buffer) is not TRUE:
                     self.writes[place.buffer] = self.writes.get(place.buffer, FALSE) | happens
-            self.storage.write(place.buffer, Write(part, source, place.guard, mask, any_order))
+            if (guard := place.guard & ~self._alike.get(self._m.op, FALSE)) is not FALSE:
+                self.storage.write(place.buffer, Write(part, source, guard, mask, any_order))
 
     def element(self, source: Tensor | MemRef, index: Sequence[Term]) -> Scalar:
         """One element of a tensor or a memref, at an index that the caller has checked."""

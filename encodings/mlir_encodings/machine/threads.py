@@ -37,6 +37,13 @@ class Thread:
 
 
 @dataclass(frozen=True)
+class Alike:
+    """`through` of the writes of a store that has the same operands in all threads of a block."""
+
+    store: Op
+
+
+@dataclass(frozen=True)
 class Phase:
     """When a thread makes an access. Those of one block race only within one `epoch`."""
 

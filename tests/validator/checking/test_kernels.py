@@ -147,6 +147,72 @@ def test_what_holds_for_some_subgroups_is_unknown_until_the_size_is_given():
     assert verdict(source, target, subgroup_size=4) == "counterexample"
 
 
+def test_threads_that_store_alike_do_not_race():
+    table, row = "memref<?x8xi32>", "memref<?xi32>"
+    arguments = f"%A: {table}, %B: {row}"
+
+    def sums(kind="add", stored="%r", at="%bx"):
+        body = f"""%v = memref.load %A[%bx, %tx] : {table}
+          %r = gpu.all_reduce {kind} %v uniform {{}} : (i32) -> i32
+          memref.store {stored}, %B[{at}] : {row}"""
+        return function(arguments, f"%n = memref.dim %A, %c0 : {table}\n" + launch(body, ["%n"]))
+
+    loops = f"""linalg.fill ins(%i0 : i32) outs(%B : {row})
+      linalg.reduce {{ arith.addi }} ins(%A : {table}) outs(%B : {row}) dimensions = [1]"""
+    assert verdict(function(arguments, loops), sums()) == "proved"
+    assert verdict(sums(), sums("mul")) == "counterexample"
+    assert "no barrier is between them" in story(sums(), sums(stored="%v"))
+    assert "blocks have no order" in story(sums(), sums(at="%c0"))
+
+
+def test_threads_store_alike_only_on_the_same_trips():
+    def trips(store):
+        body = f"""scf.for %k = %c0 to %c2 step %c1 {{
+            %r = gpu.all_reduce add %i1 {{}} : (i32) -> i32
+            %v = arith.index_cast %k : index to i32
+            %is_due = arith.cmpi eq, %tx, %k : index
+            {store}
+          }}"""
+        return function("%A: memref<i32>", launch(body))
+
+    store = "memref.store %v, %A[] : memref<i32>"
+    source = function("%A: memref<i32>", store.replace("%v", "%i1"))
+    assert verdict(source, trips(store)) == "proved"
+    assert verdict(source, trips(f"scf.if %is_due {{ {store} }}")) == "counterexample"
+
+
+def test_a_loop_that_all_threads_run_alike():
+    def fill(start):
+        loop = f"""scf.for %at = {start} to %c8 step %c1 {{
+            memref.store %i1, %A[%at] : memref<8xi32>
+          }}"""
+        return function("%A: memref<8xi32>", launch(loop))
+
+    assert verdict(fill("%c0"), optimised(fill("%c0"), "--convert-scf-to-cf")) == "proved"
+    assert verdict(fill("%c0"), fill("%tx")) == "counterexample"
+
+
+def test_memory_whose_life_a_block_does_not_model_is_refused():
+    one = "memref.store %i1, %A[%tx] : memref<8xi32>"
+    filled = function("%A: memref<8xi32>", launch(one))
+    table = f'memref.global "private" constant @table : {SHARED} = dense<7>\n'
+    looked_up = f"""%S = memref.get_global @table : {SHARED}
+      %v = memref.load %S[%tx] : {SHARED}
+      {one.replace("%i1", "%v")}"""
+    source = table + function("%A: memref<8xi32>", launch(looked_up))
+    assert verdict(source, filled) == "unsupported"
+    callee = """func.func private @slot() -> memref<i32> {
+      %slot = memref.alloca() : memref<i32>
+      gpu.barrier
+      return %slot : memref<i32> }
+    """
+    dangling = f"""%slot = func.call @slot() : () -> memref<i32>
+      memref.store %i1, %slot[] : memref<i32>
+      {one}"""
+    target = callee + function("%A: memref<8xi32>", launch(dangling))
+    assert verdict(filled, target) == "unsupported"
+
+
 def test_all_reduce_by_a_region():
     def largest(predicate):
         return row_sums(

@@ -13,7 +13,7 @@ from mlir_encodings.dialects.gpu.phases import BARRIER, can_be_repeated, inputs_
 from mlir_encodings.dialects.gpu.team import PARTED, PerThread
 from mlir_encodings.dialects.shared.affine_maps import in_set
 from mlir_encodings.dialects.shared.counted_loops import stepping_loop, trip_count
-from mlir_encodings.ir import INDEX, AffineSet, Block, Op, Value
+from mlir_encodings.ir import INDEX, AffineSet, Block, MemRefType, Op, Value
 from mlir_encodings.ir.symbols import symbol_table
 from mlir_encodings.machine import OutOfReach, Range
 from mlir_encodings.machine.control_flow import while_loop
@@ -259,6 +259,8 @@ def _call(group: Workgroup, op: Op) -> list[PerThread]:
     assert callee is not None
     if any(key in each.attributes for each in (op, callee) for key in ("arg_attrs", "res_attrs")):
         raise op.unsupported("with attributes on its values, where threads meet in it,")
+    if any(isinstance(each.type, MemRefType) for each in op.results):
+        raise op.unsupported("that gives a memref, where threads meet in it,")
     if callee in m.calls:
         raise OutOfReach("threads meet in a function that calls itself", op.location)
     # Its code may run twice between two barriers, as that of a loop may.

@@ -24,6 +24,7 @@ from mlir_encodings.dialects.shared.libm import is_libm
 from mlir_encodings.dialects.shared.value_attributes import passed, vouch_for
 from mlir_encodings.ir import (
     DialectAttribute,
+    Elements,
     FunctionType,
     MemRefType,
     Op,
@@ -102,6 +103,11 @@ def _symbols(module: Op, function: Op, owner: Op) -> list[Op]:
     return found
 
 
+def _is_filled_for_a_block(op: Op) -> bool:
+    is_filled = isinstance(op.attributes.get("initial_value"), Elements)
+    return is_filled and space_of(op.attribute("type", MemRefType)) == WORKGROUP
+
+
 def _obstacle(m: Machine, owner: Op, given: Sequence[Value]) -> str | None:
     """Why the kernel has no model, if it has none."""
     symbols = _symbols(m.module, m.calls[-1], owner)
@@ -120,6 +126,8 @@ def _obstacle(m: Machine, owner: Op, given: Sequence[Value]) -> str | None:
         op.has(Global) and space_of(op.attribute("type", MemRefType)) == PRIVATE for op in symbols
     ):
         return "with a global in private memory"
+    if any(_is_filled_for_a_block(op) for op in symbols):
+        return "with a global in workgroup memory that has an initial value"
     if sum(op.name == "gpu.dynamic_shared_memory" for op in ops) > 1:
         return "that asks for its dynamic shared memory more than once"
     return None

@@ -20,6 +20,7 @@ from mlir_encodings.lazy_dataclasses import dataclass
 BARRIER = "gpu.barrier"
 ATTRIBUTION = "gpu.attribution"
 """Marks the op that stands for one, with its kind of memory."""
+ANY_VALUE = ("llvm.freeze", "llvm.mlir.undef")
 _MOVE = "gpu.move"
 _ALLOCS = ("memref.alloc", "memref.alloca")
 
@@ -39,7 +40,7 @@ def is_of_the_block(op: Op) -> bool:
 
 def can_be_repeated(op: Op) -> bool:
     """Whether running it again gives the same. Such indices stay terms in the thread's own."""
-    if op.name in ("llvm.freeze", "llvm.mlir.undef"):
+    if op.name in ANY_VALUE:
         return False
     if op.name in IDS or _MOVE in op.attributes or op.has(Constant) or op.has(GetsGlobal):
         return True

@@ -31,6 +31,8 @@ class PerThread:
     is_uniform: bool = False
     table: Tensor | None = None
     """The same, with the thread as its first three axes."""
+    is_alike: bool = False
+    """Whether the threads that are here have one value, though each has computed its own."""
 
     @staticmethod
     def of(value: Data) -> PerThread:

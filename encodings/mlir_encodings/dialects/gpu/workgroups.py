@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TypeVar
 
+from mlir_encodings.dialects.gpu.alike import alike_ops
 from mlir_encodings.dialects.gpu.collectives import COLLECTIVES
 from mlir_encodings.dialects.gpu.control import run_control
 from mlir_encodings.dialects.gpu.hazards import Hazards
@@ -32,11 +33,11 @@ from mlir_encodings.ir import Block, Op, Region, Value
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine, Order
 from mlir_encodings.machine.memory import Access
-from mlir_encodings.machine.threads import Phase, Thread
+from mlir_encodings.machine.threads import Alike, Phase, Thread
 from mlir_encodings.terms import FALSE, TRUE, ZERO, Term, ite
 from mlir_encodings.values import Data, MemRef, Place, Scalar, Tensor
 from mlir_encodings.values.typing_rules import scalar_type
-from mlir_encodings.values.windows import Index, row_major_strides, single
+from mlir_encodings.values.windows import Index, row_major_strides, same_index, single
 
 T = TypeVar("T")
 
@@ -62,12 +63,16 @@ class Workgroup(Team):
         return self.values.get(value) or PerThread.of(self._outside[value])
 
     def run(self, region: Region, arguments: Sequence[Data]) -> list[Data]:
-        body = self.cutter.as_one_block(region)
+        body, start = self.cutter.as_one_block(region), len(self.m.memory.accesses or ())
         if any(isinstance(step, Op) for step in self.cutter.steps(body)):
             self._hazards = Hazards(self.m, self.shape)
         self.run_block(body, list(map(PerThread.of, arguments)))
         if self._hazards:
             self._hazards.close()
+        if log := self.m.memory.accesses:  # Another block may store another value.
+            log[start:] = [
+                replace(x, through=None) if isinstance(x.through, Alike) else x for x in log[start:]
+            ]
         return []
 
     def run_block(self, block: Block, arguments: Sequence[PerThread] = ()) -> list[PerThread]:
@@ -237,6 +242,13 @@ class Workgroup(Team):
             with self._as_the_launch():
                 self._by_each_thread(stretch, ops, kept)
 
+    def _alike_stores(self, alike: set[Op], ops: Sequence[Op], thread: Index) -> dict[Op, Term]:
+        """Where trips follow without a barrier, all threads must store on the same ones."""
+        of_all = () if self.mask else alike.intersection(ops)
+        of_some = alike if all(self.loops) else ()
+        follows = ~same_index(thread, self.first)
+        return dict.fromkeys(of_some, FALSE) | dict.fromkeys(of_all, follows)
+
     def _by_each_thread(self, stretch: Stretch, ops: Sequence[Op], kept: Sequence[Value]) -> None:
         m, memory = self.m, self.m.memory
         own, inputs = set[Value](), dict[Value, PerThread]()
@@ -250,12 +262,16 @@ class Workgroup(Team):
             for x in kept
         }
         start, seen = len(memory.accesses or ()), list[Access]()
+        alike = alike_ops(
+            ops, lambda x: x in inputs and (inputs[x].is_uniform or inputs[x].is_alike)
+        )
 
         def run(index: Index) -> list[Data]:
             mark = len(memory.accesses or ())
             with self._in_thread(index, {value: x.at(index) for value, x in inputs.items()}):
-                for op in ops:
-                    m.run_op(op)
+                with memory.storing_alike(self._alike_stores(alike, ops, index)):
+                    for op in ops:
+                        m.run_op(op)
                 log, memory.accesses = memory.accesses, None
                 for value, table in tables.items():
                     _put(m, table, index, m.values[value])
@@ -270,9 +286,8 @@ class Workgroup(Team):
         if self._hazards:
             self._hazards.mark(start, Phase(self.epoch, stretch if all(self.loops) else None), seen)
         for value, table in tables.items():
-            self.values[value] = PerThread.from_table(
-                memory.storage.contents(table.places[0].buffer)
-            )
+            each = PerThread.from_table(memory.storage.contents(table.places[0].buffer))
+            self.values[value] = replace(each, is_alike=any(value in op.results for op in alike))
 
 
 def _require_typed(view: Op, source: Data) -> None:

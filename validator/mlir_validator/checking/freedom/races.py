@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from mlir_encodings.machine.memory import ATOMICALLY, Access
-from mlir_encodings.machine.threads import Thread
+from mlir_encodings.machine.threads import Alike, Thread
 from mlir_encodings.machine.violations import Detail
 from mlir_encodings.terms import FALSE, Term
 from mlir_encodings.values import Buffer
@@ -16,6 +16,8 @@ def collision(first: Access, second: Access) -> Term:
     if first.buffer is not second.buffer or not (first.writes or second.writes):
         return FALSE
     if first.through is second.through is ATOMICALLY:
+        return FALSE
+    if isinstance(first.through, Alike) and first.through == second.through:
         return FALSE
     both = first.guard & second.guard
     if first.phase and second.phase:

@@ -1,0 +1,49 @@
+"""What all threads of a block do alike, from the text of a stretch.
+
+Threads that run one store with the same operands leave the same in any order, so they do not race.
+Kernels rely on that to store the result of a reduction.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from mlir_encodings.dialects.gpu.ids import IDS, OF_THE_THREAD
+from mlir_encodings.dialects.gpu.phases import ANY_VALUE, inputs_of
+from mlir_encodings.ir import Op, Value
+from mlir_encodings.ir.traits import Accesses, Constant, GetsGlobal, Pure, Terminator, View
+
+_SEQUENTIAL = ("scf.if", "scf.for", "scf.while", "scf.execute_region", "affine.if", "affine.for")
+
+
+def _inside(op: Op) -> list[Op]:
+    return [each for region in op.regions for block in region for each in block.ops]
+
+
+def _in_order(ops: Sequence[Op]) -> Iterator[Op]:
+    for op in ops:
+        yield from _in_order(_inside(op) if op.name in _SEQUENTIAL else ())
+        yield op
+
+
+def _follows_its_inputs(op: Op) -> bool:
+    """A load does, since a cell that one thread writes while another loads it is a race."""
+    if op.regions:
+        inside = (x for x in _inside(op) if not (x.has(Terminator) or x.successors))
+        return op.name in _SEQUENTIAL and all(map(_follows_its_inputs, inside))
+    if op.name in OF_THE_THREAD or op.name in ANY_VALUE:
+        return False
+    if access := op.trait(Accesses):
+        return not (access.reads and access.writes)
+    return op.name in IDS or any(map(op.has, (Pure, View, Constant, GetsGlobal)))
+
+
+def alike_ops(ops: Sequence[Op], is_alike: Callable[[Value], bool]) -> set[Op]:
+    """Those that do the same in each thread that runs them. `is_alike` tells of earlier values."""
+    found, made, counts = set[Op](), dict[Value, bool](), Counter(_in_order(ops))
+    for op in _in_order(ops):
+        inputs = (made[x] if x in made else is_alike(x) for x in inputs_of(op))
+        is_same = all(inputs) and _follows_its_inputs(op)
+        made |= dict.fromkeys(op.results, is_same)
+        found.update(op.walk() if is_same else ())
+    # Code that was made from branches may hold an op twice, with other operands.
+    return {op for op in found if counts[op] == 1}
