@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mlir_encodings.errors import Unsupported
-from mlir_encodings.ir import Block, FunctionType, IntegerType, Op, SymbolRef, Value
+from mlir_encodings.ir import Attribute, Block, FunctionType, IntegerType, Op, SymbolRef, Value
 from mlir_encodings.ir.rewriting import Edit
 from mlir_encodings.ir.symbols import name_of
 from mlir_encodings.values.pointers import holds_pointers
@@ -19,7 +19,7 @@ def callable_as(module: Op, function: Op, outer: FunctionType) -> tuple[Op, Op]:
     parameters = adapter.parameters(function.regions[0][0].arguments)
     before, operands = adapter.arguments(parameters, place, inward=True)
     given = tuple(Value("%given", type) for type in adapter.inner_type.results)
-    call = {
+    call: dict[str, Attribute] = {
         "callee": SymbolRef((name_of(function),)),
         "operandSegmentSizes": (len(operands), 0),
         "op_bundle_sizes": (),
@@ -27,6 +27,9 @@ def callable_as(module: Op, function: Op, outer: FunctionType) -> tuple[Op, Op]:
     after, results = adapter.results(given, place, inward=False)
     ops = [*before, Op("llvm.call", tuple(operands), given, call), *after]
     body = Block(tuple(parameters), [*ops, Op("func.return", tuple(results))])
-    names = {"sym_name": f"{name_of(function)}.caller", "function_type": outer}
+    names: dict[str, Attribute] = {
+        "sym_name": f"{name_of(function)}.caller",
+        "function_type": outer,
+    }
     caller = Op("func.func", (), (), names, ((body,),))
     return Edit({function: [function, caller]}).applied_to(module), caller

@@ -101,7 +101,7 @@ def build_reproducer(
         raise Unsupported("the witness needs arguments that overlap")
     if kind == "memory" and not evidence.differences:
         raise Unsupported("the programs differ in their calls, or in what they free")
-    sides, functions, vscale = [], [], evidence.inputs.sizes.get(VSCALE, 1)
+    sides, functions, vscale = list[Side](), [], evidence.inputs.sizes.get(VSCALE, 1)
     programs = (finding.source, finding.target)
     if is_scalable := any(depends_on_vscale(op) for each in programs for op in each.module.walk()):
         notes.append(f"Each scalable vector has the lanes that it has where vscale is {vscale}.")
