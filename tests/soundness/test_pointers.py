@@ -225,3 +225,13 @@ def test_only_the_usual_data_layout_has_a_model(layout, is_usual):
     bodies = step("%r", "%p", "0, 1", "!llvm.struct<(i8, i64)>"), step("%r", "%p", "8", "i8")
     texts = (f"module attributes {{{layout}}} {{ {module(x, '!llvm.ptr')} }}" for x in bodies)
     assert validate(*texts).verdict == ("proved" if is_usual else "unsupported")
+
+
+@pytest.mark.parametrize(("predicate", "bound"), [("slt", 0), ("ult", 1 << 32)])
+def test_an_allocation_may_lie_anywhere(predicate, bound):
+    need_tool("mlir-opt-22")
+    test = f"""%x = llvm.ptrtoint %p : PTR to i64; %bound = llvm.mlir.constant({bound}) : i64;
+      %r = llvm.icmp "{predicate}" %x, %bound : i64"""
+    bodies = (test, "%r = llvm.bitcast %false : i1 to i1")
+    source, target = (module(load("%p", result="%held") + each, "i1") for each in bodies)
+    assert validate(source, target).verdict == "counterexample"

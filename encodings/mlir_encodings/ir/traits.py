@@ -181,6 +181,7 @@ class Accesses(Trait):
     writes: bool = False
     stored: int | None = None
     """The position of the operand that it writes, rather than writes to."""
+    is_atomic: bool = False
 
 
 @dataclass(frozen=True)

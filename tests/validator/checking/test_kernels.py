@@ -165,6 +165,24 @@ def test_threads_that_store_alike_do_not_race():
     assert "blocks have no order" in story(sums(), sums(at="%c0"))
 
 
+def test_a_store_may_not_lose_its_guard():
+    store = "memref.store %i1, %A[%bx] : memref<8xi32>"
+    guarded = f"%leads = arith.cmpi eq, %tx, %c0 : index\nscf.if %leads {{ {store} }}"
+    by_one, by_all = (function("%A: memref<8xi32>", launch(x, [8])) for x in (guarded, store))
+    assert "two threads race" in story(by_one, by_all)
+    assert verdict(by_all, by_one) == verdict(by_all, optimised(by_all, OUTLINE)) == "proved"
+
+
+def test_an_update_stays_atomic():
+    atomic = "%old = memref.atomic_rmw addi %i1, %total[] : (i32, memref<i32>) -> i32"
+    plain = """%old = memref.load %total[] : memref<i32>
+      %new = arith.addi %old, %i1 : i32
+      memref.store %new, %total[] : memref<i32>"""
+    source, target = (function("%total: memref<i32>", each) for each in (atomic, plain))
+    assert "another thread" in checked(source, target).reason
+    assert verdict(target, source) == "proved"
+
+
 def test_threads_store_alike_only_on_the_same_trips():
     def trips(store):
         body = f"""scf.for %k = %c0 to %c2 step %c1 {{

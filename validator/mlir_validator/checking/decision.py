@@ -12,6 +12,7 @@ from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs
 from mlir_encodings.machine.violations import RepeatedEffect
 from mlir_encodings.terms.printing import show
+from mlir_validator.checking.atomics import lost_atomicity
 from mlir_validator.checking.bounded.check import SECOND_CHECK_SHARE, BoundedCheck
 from mlir_validator.checking.contents import Unpaired, allocations_in, pair_allocations
 from mlir_validator.checking.diagnostics import (
@@ -123,7 +124,7 @@ class Decider:
     def _within_tolerances(self, unchanged: bool, runs_first: bool) -> Decision:
         try:
             self._apart = self._decide(unchanged, runs_first)
-            self._apart = self._unless_constant(self._apart) or self._apart
+            self._apart = self._unless_a_write_is_in_doubt(self._apart) or self._apart
             decision = self._with_overlap().extend(self._apart)
             return self._unless_vacuous(decision) or decision
         except Refuted as refuted:
@@ -143,10 +144,12 @@ class Decider:
             warnings.update(dict.fromkeys(new_fusing(self._problem)))
         warnings.update(dict.fromkeys(order_dependence(self._problem, self._machine)))
 
-    def _unless_constant(self, decision: Decision) -> Decision | None:
-        if decision.verdict not in ("proved", "bounded") or self._findings.writes is None:
+    def _unless_a_write_is_in_doubt(self, decision: Decision) -> Decision | None:
+        if decision.verdict not in ("proved", "bounded"):
             return None
-        reason = doubtful_write(self._problem, *self._findings.writes, self._solver)
+        reason = lost_atomicity(self._problem)
+        if reason is None and self._findings.writes is not None:
+            reason = doubtful_write(self._problem, *self._findings.writes, self._solver)
         return Decision("unknown", reason=reason) if reason else None
 
     def _unless_vacuous(self, decision: Decision) -> Decision | None:

@@ -1,16 +1,26 @@
 """What all threads of a block do alike, from the text of a stretch.
 
 Threads that run one store with the same operands leave the same in any order, so they do not race.
-Kernels rely on that to store the result of a reduction.
+Kernels rely on that to store the result of a reduction. No specification promises it, so it holds
+only for a pair that shows such reliance.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from mlir_encodings.dialects.gpu.ids import IDS, OF_THE_THREAD
 from mlir_encodings.dialects.gpu.phases import ANY_VALUE, inputs_of
 from mlir_encodings.ir import Op, Value
-from mlir_encodings.ir.traits import Accesses, Constant, GetsGlobal, Pure, Terminator, View
+from mlir_encodings.ir.traits import (
+    Accesses,
+    Constant,
+    GetsGlobal,
+    Launches,
+    Pure,
+    Terminator,
+    View,
+)
 
 _SEQUENTIAL = ("scf.if", "scf.for", "scf.while", "scf.execute_region", "affine.if", "affine.for")
 
@@ -47,3 +57,20 @@ def alike_ops(ops: Sequence[Op], is_alike: Callable[[Value], bool]) -> set[Op]:
         found.update(op.walk() if is_same else ())
     # Code that was made from branches may hold an op twice, with other operands.
     return {op for op in found if counts[op] == 1}
+
+
+def _stores_alike(kernel: Op) -> bool:
+    """Whether its own code has a store that all threads run alike."""
+    entry = kernel.regions[0][0]
+    varying = entry.arguments[3:6] if kernel.has(Launches) else ()
+    alike = alike_ops(entry.ops, lambda value: value not in varying)
+    inside = (op for outer in entry.ops if outer in alike for op in outer.walk())
+    return any((access := op.trait(Accesses)) and access.writes for op in inside)
+
+
+@lru_cache(maxsize=4)
+def may_store_alike(*modules: Op) -> bool:
+    """Whether either program reduces over a block, or the first, the source, stores alike."""
+    kernels = (op for op in modules[0].walk() if op.has(Launches) or op.name == "gpu.func")
+    reduces = any(op.name == "gpu.all_reduce" for module in modules for op in module.walk())
+    return reduces or any(_stores_alike(op) for op in kernels if op.regions and op.regions[0])

@@ -49,12 +49,16 @@ def require_known_sizes(m: Machine, function: Op, grid: Grid) -> None:
             )
 
 
-def both_versions(m: Machine, entry: Op) -> list[list[Op]]:
-    """The ops that the function may run, in the source and in the target. Its own is first."""
-    path, versions = symbol_table(m.module).paths[entry], []
+def both_modules(m: Machine) -> tuple[Op, ...]:
     modules = m.semantics.settings.get("modules", (m.module,))
     assert isinstance(modules, tuple)
-    for table in map(symbol_table, modules):
+    return modules
+
+
+def both_versions(m: Machine, entry: Op) -> list[list[Op]]:
+    """The ops that the function may run, in the source and in the target."""
+    path, versions = symbol_table(m.module).paths[entry], []
+    for table in map(symbol_table, both_modules(m)):
         own = [op for op, at in table.paths.items() if at == path and op.has(FunctionLike)]
         functions = (function for op in own for function in table.reachable(op))
         versions.append([op for function in functions for op in function.walk()])

@@ -12,11 +12,11 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TypeVar
 
-from mlir_encodings.dialects.gpu.alike import alike_ops
+from mlir_encodings.dialects.gpu.alike import alike_ops, may_store_alike
 from mlir_encodings.dialects.gpu.collectives import COLLECTIVES
 from mlir_encodings.dialects.gpu.control import run_control
 from mlir_encodings.dialects.gpu.hazards import Hazards
-from mlir_encodings.dialects.gpu.ids import OF_THE_THREAD
+from mlir_encodings.dialects.gpu.ids import OF_THE_THREAD, both_modules
 from mlir_encodings.dialects.gpu.phases import (
     BARRIER,
     Cutter,
@@ -244,6 +244,8 @@ class Workgroup(Team):
 
     def _alike_stores(self, alike: set[Op], ops: Sequence[Op], thread: Index) -> dict[Op, Term]:
         """Where trips follow without a barrier, all threads must store on the same ones."""
+        if not may_store_alike(*both_modules(self.m)):
+            return {}
         of_all = () if self.mask else alike.intersection(ops)
         of_some = alike if all(self.loops) else ()
         follows = ~same_index(thread, self.first)

@@ -16,6 +16,8 @@ from mlir_encodings.registry import declare, encodes
 from mlir_encodings.values import Data, MemRef, Scalar
 from mlir_encodings.values.typing_rules import result_type
 
+_ATOMIC = Accesses(reads=True, writes=True, is_atomic=True)
+
 declare("memref.atomic_yield", traits={Terminator})
 
 
@@ -76,13 +78,13 @@ def _commutes_with_all_others(m: Machine, op: Op) -> bool:
     return is_exact and len(_kinds_in(m.module)) == 1 and not users(m.calls[-1], op.results[0])
 
 
-@encodes("memref.atomic_rmw", attributes={"kind"}, traits={Accesses(reads=True, writes=True)})
+@encodes("memref.atomic_rmw", attributes={"kind"}, traits={_ATOMIC})
 def atomic_rmw(m: Machine, op: Op, value: Scalar, memref: MemRef, *index: Scalar) -> Scalar:
     kind = kind_named(op, op.attribute("kind", int), value.type)
     return _update(m, memref, index, lambda held: combine(m, kind, held, value))
 
 
-@encodes("memref.generic_atomic_rmw", traits={Accesses(reads=True, writes=True)})
+@encodes("memref.generic_atomic_rmw", traits={_ATOMIC})
 def generic_atomic_rmw(m: Machine, op: Op, memref: MemRef, *index: Scalar) -> Scalar:
     def change(held: Scalar) -> Scalar:
         [new] = m.run_block(op.body(), [held])

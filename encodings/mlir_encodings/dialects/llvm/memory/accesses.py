@@ -135,7 +135,7 @@ def _held(m: Machine, op: Op, pointer: Pointer, like: Data) -> Scalar:
 @encodes(
     "llvm.atomicrmw",
     attributes={"alignment", "bin_op", "ordering"},
-    traits={Accesses(reads=True, writes=True, stored=1)},
+    traits={Accesses(reads=True, writes=True, stored=1, is_atomic=True)},
 )
 def atomicrmw(m: Machine, op: Op, pointer: Pointer, value: Data) -> Scalar:
     old, kind = _held(m, op, pointer, value), op.attribute("bin_op", int)
@@ -149,7 +149,7 @@ def atomicrmw(m: Machine, op: Op, pointer: Pointer, value: Data) -> Scalar:
 @encodes(
     "llvm.cmpxchg",
     attributes={"alignment", "failure_ordering", "success_ordering"},
-    traits={Accesses(reads=True, writes=True, stored=2)},
+    traits={Accesses(reads=True, writes=True, stored=2, is_atomic=True)},
 )
 def cmpxchg(m: Machine, op: Op, pointer: Pointer, expected: Data, new: Data) -> Aggregate:
     orderings = [op.attribute(f"{when}_ordering", int) for when in ("success", "failure")]

@@ -35,6 +35,7 @@ _PAGE, _PAGES = 1 << 32, 1 << 31
 _SLOTS = 1 << 13
 """Unless an input says otherwise, allocations take turns in so many places, far apart."""
 _MOST_ALIGNED = 1 << 12
+_MOVED = "the allocation at an unusual address"
 _PLACEMENT = "it rests on where an allocation lies"
 
 
@@ -126,8 +127,15 @@ def _are_apart(first: Allocation, at: Term, second: Allocation, other: Term) -> 
 
 
 def _place(m: Machine, new: Allocation) -> Term:
-    """Its address, unless another allocation is there. Then one above 2^63, where none is."""
-    address, buffer, free = new.address, new.buffer, []
+    """Its address, unless another allocation is there. Then one above 2^63, where none is.
+
+    An input may also send any one allocation there, or below 2^32.
+    """
+    buffer, free, slot = new.buffer, [], _slot(m, new.buffer)
+    low, moved = new.address - new.page * _PAGE, m.inputs.element(_MOVED, _HALF, ()).signed
+    elsewhere = low + (_PAGES + slot) * _PAGE
+    goes_low = moved.eq(-slot) & (low + new.extent[0] > 0)
+    address = ite(moved.eq(slot), elsewhere, ite(goes_low, low, new.address))
     twins: list[tuple[Term, Term]] = []
     if new.is_untyped and not buffer.freeable:
         m.open_if(new.extent[1].eq(0), "an empty stack slot may have the address of another")
@@ -141,7 +149,6 @@ def _place(m: Machine, new: Allocation) -> Term:
         else:
             free.append(address.ne(at))
             twins.append((same, at))
-    elsewhere = address + (_PAGES + _slot(m, buffer) - new.page) * _PAGE
     address = ite(all_of(free), address, elsewhere)
     for same, at in twins:
         address = ite(same, at, address)
