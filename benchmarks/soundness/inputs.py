@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import cycle, permutations
 
 import numpy as np
@@ -18,6 +19,7 @@ from mlir_encodings.ir.traits import Launches, ParallelLoop, StructuredOp
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_validator.syntax import Program
+from mlir_validator.syntax.printer import print_op
 from mlir_validator.verdicts.report import Counterexample
 from support.running import POISON, execute
 
@@ -66,13 +68,22 @@ def _array(
         return np.array(numbers, np.float32 if is_complex else dtype).view(dtype).reshape(shape)
 
 
+@lru_cache(maxsize=1)
+def _may_tie(module: Op) -> bool:
+    return any(name in print_op(module) for name in ("maxnum", "minnum", "reduce.fm"))
+
+
 def is_defined(module: Op, function: str, arguments: Arrays) -> bool:
     """The runner sees no poison and not all UB, so our interpreter has its say."""
     cells = [each.view(np.int64) if each.dtype.kind == "c" else each for each in arguments]
+    run = partial(
+        execute, module, *cells, function=function, as_source=True, vscale=VSCALE, work=_WORK
+    )
     try:
-        outcome = execute(
-            module, *cells, function=function, as_source=True, vscale=VSCALE, work=_WORK
-        )
+        outcome = run()
+        # A minimum of two zeros may be either, and the runner's pick varies with the code around.
+        if _may_tie(module) and repr(run(other_ties=True)) != repr(outcome):
+            return False
     except OutOfReach:
         return False
     return outcome.ub is None and POISON not in str([outcome.results, outcome.memory])

@@ -264,4 +264,5 @@ def _can_be_run(report: FunctionReport) -> bool:
     example = report.counterexample
     if example is None or example.failure not in _ABOUT_VALUES or not example.witness:
         return False
-    return not example.witness.get("calls") and "overlap" not in example.story
+    is_unseen = "overlap" in example.story or "a poison memref" in example.story
+    return not (example.witness.get("calls") or is_unseen)

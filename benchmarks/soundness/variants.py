@@ -1,6 +1,7 @@
 """Attributes that differ a little from a given one, and ops that can take another's place."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -88,6 +89,7 @@ def _near_bits(bits: int, type: Type) -> list[int]:
     if not isinstance(type, FloatType):
         return [number % (1 << width) for number in _near(bits)]
     numbers = (0.0, 1.0, 2 * ieee.from_bits(type, bits)) if width >= 16 else ()
+    numbers = [each for each in numbers if not math.isnan(each)]
     return [bits ^ 1 << width - 1, bits ^ 1, *(float_bits(each, type) for each in numbers)]
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from mlir_encodings.dialects.shared.support import check_supported
 from mlir_encodings.ir.symbols import definitions
 from mlir_encodings.machine import Semantics
-from mlir_encodings.machine.choices import Choices
+from mlir_encodings.machine.choices import TIE, Choices
 from mlir_encodings.machine.inputs import VSCALE, Contents, Inputs, Special
-from mlir_encodings.terms import FALSE, TRUE, integer
+from mlir_encodings.terms import TRUE, boolean, integer
 from mlir_encodings.terms.core import term_scope
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.values import Scalar
@@ -27,11 +27,13 @@ POISON = "poison"
 
 
 class _ExactChoices(Choices):
+    other_ties = False
+
     def relaxed(self, exact, flags, operands):
         return exact
 
     def new_choice(self, site, instance):
-        return FALSE
+        return boolean(self.other_ties and TIE in site)
 
 
 class _ExactMachine(UnrollingMachine):
@@ -68,7 +70,9 @@ def _listed(tensor):
     return cells.tolist()
 
 
-def execute(text, *arguments, function="f", as_source=False, vscale=1, work=10**7):
+def execute(
+    text, *arguments, function="f", as_source=False, vscale=1, work=10**7, other_ties=False
+):
     """Run @function sequentially. Arguments are numbers, POISON, nested lists or arrays."""
     module = _module(text) if isinstance(text, str) else text
     callee = Function(module, dict(definitions(module))[(function,)])
@@ -83,6 +87,7 @@ def execute(text, *arguments, function="f", as_source=False, vscale=1, work=10**
     with term_scope():
         budget = Budget(Deadline.after(60), work)
         machine = _ExactMachine(inputs, problem.semantics, as_source, module, budget)
+        machine.choices.other_ties = other_ties
         results = run(machine, problem).results
         if results is None:
             violation = machine.violations[-1]
