@@ -55,8 +55,8 @@ logs in one folder, and the same command writes this report. It exits 1 if there
 - **The judge** is mlir-runner-22, after `--generate-runtime-verification`. It calls the function on
   up to 11 inputs in a row: small whole numbers, random numbers and edge values, and on up to 9 more
   with one memref on another. An input counts if our interpreter finds no UB or poison in the
-  source, nor an outcome that rests on a tie of zeros, and the source and the real target agree on
-  it. A mutant is *told apart* if it fails a
+  source, nor an outcome that rests on how a tie is broken, and the source and the real target
+  agree on it. A mutant is *told apart* if it fails a
   check, crashes, runs for {runner_ms:.0f} ms, or differs in any bit, NaNs aside, of: a result,
   where a returned memref points, an argument, the memory around the arguments, a public global, or
   what it passes to functions without a body.

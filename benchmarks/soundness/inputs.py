@@ -70,7 +70,7 @@ def _array(
 
 @lru_cache(maxsize=1)
 def _may_tie(module: Op) -> bool:
-    return any(name in print_op(module) for name in ("maxnum", "minnum", "reduce.fm"))
+    return bool(re.search(r"m..num|reduce\.fm|\.sort|parallel_insert_slice", print_op(module)))
 
 
 def is_defined(module: Op, function: str, arguments: Arrays) -> bool:
@@ -81,7 +81,7 @@ def is_defined(module: Op, function: str, arguments: Arrays) -> bool:
     )
     try:
         outcome = run()
-        # A minimum of two zeros may be either, and the runner's pick varies with the code around.
+        # Either of two zeros or insertions may win, and the runner shows only one of the outcomes.
         if _may_tie(module) and repr(run(other_ties=True)) != repr(outcome):
             return False
     except OutOfReach:

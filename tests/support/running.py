@@ -24,6 +24,7 @@ from mlir_validator.checking.unrolling import UnrollingMachine
 from mlir_validator.syntax import Text, read_program
 
 POISON = "poison"
+_TIES = (TIE, "order of ties", "order of insertions")
 
 
 class _ExactChoices(Choices):
@@ -33,7 +34,7 @@ class _ExactChoices(Choices):
         return exact
 
     def new_choice(self, site, instance):
-        return boolean(self.other_ties and TIE in site)
+        return boolean(self.other_ties and site.endswith(_TIES))
 
 
 class _ExactMachine(UnrollingMachine):
