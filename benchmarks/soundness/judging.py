@@ -15,7 +15,7 @@ from soundness.records import Extent, Skipped
 
 from mlir_encodings.dialects.shared.libm import is_libm
 from mlir_encodings.ir import FunctionType, MemRefType, Op
-from mlir_encodings.ir.symbols import is_declaration, is_private, name_of
+from mlir_encodings.ir.symbols import is_declaration, is_private, members, name_of
 from mlir_encodings.ir.traits import Global
 from mlir_encodings.machine.inputs import VSCALE as SCALE
 from mlir_encodings.terms.elements import UNSPECIFIED
@@ -89,6 +89,8 @@ class Runner:
     name = "mlir-runner"
 
     def admit(self, source: Program, function: Op) -> None:
+        if function not in members(source.module):
+            raise Skipped("the runner cannot call into a nested module")
         _interface(source.module, function)
 
     def sample(self, subject: Subject, chance: random.Random) -> None:

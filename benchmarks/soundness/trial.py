@@ -23,7 +23,7 @@ from soundness.verdicts import check, covers, is_internal
 
 from mlir_encodings.errors import LocatedError
 from mlir_encodings.ir import Op
-from mlir_encodings.ir.symbols import is_definition, is_private, members, name_of
+from mlir_encodings.ir.symbols import definitions, is_definition, is_private, name_of
 from mlir_validator.checking.options import Options
 from mlir_validator.syntax import Program, Text, read_programs
 from mlir_validator.syntax.printer import print_op
@@ -53,7 +53,7 @@ class Settings:
 
 
 def _public_functions(program: Program) -> dict[str, Op]:
-    functions = (op for op in members(program.module) if is_definition(op))
+    functions = (op for _, op in definitions(program.module) if is_definition(op))
     return {name_of(op): op for op in functions if not is_private(op)}
 
 

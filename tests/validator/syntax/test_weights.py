@@ -145,9 +145,18 @@ def test_an_external_resource_is_no_constant(own, foreign, verdict):
 NOTHING = "func.func @f() {\n return\n}\n"
 HOLDERS = [
     NOTHING.replace("return", f'"my.op"() {{w = #my.w<[CONSTANT : {PAIR}]>}} : () -> ()\n return'),
-    f"{NOTHING}llvm.mlir.global external constant @g(CONSTANT : {PAIR}) : !llvm.array<2 x i32>\n",
     f'{NOTHING}"my.data"() {{w = CONSTANT : {PAIR}}} : () -> ()\n',
 ]
+
+
+def test_the_resource_of_a_lowered_global_is_its_value():
+    need_tool("mlir-opt-22")
+    value = f"dense_resource<w> : {PAIR}"
+    text = f"{NOTHING}llvm.mlir.global external constant @g({value}) : !llvm.array<2 x i32>\n"
+    source, target = (text + SECTION.format(digits) for digits in (ONE, OTHER))
+    assert [validate(source, x).verdict for x in (source, target)] == ["proved", "counterexample"]
+    elided = text.replace("<w>", "<__elided__>")
+    assert validate(elided, elided).verdict == "unsupported"
 
 
 @pytest.mark.parametrize("holder", HOLDERS)

@@ -11,8 +11,10 @@ from mlir_encodings.dialects.linalg.destinations import STRUCTURED, outputs
 from mlir_encodings.dialects.linalg.structured import Structured
 from mlir_encodings.ir import AffineMap, Op
 from mlir_encodings.ir.traits import StructuredOp
+from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
+from mlir_encodings.terms import TRUE
 from mlir_encodings.values import Data, MemRef, Tensor
 
 _POINTWISE = """
@@ -41,6 +43,8 @@ def _run(m: Machine, op: Op, operands: Sequence[Data], maps: Sequence[AffineMap]
 @encodes(*_ops(_POINTWISE), attributes={"cast", "fun", "kind", "indexing_maps"}, traits=STRUCTURED)
 def pointwise(m: Machine, op: Op, *operands: Data) -> Sequence[Data]:
     rank = _rank(operands[-1])
+    if op.name == "linalg.map" and op.results and users(m.calls[-1], op.body().arguments[-1]):
+        m.open_if(TRUE, "bufferization takes it that a map does not read its output")
     maps = [AffineMap.projection(rank, range(rank if _rank(each) else 0)) for each in operands]
     return _run(m, op, operands, maps)
 

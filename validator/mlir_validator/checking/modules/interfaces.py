@@ -115,6 +115,8 @@ def _of_global(source: Op, target: Op) -> Iterator[Difference]:
         yield from _of_buffer(first, second, is_lowered=source.name != target.name)
     elif not same_op(source, target):
         yield Difference(f"a change from '{source.name}' to this '{target.name}'", False)
+    else:
+        yield from _elisions(target)
 
 
 def _has_value(op: Op) -> bool:

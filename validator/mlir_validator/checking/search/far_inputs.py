@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
 
 from mlir_encodings.dialects.shared.pointers import ALLOCATION, POINTER
 from mlir_encodings.ir import IntegerType
@@ -21,7 +21,7 @@ _WIDTHS = (4, 8, 16)
 _SHORT = 1 << 9
 _LONGEST = 1 << 18
 _SHORT_WORK, _LONG_WORK, _RUN_WORK = 150_000, 900_000, 20_000
-_MOST_CONSTANTS = 12
+_MOST_CONSTANTS, _MOST_EXTREMES, _EXTREME_WORK = 12, 12, 1_000
 _FAR_APART = 1 << 16
 _VARIED, _DISTINCT = (1, 2, 3, 5, 7), range(1, 100)
 
@@ -37,8 +37,7 @@ def _inputs(
     problem: Problem, facts: Sequence[Term], solver: Solver
 ) -> Iterator[tuple[int, Inputs, Sequence[int]]]:
     """Each with its length, and the values for all that it leaves open."""
-    types = {p.name: p.source_type for p in problem.parameters}
-    scalars = [array(name, t, 0) for name, t in types.items() if isinstance(t, IntegerType)]
+    scalars = _scalars(problem)
     space = SizeSpace([*dynamic_sizes(problem), *scalars], facts, solver)
     sizes = SizeSpace(dynamic_sizes(problem), facts, solver)
     small = sizes.inputs(case) if (case := sizes.around(2)) is not None else Inputs()
@@ -51,10 +50,27 @@ def _inputs(
         if scalars and sizes.knobs and (case := space.around(length)) is not None:
             yield length, space.inputs(case), values
         yield length, small, (length,)
+    yield from ((0, inputs, _VARIED) for inputs in _extremes(space))
+
+
+def _scalars(problem: Problem) -> list[Term]:
+    types = {p.name: p.source_type for p in problem.parameters}
+    return [array(name, t, 0) for name, t in types.items() if isinstance(t, IntegerType)]
+
+
+def _extremes(space: SizeSpace) -> Iterator[Inputs]:
     for position, knob in enumerate(space.knobs):
-        for value in (knob.type.maximum, -1, knob.type.minimum) if knob.type else ():
+        ends = (knob.type.maximum, knob.type.minimum, knob.type.minimum + 1) if knob.type else ()
+        for value in (*ends, -1) if ends else ():
             if (case := space.with_knob(position, value)) is not None:
-                yield 0, space.inputs(case), _VARIED
+                yield space.inputs(case)
+
+
+def search_extremes(problem: Problem, facts: Sequence[Term], solver: Solver) -> None:
+    """Where a huge count wraps, one at the end of its type may too, in a run that is short."""
+    space = SizeSpace([*dynamic_sizes(problem), *_scalars(problem)], facts, solver)
+    for inputs in islice(_extremes(space), _MOST_EXTREMES):
+        try_drawn(problem, inputs, (1,), Budget(solver.deadline, _EXTREME_WORK))
 
 
 def search_long_runs(problem: Problem, facts: Sequence[Term], solver: Solver) -> None:

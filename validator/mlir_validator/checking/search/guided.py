@@ -35,6 +35,7 @@ from mlir_validator.checking.prover.summarising import run_source, run_target
 from mlir_validator.checking.replay.expanding import expand
 from mlir_validator.checking.replay.one_element import SymbolicRuns, only_scalars, replay_element
 from mlir_validator.checking.replay.whole import Refuted, Replayed, Witness, replay
+from mlir_validator.checking.search.far_inputs import search_extremes
 from mlir_validator.checking.search.lookups import follow_indices
 from mlir_validator.checking.search.on_arrays import replay_on_arrays
 from mlir_validator.checking.solving.budget import Budget, TimedOut, TooMuchWork
@@ -104,6 +105,7 @@ class GuidedSearch:
                 large.append((fixed, model))
             elif not self._is_decided_densely(fixed, model, findings):
                 # Small arguments may still have a huge result, or a long loop.
+                search_extremes(self._problem, self._mismatch.facts.known, self._solver)
                 self._sparse(fixed, model)
         for fixed, model in large:
             self._is_decided_densely(fixed, model, findings)
