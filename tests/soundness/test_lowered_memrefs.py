@@ -229,3 +229,24 @@ def test_a_tensor_is_read_through_the_aligned_pointer():
     right = optimised(reading(), *TO_LLVM)
     wrong = right.replace("insertvalue %arg1,", "insertvalue %arg0,")
     assert [checked(source, x).verdict for x in (right, wrong)] == ["proved", "counterexample"]
+
+
+UPDATE = "memref.atomic_rmw {} %{}, %a[] : (i32, memref<i32>) -> i32\n"
+SUM = "%old = memref.load %a[] : memref<i32>\n %new = arith.addi %old, %x : i32\n"
+STORE = "memref.store %{}, %{}[] : memref<i32>\n"
+
+
+@pytest.mark.parametrize(
+    ("update", "verdict"),
+    [
+        (UPDATE.format("addi", "x"), "proved"),
+        (SUM + STORE.format("new", "a"), "unknown"),
+        (SUM + UPDATE.format("assign", "new"), "unknown"),
+    ],
+)
+def test_an_update_stays_atomic_though_a_dead_store_goes(update, verdict):
+    need_tool("mlir-opt-22")
+    text = "func.func @f(%a: memref<i32>, %b: memref<i32>, %x: i32) {{ {} return }}"
+    store = STORE.format("x", "b")
+    source = text.format(UPDATE.format("addi", "x") + store * 2)
+    assert checked(source, text.format(update + store)).verdict == verdict

@@ -139,7 +139,25 @@ def after_a_call(leak):
     return before + load("%s"), before + V, "i32"
 
 
+CAST = "%t = llvm.addrspacecast %p : PTR to PTR<3>;"
+NUMBER = "%x = llvm.ptrtoint %p : PTR to i64;"
+MARKS = (
+    "%m = llvm.intr.stacksave : PTR;" + SLOT + "%n = llvm.intr.stacksave : PTR;"
+    "llvm.intr.stackrestore %{} : PTR; llvm.intr.stackrestore %{} : PTR;" + V
+)  # fmt: skip
 OPEN = {
+    "a cast may change an address": (
+        CAST + "%r = llvm.ptrtoint %t : PTR<3> to i64", "%r = llvm.ptrtoint %p : PTR to i64", "i64",
+    ),
+    "so the two may differ": (
+        CAST + NUMBER + '%y = llvm.ptrtoint %t : PTR<3> to i64; %r = llvm.icmp "ne" %x, %y : i64',
+        "%r = llvm.bitcast %false : i1 to i1", "i1",
+    ),
+    "and a number is no cast": (
+        CAST + "%r = llvm.load %t : PTR<3> -> i32",
+        NUMBER + "%t = llvm.inttoptr %x : i64 to PTR<3>; %r = llvm.load %t : PTR<3> -> i32", "i32",
+    ),
+    "a mark of the stack may be stale": (V, MARKS.format("m", "n"), "i32"),
     "malloc may fail": (
         HEAP + '%r = llvm.icmp "eq" %s, %null : PTR', "%r = llvm.bitcast %false : i1 to i1", "i1",
     ),
@@ -158,6 +176,11 @@ def test_what_the_model_leaves_out_is_not_proved(name):
     source, target, result = OPEN[name]
     report = validate(module(source, result), module(target, result), timeout=2)
     assert report.verdict in ("unknown", "unsupported")
+
+
+def test_marks_of_the_stack_may_nest():
+    need_tool("mlir-opt-22")
+    assert validate(module(V, "i32"), module(MARKS.format("n", "m"), "i32")).verdict == "proved"
 
 
 def of_the_heap(size):

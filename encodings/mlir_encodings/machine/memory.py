@@ -8,6 +8,7 @@ from dataclasses import field, replace
 from typing import TYPE_CHECKING
 
 from mlir_encodings.ir import Op, Type
+from mlir_encodings.ir.traits import Accesses, Destinations
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine.interference import Interference
 from mlir_encodings.machine.iteration import Mask
@@ -81,6 +82,8 @@ class Memory:
         self.interference = Interference(m.semantics.may_alias)
         self.writes: dict[Buffer, Term] = {}
         """When each of the caller's buffers is written, at some iteration."""
+        self.touched: set[tuple[str, Accesses]] = set()
+        """Each way in which a buffer from outside is accessed, with its name."""
         self.overwritten: dict[int, Term] = {}
         """When the buffer of each tensor argument may be written, by its position."""
         self.layouts: dict[Buffer, MemRef] = {}
@@ -115,6 +118,8 @@ class Memory:
         """Of the buffers that there are pointers into."""
         self.starts: dict[Allocation, Term] = {}
         """The offset at which an untyped one has its buffer, once it is used."""
+        self.spaces: dict[Allocation, set[Type]] = {}
+        """The types of the pointers into each that were cast, to one another or to numbers."""
         self.addresses: dict[Allocation, Term] = {}
         """The addresses that were compared or shown, which keep clear of one another."""
 
@@ -208,13 +213,20 @@ class Memory:
         finally:
             self.on_device = hidden
 
+    def _touch(self, buffer: Buffer, writes: bool) -> None:
+        self.interference.touch(buffer, writes)
+        access = self._m.op.trait(Accesses)
+        if buffer.origin is not Origin.FRESH and (access or self._m.op.has(Destinations)):
+            is_atomic = access is not None and access.is_atomic
+            self.touched.add((buffer.name, Accesses(not writes, writes, is_atomic=is_atomic)))
+
     def _enter(self, place: Place, window: Window, mask: Mask | None, writes: bool) -> None:
         """Check and log an access to `window` of a buffer."""
         buffer = place.buffer
         live, forbidden = self.state(buffer).live, writes and not buffer.writable
         if buffer in self.perhaps_freed:
             live &= ~self.perhaps_freed[buffer]
-        self.interference.touch(buffer, writes)
+        self._touch(buffer, writes)
         if buffer in self.on_device and self._m.thread is None and self._is_certain:
             self._m.open_if(place.guard, "the host accesses memory that only a device may reach")
         for transfer in self.transfers:
@@ -289,7 +301,7 @@ class Memory:
         if len(source.places) == 1 and is_plain:
             [place] = source.places
             if self.state(place.buffer).live is TRUE and place.buffer not in self.perhaps_freed:
-                self.interference.touch(place.buffer, writes=False)
+                self._touch(place.buffer, writes=False)
                 return self.storage.contents(place.buffer).at(place.window.forward(tuple(index)))
         return self.read(source, single(index)).at(())
 

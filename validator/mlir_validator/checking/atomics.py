@@ -3,6 +3,8 @@
 from mlir_encodings.ir.traits import Accesses, Destinations
 from mlir_validator.checking.obligations.problem import Function, Problem
 
+Touched = set[tuple[str, Accesses]]
+
 
 def _writers(function: Function) -> tuple[int, int]:
     """How many of its ops write atomically, and how many otherwise."""
@@ -11,9 +13,13 @@ def _writers(function: Function) -> tuple[int, int]:
     return atomic, len(accesses) - atomic + sum(op.has(Destinations) for op in function.ops)
 
 
-def lost_atomicity(problem: Problem) -> str | None:
-    """Why a proof does not stand, if a plain write may have taken the place of an atomic one."""
+def lost_atomicity(problem: Problem, ours: Touched, theirs: Touched) -> str | None:
+    """Why a proof does not stand, if plain accesses may have taken the place of an atomic one."""
     (atomic, plain), (kept, other) = _writers(problem.source), _writers(problem.target)
-    if kept < atomic and other > plain:
-        return "an atomic update may have become a plain write, which another thread could tell"
+    updated = {name for name, access in ours if access.is_atomic}
+    new = [access for name, access in theirs - ours if name in updated and not access.is_atomic]
+    # A loop around a compare-and-swap starts from a plain load.
+    retries = any(op.name == "llvm.cmpxchg" for op in problem.target.ops)
+    if (kept < atomic and other > plain) or any(x.writes or not retries for x in new):
+        return "an atomic update may have become a plain access, which another thread could tell"
     return None

@@ -147,7 +147,7 @@ class Decider:
     def _unless_a_write_is_in_doubt(self, decision: Decision) -> Decision | None:
         if decision.verdict not in ("proved", "bounded"):
             return None
-        reason = lost_atomicity(self._problem)
+        reason = lost_atomicity(self._problem, *self._findings.touched)
         if reason is None and self._findings.writes is not None:
             reason = doubtful_write(self._problem, *self._findings.writes, self._solver)
         return Decision("unknown", reason=reason) if reason else None

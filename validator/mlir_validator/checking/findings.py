@@ -10,6 +10,7 @@ from mlir_encodings.machine.choices import GROUPING
 from mlir_encodings.machine.interference import Pair
 from mlir_encodings.values import Buffer
 from mlir_encodings.values.windows import Index
+from mlir_validator.checking.atomics import Touched
 from mlir_validator.checking.obligations.traces import Trace
 from mlir_validator.checking.read_only import Writes
 from mlir_validator.checking.replay.whole import Replayed
@@ -52,9 +53,13 @@ class Findings:
     """The sites at which the target may group a reduction as it likes."""
     writes: tuple[Writes, Writes] | None = None
     """Those of the source and the target, in the latest runs."""
+    touched: tuple[Touched, Touched] = field(default_factory=lambda: (set(), set()))
+    """How the source and the target access the buffers from outside, in any run."""
 
     def note_traces(self, source: Trace[Machine], target: Trace[Machine]) -> None:
         self.writes = source.writes, target.writes
+        for touched, trace in zip(self.touched, (source, target), strict=True):
+            touched.update(trace.machine.memory.touched)
         for side in (source.machine.memory.interference, target.machine.memory.interference):
             self.interfering |= side.pairs
             self.assumptions.update([NO_ALIASING] * side.promised)

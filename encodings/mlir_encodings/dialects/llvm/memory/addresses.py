@@ -36,6 +36,7 @@ _SLOTS = 1 << 13
 """Unless an input says otherwise, allocations take turns in so many places, far apart."""
 _MOST_ALIGNED = 1 << 12
 _MOVED = "the allocation at an unusual address"
+_OF_A_SPACE = "an address may differ from one address space to another"
 _PLACEMENT = "it rests on where an allocation lies"
 
 
@@ -220,9 +221,11 @@ _ARITHMETIC = frozenset(f"llvm.{name}" for name in ("add", "and", "or", "sub", "
 @lru_cache(maxsize=1024)
 def _purpose(function: Op, op: Op) -> str:
     """What becomes of the number that a `ptrtoint` gives."""
-    if all(x.name == "llvm.inttoptr" for x in _last_uses(function, op.results[0], _ARITHMETIC)):
+    uses = _last_uses(function, op.results[0], _ARITHMETIC)
+    if all(x.name == "llvm.inttoptr" and x.results[0].type == op.operands[0].type for x in uses):
         return "realigned"
-    numbers = [each.results[0] for each in function.walk() if each.name == op.name]
+    alike = (x for x in function.walk() if x.name == op.name)
+    numbers = [x.results[0] for x in alike if x.operands[0].type == op.operands[0].type]
     for test in _last_uses(function, op.results[0], _CASTS):
         is_equality = test.results[:1] and test.results[0].type == I1
         is_equality = is_equality and test.attributes.get("predicate") in (0, 1)
@@ -231,11 +234,22 @@ def _purpose(function: Op, op: Op) -> str:
     return "compared"
 
 
+def _note_spaces(m: Machine, op: Op, pointer: Pointer, is_numbered: bool) -> None:
+    """An allocation has one address here, though it may have another in each address space."""
+    types = {x.type for x in (*op.operands, *op.results) if isinstance(x.type, PointerType)}
+    for aim in pointer.aims:
+        if aim.allocation is not None:
+            (spaces := m.memory.spaces.setdefault(aim.allocation, set())).update(types)
+            if is_numbered and len(spaces) > 1:
+                m.approximate_unless(~aim.guard, _OF_A_SPACE)
+
+
 @encodes("llvm.ptrtoint", traits={ShowsAddress})
 def ptrtoint(m: Machine, op: Op, pointer: Data) -> Scalar:
     if not isinstance(pointer, Pointer):
         raise op.unsupported("of a vector")
     type, purpose = result_type(op), _purpose(m.calls[-1], op)
+    _note_spaces(m, op, pointer, is_numbered=purpose == "shown")
     if purpose == "realigned":
         # It only comes back as a pointer, so other allocations need not keep clear of it.
         address = ZERO
@@ -272,6 +286,8 @@ def inttoptr(m: Machine, op: Op, number: Data) -> Pointer:
         raise op.unsupported("of a vector")
     aim = _origin(m, wrap(number.unsigned, 64))
     if aim.allocation is not None:
+        if aim.allocation in m.memory.addresses:  # More was done than to realign it.
+            _note_spaces(m, op, Pointer((aim,)), is_numbered=True)
         start_of(m, aim.allocation, aim.offset)
         low, high = aim.allocation.extent
         is_inside = (aim.offset >= low) & (aim.offset <= high)
@@ -280,8 +296,11 @@ def inttoptr(m: Machine, op: Op, number: Data) -> Pointer:
 
 
 @encodes("llvm.addrspacecast", traits={Pure})
-def addrspacecast(m: Machine, op: Op, pointer: Data) -> Data:
-    for aim in pointer.aims if isinstance(pointer, Pointer) else ():
+def addrspacecast(m: Machine, op: Op, pointer: Data) -> Pointer:
+    if not isinstance(pointer, Pointer):
+        raise op.unsupported("of a vector")
+    _note_spaces(m, op, pointer, is_numbered=False)
+    for aim in pointer.aims:
         if aim.allocation is None:
-            m.open_if(aim.guard, "an address may differ from one address space to another")
+            m.open_if(aim.guard, _OF_A_SPACE)
     return pointer

@@ -1,5 +1,8 @@
 """`alloca`, the heap, and the ends of lifetimes."""
 
+from collections.abc import Mapping
+from dataclasses import field
+
 from mlir_encodings.assumptions import BYTE_LIMIT, FITS_IN_MEMORY
 from mlir_encodings.dialects.llvm.memory.addresses import new_address
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, WORD, alignment_of, size_of
@@ -13,7 +16,7 @@ from mlir_encodings.ir.uses import users
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
-from mlir_encodings.terms import TRUE, ZERO, Term, boolean, fits, wrap
+from mlir_encodings.terms import TRUE, ZERO, Term, all_of, boolean, fits, wrap
 from mlir_encodings.values import Buffer, MemRef, Place, Scalar, Tensor
 from mlir_encodings.values.pointers import Allocation, Pointer
 
@@ -84,7 +87,8 @@ def free(m: Machine, pointer: Pointer) -> None:
 class _Mark(Pointer):
     """What `stacksave` gives."""
 
-    below: frozenset[Buffer] = frozenset()
+    below: Mapping[Buffer, Term] = field(default_factory=dict)
+    """The stack, and when each of its buffers was live."""
 
 
 @encodes("llvm.intr.stacksave")
@@ -92,13 +96,15 @@ def stacksave(m: Machine, op: Op) -> Pointer:
     uses = (user.name for user in users(m.calls[-1], op.results[0]))
     if any(name != "llvm.intr.stackrestore" for name in uses):
         raise op.unsupported("for anything but restoring the stack")
-    return _Mark((), below=frozenset(m.memory.stack))
+    return _Mark((), below={x: m.memory.state(x).live for x in m.memory.stack})
 
 
 @encodes("llvm.intr.stackrestore")
 def stackrestore(m: Machine, op: Op, mark: Pointer) -> None:
     if not isinstance(mark, _Mark):
         raise op.unsupported("of anything but what 'llvm.intr.stacksave' gave")
+    is_current = all_of(was.implies(m.memory.state(x).live) for x, was in mark.below.items())
+    m.approximate_unless(is_current, "the stack may have been restored to before this mark")
     for buffer in (each for each in m.memory.stack if each not in mark.below):
         end_on_stack(m, buffer)
     if m.path is TRUE:
