@@ -173,6 +173,14 @@ def test_a_store_may_not_lose_its_guard():
     assert verdict(by_all, by_one) == verdict(by_all, optimised(by_all, OUTLINE)) == "proved"
 
 
+def test_a_block_of_one_thread_may_not_gain_more():
+    store = "memref.store %i1, %A[%bx] : memref<8xi32>"
+    by_one, by_all = (function("%A: memref<8xi32>", launch(store, [8], [n])) for n in (1, 8))
+    assert "two threads race" in story(by_one, by_all)
+    assert "two threads race" in story(optimised(by_one, OUTLINE), by_all)
+    assert verdict(optimised(by_all, OUTLINE), by_all) == "proved"
+
+
 def test_an_update_stays_atomic():
     atomic = "%old = memref.atomic_rmw addi %i1, %total[] : (i32, memref<i32>) -> i32"
     plain = """%old = memref.load %total[] : memref<i32>

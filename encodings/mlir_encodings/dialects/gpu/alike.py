@@ -11,7 +11,8 @@ from functools import lru_cache
 
 from mlir_encodings.dialects.gpu.ids import IDS, OF_THE_THREAD
 from mlir_encodings.dialects.gpu.phases import ANY_VALUE, inputs_of
-from mlir_encodings.ir import Op, Value
+from mlir_encodings.ir import Op, SymbolRef, Value
+from mlir_encodings.ir.symbols import symbol_table
 from mlir_encodings.ir.traits import (
     Accesses,
     Constant,
@@ -68,9 +69,25 @@ def _stores_alike(kernel: Op) -> bool:
     return any((access := op.trait(Accesses)) and access.writes for op in inside)
 
 
+def _kernels_of_several_threads(module: Op) -> Iterator[Op]:
+    """A block of one thread relies on nothing."""
+    ops = list(module.walk())
+    ones = {
+        x for op in ops if op.has(Constant) and op.attributes.get("value") == 1 for x in op.results
+    }
+    alone = dict[Op | None, bool]()
+    table = symbol_table(module)
+    for user in table.symbol_users():
+        for op in (op for op in user.walk() if op.has(Launches)):
+            kernel = op if op.regions else table.resolve(op.attribute("kernel", SymbolRef), user)
+            sizes = op.segments(op.operands, 11 if op.regions else 13)[4:7]
+            alone[kernel] = alone.get(kernel, True) and all(map(ones.issuperset, sizes))
+    kernels = (op for op in ops if op.has(Launches) or op.name == "gpu.func")
+    return (op for op in kernels if op.regions and op.regions[0] and not alone.get(op))
+
+
 @lru_cache(maxsize=4)
 def may_store_alike(*modules: Op) -> bool:
     """Whether either program reduces over a block, or the first, the source, stores alike."""
-    kernels = (op for op in modules[0].walk() if op.has(Launches) or op.name == "gpu.func")
     reduces = any(op.name == "gpu.all_reduce" for module in modules for op in module.walk())
-    return reduces or any(_stores_alike(op) for op in kernels if op.regions and op.regions[0])
+    return reduces or any(map(_stores_alike, _kernels_of_several_threads(modules[0])))
