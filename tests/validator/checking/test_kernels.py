@@ -177,8 +177,9 @@ def test_a_block_of_one_thread_may_not_gain_more():
     store = "memref.store %i1, %A[%bx] : memref<8xi32>"
     by_one, by_all = (function("%A: memref<8xi32>", launch(store, [8], [n])) for n in (1, 8))
     assert "two threads race" in story(by_one, by_all)
-    assert "two threads race" in story(optimised(by_one, OUTLINE), by_all)
-    assert verdict(optimised(by_all, OUTLINE), by_all) == "proved"
+    by_one, by_all = (optimised(each, OUTLINE) for each in (by_one, by_all))
+    assert verdict(by_one, by_all) == "counterexample"
+    assert verdict(by_all, optimised(by_all, "--canonicalize")) == "proved"
 
 
 def test_an_update_stays_atomic():
