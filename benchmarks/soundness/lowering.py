@@ -117,8 +117,10 @@ def lower(texts: Sequence[str], checked: bool = True) -> list[str | None]:
         # Bufferizing a call with copy-before-write crashes mlir-opt 22.
         passes_tensors = "tensor<" in text and re.search(r'"func\.call".*tensor<', text)
         flags = ["--inline=default-pipeline=", "--symbol-dce"] * bool(passes_tensors)
-        # Run-time verification cannot put its checks inside a vector.mask.
-        flags += ["--lower-vector-mask", f"{RUNTIME_CHECKS}=verbose-level=0"] * checked
+        # Run-time verification cannot put its checks inside a vector.mask. The pass runs only where
+        # it must, since it folds, and mlir-opt 22 folds masked transfers of tensors wrongly.
+        flags += ["--lower-vector-mask"] * (checked and '"vector.mask"' in text)
+        flags += [f"{RUNTIME_CHECKS}=verbose-level=0"] * checked
         flags += lowering("copy-before-write")
         by_flags[*(flags if '"func.func"' in text else ()), "--symbol-dce"].append(text)
     found = {}

@@ -4,6 +4,9 @@ Such a pointer is passed as the whole allocation that it is in, and an offset. I
 done, pointers are tokens, and the ops on them are unknown.
 """
 
+from collections.abc import Sequence
+
+from mlir_encodings.assumptions import SIZE_LIMIT, SMALL_SIZES
 from mlir_encodings.dialects.llvm.memory.addresses import (
     address_of,
     is_multiple,
@@ -12,9 +15,21 @@ from mlir_encodings.dialects.llvm.memory.addresses import (
 )
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, size_of
 from mlir_encodings.dialects.llvm.memory.descriptors import allocation_of
+from mlir_encodings.dialects.shared.even_steps import stepping
+from mlir_encodings.dialects.shared.layouts import has_elements, strided_layout
 from mlir_encodings.dialects.shared.support import WRITTEN_AS
 from mlir_encodings.errors import Location
-from mlir_encodings.ir import I1, Attribute, IntegerType, MemRefType, Op, ScalarType, Type, Value
+from mlir_encodings.ir import (
+    I1,
+    Attribute,
+    IntegerType,
+    MemRefType,
+    Op,
+    ScalarType,
+    StridedLayout,
+    Type,
+    Value,
+)
 from mlir_encodings.ir.traits import (
     Accesses,
     Chooses,
@@ -29,13 +44,13 @@ from mlir_encodings.machine import Machine
 from mlir_encodings.machine.control_flow import placeholder
 from mlir_encodings.machine.escapes import is_own
 from mlir_encodings.registry import declare, encodes
-from mlir_encodings.terms import ONE, TRUE, ZERO, any_of, integer, ite, product
-from mlir_encodings.values import Data, MemRef, Origin, Scalar, choose
+from mlir_encodings.terms import ONE, TRUE, ZERO, any_of, integer, ite, maximum, product
+from mlir_encodings.values import Data, MemRef, Origin, Place, Scalar, choose
 from mlir_encodings.values.pointers import Aim, Pointer, Summand, holds_pointers
 from mlir_encodings.values.typing_rules import result_type
-from mlir_encodings.values.windows import reshaped
+from mlir_encodings.values.windows import reshaped, row_major_strides, within
 
-_POSITION = IntegerType(50)
+_POSITION, _SIZE = IntegerType(50), IntegerType(49)
 _PASS_ON = ("llvm.extractvalue", "llvm.insertvalue", "llvm.mlir.poison", "llvm.mlir.undef")
 MARKS = ("llvm.align", "llvm.dereferenceable", "llvm.nonnull", "llvm.noundef")
 """The attributes that say where a pointer may point."""
@@ -128,3 +143,38 @@ def pointee(m: Machine, op: Op, given: Pointer) -> list[Data]:
         )
     is_in_one = any_of(aim.guard for aim in given.aims if aim.allocation)
     return [whole, Scalar.wrapping(I64, offset, is_lost), Scalar.boolean(is_in_one, is_lost)]
+
+
+def parts_of_view(type: MemRefType) -> list[Type]:
+    """A whole allocation, and then each size, offset and stride that `type` leaves open."""
+    layout = strided_layout(type)
+    open_parts = (layout.offset, *layout.strides).count(None) if layout else 0
+    whole = MemRefType((None,), type.element, StridedLayout((1,), None), type.space)
+    return [whole, *[_SIZE] * type.shape.count(None), *[_POSITION] * open_parts]
+
+
+def viewing(memref: Value, parts: Sequence[Value], place: Location) -> Op:
+    return Op("raw.view", tuple(parts), (memref,), location=place)
+
+
+@encodes("raw.view", traits={View})
+def view(m: Machine, op: Op, whole: MemRef, *numbers: Scalar) -> MemRef:
+    """It starts in the allocation. It need not end there, which only adds inputs."""
+    type, supply = op.results[0].type, iter(numbers)
+    assert isinstance(type, MemRefType)
+    m.require(~any_of(each.poison for each in numbers), "a part of a descriptor is poison")
+    shape = tuple(maximum(next(supply).signed, 0) if n is None else integer(n) for n in type.shape)
+    m.assume(product(shape) < SIZE_LIMIT, SMALL_SIZES)
+    offset, strides = ZERO, row_major_strides(shape)
+    if layout := strided_layout(type):
+        parts = (layout.offset, *layout.strides)
+        offset, *steps = (next(supply).signed if n is None else integer(n) for n in parts)
+        strides = tuple(steps)
+    [place] = whole.places
+    place.buffer.is_all_there_is = True
+    start = (offset - whole.offset,)
+    m.assume(has_elements(shape).implies(within(start, whole.shape)), SMALL_SIZES)
+    window = stepping(start, shape, [(stride,) for stride in strides])
+    return MemRef(
+        shape, whole.element_type, (Place(place.buffer, window, base=whole),), offset, strides
+    )

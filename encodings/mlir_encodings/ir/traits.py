@@ -141,6 +141,10 @@ class Twin(Trait):
     name: str
 
 
+class Reinterprets(Trait):
+    """Its result leads to the memory around its operand's elements too."""
+
+
 class ShowsAddress(Pure):
     """Its result is the address in its operand, as a number."""
 

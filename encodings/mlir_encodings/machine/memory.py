@@ -24,6 +24,7 @@ from mlir_encodings.values.windows import (
     row_major_strides,
     single,
     whole,
+    within,
 )
 
 if TYPE_CHECKING:
@@ -232,13 +233,16 @@ class Memory:
         for transfer in self.transfers:
             part = replace(place, window=window)
             transfer.check_access(self._m, part, mask, writes, self._is_certain)
-        if live is TRUE and not forbidden and self.accesses is None:
+        if live is TRUE and not (forbidden or buffer.is_all_there_is) and self.accesses is None:
             return
 
         def touch(point: Index) -> None:
             with self._m.under(place.guard & (mask(point) if mask else TRUE)):
                 reason = "{} is accessed" if buffer.is_poison else "{} is used after it was freed"
                 self._m.require(live, reason, buffer.name)
+                if buffer.is_all_there_is:
+                    is_inside = within(window.forward(point), buffer.initial.shape)
+                    self._m.require(is_inside, "an access leaves {}", buffer.name)
                 if forbidden:
                     self._m.require(
                         FALSE, _READ_ONLY.get(buffer.origin, "{} is read-only"), buffer.name
@@ -300,7 +304,8 @@ class Memory:
         is_plain = self.accesses is None and not self.transfers and not self.on_device
         if len(source.places) == 1 and is_plain:
             [place] = source.places
-            if self.state(place.buffer).live is TRUE and place.buffer not in self.perhaps_freed:
+            needs_check = place.buffer in self.perhaps_freed or place.buffer.is_all_there_is
+            if self.state(place.buffer).live is TRUE and not needs_check:
                 self._touch(place.buffer, writes=False)
                 return self.storage.contents(place.buffer).at(place.window.forward(tuple(index)))
         return self.read(source, single(index)).at(())

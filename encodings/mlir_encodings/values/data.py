@@ -255,6 +255,8 @@ class Buffer:
     """How many bytes were asked for, once a pointer into them goes out."""
     is_distinct: bool = field(default=False, kw_only=True)
     """Whether it is promised to overlap nothing that was there before, as by `llvm.noalias`."""
+    is_all_there_is: bool = field(default=False, kw_only=True)
+    """Whether it is a whole allocation in one axis. A view may leave it, and an access is UB."""
 
     @property
     def whole(self) -> Window:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mlir_encodings.assumptions import subgroups_of
 from mlir_encodings.errors import InvalidInput, Location
+from mlir_encodings.ir.traits import Reinterprets
 from mlir_validator.checking.modules.conventions import readings
 from mlir_validator.checking.modules.devices import (
     subgroup_sizes,
@@ -23,6 +24,7 @@ from mlir_validator.verdicts.report import FunctionReport, Verdict, worst
 Check = Callable[[Reading, Options], FunctionReport]
 
 _RANKS, _SUBGROUP = "ranks", "subgroup_size"
+_SHARE_TO_LOOK, _SHARE_FOR_ALLOCATIONS = 0.1, 0.6
 _RIGHT = (Verdict.PROVED, Verdict.VACUOUS)
 
 
@@ -95,7 +97,7 @@ def _for_some_convention(
     for reading in readings(source, target):
         if reading.only_proves and reports[-1].verdict is Verdict.COUNTEREXAMPLE:
             continue
-        report = check(reading, options)
+        report = _around_arguments(reading, options, check) or check(reading, options)
         if reading.only_proves and report.verdict not in _RIGHT:
             continue
         reports.append(replace(report, assumptions=(*report.assumptions, *reading.notes)))
@@ -104,6 +106,24 @@ def _for_some_convention(
     bounded = [each for each in reports if each.verdict is Verdict.BOUNDED]
     undecided = [each for each in reports if each.verdict is not Verdict.COUNTEREXAMPLE]
     return (bounded or undecided or reports)[0]
+
+
+def _around_arguments(reading: Reading, options: Options, check: Check) -> FunctionReport | None:
+    """A proof, for a source that may reach past the elements of its arguments."""
+    if options.method not in ("auto", "prove") or reading.only_proves:
+        return None
+    if not any(op.has(Reinterprets) for op in reading.source.ops):
+        return None
+    from mlir_encodings.dialects.memref.addresses import LEAVES
+    from mlir_validator.checking.modules.allocations import by_allocations
+
+    if same_program(reading.source, reading.target) or not (whole := by_allocations(reading)):
+        return None
+    proving = replace(options, method="prove")
+    report = check(replace(reading, share=_SHARE_TO_LOOK), proving)
+    if report.verdict is Verdict.UNKNOWN and LEAVES in (report.reason or ""):
+        report = check(replace(whole, share=_SHARE_FOR_ALLOCATIONS), proving)
+    return report if report.verdict is Verdict.PROVED else None
 
 
 def _together(reports: list[FunctionReport]) -> FunctionReport:

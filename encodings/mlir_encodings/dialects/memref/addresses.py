@@ -15,7 +15,7 @@ from mlir_encodings.dialects.shared.layouts import (
 )
 from mlir_encodings.dialects.shared.slices import SLICE_ATTRIBUTES, mixed
 from mlir_encodings.ir import Op, Value
-from mlir_encodings.ir.traits import Converts, Returns, View
+from mlir_encodings.ir.traits import Converts, Reinterprets, Returns, View
 from mlir_encodings.ir.uses import users
 from mlir_encodings.machine import Machine
 from mlir_encodings.registry import encodes
@@ -41,7 +41,7 @@ from mlir_encodings.values.windows import (
     within,
 )
 
-_LEAVES = "a reinterpreted memref may reach outside the memref that it comes from"
+LEAVES = "a reinterpreted memref may reach outside the memref that it comes from"
 _POINTER_USERS = (
     "bufferization.dealloc", "memref.dealloc", "memref.extract_aligned_pointer_as_index",
     "memref.extract_strided_metadata", "memref.reinterpret_cast", "memref.dim", "memref.rank",
@@ -69,11 +69,15 @@ def _linear_window(base: MemRef, gap: Term, shape: Index, strides: Index) -> tup
 
 def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index) -> Window:
     """The elements that lie `gap`, and then multiples of `strides`, after the first of `base`."""
+    if base.places[0].buffer.is_all_there_is and base.places[0].base is None:
+        # Lowering marks each step from there `inbounds`.
+        m.require(within((gap,), base.shape), "a view starts outside its allocation")
+        return stepping((gap,), shape, [(stride,) for stride in strides])
     dense = base.strides == row_major_strides(base.shape)
     sizes, steps = tuple(map(unwrapped, shape)), tuple(map(unwrapped, strides))
     same_span = gap is ZERO and product(sizes) is product(base.shape)
     if dense and same_span and steps == row_major_strides(sizes) and sizes != base.shape:
-        m.approximate_unless(same_index((*shape, *strides), (*sizes, *steps)), _LEAVES)
+        m.approximate_unless(same_index((*shape, *strides), (*sizes, *steps)), LEAVES)
         return replace(reshaped(base.shape, sizes), shape=shape)
     right, window = _linear_window(base, gap, shape, strides)
     locate, find = inverse(base.shape, base.strides), inverse(shape, strides)
@@ -84,14 +88,14 @@ def _window_at(m: Machine, base: MemRef, gap: Term, shape: Index, strides: Index
     if right is TRUE and window.backward:
         return window
     if locate is None or not all(stride.is_literal for stride in base.strides):
-        m.approximate_unless(right, _LEAVES)
+        m.approximate_unless(right, LEAVES)
         return window
     if dense:
         count = product(base.shape)
-        m.approximate_unless(within(ends(gap, shape, strides), (count, count)), _LEAVES)
+        m.approximate_unless(within(ends(gap, shape, strides), (count, count)), LEAVES)
     else:
         m.for_each(
-            shape, lambda at: m.approximate_unless(locate(gap + distance(at, strides))[0], _LEAVES)
+            shape, lambda at: m.approximate_unless(locate(gap + distance(at, strides))[0], LEAVES)
         )
     return Window(
         shape,
@@ -140,7 +144,7 @@ def _reinterpreted(
     return cast_to(m, view, m.op.results[0].type)
 
 
-@encodes("memref.reinterpret_cast", attributes=SLICE_ATTRIBUTES, traits={View})
+@encodes("memref.reinterpret_cast", attributes=SLICE_ATTRIBUTES, traits={View, Reinterprets})
 def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
     [source], *dynamic = op.segments(operands, 4)
     if not isinstance(source, MemRef):
@@ -152,14 +156,14 @@ def reinterpret_cast(m: Machine, op: Op, *operands: Data) -> MemRef:
     return _reinterpreted(m, source, offset, shape, strides)
 
 
-@encodes("memref.extract_strided_metadata", traits={View})
+@encodes("memref.extract_strided_metadata", traits={View, Reinterprets})
 def extract_strided_metadata(m: Machine, op: Op, source: MemRef) -> list[Data]:
     places = []
     for place in source.places:
         base = source.base_at(place)
         if not (is_address := is_only_address(m, base)):
             at_start = base.offset.eq(0) & has_elements(base.shape)
-            m.approximate_unless(place.guard.implies(at_start), _LEAVES)
+            m.approximate_unless(place.guard.implies(at_start), LEAVES)
         window = single((ZERO,) * base.rank).inside(base.places[0].window)
         places.append(Place(place.buffer, window, place.guard, base, is_only_address=is_address))
     numbers = (source.offset, *source.shape, *source.strides)

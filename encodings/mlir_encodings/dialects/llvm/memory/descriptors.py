@@ -189,8 +189,9 @@ def memref_from(m: Machine, lowered: Data, type: MemRefType, is_handed_out: bool
         rank = len(type.shape)
         offset, shape = offset * lanes, (*rest[:rank], *inner)
         strides = (*(step * lanes for step in rest[rank:]), *row_major_strides(inner))
-        if not is_binding:
+        if not is_binding or (m.prefers_guesses and poison is not TRUE):
             m.approximate_unless(poison.eq(aligned.poison), "a part of a descriptor may be poison")
+            poison = aligned.poison
     with m.under(~poison):
         require_sizes(m, shape)
         how = "handed out" if is_binding else "viewed"

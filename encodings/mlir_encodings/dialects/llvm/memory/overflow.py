@@ -34,6 +34,11 @@ def _products(*terms: Term) -> list[Term]:
     return [term for term in subterms(terms, _is_arithmetic) if term.kind == "product"]
 
 
+def _not_negative(part: Term) -> list[Term]:
+    """Linear facts that imply it."""
+    return [factor >= 0 for factor in (part.args if part.kind == "product" else (part,))]
+
+
 def _enough_for(m: Machine, claim: Term, aim: Aim) -> Term | None:
     """What implies `claim`: that the indices are in bounds, and that the buffer fits in memory."""
     if aim.allocation is None:
@@ -55,7 +60,10 @@ def _enough_for(m: Machine, claim: Term, aim: Aim) -> Term | None:
     by_axis = zip(*suggested_parts(m, aim), strict=True)
     for size, stride, own in zip(home.shape, home.strides, by_axis, strict=True):
         index = total(parts := [without_wraps(part) for part in own])
-        given += [index < size, *(part >= 0 for part in parts)]
+        if aim.allocation.buffer.is_all_there_is and aim.summands and aim.summands[0].is_alone:
+            # The last part leads from the first element to the base, and the first to the view.
+            parts = [parts[0] + parts[-1], *parts[1:-1]] if len(parts) > 1 else parts
+        given += [index < size, *(x for part in parts for x in _not_negative(part))]
         lemmas += [stride >= ONE, (index + 1) * stride <= size * stride]
         lemmas += [part * stride >= 0 for part in parts]
     most = min(BYTE_LIMIT // size_of(home.element_type), 1 << m.index_type.width - 1)
