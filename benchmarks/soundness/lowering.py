@@ -117,11 +117,12 @@ def lower(texts: Sequence[str], checked: bool = True) -> list[str | None]:
         # Bufferizing a call with copy-before-write crashes mlir-opt 22.
         passes_tensors = "tensor<" in text and re.search(r'"func\.call".*tensor<', text)
         flags = ["--inline=default-pipeline=", "--symbol-dce"] * bool(passes_tensors)
-        # Run-time verification cannot put its checks inside a vector.mask. The pass runs only where
-        # it must, since it folds, and mlir-opt 22 folds masked transfers of tensors wrongly.
+        # Run-time verification cannot put its checks inside a vector.mask.
         flags += ["--lower-vector-mask"] * (checked and '"vector.mask"' in text)
         flags += [f"{RUNTIME_CHECKS}=verbose-level=0"] * checked
-        flags += lowering("copy-before-write")
+        # Passes that fold run only where they must: masked transfers of tensors fold wrongly.
+        idle = () if '"tensor.empty"' in text else ("--empty-tensor-to-alloc-tensor",)
+        flags += [flag for flag in lowering("copy-before-write") if flag not in idle]
         by_flags[*(flags if '"func.func"' in text else ()), "--symbol-dce"].append(text)
     found = {}
     for flags, own in by_flags.items():

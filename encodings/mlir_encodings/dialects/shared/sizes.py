@@ -13,7 +13,10 @@ from mlir_encodings.values.windows import Index
 
 def assume_sizes_fit(m: Machine, shape: Index) -> None:
     """MLIR computes the sizes of what is padded, joined or collapsed with `affine.apply`."""
-    m.assume(all_of(fits(size, m.index_type.width) for size in shape), NO_AFFINE_OVERFLOW)
+    all_fit = all_of(fits(size, m.index_type.width) for size in shape)
+    m.assume(all_fit, NO_AFFINE_OVERFLOW)
+    if not m.is_source:
+        m.approximate_unless(all_fit, "a size may overflow")
 
 
 @encodes("tensor.rank", "memref.rank", traits={Accesses(), PassesPoisonSizes, Pure})
