@@ -121,3 +121,13 @@ def test_a_step_whose_output_cannot_be_read_shares_the_blame():
         "counterexample",
     ]
     assert any("may lie earlier, in swap" in note for note in found.notes)
+
+
+def test_shrinking_does_not_come_to_need_overlap():
+    text = load_text(PROJECT / "tests/cases/miscompiles/affine-fusion-past-subview-copy/src.mlir")
+    compiler, transform = (
+        find_compiler(need_tool("mlir-opt-22")),
+        Transform(("--affine-loop-fusion",)),
+    )
+    found = triage(text, compiler, transform, Options(), PATIENT)
+    assert "overlap" not in found.report.counterexample.story

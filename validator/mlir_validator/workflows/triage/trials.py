@@ -68,7 +68,13 @@ class Failing:
     @property
     def oddities(self) -> int:
         """How much would distract from the bug."""
-        return len(self.report.warnings) + self.has_poison_argument
+        return len(self.report.warnings) + self.has_poison_argument + self.needs_overlap
+
+    @property
+    def needs_overlap(self) -> bool:
+        assert self.report.counterexample
+        sizes = (self.report.counterexample.witness or {}).get("sizes", ())
+        return any(name.endswith(".address") for name in sizes)
 
     @property
     def has_poison_argument(self) -> bool:
