@@ -186,6 +186,8 @@ class Accesses(Trait):
     stored: int | None = None
     """The position of the operand that it writes, rather than writes to."""
     is_atomic: bool = False
+    may_refuse: bool = False
+    """Whether it writes only if it finds the value that it was told to expect."""
 
 
 @dataclass(frozen=True)

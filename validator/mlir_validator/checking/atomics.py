@@ -19,7 +19,7 @@ def lost_atomicity(problem: Problem, ours: Touched, theirs: Touched) -> str | No
     updated = {name for name, access in ours if access.is_atomic}
     new = [access for name, access in theirs - ours if name in updated and not access.is_atomic]
     # A loop around a compare-and-swap starts from a plain load.
-    retries = any(op.name == "llvm.cmpxchg" for op in problem.target.ops)
+    retries = any(x.may_refuse for op in problem.target.ops if (x := op.trait(Accesses)))
     if (kept < atomic and other > plain) or any(x.writes or not retries for x in new):
         return "an atomic update may have become a plain access, which another thread could tell"
     return None

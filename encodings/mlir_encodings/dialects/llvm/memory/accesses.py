@@ -149,7 +149,7 @@ def atomicrmw(m: Machine, op: Op, pointer: Pointer, value: Data) -> Scalar:
 @encodes(
     "llvm.cmpxchg",
     attributes={"alignment", "failure_ordering", "success_ordering"},
-    traits={Accesses(reads=True, writes=True, stored=2, is_atomic=True)},
+    traits={Accesses(reads=True, writes=True, stored=2, is_atomic=True, may_refuse=True)},
 )
 def cmpxchg(m: Machine, op: Op, pointer: Pointer, expected: Data, new: Data) -> Aggregate:
     orderings = [op.attribute(f"{when}_ordering", int) for when in ("success", "failure")]
