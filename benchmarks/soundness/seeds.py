@@ -113,8 +113,11 @@ def of_entries(entries: Sequence[Entry]) -> list[Seed]:
 
 
 def _of_files(paths: Sequence[Path]) -> list[Seed]:
-    """Each of these odd programs is its own target, since many of the pairs are wrong ones."""
-    texts = ((path, text) for path in paths for text in path.read_text().split("// -----\n"))
+    """Each of these odd programs is its own target, since many of the pairs are wrong ones.
+
+    Of a file with a pair, only the source is one: no run need show what the target means.
+    """
+    texts = ((path, path.read_text().partition("// -----\n")[0]) for path in paths)
     return [Seed(str(path.relative_to(PROJECT)), text, text) for path, text in texts]
 
 
