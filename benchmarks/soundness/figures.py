@@ -35,7 +35,8 @@ _METHOD = """\
 
 Run it again to go on after an interruption. With `--shard I/N` each machine does a part; put their
 logs in one folder, and the same command writes this report. It exits 1 if there is a fault, and
-`--cases DIR` writes each as a case.
+`--cases DIR` writes each as a case. Once a fault is mended, in the validator or in the judge, its
+batch is taken from the log and run again. So this is no blind test of the commits that it names.
 
 {machine} It took {seconds:,.0f} s of processor time, or {each:.0f} ms a mutant:
 {stages}.

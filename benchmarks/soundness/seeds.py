@@ -140,7 +140,7 @@ def families() -> dict[str, Family]:
     files = [path for path in files if path.stat().st_size < 8000 and path.stem != "schedule"]
     return {
         **{name: Family(partial(of_theme, name, None), _RATES.get(name, 0.5)) for name in THEMES},
-        LOWERED: Family(_lowered, 0.5),
+        LOWERED: Family(_lowered, 0.9),
         "hunt": Family(partial(_of_hunt, OPTIMISER), 1.5),
         "hunt-stablehlo": Family(partial(_of_hunt, "iree-opt"), 0.2),
         "corpus": _listed(entries, of_entries, _PAIRS, 0.3),
