@@ -171,9 +171,9 @@ def defined_runs(source: str) -> list[tuple[Arrays, Arrays]]:
 def told_apart(source: str, target: str, chance: random.Random) -> tuple[list[str], int]:
     """Some mutants of `target` that execution tells from `source`, and how many were run."""
     program, function = function_of(optimise([target], GENERIC)[0])
-    texts = [
-        each.text for each in itertools.islice(mutants_of(program, function, chance), 2 * EACH)
-    ]
+    # A right mutant that copies a whole buffer on each trip only runs out of time or memory.
+    drawn = (x for x in mutants_of(program, function, chance) if x.kind != "copied buffers")
+    texts = [each.text for each in itertools.islice(drawn, 2 * EACH)]
     texts = list(itertools.compress(texts, optimise(texts, GENERIC)))[:EACH]
     defined = defined_runs(source)
     runs = executed(texts, [[each for each, _ in defined]] * len(texts))
