@@ -13,9 +13,11 @@ from mlir_encodings.values.windows import Index
 
 def assume_sizes_fit(m: Machine, shape: Index) -> None:
     """MLIR computes the sizes of what is padded, joined or collapsed with `affine.apply`."""
-    all_fit = all_of(fits(size, m.index_type.width) for size in shape)
-    m.assume(all_fit, NO_AFFINE_OVERFLOW)
+    m.assume(all_of(fits(size, m.index_type.width) for size in shape), NO_AFFINE_OVERFLOW)
     if not m.is_source:
+        # Collapsing keeps the count of elements, so its products overflow only where that is 0.
+        sums = (size for size in shape if size.kind != "product")
+        all_fit = all_of(fits(size, m.index_type.width) for size in sums)
         m.approximate_unless(all_fit, "a size may overflow")
 
 
