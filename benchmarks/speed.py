@@ -31,12 +31,15 @@ FUNCTIONS = 1000
 PAIRS_FOR_EACH_IMPORT = 3
 
 
-def whole_program(source: str, transform: Transform, cores: Sequence[int | None]) -> list[Run]:
+def whole_program(
+    source: str, transform: Transform, cores: Sequence[int | None], timeout: int = 600
+) -> list[Run]:
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, "source.mlir"), Path(folder, "target.mlir")]
         for file, text in zip(files, compiled(source, transform), strict=True):
             file.write_text(text.content)
-        return [process(["pair", *files, "--json", "--timeout", "600"], cores=n) for n in cores]
+        arguments = ["pair", *files, "--json", "--timeout", str(timeout)]
+        return [process(arguments, cores=n) for n in cores]
 
 
 def runs_table(what: str, runs: dict[str, Run]) -> str:
@@ -123,14 +126,15 @@ Reading uses one core.
 
 def large_functions() -> None:
     networks = {"ResNet-18": resnet18(), "transformer block": transformer_block()}
-    runs = {name: whole_program(*network, [None])[0] for name, network in networks.items()}
+    runs = {name: whole_program(*network, [None], 30)[0] for name, network in networks.items()}
     write_section(
         "speed.md",
         "Networks",
         f"""`python benchmarks/speed.py networks` writes this section. {machine()}
 Each is one run of `mlir-validate pair` on one function at its real size (a 224 by 224 image;
 512 tokens, 12 heads, width 768), in which mlir-opt 22 tiles each layer and fuses its producers
-into it. `benchmarks/networks.py` generates them.
+into it. `benchmarks/networks.py` generates them. The timeout is the default, 30 s. In the
+transformer block, fusion repeats float sums, whose order is open.
 
 {runs_table("program", runs)}""",
     )
