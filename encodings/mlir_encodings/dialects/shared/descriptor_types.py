@@ -4,6 +4,8 @@ from mlir_encodings.ir import ArrayType, IntegerType, PointerType, StructType, T
 
 ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES = range(5)
 POINTER = PointerType("!llvm.ptr")
+MOST_AXES = 32
+"""Of a descriptor whose rank is read from the program."""
 
 
 def descriptor_type(pointer: Type, index: Type, rank: int) -> StructType:

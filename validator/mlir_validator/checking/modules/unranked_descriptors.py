@@ -5,6 +5,7 @@ from dataclasses import replace
 from mlir_encodings.dialects.llvm.conventions import Builder
 from mlir_encodings.dialects.llvm.conversion import lowered_type
 from mlir_encodings.dialects.llvm.memory.flow import definitions, origin_of
+from mlir_encodings.dialects.shared.descriptor_types import MOST_AXES
 from mlir_encodings.dialects.unranked import ranked
 from mlir_encodings.ir import IntegerType, Op, StructType, Value
 from mlir_encodings.ir.rewriting import Edit
@@ -15,14 +16,12 @@ from mlir_encodings.ir.uses import users
 from mlir_validator.checking.modules.readings import edited
 from mlir_validator.checking.obligations.problem import Function
 
-_MOST_AXES = 32
-
 
 def _rank(function: Op, whole: Value) -> int | None:
     maker = definitions(function).get(origin_of(function, whole, (0,))[0])
     is_number = maker and maker.has(Constant) and isinstance(maker.results[0].type, IntegerType)
     rank = maker.attributes.get("value") if maker and is_number else None
-    return int(rank) if isinstance(rank, int) and 0 <= rank <= _MOST_AXES else None
+    return int(rank) if isinstance(rank, int) and 0 <= rank <= MOST_AXES else None
 
 
 def with_ranked_descriptors(function: Function) -> Function:

@@ -11,11 +11,12 @@ from mlir_encodings.dialects.shared.layouts import (
     with_open_layout,
 )
 from mlir_encodings.dialects.shared.support import WRITABLE, signature_attributes
-from mlir_encodings.ir import INDEX, Attribute, MemRefType, ShapedType, Type
+from mlir_encodings.ir import INDEX, Attribute, IntegerType, MemRefType, ShapedType, Type
 from mlir_encodings.machine import Machine
 from mlir_encodings.machine.inputs import Inputs
 from mlir_encodings.machine.memory import view_of
 from mlir_encodings.terms import TRUE, Term, all_of, fits, integer, minimum, product
+from mlir_encodings.terms.elements import array
 from mlir_encodings.values import Buffer, Data, Origin
 from mlir_encodings.values.typing_rules import scalar_type
 from mlir_encodings.values.windows import Index
@@ -38,6 +39,12 @@ def dynamic_sizes(problem: Problem) -> list[Term]:
     shapes = (argument_shape(Inputs(), p.name, p.source_type) for p in problem.parameters)
     sizes = [size for shape in shapes for size in shape if size.kind == "variable"]
     return list(dict.fromkeys([Inputs().vscale] * problem.is_scalable + sizes))
+
+
+def integer_arguments(problem: Problem) -> list[Term]:
+    """The symbols that stand for the scalar ones, in order."""
+    types = ((each.name, each.source_type) for each in problem.parameters)
+    return [array(name, type, 0) for name, type in types if isinstance(type, IntegerType)]
 
 
 def bind_arguments(m: Machine, problem: Problem) -> list[Data]:

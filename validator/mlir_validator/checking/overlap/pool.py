@@ -28,6 +28,11 @@ def address_name(name: str) -> str:
     return f"{name}.address"
 
 
+def places_arguments(sizes: Iterable[str]) -> bool:
+    """Whether an input with these names of sizes puts its arguments in the pool."""
+    return any(name.endswith(".address") for name in sizes)
+
+
 @dataclass(frozen=True)
 class Overlap:
     """Which buffers share a memory, by what they are known as, and what its cells hold."""

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from mlir_encodings.dialects.shared.pointers import ALLOCATION, POINTER
-from mlir_encodings.ir import IntegerType
 from mlir_encodings.machine.inputs import VSCALE, Contents, Inputs
 from mlir_encodings.terms import Term
-from mlir_encodings.terms.elements import array
 from mlir_encodings.values.windows import Index
 from mlir_validator.checking.bounded.sizes import SizeSpace, constants_in, extents_at
-from mlir_validator.checking.obligations.arguments import dynamic_sizes
+from mlir_validator.checking.obligations.arguments import dynamic_sizes, integer_arguments
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.replay.drawing import try_drawn
 from mlir_validator.checking.solving.budget import Budget
@@ -37,7 +35,7 @@ def _inputs(
     problem: Problem, facts: Sequence[Term], solver: Solver
 ) -> Iterator[tuple[int, Inputs, Sequence[int]]]:
     """Each with its length, and the values for all that it leaves open."""
-    scalars = _scalars(problem)
+    scalars = integer_arguments(problem)
     space = SizeSpace([*dynamic_sizes(problem), *scalars], facts, solver)
     sizes = SizeSpace(dynamic_sizes(problem), facts, solver)
     small = sizes.inputs(case) if (case := sizes.around(2)) is not None else Inputs()
@@ -53,22 +51,17 @@ def _inputs(
     yield from ((0, inputs, _VARIED) for inputs in _extremes(space))
 
 
-def _scalars(problem: Problem) -> list[Term]:
-    types = {p.name: p.source_type for p in problem.parameters}
-    return [array(name, t, 0) for name, t in types.items() if isinstance(t, IntegerType)]
-
-
 def _extremes(space: SizeSpace) -> Iterator[Inputs]:
     for position, knob in enumerate(space.knobs):
-        ends = (knob.type.maximum, knob.type.minimum, knob.type.minimum + 1) if knob.type else ()
-        for value in (*ends, -1) if ends else ():
+        type = knob.type
+        for value in (type.maximum, type.minimum, type.minimum + 1, -1) if type else ():
             if (case := space.with_knob(position, value)) is not None:
                 yield space.inputs(case)
 
 
 def search_extremes(problem: Problem, facts: Sequence[Term], solver: Solver) -> None:
     """Where a huge count wraps, one at the end of its type may too, in a run that is short."""
-    space = SizeSpace([*dynamic_sizes(problem), *_scalars(problem)], facts, solver)
+    space = SizeSpace([*dynamic_sizes(problem), *integer_arguments(problem)], facts, solver)
     for inputs in islice(_extremes(space), _MOST_EXTREMES):
         try_drawn(problem, inputs, (1,), Budget(solver.deadline, _EXTREME_WORK))
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from mlir_encodings.ir import FloatType, IntegerType
+from mlir_encodings.ir import FloatType
 from mlir_encodings.machine import OutOfReach
 from mlir_encodings.machine.inputs import Contents, Inputs, Position, Special
 from mlir_encodings.machine.storage import Storage
 from mlir_encodings.terms import TRUE, Term, all_of, conjuncts, in_order, integer, product
 from mlir_encodings.terms.choices import inputs_of
 from mlir_encodings.terms.core import name_of
-from mlir_encodings.terms.elements import array, is_unspecified, poison_of, read, value_of
+from mlir_encodings.terms.elements import is_unspecified, poison_of, read, value_of
 from mlir_encodings.terms.floats import literal_value
 from mlir_encodings.terms.ieee import largest
 from mlir_encodings.terms.rewriting import Substitution, subterms
@@ -27,7 +27,11 @@ from mlir_validator.checking.bounded.choices import row_major
 from mlir_validator.checking.bounded.sizes import least_model
 from mlir_validator.checking.findings import Findings
 from mlir_validator.checking.nests.screening import may_be_nests
-from mlir_validator.checking.obligations.arguments import argument_shape, dynamic_sizes
+from mlir_validator.checking.obligations.arguments import (
+    argument_shape,
+    dynamic_sizes,
+    integer_arguments,
+)
 from mlir_validator.checking.obligations.problem import Problem
 from mlir_validator.checking.obligations.refinement import refines
 from mlir_validator.checking.prover.goals import Mismatch
@@ -59,11 +63,7 @@ class GuidedSearch:
     def __init__(self, problem: Problem, mismatch: Mismatch, solver: Solver) -> None:
         self._problem, self._mismatch, self._solver = problem, mismatch, solver
         self._sizes = dynamic_sizes(problem)
-        self._scalars = [
-            array(parameter.name, parameter.source_type, 0)
-            for parameter in problem.parameters
-            if isinstance(parameter.source_type, IntegerType)
-        ]
+        self._scalars = integer_arguments(problem)
 
     def _places(self) -> Iterator[Model]:
         models = self._models(self._mismatch.failure)

@@ -9,6 +9,7 @@ from mlir_encodings.ir import Op
 from mlir_encodings.ir.symbols import definitions, is_definition
 from mlir_encodings.lazy_dataclasses import dataclass
 from mlir_validator.checking.options import Options
+from mlir_validator.checking.overlap.pool import places_arguments
 from mlir_validator.compilers import Compiler, Transform
 from mlir_validator.compilers.interface import LEAST_COMPILER_SECONDS
 from mlir_validator.pipelines import steps
@@ -74,7 +75,7 @@ class Failing:
     def needs_overlap(self) -> bool:
         assert self.report.counterexample
         sizes = (self.report.counterexample.witness or {}).get("sizes", ())
-        return any(name.endswith(".address") for name in sizes)
+        return places_arguments(sizes)
 
     @property
     def has_poison_argument(self) -> bool:

@@ -9,7 +9,7 @@ from mlir_encodings.dialects.llvm.memory.cells import after, load_scalar
 from mlir_encodings.dialects.llvm.memory.data_layout import I64, size_of
 from mlir_encodings.dialects.llvm.memory.descriptors import view_at
 from mlir_encodings.dialects.shared.buffers import copy_into
-from mlir_encodings.dialects.shared.descriptor_types import POINTER, descriptor_type
+from mlir_encodings.dialects.shared.descriptor_types import MOST_AXES, POINTER, descriptor_type
 from mlir_encodings.ir import FunctionType, IntegerType, Op, StructType
 from mlir_encodings.ir.rewriting import mapped
 from mlir_encodings.ir.symbols import is_declaration, name_of, symbol_table
@@ -24,7 +24,7 @@ from mlir_encodings.values.pointers import Pointer, as_pointer
 from mlir_encodings.values.windows import Index
 
 Meaning = Callable[..., Sequence[Data] | None]
-_MOST_AXES, _LONGEST_TEXT = 32, 4096
+_LONGEST_TEXT = 4096
 
 
 def _malloc(m: Machine, size: Scalar) -> list[Data]:
@@ -46,7 +46,7 @@ def _unranked(
     """The memref whose rank and descriptor are at `pointer`, under `shape` if that is given."""
     index = IntegerType(m.index_type.width)
     count, inner = fields_of(load_value(m, pointer, StructType((index, POINTER))))
-    if (rank := m.index(count, "a rank").constant) is None or not 0 <= rank <= _MOST_AXES:
+    if (rank := m.index(count, "a rank").constant) is None or not 0 <= rank <= MOST_AXES:
         return None
     _, base, *fields = leaves(
         load_value(m, as_pointer(inner), descriptor_type(POINTER, index, rank))

@@ -11,6 +11,7 @@ from mlir_encodings.machine.inputs import VSCALE
 from mlir_encodings.terms.elements import UNSPECIFIED
 from mlir_validator.checking.modules.retyping import retyped
 from mlir_validator.checking.obligations.problem import Function, fits_signature
+from mlir_validator.checking.overlap.pool import places_arguments
 from mlir_validator.syntax import Text
 from mlir_validator.workflows.triage.finding import Finding
 from mlir_validator.workflows.triage.reproducer.checks import poison_check, ub_check
@@ -95,9 +96,7 @@ def build_reproducer(
         raise Unsupported("the programs differ in their interface, which no run shows")
     if evidence is None:
         raise Unsupported("the witness could not be replayed")
-    if finding.options.may_alias and any(
-        name.endswith(".address") for name in evidence.inputs.sizes
-    ):
+    if finding.options.may_alias and places_arguments(evidence.inputs.sizes):
         raise Unsupported("the witness needs arguments that overlap")
     if kind == "memory" and not evidence.differences:
         raise Unsupported("the programs differ in their calls, or in what they free")
